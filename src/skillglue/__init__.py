@@ -1,0 +1,1 @@
+"""Check, search and assemble learning objects by competency, across taxonomies."""

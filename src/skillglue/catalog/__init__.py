@@ -1,0 +1,1 @@
+"""Check, search, plan, assemble and lint."""

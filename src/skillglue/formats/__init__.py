@@ -1,0 +1,1 @@
+"""A module per format: bytes to records, and back."""

@@ -1,0 +1,1 @@
+"""Classes as integers: the closure, the appendices and proofs. No I/O."""

@@ -1,0 +1,1 @@
+"""Diagnosis and learner models."""

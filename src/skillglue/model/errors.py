@@ -1,0 +1,35 @@
+"""Every error that skillglue raises. "Not covered" is a result, never an error."""
+
+from collections.abc import Iterable
+
+from skillglue.model.findings import Location
+
+
+class Error(Exception):
+    """The root of every error. The message gives the place, the cause and the remedy."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(f"{location}: {message}" if location else message)
+        self.message = message
+        self.location = location
+
+
+class InputError(Error, ValueError):
+    """A file or an argument that cannot be used as it is."""
+
+
+class UnknownFormatError(InputError):
+    """A file that is none of the kinds that skillglue reads. In a folder this is only a finding."""
+
+
+class LimitError(Error, ValueError):
+    """Work past a stated limit. The message names the argument that raises it, where there is one."""
+
+
+class UnknownNameError(InputError):
+    """A question names a class or an object that is unknown, or a name that fits several."""
+
+    def __init__(self, message: str, name: str = "", candidates: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.name = name
+        self.candidates = tuple(candidates)

@@ -1,0 +1,61 @@
+"""What files say about classes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from skillglue.model.findings import Location
+
+
+class Relation(StrEnum):
+    """Each reads "subject RELATION objects". Readers turn an inverse, such as skos:narrower, around."""
+
+    SUBCLASS = "subclass"  # hierarchy: the object covers the subject
+    BROAD = "broad"  # mapping: the object covers the subject
+    SAME = "same"  # mapping: an equivalence with one object, a split with several
+    CLOSE = "close"
+    RELATED = "related"
+    REPLACED_BY = "replaced_by"
+    BEFORE = "before"  # the subject is a prerequisite of the object
+    PRECEDES = "precedes"  # order alone; a prerequisite only where the user says that it means so
+
+
+COVERING = frozenset({Relation.SUBCLASS, Relation.BROAD, Relation.SAME})
+LOOSE = frozenset({Relation.CLOSE, Relation.RELATED, Relation.REPLACED_BY})
+
+
+class Statement(NamedTuple):
+    """One stated fact. Only a split has more than one object."""
+
+    subject: str
+    relation: Relation
+    objects: tuple[str, ...]
+    location: Location
+    confidence: float | None = None
+    negated: bool = False
+
+    @property
+    def is_split(self) -> bool:
+        return len(self.objects) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class Taxonomy:
+    """The classes that one file, or one concept scheme in it, defines."""
+
+    id: str  # its IRI or identifier; the file's name where it has none
+    title: str
+    classes: Collection[str]  # ids, in file order
+    local_ids: bool = False  # ids such as "1.2", which another table may use for something else
+
+
+@dataclass(frozen=True, slots=True)
+class Class:
+    """A topic or competency, as results show it."""
+
+    id: str
+    code: str = ""
+    label: str = ""
+    taxonomy: str = ""  # a Taxonomy's id; empty where no loaded taxonomy defines the class
+    deprecated: bool = False

@@ -1,0 +1,1 @@
+"""Set families, skill maps and problem functions."""

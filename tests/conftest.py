@@ -1,0 +1,48 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Skip a test whose outside part is missing, except in CI, where everything must run."""
+
+    def need(present, what):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        return present
+
+    return need
+
+
+@pytest.fixture(scope="session")
+def data(need):
+    need(SHARED_DATA.is_dir(), "the real files in ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def java(need):
+    return need(shutil.which("java"), "a Java runtime")
+
+
+@pytest.fixture(scope="session")
+def chromium(need):
+    return need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write text or bytes under a temporary folder, and return the path."""
+
+    def file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return file
