@@ -13,6 +13,7 @@ class Relation(StrEnum):
 
     SUBCLASS = "subclass"  # hierarchy: the object covers the subject
     BROAD = "broad"  # mapping: the object covers the subject
+    NARROW = "narrow"  # in typed statements only, where the cell may list several: the subject covers each
     SAME = "same"  # mapping: an equivalence with one object, a split with several
     CLOSE = "close"
     RELATED = "related"
