@@ -1,0 +1,85 @@
+"""Finding the statements that are too doubtful to reason with."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from skillglue.knowledge.rules import Rules
+from skillglue.knowledge.walks import cycles
+from skillglue.model import Relation, Statement
+
+LEAST_CONFIDENCE = 0.5
+_ONE_WAY = (Relation.SUBCLASS, Relation.BROAD)
+
+
+class Ground(StrEnum):
+    LOW_CONFIDENCE = "low-confidence"
+    DENIED = "denied"
+    MAPPING_CYCLE = "mapping-cycle"
+    HIERARCHY_CYCLE = "hierarchy-cycle"
+
+
+class Doubt(NamedTuple):
+    statement: Statement
+    ground: Ground
+    denial: Statement | None = None
+    cycle: Sequence[int] = ()  # the classes that would all cover one another
+
+
+def claim(statement: Statement) -> Hashable:
+    """What a statement says, whoever says it and from whichever end."""
+    if statement.is_split:
+        return statement.relation, statement.subject, frozenset(statement.objects)
+    ends = (statement.subject, *statement.objects)
+    symmetric = statement.relation in (Relation.SAME, Relation.CLOSE, Relation.RELATED)
+    return statement.relation, frozenset(ends) if symmetric else ends
+
+
+def disputed(mappings: Sequence[Statement], denials: Sequence[Statement]) -> Iterator[Doubt]:
+    """The mappings that are denied, or stated with little confidence."""
+    denied = {claim(denial): denial for denial in denials}
+    for mapping in mappings:
+        if denied and (denial := denied.get(claim(mapping))):
+            yield Doubt(mapping, Ground.DENIED, denial)
+        elif mapping.confidence is not None and mapping.confidence < LEAST_CONFIDENCE:
+            yield Doubt(mapping, Ground.LOW_CONFIDENCE)
+
+
+def without(statements: Sequence[Statement], doubts: Sequence[Doubt]) -> Sequence[Statement]:
+    doubtful = {id(doubt.statement) for doubt in doubts}
+    return [statement for statement in statements if id(statement) not in doubtful] if doubts else statements
+
+
+def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
+    """Set aside what would let a class cover its own ancestor: mappings first, then hierarchy if need be."""
+    doubts: list[Doubt] = []
+    while on_cycles := _on_one_way_cycles(rules):
+        found = [
+            Doubt(statement, Ground.MAPPING_CYCLE, cycle=cycle)
+            for statement, cycle in on_cycles
+            if statement.relation is not Relation.SUBCLASS
+        ] or [Doubt(statement, Ground.HIERARCHY_CYCLE, cycle=cycle) for statement, cycle in on_cycles]
+        doubts += found
+        rules = Rules(without(rules.statements, found), rules.number)
+    return rules, doubts
+
+
+def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
+    """The statements inside strongly connected components that hold a one-way edge."""
+    cycle_of: Mapping[int, list[int]] = {number: cycle for cycle in cycles(rules.down) for number in cycle}
+    if not cycle_of:
+        return []
+    number = rules.number
+    inside = []
+    one_way = set()
+    for statement in rules.statements:
+        cycle = cycle_of.get(number[statement.subject])
+        if cycle is None:
+            continue
+        for other in statement.objects:
+            if cycle_of.get(number[other]) is cycle:
+                inside.append((statement, cycle))
+                if statement.relation in _ONE_WAY or len(statement.objects) > 1:
+                    one_way.add(cycle[0])
+                break
+    return [(statement, cycle) for statement, cycle in inside if cycle[0] in one_way] if one_way else []
