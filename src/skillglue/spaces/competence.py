@@ -1,0 +1,188 @@
+"""Questions about one state: which skills explain a performance, and which would change it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import itemgetter
+from reprlib import repr as brief
+
+from skillglue.model import InputError
+from skillglue.spaces.family import SetFamily, family_of, given_sets
+from skillglue.spaces.labels import positions, subset
+from skillglue.spaces.minima import check_count, minimal_unions
+from skillglue.spaces.packed import MAX_STATES, PackedSets, check_max_states, compact, pack, powerset
+from skillglue.spaces.problem import InverseReport, ProblemFunction
+from skillglue.spaces.skillmap import SkillMultiMap, check_skill_map
+
+States = Iterable[Iterable[str]]
+
+
+def compatible_competencies(
+    skill_map: SkillMultiMap,
+    performance_state: Iterable[str],
+    competence_structure: States | None = None,
+    *,
+    exact: bool = True,
+    max_states: int = MAX_STATES,
+) -> SetFamily:
+    """The states that solve just these items, or at least these if not `exact`.
+
+    Without a `competence_structure`, every subset of the skills is tried.
+    """
+    return _inverse(skill_map, performance_state, competence_structure, exact, max_states).compatible_family
+
+
+def minimal_competencies(
+    skill_map: SkillMultiMap,
+    performance_state: Iterable[str],
+    competence_structure: States | None = None,
+    *,
+    exact: bool = True,
+    max_states: int = MAX_STATES,
+) -> SetFamily:
+    """The inclusion-minimal ones among `compatible_competencies`.
+
+    Without a `competence_structure` these are minimal unions of one competency for each item, so no
+    powerset is made, and `max_states` bounds the unions that are kept after each item.
+    """
+    if competence_structure is not None:
+        return _inverse(skill_map, performance_state, competence_structure, exact, max_states).minimal_family
+    wanted = _performance(skill_map, performance_state, max_states)
+    choices = [skill_map.competencies_for(item) for item in sorted(wanted)]
+    barred = []
+    if exact and len(wanted) < len(skill_map.items):
+        # More skills never solve fewer items, so a union that solves another item is beyond repair.
+        usable = frozenset().union(*chain.from_iterable(choices))
+        barred = [skills for item, skills in skill_map.competencies_within(usable) if item not in wanted]
+    return family_of(skill_map.skills, _minimal_unions(choices, barred, max_states))
+
+
+def _performance(skill_map: SkillMultiMap, state: Iterable[str], max_states: int) -> frozenset[str]:
+    check_skill_map(skill_map)
+    check_max_states(max_states)
+    return subset(state, skill_map.item_position, "performance_state")
+
+
+def _inverse(
+    skill_map: SkillMultiMap, state: Iterable[str], structure: States | None, exact: bool, max_states: int
+) -> InverseReport:
+    wanted = _performance(skill_map, state, max_states)
+    if structure is None:
+        structure = family_of(
+            skill_map.skills, powerset(skill_map.skills, max_states, "competence_structure")
+        )
+    return ProblemFunction(skill_map, structure).inverse([wanted], exact=exact)
+
+
+def _minimal_unions(
+    choices: Sequence[Collection[Collection[str]]], barred: Iterable[Collection[str]], max_states: int
+) -> PackedSets:
+    """Masks span only the skills in `choices`, however many the skill map has."""
+    used = sorted(frozenset().union(*chain.from_iterable(choices)))
+    position = positions(used)
+    masks = ([pack(skills, position) for skills in choice] for choice in choices)
+    return PackedSets(
+        used, set(minimal_unions(masks, {pack(skills, position) for skills in barred}, max_states))
+    )
+
+
+class CompetenceModel:
+    """A skill map with the competence states that can occur. With none given, every set of skills can.
+
+    An inner fringe is what a state can lose, and an outer fringe what it can gain, and still be a state.
+    """
+
+    def __init__(self, skill_map: SkillMultiMap, competence_structure: States | None = None) -> None:
+        check_skill_map(skill_map)
+        self.skill_map = skill_map
+        self.competence_structure = None
+        if competence_structure is not None:
+            states, _ = given_sets(competence_structure, skill_map.skill_position, "competence_structure")
+            members = states if isinstance(competence_structure, SetFamily) else compact(states)
+            self.competence_structure = family_of(skill_map.skills, members)
+
+    def performance(self, state: Iterable[str]) -> frozenset[str]:
+        """The items that the state solves."""
+        return self.skill_map.problem_function(self._checked(state))
+
+    def inner_fringe(self, state: Iterable[str]) -> frozenset[str]:
+        """The skills that can each be lost alone."""
+        held = self._checked(state)
+        return self._steps(held, held)
+
+    def outer_fringe(self, state: Iterable[str]) -> frozenset[str]:
+        """The skills that can each be gained alone."""
+        held = self._checked(state)
+        return self._steps(held, self.skill_map.skill_position.keys() - held)
+
+    def effective_inner_fringe(self, state: Iterable[str]) -> frozenset[str]:
+        """The skills of the inner fringe whose loss loses an item."""
+        held = self._checked(state)
+        essential = (frozenset.intersection(*ways) for ways in self._solutions(held))
+        return self._steps(held, frozenset().union(*essential))
+
+    def effective_outer_fringe(self, state: Iterable[str]) -> frozenset[str]:
+        """The skills of the outer fringe whose gain gains an item."""
+        held = self._checked(state)
+        return self._steps(held, {min(lack) for lack in self._shortfalls(held) if len(lack) == 1})
+
+    def collective_inner_fringe(self, state: Iterable[str], *, max_states: int = MAX_STATES) -> SetFamily:
+        """The minimal sets of skills whose loss leaves a state that solves fewer items.
+
+        With no competence structure, these meet every competency by which some item is solved. There can
+        be exponentially many, and `max_states` bounds them.
+        """
+        check_max_states(max_states)
+        held = self._checked(state)
+        if self.competence_structure is not None:
+            return self._changes(held, (other for other in self.competence_structure.sets if other < held))
+        losses: list[Collection[str]] = []
+        for ways in self._solutions(held):
+            losses += _minimal_unions([[[skill] for skill in way] for way in ways], (), max_states)
+            if len(losses) > 2 * max_states:
+                losses = list(self._minimal(losses).sets)
+                check_count(len(losses), max_states)
+        fringe = self._minimal(losses)
+        check_count(len(fringe), max_states)
+        return fringe
+
+    def collective_outer_fringe(self, state: Iterable[str]) -> SetFamily:
+        """The minimal sets of skills whose gain gives a state that solves more items."""
+        held = self._checked(state)
+        if self.competence_structure is not None:
+            return self._changes(held, (other for other in self.competence_structure.sets if other > held))
+        return self._minimal(self._shortfalls(held))
+
+    def _checked(self, state: Iterable[str]) -> frozenset[str]:
+        held = subset(state, self.skill_map.skill_position, "The state")
+        if self.competence_structure is not None and held not in self.competence_structure:
+            raise InputError(
+                f"{brief(sorted(held))} is not in the competence structure. Give one of its states."
+            )
+        return held
+
+    def _steps(self, held: frozenset[str], skills: Iterable[str]) -> frozenset[str]:
+        states = self.competence_structure
+        return frozenset(skill for skill in skills if states is None or held ^ {skill} in states)
+
+    def _solutions(self, held: frozenset[str]) -> Iterator[list[frozenset[str]]]:
+        """For each solved item, its competencies inside the state."""
+        for _, ways in groupby(self.skill_map.competencies_within(held), key=itemgetter(0)):
+            yield [frozenset(skills) for _, skills in ways]
+
+    def _shortfalls(self, held: frozenset[str]) -> list[frozenset[str]]:
+        """What each competency of each unsolved item lacks."""
+        lacks = (
+            [way - held for way in self.skill_map.competencies_for(item)] for item in self.skill_map.items
+        )
+        return [lack for ways in lacks if all(ways) for lack in ways]
+
+    def _changes(self, held: frozenset[str], others: Iterable[frozenset[str]]) -> SetFamily:
+        """The minimal differences from those of `others`, all comparable with `held`, that perform otherwise."""
+        states = [held, *others]
+        counts = ProblemFunction(self.skill_map, states).item_counts
+        return self._minimal(
+            [held ^ other for other, n in zip(states, counts, strict=True) if n != counts[0]]
+        )
+
+    def _minimal(self, sets: Collection[Collection[str]]) -> SetFamily:
+        return family_of(self.skill_map.skills, compact(sets)).minimal()
