@@ -1,0 +1,111 @@
+"""CSV and TSV: bytes to rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from skillglue.formats.document import Document
+from skillglue.formats.headings import count_known
+from skillglue.model import InputError, Location, UnknownFormatError
+
+HEADER_ROWS = 50  # how far down a header is looked for, not counting comments
+MAX_CELL = 1 << 24  # characters
+
+# What spreadsheets save text in. Given every encoding that exists, a guess on short text goes astray.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"),
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
+)
+_DELIMITERS = "\t;,|"  # a header that holds several is split at the first of these
+_ANY_DELIMITER = re.compile(f"[{_DELIMITERS}]")
+_ASIDE = re.compile(r"\([^()]*\)")
+_QUOTED = re.compile(r'"([^"]*)"')
+_COMMENT = re.compile(r'"?#(?!"?[,;\t]+[^,;\t\s])')  # but "#" alone may head a column of numbers
+_ONE_COLUMN = "\x1f"
+
+
+def decode(data: bytes, location: Location) -> io.TextIOWrapper:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise UnknownFormatError("it is neither text nor a workbook. Save it as CSV or xlsx.", location)
+    return io.TextIOWrapper(io.BytesIO(data), encoding)
+
+
+def is_comment(line: str) -> bool:
+    """Whether a line above the header is a remark, as SSSOM's metadata is. "# id,title" is a header."""
+    return bool(_COMMENT.match(line)) and (":" in line or count_known(_ANY_DELIMITER.split(line)) < 2)
+
+
+def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
+    """The delimiter and every row, empty ones too. A leading comment is a row of one cell."""
+    text = decode(document.data, document.location)
+    lines = _lines(text, document.location)
+    comments: list[list[str]] = []
+    head: list[str] = []
+    for line in lines:
+        if not comments and re.fullmatch(r'"?sep=.+\n', line, re.IGNORECASE):
+            comments.append([])  # Excel's hint. It says no more than the header does.
+        elif is_comment(line) or not line.strip():
+            remark = line.rstrip(_DELIMITERS + " \n")
+            comments.append([remark[1:-1].replace('""', '"') if remark.startswith('"') else remark])
+        else:
+            head = [line, *islice(lines, HEADER_ROWS)]
+            break
+    delimiter = _delimiter(head)
+    return delimiter, chain(comments, _records(chain(head, lines), delimiter, document.name, len(comments)))
+
+
+def _lines(text: io.TextIOWrapper, location: Location) -> Iterator[str]:
+    try:
+        yield from text
+    except UnicodeError as error:
+        message = "its text is damaged, or mixes encodings. Save it again as CSV UTF-8."
+        raise InputError(message, location) from error
+
+
+def _delimiter(head: list[str]) -> str:
+    """Only the header is sniffed, since the cells of a comma-separated file are full of semicolons."""
+    bare = [_ASIDE.sub("", _QUOTED.sub(lambda cell: _ANY_DELIMITER.sub(" ", cell[1]), line)) for line in head]
+
+    def likeness(line: str) -> tuple[int, int]:
+        cells = _ANY_DELIMITER.split(line)
+        known = count_known(cells)
+        return (known, 0) if known > 1 else (0, len(cells))
+
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_DELIMITERS)
+    header = max(bare, key=likeness, default="")[:10_000]
+    try:
+        return sniffer.sniff(re.sub("[\"']", "", header), _DELIMITERS).delimiter
+    except csv.Error:
+        return _ONE_COLUMN
+
+
+def _records(lines: Iterator[str], delimiter: str, name: str, row: int) -> Iterator[list[str]]:
+    record: list[str] = []  # the lines of the row being read
+
+    def remembered() -> Iterator[str]:
+        for line in chain(lines, "\n"):  # one more line, so that a quote left open in the last one shows
+            record.append(line)
+            yield line
+
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    try:
+        for cells in csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True):
+            if len(record) > 1:  # a stray quote is harmless within a line, but here it may swallow rows
+                next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))
+            record.clear()
+            row += 1
+            yield cells
+    except csv.Error as error:
+        message = (
+            'a cell opens a quote (") and does not close it properly, so it would swallow the rows below. '
+            'Close the quote, and write a quote inside a quoted cell twice ("").'
+            if len(record) > 1
+            else f"a cell holds more than the limit of {MAX_CELL:,} characters. Shorten it."
+        )
+        raise InputError(message, Location(name, row + 1)) from error

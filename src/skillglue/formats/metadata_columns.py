@@ -1,0 +1,82 @@
+"""The columns of an objects table that describe an object."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from skillglue.formats.headings import normalise
+from skillglue.formats.table import Table
+from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
+
+_HEADINGS = {
+    "description": "description summary abstract",
+    "url": "url link weblink",
+    "languages": "language languages lang inlanguage",
+    "keywords": "keywords keyword tags",
+    "formats": "format formats mediatype mimetype",
+    "author": "author authors creator creators contributor contributors",
+    "publisher": "publisher publishers",
+    "difficulty": "difficulty",
+    "ages": "age ages agerange typicalagerange",
+    "levels": "level levels educationallevel educationlevel grade grades gradelevel",
+    "licences": "licence licences license licenses rights",
+}
+FIELDS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
+_DIFFICULTIES = {normalise(word): word for word in DIFFICULTIES} | {
+    "hard": "difficult",
+    "veryhard": "very difficult",
+}
+_AGES = re.compile(r"(\d{1,3})?\s*(-|–|—|to|\+|)\s*(\d{1,3})?(?:\s*years?)?")
+
+
+def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
+    """A value for each row. A cell that does not fit its field is kept in `other`."""
+    headings = [(table.header[column], FIELDS.get(normalise(table.header[column]), "")) for column in columns]
+
+    @lru_cache(maxsize=4096)
+    def metadata(*cells: str) -> Metadata:
+        fields: dict[str, Any] = {}
+        for (heading, kind), cell in zip(headings, cells, strict=True):
+            if not cell:
+                continue
+            name, value = _field(kind, cell)
+            if not value or (name in fields and name in ("description", "url", "difficulty", "ages")):
+                name, value = "other", ((heading, cell),)
+            fields[name] = fields[name] + value if name in fields else value
+        return Metadata(**fields) if fields else NO_METADATA
+
+    if not columns:
+        return iter([NO_METADATA] * len(table))
+    return map(metadata, *(table.columns[column] for column in columns))
+
+
+@lru_cache(maxsize=4096)
+def _field(kind: str, cell: str) -> tuple[str, object]:
+    match kind:
+        case "description" | "url":
+            return kind, cell
+        case "languages" | "keywords" | "formats" | "levels":
+            return kind, _entries(cell, commas=";" not in cell)
+        case "licences":
+            return kind, _entries(cell, commas=False)
+        case "author" | "publisher":  # "Noether, Emmy" is one name
+            names = _entries(cell, commas=False)
+            return "contributors", tuple(Contributor(name, kind, kind == "publisher") for name in names)
+        case "difficulty":
+            return kind, _DIFFICULTIES.get(normalise(cell))
+        case "ages":
+            return kind, _ages(cell)
+    return kind, None
+
+
+def _entries(cell: str, commas: bool) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split("[;|\n,]" if commas else "[;|\n]", cell))))
+
+
+def _ages(cell: str) -> tuple[int | None, int | None] | None:
+    match = _AGES.fullmatch(cell) if len(cell) < 30 else None
+    if not match or not (match[1] or match[3]) or (match[3] and not match[2]):
+        return None
+    youngest, oldest = (int(age) if age else None for age in (match[1], match[3] if match[2] else match[1]))
+    return None if youngest is not None and oldest is not None and youngest > oldest else (youngest, oldest)

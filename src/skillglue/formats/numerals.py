@@ -1,0 +1,38 @@
+"""Numbers as people type them, with a decimal point or a decimal comma."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from skillglue.model import InputError
+
+_SPACED = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234 is a fraction or over a thousand
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+_FRACTION = re.compile(r"(?<![\d.,])(?![1-9]\d{0,2}[.,]\d{3}(?!\d))\d*([.,])\d+(?![\d.,])")
+
+
+def decimal_mark(cells: Iterable[str], usual: str) -> str:
+    """The mark that a column's unambiguous fractions use: `usual` if it has none, and "" if it has both."""
+    marks = {fraction[1] for cell in cells if (fraction := _FRACTION.search(cell))}
+    return usual if not marks else marks.pop() if len(marks) == 1 else ""
+
+
+def number(text: str, mark: str = ".") -> float:
+    """`mark` is the decimal mark where that is known. It matters only for the likes of 1,234 and 1.234."""
+    digits = _SPACED.sub("", text.strip()).replace("−", "-")
+    if either := _EITHER.fullmatch(digits):
+        if either[1] != mark:
+            whole, fraction = digits.replace(either[1], ""), digits.replace(",", ".")
+            unambiguous = fraction.rstrip("0").rstrip(".") if fraction.endswith("0") else fraction + "0"
+            raise InputError(f'"{text}" is ambiguous. Write {whole} or {unambiguous}.')
+    elif grouped := _GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped[1], "")
+    if (
+        len(digits) < 400
+        and _PLAIN.fullmatch(digits)
+        and math.isfinite(value := float(digits.replace(",", ".")))
+    ):
+        return value
+    raise InputError(f'"{text[:60]}" is not a number. Write one such as 12 or 0.5.')
