@@ -1,0 +1,82 @@
+"""Taxonomies in JSON-LD. A remote context is never fetched: a built-in one stands in for it."""
+
+import json
+import re
+from typing import Any
+
+from pyoxigraph import RdfFormat
+
+from skillglue.formats import rdf, terms
+from skillglue.formats.triples import Triples
+from skillglue.model import Finding, Location, Severity
+
+_KNOWN_CONTEXT = r"https?://(credreg\.net/ctdl(asn)?/schema/context/json|www\.w3\.org/2004/02/skos/core)"
+
+
+def from_json(value: Any, location: Location, base: str, datatypes: bool) -> Triples:
+    try:
+        return rdf.gather("JSON-LD", json.dumps(value), RdfFormat.JSON_LD, base, datatypes)
+    except SyntaxError as error:
+        raise rdf.invalid("JSON-LD", error, location) from error
+
+
+def replace_remote_contexts(value: Any, location: Location) -> list[Finding]:
+    """Put the built-in context in place of each remote one. Report those that it may not match."""
+    addresses: dict[str, None] = {}
+    built_in = _built_in_context()
+    stack = [value]
+    while stack:
+        node = stack.pop()
+        if type(node) is list:
+            stack += node
+        elif type(node) is dict:
+            stated = node.get("@context", [])
+            contexts = stated if type(stated) is list else [stated]
+            remote = [context for context in contexts if type(context) is str]
+            remote += [str(c.pop("@import")) for c in contexts if type(c) is dict and "@import" in c]
+            if remote:
+                # Nested nodes inherit the outermost copy, which is costly to process again for each.
+                inherited = (
+                    node is not value and type(value) is dict and built_in in value.get("@context", ())
+                )
+                local = [context for context in contexts if type(context) is not str]
+                node["@context"] = local if inherited else [built_in, *local]
+                addresses |= dict.fromkeys(remote)
+            for key, child in node.items():
+                if key != "@context":
+                    stack.append(child)
+                if addresses and type(child) is dict and "@value" in child:
+                    node[key] = [child]  # or it would be taken for a map of languages
+    return [
+        Finding(
+            "missing-context",
+            Severity.WARNING,
+            f"the JSON-LD context {address} is never fetched, so only the usual terms of SKOS, OWL and "
+            "CTDL-ASN were understood. Put the context itself in the file.",
+            location,
+        )
+        for address in addresses
+        if not re.match(_KNOWN_CONTEXT, address)
+    ]
+
+
+def _built_in_context() -> dict[str, Any]:
+    context: dict[str, Any] = {
+        **terms.PREFIXES,
+        "id": "@id",
+        "type": "@type",
+        "uri": "@id",
+        "graph": "@graph",
+    }
+    context |= {name: terms.SKOS + name for name in ("Concept", "ConceptScheme")}
+    links = (*terms.RELATIONS, *terms.IN_SCHEME, *terms.HAS_TOP, terms.DCTERMS + "isPartOf", terms.IMPORTS)
+    texts = (*terms.LABELS, *terms.SYNONYMS, *terms.CODES, terms.DCTERMS + "description")
+    for predicates, definition in ((links, {"@type": "@id"}), (texts, {"@container": "@language"})):
+        for predicate in predicates:
+            for prefix, namespace in terms.PREFIXES.items():
+                if predicate.startswith(namespace) and prefix != "skosxl":
+                    name = predicate.removeprefix(namespace)
+                    context[f"{prefix}:{name}"] = {"@id": predicate, **definition}
+                    if prefix == "skos" or predicate == terms.DCTERMS + "title":
+                        context[name] = context[f"{prefix}:{name}"]
+    return context

@@ -1,0 +1,184 @@
+"""What kind of file this is. Its content decides, since an extension such as .owl tells little."""
+
+import io
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from skillglue.formats.document import Document
+from skillglue.formats.markup import local_name, opening_elements, parse_json, parse_xml
+from skillglue.formats.terms import OWL, RDF
+from skillglue.model import InputError, Source, UnknownFormatError
+
+if TYPE_CHECKING:
+    from skillglue.formats.triples import Triples
+
+_SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+_TURTLE = (".ttl", ".nt", ".nq", ".n3", ".trig")
+_ONTOLOGIES = (".owl", ".owx", ".rdf", ".rdfs", ".skos")
+_JSON = (".json", ".jsonld")
+_COMMENTS = r"(?:\s|#[^\r\n]*)*+"
+_OTHER_SYNTAXES = {
+    "OWL functional syntax": r"(Prefix|Ontology)\s*\(",
+    "Manchester syntax": r"(Prefix|Ontology|Class):\s",
+    "OBO format": r"format-version:|\[Term\]",
+}
+
+
+class Reader:
+    """Reads files of any kind. With `keep_graphs`, it keeps what a reasoner will need."""
+
+    def __init__(self, keep_graphs: bool) -> None:
+        self.keep_graphs = keep_graphs
+        self.graphs: list[Triples] = []
+        self._names: Counter[str] = Counter()
+
+    def read(self, packed: Document) -> Source:
+        document = packed.unpacked()
+        data, suffix = document.data, document.suffix
+        if data.startswith(b"PK\x03\x04") and not _is_workbook(document):
+            from skillglue.formats import package
+
+            return package.read(document)
+        head = (
+            "" if suffix in _SHEETS else data[: 1 << 16].decode(json.detect_encoding(data), "ignore").lstrip()
+        )
+        if re.match(r"<([?!]|[\w.:-]+\s+[\w.:-]+\s*=)", head) or (
+            re.match(r"<[\w.-]+\s*/?>", head) and suffix not in _TURTLE
+        ):
+            return self._read_xml(document)
+        for syntax, opening in _OTHER_SYNTAXES.items():
+            if re.match(f"{_COMMENTS}(?:{opening})", head):
+                remedy = "Save it as Turtle or RDF/XML, in Protégé or with `robot convert`."
+                raise UnknownFormatError(f"it is in {syntax}, which is not read. {remedy}", document.location)
+        if re.match(r'\{\s*["}]|\[\s*[{\]]', head) and suffix not in _TURTLE:
+            return self._read_json(document)
+        if suffix in _TURTLE or re.match(
+            rf"{_COMMENTS}(@prefix|@base|(?i:prefix \S*:|base)\s*<|<\S*>\s+[<a]|_:)", head
+        ):
+            from skillglue.formats import rdf
+
+            return self._interpret(
+                rdf.from_turtle(document, self._base(document.name), self.keep_graphs), document.name
+            )
+        if suffix in _JSON:
+            return self._read_json(document)
+        if suffix in _ONTOLOGIES:
+            cause = "it is not RDF/XML, Turtle, JSON-LD or OWL/XML" if head else "it is empty"
+            raise InputError(f"{cause}. Get a fresh copy.", document.location)
+        if suffix in (*_SHEETS, ".txt", "") or data.startswith(b"PK\x03\x04"):
+            from skillglue.formats import sheets
+
+            return sheets.read(document)
+        raise UnknownFormatError(
+            "it is none of the kinds that are read: RDF, OWL/XML, CASE, an alignment, a table (.csv, .tsv, "
+            ".xlsx, .ods), LOM, schema.org JSON-LD or a content package.",
+            document.location,
+        )
+
+    def read_graph(self, graph: Any) -> Source:
+        """An rdflib graph or an owlready2 ontology. Neither library is imported to find out which."""
+        from skillglue.formats import rdf
+
+        if hasattr(graph, "namespace_manager") and hasattr(type(graph), "triples"):
+            base = self._base("graph")
+            name = "rdflib graph" + (f" {self._names['graph']}" if self._names["graph"] > 1 else "")
+            return self._interpret(rdf.from_graph(graph, base, self.keep_graphs), name)
+        if hasattr(type(graph), "imported_ontologies") and hasattr(type(graph), "save"):
+            name = graph.base_iri.rstrip("#")
+            return self._interpret(rdf.from_owlready(graph, name, self._base(name), self.keep_graphs), name)
+        kinds = "a path, an rdflib.Graph or an owlready2 Ontology"
+        raise InputError(
+            f"a source must be {kinds}, not {type(graph).__name__}. Pass each as its own argument."
+        )
+
+    def _read_xml(self, document: Document) -> Source:
+        opening = opening_elements(document)
+        names = [local_name(element).lower() for element in opening]
+        tags = [str(element.tag) for element in opening]
+        if any(re.fullmatch(r"(\{.*heterogeneity/alignment.*\})?Alignment", tag) for tag in tags):
+            from skillglue.formats import alignment
+
+            return alignment.read(document)
+        if names[:1] == ["manifest"]:
+            from skillglue.formats import package
+
+            return package.read(document)
+        if tags[:1] == [f"{{{OWL}}}Ontology"] and f"{{{RDF}}}about" not in opening[0].attrib:
+            from skillglue.formats import owlxml
+
+            triples = owlxml.from_xml(document, self._base(document.name), self.keep_graphs)
+            return self._interpret(triples, document.name)
+        if opening and (names[0] == "rdf" or f"{{{RDF}}}about" in opening[0].attrib):
+            from skillglue.formats import rdf
+
+            triples = rdf.from_xml(document, opening[0], self._base(document.name), self.keep_graphs)
+            return self._interpret(triples, document.name)
+        if "lom" in names or names[:1] == ["oai-pmh"]:
+            from skillglue.formats import lom
+
+            return lom.read(document)
+        if document.suffix in _ONTOLOGIES or (not opening and document.suffix == ".xml"):
+            parse_xml(document)  # damage is the better explanation, if there is any
+        root = f"its root element is <{local_name(opening[0])}>" if opening else "it has no root element"
+        message = f"{root}, so it is not RDF/XML, OWL/XML, an alignment, LOM or a package manifest."
+        raise (InputError if document.suffix in _ONTOLOGIES else UnknownFormatError)(
+            message, document.location
+        )
+
+    def _read_json(self, document: Document) -> Source:
+        from skillglue.formats import case
+
+        value = parse_json(document)
+        if case.is_package(value):
+            return case.read(document, value)
+        from skillglue.formats import schemaorg
+
+        if schemaorg.holds_objects(value):
+            return schemaorg.read(document, value)
+        first = value[0] if isinstance(value, list) and value else value
+        if not isinstance(first, dict) or first.keys().isdisjoint(("@context", "@graph", "@id")):
+            message = "it is JSON, but neither a CASE package (no CFItems) nor JSON-LD (no @context)."
+            raise UnknownFormatError(message, document.location)
+        from skillglue.formats import jsonld
+
+        findings = jsonld.replace_remote_contexts(value, document.location)
+        triples = jsonld.from_json(value, document.location, self._base(document.name), self.keep_graphs)
+        try:
+            source = self._interpret(triples, document.name)
+        except UnknownFormatError as error:
+            message = " Note that ".join([error.message, *(finding.message for finding in findings[:1])])
+            raise UnknownFormatError(message, document.location) from error
+        return replace(source, findings=[*findings, *source.findings])
+
+    def _interpret(self, triples: "Triples", name: str) -> Source:
+        from skillglue.formats.ontology import interpret
+
+        source = interpret(triples, name)
+        if self.keep_graphs:
+            self.graphs.append(triples)
+        return source
+
+    def _base(self, name: str) -> str:
+        """What relative IRIs resolve against: the file's own name, so no two files share one."""
+        file = re.split(r"[/\\]", name)[-1].removesuffix(".gz")
+        self._names[file] += 1
+        repeat = f"~{self._names[file]}" if self._names[file] > 1 else ""
+        return f"local://{quote(file, errors='replace')}{repeat}/"
+
+
+def _is_workbook(document: Document) -> bool:
+    if document.suffix in _SHEETS:
+        return True
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
+            return (
+                "xl/workbook.xml" in archive.namelist() or b"opendocument.spreadsheet" in document.data[:128]
+            )
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False  # the package reader says what is wrong

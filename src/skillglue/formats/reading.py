@@ -1,0 +1,114 @@
+"""Reading whatever the user names: files, folders, documents and graphs."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from skillglue.formats.document import Document, open_document
+from skillglue.formats.kinds import Reader
+from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
+
+_MEDIA = (
+    ".mp4",
+    ".m4v",
+    ".mov",
+    ".mkv",
+    ".avi",
+    ".webm",
+    ".mp3",
+    ".wav",
+    ".iso",
+    ".pdf",
+    ".png",
+    ".jpg",
+    ".svg",
+)
+
+
+def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Source]:
+    """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in the order given.
+
+    With `reason`, a last Source named "HermiT" holds what classifying the RDF sources adds. Doubtful
+    statements are kept from the reasoner unless `trust` is set.
+    """
+    reader = Reader(keep_graphs=reason)
+    found: list[Source] = []
+    seen: defaultdict[int, list[bytes]] = defaultdict(list)  # by length, which spares hashing large files
+
+    def add(document: Document) -> None:
+        if document.data not in seen[len(document.data)] and not _is_sssom_metadata(document):
+            found.append(reader.read(document))
+            seen[len(document.data)].append(document.data)
+
+    for source in sources:
+        if isinstance(source, Document):
+            add(source)
+        elif not isinstance(source, str | os.PathLike):
+            found.append(reader.read_graph(source))
+        elif not os.path.isdir(source):
+            add(open_document(source))
+        else:
+            for path in _files(os.fspath(source)):
+                try:
+                    add(_open_unless_media(path))
+                except UnknownFormatError as error:
+                    if (unread := _unread(path, error)) not in found:
+                        found.append(unread)
+    if reason:
+        from skillglue.formats import hermit
+
+        found.append(hermit.classify(reader.graphs, found, trust))
+    return found
+
+
+def _is_sssom_metadata(document: Document) -> bool:
+    """The table that it describes reads it."""
+    marks = (b"curie_map", b"mapping_set_id")
+    return document.suffix in (".yml", ".yaml") and any(mark in document.data for mark in marks)
+
+
+def _open_unless_media(path: str) -> Document:
+    """A course's videos may be far past the size limit, and must not stop the rest from loading."""
+    if path.lower().endswith(_MEDIA):
+        raise UnknownFormatError("it is a media file or a PDF.")
+    return open_document(path)
+
+
+def _unread(path: str, error: UnknownFormatError) -> Source:
+    finding = Finding("unknown-format", Severity.WARNING, f"not read: {error.message}", Location(path))
+    return Source(path, "", findings=[finding])
+
+
+def _files(root: str) -> Iterator[str]:
+    """A folder's files in order of name, then those of its subfolders. A package gives only its manifest."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(
+            f"cannot list it: {error.strerror}. Check its permissions.", Location(error.filename)
+        )
+
+    visited, count = set(), 0
+    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        manifests = [name for name in names if name.lower() == "imsmanifest.xml"]
+        subfolders[:] = [] if manifests else sorted(filter(_is_visible, subfolders))
+        for name in sorted(filter(_is_visible, manifests or names)):
+            path = os.path.join(folder, name)
+            if os.path.isfile(path) or not os.path.exists(path):  # no pipes; a broken link is reported
+                count += 1
+                yield path
+    if not count:
+        raise InputError("the folder holds no files. Check the path.", Location(root))
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith((".", "~$")) and name not in (
+        "__MACOSX",
+        "__pycache__",
+        "Thumbs.db",
+        "desktop.ini",
+    )
