@@ -1,17 +1,18 @@
 """Questions about one state: which skills explain a performance, and which would change it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
 from reprlib import repr as brief
 
 from skillglue.model import InputError
 from skillglue.spaces.family import SetFamily, family_of, given_sets
-from skillglue.spaces.labels import positions, subset
-from skillglue.spaces.minima import check_count, minimal_unions
-from skillglue.spaces.packed import MAX_STATES, PackedSets, check_max_states, compact, pack, powerset
+from skillglue.spaces.labels import subset
+from skillglue.spaces.minima import minimal_sets
+from skillglue.spaces.packed import MAX_STATES, check_max_states, compact, powerset
 from skillglue.spaces.problem import InverseReport, ProblemFunction
 from skillglue.spaces.skillmap import SkillMultiMap, check_skill_map
+from skillglue.spaces.unions import absorbed, minimal_unions
 
 States = Iterable[Iterable[str]]
 
@@ -53,7 +54,7 @@ def minimal_competencies(
         # More skills never solve fewer items, so a union that solves another item is beyond repair.
         usable = frozenset().union(*chain.from_iterable(choices))
         barred = [skills for item, skills in skill_map.competencies_within(usable) if item not in wanted]
-    return family_of(skill_map.skills, _minimal_unions(choices, barred, max_states))
+    return family_of(skill_map.skills, minimal_unions(choices, barred, max_states))
 
 
 def _performance(skill_map: SkillMultiMap, state: Iterable[str], max_states: int) -> frozenset[str]:
@@ -71,18 +72,6 @@ def _inverse(
             skill_map.skills, powerset(skill_map.skills, max_states, "competence_structure")
         )
     return ProblemFunction(skill_map, structure).inverse([wanted], exact=exact)
-
-
-def _minimal_unions(
-    choices: Sequence[Collection[Collection[str]]], barred: Iterable[Collection[str]], max_states: int
-) -> PackedSets:
-    """Masks span only the skills in `choices`, however many the skill map has."""
-    used = sorted(frozenset().union(*chain.from_iterable(choices)))
-    position = positions(used)
-    masks = ([pack(skills, position) for skills in choice] for choice in choices)
-    return PackedSets(
-        used, set(minimal_unions(masks, {pack(skills, position) for skills in barred}, max_states))
-    )
 
 
 class CompetenceModel:
@@ -135,15 +124,12 @@ class CompetenceModel:
         held = self._checked(state)
         if self.competence_structure is not None:
             return self._changes(held, (other for other in self.competence_structure.sets if other < held))
-        losses: list[Collection[str]] = []
-        for ways in self._solutions(held):
-            losses += _minimal_unions([[[skill] for skill in way] for way in ways], (), max_states)
-            if len(losses) > 2 * max_states:
-                losses = list(self._minimal(losses).sets)
-                check_count(len(losses), max_states)
-        fringe = self._minimal(losses)
-        check_count(len(fringe), max_states)
-        return fringe
+        losses = chain.from_iterable(
+            minimal_unions([[[skill] for skill in way] for way in ways], (), max_states)
+            for ways in self._solutions(held)
+        )
+        fringe = absorbed(map(frozenset, losses), minimal_sets, max_states)
+        return family_of(self.skill_map.skills, compact(fringe))
 
     def collective_outer_fringe(self, state: Iterable[str]) -> SetFamily:
         """The minimal sets of skills whose gain gives a state that solves more items."""
@@ -177,7 +163,7 @@ class CompetenceModel:
         return [lack for ways in lacks if all(ways) for lack in ways]
 
     def _changes(self, held: frozenset[str], others: Iterable[frozenset[str]]) -> SetFamily:
-        """The minimal differences from those of `others`, all comparable with `held`, that perform otherwise."""
+        """The minimal differences that change performance. Each of `others` is comparable with `held`."""
         states = [held, *others]
         counts = ProblemFunction(self.skill_map, states).item_counts
         return self._minimal(

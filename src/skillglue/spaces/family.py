@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from skillglue.model import InputError
 from skillglue.spaces.labels import distinct_labels, listed, positions, subset, subsets
-from skillglue.spaces.minima import minimal_masks, minimal_positions
+from skillglue.spaces.minima import minimal_masks, minimal_sets
 from skillglue.spaces.packed import PackedSets, compact
 
 if TYPE_CHECKING:
@@ -54,8 +54,7 @@ class SetFamily:
             return family_of(
                 self.domain, PackedSets(self._members.labels, set(minimal_masks(self._members.masks)))
             )
-        members = list(self._members)
-        return family_of(self.domain, {members[at] for at in minimal_positions(members)})
+        return family_of(self.domain, set(minimal_sets(self._members)))
 
     def to_matrix(self) -> NDArray[np.int8]:
         """A 0/1 row for each set, in iteration order, and a column for each label of `domain`."""

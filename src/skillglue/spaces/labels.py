@@ -63,7 +63,7 @@ def subsets(
     what: str,
     place: Callable[[int], str] | None = None,
 ) -> Sequence[Collection[str]]:
-    """Many sets checked as `subset` checks one, without copying the plain ones. Labels may repeat in a set."""
+    """Many sets, checked as by `subset`. Plain ones are not copied, so a label may repeat in a set."""
     given: list[Collection[str]] = list(listed(sets, what))  # type: ignore[arg-type]
     if _plain_subsets(given, known):
         return given

@@ -1,4 +1,4 @@
-"""Tables of bits, 64 to a word, with a row for each set. The only module here that needs numpy."""
+"""Tables of bits, 64 to a word, with a row for each set."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class BitMatrix:
         if isinstance(masks, RowMasks):
             return masks.matrix
         if isinstance(masks, range):
-            return BitMatrix(np.arange(masks.start, masks.stop, masks.step, WORD)[:, None], width)
+            return BitMatrix(np.arange(masks.start, masks.stop, masks.step, dtype=WORD)[:, None], width)
         if width <= 64:
             return BitMatrix(np.fromiter(masks, WORD, len(masks))[:, None], width)
         count = _words_for(width)
@@ -75,7 +75,8 @@ class BitMatrix:
         return int.from_bytes(self.words[row].tobytes(), "little")
 
     def members(self, row: int) -> list[int]:
-        return _set_bits(self.words[row]).tolist()
+        columns: list[int] = _set_bits(self.words[row]).tolist()
+        return columns
 
     def sizes(self) -> Indices:
         sizes: Indices = np.bitwise_count(self.words).sum(axis=1, dtype=np.intp)
@@ -154,7 +155,7 @@ class BitMatrix:
 
 def _transpose_blocks(blocks: Words) -> None:
     """Transpose in place the 64 × 64 bit blocks that lie along axis 0, by swapping ever smaller quadrants."""
-    swap = np.empty(blocks.size // 2, WORD)
+    swap: Words = np.empty(blocks.size // 2, WORD)
     for half in 32, 16, 8, 4, 2, 1:
         pairs = blocks.reshape(32 // half, 2, -1)
         upper, lower = pairs[:, 0], pairs[:, 1]
@@ -197,7 +198,8 @@ class RowMasks(Collection[int]):
 
     def __iter__(self) -> Iterator[int]:
         if self.matrix.width <= 64:
-            return iter(self.matrix.words[:, 0].tolist())
+            masks: list[int] = self.matrix.words[:, 0].tolist()
+            return iter(masks)
         return map(self.matrix.mask, range(len(self)))
 
     def __contains__(self, mask: object) -> bool:
@@ -221,7 +223,7 @@ class InclusionIndex:
     def minimal(self, rows: Sequence[int] | Indices) -> list[int]:
         """Of equal minimal rows, the first."""
         ranks = minimal_rows(_bitmap(self._rank[rows]), self._matrix.members, self._holding, len(self._order))
-        return self._order[list(ranks)].tolist()
+        return [self._order.item(rank) for rank in ranks]
 
 
 def _bitmap(values: NDArray[np.integer]) -> BitMap:

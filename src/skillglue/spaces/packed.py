@@ -1,6 +1,6 @@
 """Sets of labels as Python integers: bit i stands for label i."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import TypeVar
@@ -10,10 +10,16 @@ from skillglue.spaces.labels import positions
 
 T = TypeVar("T")
 MAX_STATES = 100_000
+_ONE = ord("1")
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
-def pack(labels: Iterable[T], position: Mapping[T, int]) -> int:
+def pack(labels: Collection[T], position: Mapping[T, int]) -> int:
+    if len(labels) > 200:  # Each `|=` below would copy a long integer.
+        digits = bytearray(b"0") * len(position)
+        for label in labels:
+            digits[position[label]] = _ONE
+        return int(digits[::-1], 2)
     mask = 0
     for label in labels:
         mask |= 1 << position[label]
@@ -21,7 +27,7 @@ def pack(labels: Iterable[T], position: Mapping[T, int]) -> int:
 
 
 def unpack(mask: int, labels: Sequence[T]) -> list[T]:
-    if mask.bit_count() * 10 > mask.bit_length():
+    if mask.bit_count() > min(200, mask.bit_length() // 10):
         return list(compress(labels, bin(mask)[:1:-1].encode().translate(_DIGIT_VALUES)))
     found = []
     while mask:
@@ -56,10 +62,15 @@ class PackedSets(Collection[Collection[str]]):
         )
 
 
+def is_sparse(labels: int, size: float) -> bool:
+    """Whether a mask over so many labels would outweigh a frozenset of `size` of them."""
+    return labels > 1024 * (size + 1)
+
+
 def compact(sets: Collection[Collection[str]]) -> Collection[Collection[str]]:
     """The distinct sets, packed, unless they are so sparse that masks would outweigh their labels."""
     used = sorted(set().union(*sets))
-    if len(used) * len(sets) > 1024 * sum(map(len, sets)):
+    if sets and is_sparse(len(used), sum(map(len, sets)) / len(sets)):
         return frozenset(map(frozenset, sets))
     position = positions(used)
     return PackedSets(used, {pack(labels, position) for labels in sets})

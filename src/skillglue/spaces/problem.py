@@ -127,7 +127,7 @@ class ProblemFunction:
         performance_ids: Iterable[str] | None = None,
         max_states: int = MAX_STATES,
     ) -> InverseReport:
-        """For each requested performance K, the rows with p(C) == K, or with K <= p(C) if not `exact`."""
+        """For each requested K, the rows with p(C) == K, or with K <= p(C) if not `exact`."""
         from skillglue.spaces.matrix import BitMatrix, RowMasks
 
         check_max_states(max_states)

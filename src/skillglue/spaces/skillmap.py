@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import accumulate, chain, compress, pairwise, repeat
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, TypeVar
 
@@ -29,8 +29,8 @@ class SkillMultiMap:
         self, items: Iterable[str], skills: Iterable[str], mapping: Mapping[str, Iterable[Iterable[str]]]
     ) -> None:
         self._name(items, skills)
-        entries = _entries(self.items, mapping)
-        alternatives = [listed(entry, "Each entry of mapping") for entry in entries]
+        entries = zip(self.items, _entries(self.items, mapping), strict=True)
+        alternatives = [listed(entry, f"The competencies of item {item!r}") for item, entry in entries]
         self._store(map(len, alternatives), list(chain.from_iterable(alternatives)))
 
     def _name(self, items: Iterable[str], skills: Iterable[str]) -> None:
@@ -97,6 +97,22 @@ class SkillMap(SkillMultiMap):
     ) -> None:
         self._name(items, skills)
         self._store(repeat(1, len(self.items)), _entries(self.items, mapping))
+
+    @staticmethod
+    def from_matrix(items: Sequence[str], skills: Sequence[str], matrix: Iterable[Iterable[int]]) -> SkillMap:
+        """From a Q-matrix: a row for each item, with 1 under each skill that it needs and 0 elsewhere."""
+        items, skills = distinct_labels(items, "items"), distinct_labels(skills, "skills")
+        rows = [listed(row, "Each row of matrix") for row in listed(matrix, "matrix")]
+        if len(rows) != len(items):
+            raise InputError(
+                f"matrix has {len(rows):,} rows for {len(items):,} items. Give one for each item."
+            )
+        mapping = {}
+        for item, row in zip(items, rows, strict=True):
+            if len(row) != len(skills) or any(cell not in (0, 1) for cell in row):
+                raise InputError(f"The row of item {item!r} is {brief(row)}. Give a 0 or a 1 for each skill.")
+            mapping[item] = list(compress(skills, row))
+        return SkillMap(items, skills, mapping)
 
     def skills_for(self, item: str) -> frozenset[str]:
         return self.competencies_for(item)[0]
