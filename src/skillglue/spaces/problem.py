@@ -153,7 +153,7 @@ class ProblemFunction:
         return len(self._given)
 
     def __repr__(self) -> str:
-        return f"<ProblemFunction of {len(self):,} states, {len(self.skills):,} skills, {len(self.items):,} items>"
+        return f"<ProblemFunction of {len(self):,} states, by {self._skill_map!r}>"
 
     @cached_property
     def _competence(self) -> BitMatrix:
