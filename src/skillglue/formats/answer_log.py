@@ -1,0 +1,279 @@
+"""Long logs, with one answer a row: who, on which skill, right or wrong, and perhaps which item and when."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skillglue.formats import headings, numerals, timestamps
+from skillglue.formats.coded_columns import (
+    Coded,
+    TypedColumn,
+    coded,
+    typed_numbers,
+    typed_seconds,
+    typed_table,
+)
+from skillglue.formats.table import Table
+from skillglue.model import InputError
+
+UNSCORED = -1
+
+# Each list has the names that ASSISTments and DataShop use, too. Better names come first.
+LEARNER = ("user_id", "learner_id", "student_id", "anon student id", *headings.LEARNER, "uid", "username")
+SKILL = ("skill_id", "skill", "skill_name", "kc_id", "kc_name", "knowledge component", *headings.SKILLS)
+ITEM = ("item_id", *headings.ITEM, "problem name", "exercise_id", "exercise")
+CORRECT = (
+    *("correct", "is_correct", "correct first attempt", "first attempt", "correctness", "outcome"),
+    *("answered_correctly", "success", "result", "score", "right", "response", "answer"),
+)
+TIME = (
+    *("timestamp", "timestamp_ms", "time_ms", "datetime", "first transaction time", "step start time"),
+    *("start_time", "answered_at", "submitted_at", "created_at", "end_time", "ts", "date", "day", "time"),
+)
+ORDER = ("order_id", "log_id")
+
+_UNNAMED = {
+    3: ("user_id", "skill_id", "correct"),
+    4: ("user_id", "skill_id", "item_id", "correct"),
+    5: ("user_id", "skill_id", "item_id", "correct", "timestamp"),
+}
+_EMPTY = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", ".", "-", "–", "—", "?"))
+_SCORES = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "correct", "right", "pass", "✓", "✔"), 1),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "incorrect", "wrong", "fail", "✗", "✘"), 0),
+    **dict.fromkeys((*_EMPTY, "-1", "study", "hint", "skip", "skipped", "unscored", "ungraded"), UNSCORED),
+}
+
+
+@dataclass(frozen=True)
+class AnswerLog:
+    """Rows stay in the order given. A skill or an item named "" is one that its rows leave empty."""
+
+    table: Table = field(repr=False)
+    learners: Coded = field(repr=False)
+    skills: Coded = field(repr=False)
+    correct: NDArray[np.int8] = field(repr=False)  # 1, 0 or UNSCORED
+    seconds: NDArray[np.float64] | None = field(repr=False)  # NaN until a learner's first stated time
+    turns: NDArray[np.float64] | None = field(repr=False)  # an order column, which breaks ties in time
+
+    def __len__(self) -> int:
+        return len(self.correct)
+
+    @cached_property
+    def items(self) -> Coded | None:
+        column = self.table.find(*ITEM)
+        if column is None:
+            return None
+        cells = self.table.columns[column]
+        if self.table.has("step name"):  # DataShop scores the steps of a problem
+            steps = self.table.cells("step name")
+            cells = [
+                f"{problem}: {step}" if step else problem for problem, step in zip(cells, steps, strict=True)
+            ]
+        items = coded(cells)
+        return items if any(items.names) else None
+
+    def column(self, name: str) -> Coded:
+        """Any column of the log, such as a context or a group."""
+        return coded(self.table.columns[self.table.require(name)])
+
+    def sorted_by(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Rows by group, then by time, then by the order column, then as given."""
+        rows = _stable_order(groups)
+        clocks = [np.nan_to_num(c, nan=-np.inf) for c in (self.turns, self.seconds) if c is not None]
+        if clocks:
+            within = np.diff(groups[rows]) == 0
+            if any((within & (times[1:] < times[:-1])).any() for times in (c[rows] for c in clocks)):
+                by_time = np.lexsort(clocks)
+                return by_time[_stable_order(groups[by_time])]
+        return rows
+
+
+def _stable_order(keys: NDArray[np.intp]) -> NDArray[np.intp]:
+    """A stable argsort. Sorting keys that carry their row in their low bits is several times faster."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 62:
+        return np.argsort(keys, kind="stable")
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def read_answer_log(source: Any, learner: str | None = None) -> AnswerLog:
+    """Read a path, a data frame, an array, a mapping of columns or a list of rows.
+
+    `learner` says whose the answers are, where they have no column for that.
+    """
+    if isinstance(source, AnswerLog):
+        return source
+    table = typed_table(source, _UNNAMED)
+    if table.header == _UNNAMED[4] and _is_scores(table.columns[2]) and not _is_scores(table.columns[3]):
+        table = replace(table, header=("user_id", "skill_id", "correct", "timestamp"))
+    learners = _learners(table, learner)
+    skills = coded(table.columns[_skill_column(table)])
+    correct = _scores(table, table.require(*CORRECT))
+    return AnswerLog(table, learners, skills, correct, _seconds(table, learners), _turns(table))
+
+
+def _learners(table: Table, sole: str | None) -> Coded:
+    if sole is not None and not table.has(*LEARNER):
+        return Coded(np.zeros(len(table), dtype=np.intp), (sole,))
+    column = table.require(*LEARNER)
+    learners = coded(table.columns[column])
+    if learners.names[:1] == ("",):
+        raise table.error(
+            learners.first_row(""), column, "the learner is missing. Fill it in, or remove the row."
+        )
+    return learners
+
+
+def _skill_column(table: Table) -> int:
+    # DataShop exports every skill model side by side.
+    if "KC (Default)" in table.header and not table.has("skill_id", "skill"):
+        return table.header.index("KC (Default)")
+    return table.require(*SKILL)
+
+
+def _parse(table: Table, column: int, cells: Coded, parse: Callable[[str], float]) -> NDArray[np.float64]:
+    """Call `parse` once for each distinct cell. An error names the first row that has one."""
+    values, errors = np.zeros(len(cells.names)), {}
+    for code, name in enumerate(cells.names):
+        try:
+            values[code] = parse(name)
+        except InputError as error:
+            errors[code] = error.message
+    if errors:
+        row = int(np.argmax(np.isin(cells.codes, list(errors))))
+        raise table.error(row, column, errors[int(cells.codes[row])])
+    return values[cells.codes]
+
+
+def _plain_score(cell: str) -> str:
+    return re.sub(r"(?<=\d)[.,]0*$", "", cell.lower())
+
+
+def _is_scores(cells: Sequence[str]) -> bool:
+    return all(_plain_score(name) in _SCORES for name in coded(cells).names)
+
+
+def _score(cell: str) -> int:
+    if (score := _SCORES.get(_plain_score(cell))) is None:
+        message = f'"{cell[:60]}" is neither right nor wrong.'
+        raise InputError(f"{message} Write 1 or 0, or leave the cell empty if the answer has no score.")
+    return score
+
+
+def _scores(table: Table, column: int) -> NDArray[np.int8]:
+    numbers = typed_numbers(table.columns[column])
+    if numbers is not None and ((numbers == 1) | (numbers == 0) | np.isnan(numbers)).all():
+        return (numbers == 1).astype(np.int8) - np.isnan(numbers)
+    cells = coded(table.columns[column])
+    scores = _parse(table, column, cells, _score).astype(np.int8)
+    if not (scores == 0).any() and (minus := [name for name in cells.names if _plain_score(name) == "-1"]):
+        message = (
+            "-1 may mean wrong or unscored, as no answer is 0. Write 0 for wrong, and nothing for unscored."
+        )
+        raise table.error(cells.first_row(minus[0]), column, message)
+    return scores
+
+
+def numbers_in(cells: Coded, mark: str = ".") -> NDArray[np.float64] | None:
+    """The column as numbers, with NaN for empty cells, if it holds nothing else."""
+    try:
+        values = [np.nan if name.lower() in _EMPTY else _number(name, mark) for name in cells.names]
+    except InputError:
+        return None
+    return np.array(values, dtype=float)[cells.codes]
+
+
+def _number(cell: str, mark: str) -> float:
+    return float(cell) if cell.isdecimal() and len(cell) < 30 else numerals.number(cell, mark)
+
+
+def _numbers(table: Table, column: int) -> NDArray[np.float64] | None:
+    if (numbers := typed_numbers(table.columns[column])) is not None:
+        return numbers.astype(float)
+    cells = coded(table.columns[column])
+    return numbers_in(cells, numerals.decimal_mark(cells.names, table.decimal_mark))
+
+
+def _turns(table: Table) -> NDArray[np.float64] | None:
+    column = table.find(*ORDER)
+    turns = None if column is None else _numbers(table, column)
+    return None if turns is None or np.isnan(turns).any() else turns
+
+
+def _seconds(table: Table, learners: Coded) -> NDArray[np.float64] | None:
+    column = table.find(*TIME)
+    if column is None:
+        return None
+    cells = table.columns[column]
+    if headings.normalise(table.header[column]) in ("date", "day") and any(
+        ":" in t for t in table.cells("time")
+    ):
+        days = (day.removesuffix(" 00:00:00") for day in cells)
+        cells = TypedColumn([day and f"{day} {t}" for day, t in zip(days, table.cells("time"), strict=True)])
+        seconds = _dates(table, column, coded(cells))
+    elif (typed := typed_seconds(cells)) is not None:
+        seconds = typed
+    elif (numbers := _numbers(table, column)) is not None and not _are_compact_dates(numbers):
+        seconds = timestamps.from_numbers(numbers, table.header[column])
+        if np.isinf(seconds).any():
+            row = int(np.argmax(np.isinf(seconds)))
+            raise table.error(row, column, timestamps.not_a_time(cells[row]).message)
+        _refuse_durations(table, column, seconds, learners)
+    else:
+        seconds = _dates(table, column, coded(cells))
+    return _carried_forward(seconds, learners)
+
+
+def _are_compact_dates(numbers: NDArray[np.float64]) -> bool:
+    """As in 20240331. Counts of seconds almost never all look so."""
+    stated = numbers[~np.isnan(numbers)]
+    if not len(stated) or not 19_700_101 <= stated.min() <= stated.max() <= 21_001_231:
+        return False
+    return bool((np.isin(stated // 100 % 100, range(1, 13)) & np.isin(stated % 100, range(1, 32))).all())
+
+
+def _dates(table: Table, column: int, cells: Coded) -> NDArray[np.float64]:
+    day_first = timestamps.day_comes_first(cells.names)
+
+    def seconds(cell: str) -> float:
+        if cell.lower() in _EMPTY:
+            return np.nan
+        if len(cell) != 8 and cell.replace(".", "", 1).isdecimal():
+            return timestamps.moment(cell)
+        return timestamps.from_date(cell, day_first)
+
+    return _parse(table, column, cells, seconds)
+
+
+def _refuse_durations(table: Table, column: int, seconds: NDArray[np.float64], learners: Coded) -> None:
+    """A column called "time" often holds how long each answer took. Sorting by that would scramble the log."""
+    if headings.normalise(table.header[column]) != "time" or (seconds > 1e8).any():
+        return
+    rows = _stable_order(learners.codes)
+    steps = np.diff(seconds[rows])[np.diff(learners.codes[rows]) == 0]
+    if min((steps < 0).sum(), (steps > 0).sum()) > len(steps) / 10:
+        message = f'the column "{table.header[column]}" rises and falls, as if it held how long answers took.'
+        remedy = 'If so, rename it "duration". If it says when they were given, rename it "timestamp".'
+        raise InputError(f"{message} {remedy}", table.location())
+
+
+def _carried_forward(seconds: NDArray[np.float64], learners: Coded) -> NDArray[np.float64] | None:
+    """A row without a time takes that of its learner's row above."""
+    missing = np.isnan(seconds)
+    if missing.all():
+        return None
+    if missing.any():
+        rows = _stable_order(learners.codes)
+        stated = ~missing[rows] | (np.diff(learners.codes[rows], prepend=-1) != 0)
+        seconds[rows] = seconds[rows[np.maximum.accumulate(np.where(stated, np.arange(len(rows)), 0))]]
+    return seconds
