@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, opening_elements, parse_json, parse_xml
-from skillglue.formats.terms import OWL, RDF
+from skillglue.formats.terms import CLASS_TYPES, OWL, PROPERTY_TYPES, RDF
 from skillglue.model import InputError, Source, UnknownFormatError
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Reader:
     def __init__(self, keep_graphs: bool) -> None:
         self.keep_graphs = keep_graphs
         self.graphs: list[Triples] = []
+        self.properties: set[str] = set()
         self._names: Counter[str] = Counter()
 
     def read(self, packed: Document) -> Source:
@@ -158,6 +159,8 @@ class Reader:
         from skillglue.formats.ontology import interpret
 
         source = interpret(triples, name)
+        if properties := set(triples.typed(PROPERTY_TYPES)):
+            self.properties |= properties.difference(triples.typed(CLASS_TYPES))
         if self.keep_graphs:
             self.graphs.append(triples)
         return source

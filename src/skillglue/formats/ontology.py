@@ -1,4 +1,4 @@
-"""What a graph means: its classes, their names, the schemes that hold them and the statements between them."""
+"""What a graph means: its classes, their names, their schemes and the statements between them."""
 
 import os
 import re
@@ -31,7 +31,7 @@ _USED = frozenset(
 
 def interpret(triples: Triples, name: str) -> Source:
     location = Location(name)
-    skipped: Counter[str] = Counter()
+    skipped = triples.skipped.copy()
     classes = dict.fromkeys([node for node in triples.typed(terms.CLASS_TYPES) if ":" in node])
     membership = _membership(triples, classes)
     schemes = [
@@ -91,7 +91,7 @@ def _barred(triples: Triples, classes: dict[str, None], wholes: list[str]) -> di
 
 
 def _membership(triples: Triples, classes: dict[str, None]) -> dict[str, str]:
-    """The scheme that each class names. Of several, the first; one that it is the top of comes before others."""
+    """The scheme that each class names. Of several, one that it is a top of, or else the first."""
     pairs = [(top, scheme) for scheme, top in triples.linked(*terms.HAS_TOP)] + triples.linked(
         *terms.IN_SCHEME
     )
@@ -200,7 +200,6 @@ def _count_the_rest(
     skipped["properties and individuals, which are not classes"] = sum(
         is_named(node) and node not in classes for node in others
     )
-    skipped["quoted triples, which assert nothing"] = triples.quoted
     used = _USED | {_DESCRIPTION, DCTERMS + "isPartOf"} if terms.ASN_STATEMENT in triples.instances else _USED
     unused: Counter[str] = Counter()
     for predicate, rows in chain(triples.links.items(), triples.texts.items()):

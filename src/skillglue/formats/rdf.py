@@ -80,7 +80,7 @@ def gather(name: str, data: str | bytes, syntax: RdfFormat, base: str, datatypes
             if triples.datatypes is not None:
                 triples.datatypes[quad.subject.value, predicate, value.value] = value.datatype.value
         elif kind is Triple:
-            triples.quoted += 1
+            triples.skipped["quoted triples, which assert nothing"] += 1
         elif predicate == TYPE:
             instances[value.value].append(quad.subject.value)
         else:

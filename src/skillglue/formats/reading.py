@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.document import Document, open_document
@@ -55,11 +56,22 @@ def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Sourc
                 except UnknownFormatError as error:
                     if (unread := _unread(path, error)) not in found:
                         found.append(unread)
+    if reader.properties and len(found) > 1:
+        found = [_without_properties(source, reader.properties) for source in found]
     if reason:
         from skillglue.formats import hermit
 
         found.append(hermit.classify(reader.graphs, found, trust))
     return found
+
+
+def _without_properties(source: Source, properties: set[str]) -> Source:
+    """An alignment does not say which of its cells map properties, but the ontologies that it joins do."""
+    kept = [s for s in source.statements if s.subject not in properties and s.objects[0] not in properties]
+    if not (count := len(source.statements) - len(kept)):
+        return source
+    skipped = {**source.skipped, "mappings of what another file declares to be a property": count}
+    return replace(source, statements=kept, skipped=skipped)
 
 
 def _is_sssom_metadata(document: Document) -> bool:

@@ -1,9 +1,11 @@
 """An RDF graph as plain strings, grouped by predicate, so that it can be interpreted in bulk."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import urljoin
 
 from skillglue.formats.terms import RDF
 
@@ -16,6 +18,19 @@ def is_named(node: str) -> bool:
     return ":" in node
 
 
+def resolve(base: str, iri: str) -> str:
+    if re.match(r"[A-Za-z][\w+.-]*:", iri):
+        return iri
+    if iri[:1] in ("#", ""):
+        return base.partition("#")[0] + iri
+    # urljoin resolves only the schemes that it knows, and drops the "#" with which OWL tools end a base.
+    if not base.endswith("#") and (url := re.fullmatch(r"([^/]*//[^/]*)(.*)", base)):
+        return url[1] + urljoin(
+            "/" + url[2].lstrip("/"), "./" + iri if iri[0] != "/" else "/" + iri.lstrip("/")
+        )
+    return base + iri
+
+
 @dataclass
 class Triples:
     syntax: str
@@ -25,7 +40,7 @@ class Triples:
     # By subject, predicate and text. Only a reasoner needs them, so None means that they are not kept.
     datatypes: dict[tuple[str, str, str], str] | None = None
     prefixes: dict[str, str] = field(default_factory=dict)
-    quoted: int = 0  # RDF 1.2 triple terms, which assert nothing
+    skipped: Counter[str] = field(default_factory=Counter)  # what the syntax holds besides, and why
 
     def typed(self, types: Iterable[str]) -> list[str]:
         nodes: list[str] = []

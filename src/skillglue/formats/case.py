@@ -1,0 +1,149 @@
+"""1EdTech CASE 1.0 and 1.1 packages. Most real exports fail the official schema, so none is applied."""
+
+from collections import Counter
+from typing import Any
+
+from skillglue.formats.document import Document
+from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
+
+_RELATIONS = {
+    "ischildof": Relation.SUBCLASS,
+    "ispartof": Relation.SUBCLASS,
+    "exactmatchof": Relation.SAME,
+    "isrelatedto": Relation.RELATED,
+    "replacedby": Relation.REPLACED_BY,
+    "precedes": Relation.PRECEDES,
+}
+
+_Node = dict[str, Any]
+
+
+def is_package(value: Any) -> bool:
+    return isinstance(value, dict) and not _unwrapped(value).keys().isdisjoint(
+        ("CFDocument", "CFItems", "CFAssociations")
+    )
+
+
+def read(document: Document, value: _Node) -> Source:
+    package, location = _unwrapped(value), document.location
+    headers = _nodes(package, "CFDocument", location)
+    header = headers[0] if headers else {}
+    skipped: Counter[str] = Counter()
+    items, findings = _items(_nodes(package, "CFItems", location), location, skipped)
+    uris = {identifier: _text(item.get("uri")) for identifier, item in items.items()}
+    uses = Counter(uris.values())
+    aliases = {uri: item for item, uri in uris.items() if uri and uses[uri] == 1 and uri not in items}
+    header_ids = [name for key in ("identifier", "uri") if (name := _text(header.get(key)))]
+    codes = {item: code for item, node in items.items() if (code := _text(node.get("humanCodingScheme")))}
+
+    statements = []
+    associations = _nodes(package, "CFAssociations", location)
+    for origin, relation, destination in _links(
+        associations, aliases, set(header_ids) - items.keys(), skipped
+    ):
+        place = Location(document.name, within=f"item {codes.get(origin, origin)}")
+        statements.append(Statement(origin, relation, (destination,), place))
+    skipped["rubrics, which say nothing about coverage"] = len(_list(package.get("CFRubrics")))
+
+    language = _text(header.get("language"))
+    taxonomy = Taxonomy(
+        header_ids[0] if header_ids else document.name,
+        _text(header.get("title")) or document.name,
+        list(items),
+        local_ids=all(len(item) < 16 and ":" not in item for item in items),  # neither UUIDs nor IRIs
+    )
+    return Source(
+        document.name,
+        "CASE package",
+        taxonomies=[taxonomy] if items else [],
+        labels=[
+            (item, text, _text(node.get("language")) or language)
+            for item, node in items.items()
+            for text in dict.fromkeys(
+                _text(node.get(key)) for key in ("fullStatement", "abbreviatedStatement")
+            )
+            if text
+        ],
+        synonyms=[
+            (item, text)
+            for item, node in items.items()
+            for text in map(_text, _list(node.get("conceptKeywords")))
+            if text
+        ],
+        codes=list(codes.items()),
+        aliases=aliases,
+        deprecated={s.subject for s in statements if s.relation is Relation.REPLACED_BY},
+        ontology_ids=header_ids,
+        statements=statements,
+        skipped=dict(+skipped),
+        findings=findings,
+    )
+
+
+def _unwrapped(value: _Node) -> _Node:
+    inner = value.get("CFPackage")
+    return inner if isinstance(inner, dict) else value
+
+
+def _text(value: Any) -> str:
+    return str(value).strip() if type(value) in (str, int, float) else ""
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _nodes(package: _Node, key: str, location: Location) -> list[_Node]:
+    nodes = _list(package.get(key))
+    for number, node in enumerate(nodes, 1):
+        if not isinstance(node, dict):
+            raise InputError(f"entry {number} of {key} is not a JSON object. Export it again.", location)
+    return nodes
+
+
+def _items(
+    nodes: list[_Node], location: Location, skipped: Counter[str]
+) -> tuple[dict[str, _Node], list[Finding]]:
+    items: dict[str, _Node] = {}
+    findings = []
+    for number, node in enumerate(nodes, 1):
+        identifier = _text(node.get("identifier")) or _text(node.get("uri"))
+        if not identifier:
+            skipped["items with neither an identifier nor a uri"] += 1
+        elif (first := items.setdefault(identifier, node)) is not node:
+            skipped["items whose identifier an earlier item has"] += 1
+            if first.get("fullStatement") != node.get("fullStatement"):
+                message = f"two different items have the identifier {identifier}. Give each its own."
+                place = location._replace(within=f"entry {number} of CFItems")
+                findings.append(Finding("duplicate-id", Severity.ERROR, message, place))
+    return items, findings
+
+
+def _links(
+    associations: list[_Node], aliases: dict[str, str], header_ids: set[str], skipped: Counter[str]
+) -> list[tuple[str, Relation, str]]:
+    links = {}
+    for association in associations:
+        kind = _text(association.get("associationType"))
+        relation = _RELATIONS.get(kind.replace(" ", "").lower())
+        origin, destination = (_end(association, end, aliases) for end in ("origin", "destination"))
+        if relation is None:
+            skipped[f"associations of the type {kind[:60]!r}, which is not used"] += 1
+        elif not origin or not destination:
+            skipped["associations that lack an origin or a destination"] += 1
+        elif origin in header_ids or destination in header_ids:
+            skipped["associations with the document, which is not an item"] += 1
+        elif origin == destination:
+            skipped["associations of an item with itself"] += 1
+        else:
+            links[origin, relation, destination] = None
+    return list(links)
+
+
+def _end(association: _Node, end: str, aliases: dict[str, str]) -> str:
+    """The identifier, since uris differ between an item and its associations in real exports."""
+    link = association.get(end + "NodeURI")
+    link = link if isinstance(link, dict) else {"uri": link}
+    identifier = _text(link.get("identifier")) or _text(association.get(end + "NodeIdentifier"))
+    name = identifier or _text(link.get("uri"))
+    return aliases.get(name, name)

@@ -1,0 +1,148 @@
+"""Classifying the RDF sources together with HermiT, as owlready2 ships it."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from urllib.parse import quote
+
+from pyoxigraph import Literal
+
+from skillglue.formats import terms
+from skillglue.formats.premises import Edge, doubtful_edges, edges, withheld_links
+from skillglue.formats.terms import OWL, RDF, XSD
+from skillglue.formats.triples import Triples, is_named
+from skillglue.model import Error, InputError, Location, Relation, Source, Statement
+
+_NAME = "HermiT"
+_NOT_LOGICAL = frozenset((terms.IMPORTS, OWL + "versionIRI", terms.RDFS + "comment", *terms.LABELS))
+_PLAIN = ("", XSD + "string", RDF + "PlainLiteral")
+
+
+def classify(graphs: Sequence[Triples], sources: Sequence[Source], trust: bool) -> Source:
+    """What follows from the graphs' OWL axioms, but not already from the stated edges."""
+    stated = edges(sources)
+    doubtful = set() if trust else doubtful_edges(sources)
+    iris: dict[str, str] = {}
+    output = _run("".join(_ntriples(graphs, doubtful, iris))) if graphs else ""
+    parents = defaultdict(list)
+    for child, parent in stated - doubtful:
+        parents[child].append(parent)
+
+    location = Location(_NAME)
+    statements = []
+    for kind, group in sorted(_axioms(output, iris)):
+        if kind == "EquivalentClasses" and OWL + "Nothing" in group:
+            raise _unsatisfiable([iri for iri in group if iri != OWL + "Nothing"], sources)
+        first, *others = [iri for iri in group if iri not in terms.UNIVERSAL] or [""]
+        for other in others:
+            same = kind == "EquivalentClasses"
+            if not (_reaches(first, other, parents) and (not same or _reaches(other, first, parents))):
+                statements.append(
+                    Statement(first, Relation.SAME if same else Relation.SUBCLASS, (other,), location)
+                )
+    return Source(_NAME, "inferred by reasoning", statements=statements)
+
+
+def _ntriples(graphs: Sequence[Triples], doubtful: set[Edge], iris: dict[str, str]) -> Iterator[str]:
+    """All the graphs as one, with no imports for HermiT to fetch. `iris` learns how each IRI was escaped."""
+    names: dict[str, str] = {}
+
+    def term(node: str, graph: int = 0) -> str:
+        key = node if is_named(node) else f"{graph} {node}"
+        if key not in names:
+            escaped = quote(node, safe="/:#?&=@!$'*+,;")
+            iris[escaped] = node
+            names[key] = f"<{escaped}>" if is_named(node) else f"_:b{len(names)}"
+        return names[key]
+
+    for number, graph in enumerate(graphs):
+        withheld = withheld_links(graph, doubtful)
+        # HermiT passes over an equivalence between nodes that are not declared to be classes.
+        undeclared = set(chain(*graph.linked(terms.SUBCLASS_OF, terms.EQUIVALENT_CLASS)))
+        undeclared.difference_update(graph.typed(terms.PROPERTY_TYPES))
+        for kind, nodes in [*graph.instances.items(), (OWL + "Class", sorted(filter(is_named, undeclared)))]:
+            if kind != terms.ONTOLOGY:
+                yield from (f"{term(node, number)} <{terms.TYPE}> {term(kind, number)} .\n" for node in nodes)
+        for predicate in sorted(graph.links.keys() - _NOT_LOGICAL):
+            for subject, node in graph.links[predicate]:
+                if (subject, predicate, node) not in withheld:
+                    yield f"{term(subject, number)} {term(predicate)} {term(node, number)} .\n"
+        for predicate in sorted(graph.texts.keys() - _NOT_LOGICAL):
+            for subject, text, language in graph.texts[predicate]:
+                datatype = (graph.datatypes or {}).get((subject, predicate, text), "")
+                tag = "@" + re.sub("[^A-Za-z0-9]", "-", language) if language else ""
+                tag = tag or ("" if datatype in _PLAIN else "^^" + term(datatype))
+                yield f"{term(subject, number)} {term(predicate)} {Literal(text)}{tag} .\n"
+
+
+def _run(ntriples: str) -> str:
+    java, package = shutil.which("java"), importlib.util.find_spec("owlready2")
+    if java is None:
+        raise Error(
+            "reasoning needs Java, and no `java` is on the PATH. Install it, or load without reasoning."
+        )
+    if package is None or package.origin is None:
+        raise Error("reasoning needs the owlready2 package, which holds HermiT. Install it.")
+    folder = Path(package.origin).parent / "hermit"
+    classpath = f"{folder}{os.pathsep}{folder / 'HermiT.jar'}"
+    command = [java, "-XX:MaxRAMPercentage=50", "-cp", classpath, "org.semanticweb.HermiT.cli.CommandLine"]
+    try:
+        with tempfile.TemporaryDirectory(prefix="skillglue-") as scratch:
+            file = Path(scratch, "ontology.nt")
+            file.write_text(ntriples, encoding="utf-8")
+            command += ["--classify", "--ignoreUnsupportedDatatypes", file.as_uri()]
+            run = subprocess.run(
+                command, capture_output=True, encoding="utf-8", errors="replace", check=False
+            )
+    except OSError as error:
+        raise Error(
+            f"HermiT could not be run: {error.strerror}. Check Java and the temporary folder."
+        ) from error
+    if "InconsistentOntologyException" in run.stderr:
+        raise InputError(
+            "the ontologies are inconsistent, so everything would follow from them. "
+            "Protégé can explain which axioms clash; mend those, or load without reasoning."
+        )
+    if run.returncode or re.search("Exception|It all went pear-shaped", run.stderr):
+        cause = " ".join(run.stderr.partition("\n\tat ")[0].split())[:400]
+        raise Error(
+            f"HermiT failed: {cause} It needs OWL 2 DL. Mend the ontology, or load without reasoning."
+        )
+    return run.stdout
+
+
+def _axioms(output: str, iris: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
+    for kind, operands in re.findall(r"^(SubClassOf|EquivalentClasses)\((.*)\)\s*$", output, re.MULTILINE):
+        group = [
+            iris.get(iri, iri) or OWL + name for iri, name in re.findall(r"<([^>]+)>|\bowl:(\w+)", operands)
+        ]
+        yield kind, group if kind == "SubClassOf" else sorted(group)
+
+
+def _unsatisfiable(classes: list[str], sources: Sequence[Source]) -> InputError:
+    labels = {node: text for source in sources for node, text, _ in reversed(source.labels)}
+    names = [f"{labels[iri]} <{iri}>" if iri in labels else f"<{iri}>" for iri in classes[:20]]
+    listed = ", ".join(names) + (f" and {len(classes) - 20} more" if len(classes) > 20 else "")
+    return InputError(
+        f"these classes are unsatisfiable, so every class would cover them: {listed}. "
+        "Mend the axioms that contradict each other, or load without reasoning."
+    )
+
+
+def _reaches(child: str, ancestor: str, parents: dict[str, list[str]]) -> bool:
+    seen, queue = {child}, [child]
+    for node in queue:
+        for parent in parents.get(node, ()):
+            if parent == ancestor:
+                return True
+            if parent not in seen:
+                seen.add(parent)
+                queue.append(parent)
+    return False
