@@ -26,13 +26,17 @@ _COMMENT = re.compile(r'"?#(?!"?[,;\t]+[^,;\t\s])')  # but "#" alone may head a 
 _ONE_COLUMN = "\x1f"
 
 
-def decode(data: bytes, location: Location) -> io.TextIOWrapper:
+def read_lines(data: bytes, location: Location) -> Iterator[str]:
     import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise UnknownFormatError("it is neither text nor a workbook. Save it as CSV or xlsx.", location)
-    return io.TextIOWrapper(io.BytesIO(data), encoding)
+    try:
+        yield from io.TextIOWrapper(io.BytesIO(data), encoding)
+    except UnicodeError as error:
+        message = "its text is damaged, or mixes encodings. Save it again as CSV UTF-8."
+        raise InputError(message, location) from error
 
 
 def is_comment(line: str) -> bool:
@@ -42,8 +46,7 @@ def is_comment(line: str) -> bool:
 
 def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
     """The delimiter and every row, empty ones too. A leading comment is a row of one cell."""
-    text = decode(document.data, document.location)
-    lines = _lines(text, document.location)
+    lines = read_lines(document.data, document.location)
     comments: list[list[str]] = []
     head: list[str] = []
     for line in lines:
@@ -57,14 +60,6 @@ def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
             break
     delimiter = _delimiter(head)
     return delimiter, chain(comments, _records(chain(head, lines), delimiter, document.name, len(comments)))
-
-
-def _lines(text: io.TextIOWrapper, location: Location) -> Iterator[str]:
-    try:
-        yield from text
-    except UnicodeError as error:
-        message = "its text is damaged, or mixes encodings. Save it again as CSV UTF-8."
-        raise InputError(message, location) from error
 
 
 def _delimiter(head: list[str]) -> str:

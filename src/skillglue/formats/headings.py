@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 
@@ -61,7 +62,7 @@ AFTER = _names("after later successor dependent dependant")
 FROM = _names("from source subject fromid sourceid fromcode sourcecode origin")
 RELATION = _names("relation relationship predicate relationtype match matchtype mapping mappingtype type")
 TO = _names("to target object toid targetid tocode targetcode destination")
-CONFIDENCE = _names("confidence certainty similarity")
+CONFIDENCE = _names("confidence confidencescore confidencelevel conf certainty similarity score")
 
 ITEM = _names("item itemid question questionid problem problemid task taskid itemname")
 SKILLS = (*_CLASSES, *_CLASS, *_with(_CLASS, "id", "name"), "attributes", "attribute", "kc", "kcs")
@@ -81,7 +82,7 @@ KNOWN = frozenset(
 )  # fmt: skip
 
 
-def count_known(cells: list[str]) -> int:
+def count_known(cells: Iterable[str]) -> int:
     return len(KNOWN.intersection(map(normalise, cells)))
 
 

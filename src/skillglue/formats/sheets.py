@@ -1,13 +1,124 @@
-"""Decides which kind of table each sheet of a file is."""
+"""Decides which kind of table each sheet of a file is, and joins what they hold."""
 
-from skillglue.formats import object_table
+from collections import Counter
+from itertools import chain
+
+from skillglue.formats import (
+    cdss,
+    framework_table,
+    headings,
+    mapping_table,
+    moodle,
+    object_table,
+    opensalt,
+    prerequisite_table,
+    sssom,
+)
 from skillglue.formats.document import Document
-from skillglue.formats.table import read_table
-from skillglue.model import Source, UnknownFormatError
+from skillglue.formats.table import Table, read_tables
+from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
+
+_WANTED = (
+    'Objects need "id" or "title", and "requires" or "teaches"; a framework needs "id", "label" and "parent"; '
+    'mappings need "from", "relation" and "to"; prerequisites need "before" and "after". Rename the columns.'
+)
+_LISTS = (
+    "taxonomies",
+    "labels",
+    "synonyms",
+    "codes",
+    "statements",
+    "typed_statements",
+    "objects",
+    "findings",
+)
 
 
 def read(document: Document) -> Source:
-    table = read_table(document)
-    if object_table.recognises(table):
-        return object_table.read(table)
-    raise UnknownFormatError(f"its columns are {table.describe_header()}.", table.location())
+    tables = read_tables(document)
+    hidden = [table for table in tables if table.hidden]
+    tables = [table for table in tables if not table.hidden]
+    if not tables:
+        raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
+    sources = []
+    for kind in (opensalt, cdss):  # these spread one thing over several sheets
+        if group := [table for table in tables if kind.recognises(table)]:
+            sources.append(kind.read(group))
+            tables = [table for table in tables if not kind.recognises(table)]
+    unread = [(table, "it is hidden. Show the sheet if it should count.") for table in hidden]
+    for table in tables:
+        if (source := _read_sheet(table, document)) is not None:
+            sources.append(source)
+        else:
+            unread.append((table, _why_unknown(table)))
+    if not sources:
+        table, why = max(unread, key=lambda pair: (not pair[0].hidden, headings.count_known(pair[0].header)))
+        raise UnknownFormatError(why, table.location())
+    sources += (_unread(table, why) for table, why in unread)
+    return sources[0] if len(sources) == 1 else _joined(sources)
+
+
+def _read_sheet(table: Table, document: Document) -> Source | None:
+    if sssom.recognises(table):
+        return sssom.read(table, document)
+    for kind in (moodle, mapping_table, object_table, framework_table, prerequisite_table):
+        if kind.recognises(table):
+            source: Source = kind.read(table)
+            return source
+    return None
+
+
+def _why_unknown(table: Table) -> str:
+    seen = f"its columns are {table.describe_header()}."
+    ticked = (
+        len(table) > 0 and len(table.header) > 1 and all(map(table.is_ticked, range(1, len(table.header))))
+    )
+    if table.has(*headings.LEARNER) and table.has(*headings.ANSWER):
+        return f"{seen} That is a log of answers, which `skillglue fit` and `skillglue trace` take."
+    if table.has(*headings.LEARNER) and table.has(*headings.KNOWS, *headings.SKILLS):
+        return f"{seen} That is a table of learners, which `skillglue readiness` takes."
+    if table.has(*headings.ITEM) and (ticked or table.has(*headings.SKILLS)):
+        return (
+            f"{seen} That is a skill function or Q-matrix, which `skillglue spaces` and `skillglue fit` take."
+        )
+    if ticked:
+        return (
+            f"{seen} Give answers to `skillglue fit` or `skillglue diagnose`, "
+            "and what learners know to `skillglue readiness`."
+        )
+    return f"{seen} {_WANTED}"
+
+
+def _unread(table: Table, why: str) -> Source:
+    location = Location(table.name, within=table.sheet)
+    finding = Finding("unread-sheet", Severity.WARNING, f"not read: {why}", location)
+    reason = f'rows of the sheet "{table.sheet}", which is {"hidden" if table.hidden else "of no known kind"}'
+    return Source(table.name, "", skipped={reason: len(table) + 1}, findings=[finding])
+
+
+def _joined(sources: list[Source]) -> Source:
+    _refuse_shared_ids(sources)
+    skipped: Counter[str] = Counter()
+    for source in sources:
+        skipped.update(source.skipped)
+    return Source(
+        sources[0].name,
+        ", ".join(dict.fromkeys(source.format for source in sources if source.format)),
+        prefixes={prefix: iri for source in sources for prefix, iri in source.prefixes.items()},
+        skipped=dict(skipped),
+        **{name: list(chain.from_iterable(getattr(source, name) for source in sources)) for name in _LISTS},
+    )
+
+
+def _refuse_shared_ids(sources: list[Source]) -> None:
+    """Within one Source an id is one class, so "1.2" of two frameworks would cover each other."""
+    owners: dict[str, str] = {}
+    for source in sources:
+        for taxonomy in source.taxonomies:
+            for name in taxonomy.classes:
+                if owners.setdefault(name, taxonomy.id) != taxonomy.id:
+                    raise InputError(
+                        f'"{name}" is an id both in "{owners[name]}" and in "{taxonomy.id}". '
+                        "Save each framework as a file of its own, or give them different ids.",
+                        Location(source.name),
+                    )

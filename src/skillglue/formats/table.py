@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, count, islice, zip_longest
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from skillglue.formats import delimited, numerals, workbook
 from skillglue.formats.document import Document, open_document
@@ -13,6 +13,7 @@ from skillglue.formats.headings import count_known, normalise
 from skillglue.model import InputError, LimitError, Location
 
 T = TypeVar("T")
+TableSource: TypeAlias = str | os.PathLike[str] | Document | Any  # or a data frame
 
 MAX_CELLS = 200_000_000  # rows times columns
 _CHUNK = 256  # rows turned into columns at a time; so few die before the garbage collector looks at them
@@ -136,7 +137,7 @@ def read_tables(document: Document) -> list[Table]:
     return [table for sheet in sheets if (table := _table(document.name, sheet, delimiter)) is not None]
 
 
-def read_table(source: "str | os.PathLike[str] | Document | Any") -> Table:
+def read_table(source: TableSource) -> Table:
     """The one table in a file or a data frame. Of several sheets, only one may look like a table."""
     if hasattr(source, "columns"):
         return _from_frame(source)
@@ -259,3 +260,12 @@ def _frame_cells(series: Any) -> list[str]:
         "" if gone else workbook.cell_text(cell).strip() for cell, gone in zip(values, missing, strict=True)
     )
     return [pool.setdefault(cell, cell) for cell in cells]
+
+
+def unread_columns(table: Table, read: Iterable[int | None]) -> dict[str, int]:
+    """For `Source.skipped`: how many cells are filled in each of the other columns."""
+    others = sorted(set(range(len(table.header))).difference(read))
+    filled = ((table.header[column], len(table) - table.columns[column].count("")) for column in others)
+    return {
+        f'cells of the column "{heading}", which is not used': cells for heading, cells in filled if cells
+    }

@@ -1,0 +1,51 @@
+"""A plain framework table: `id, label, parent`, and optionally `code`."""
+
+from skillglue.formats import headings
+from skillglue.formats.headings import resembles, unnumbered
+from skillglue.formats.outline import Outline
+from skillglue.formats.table import Table, unread_columns
+from skillglue.model import InputError, Relation, Source
+
+_NO_PARENT = frozenset({"", "-", "–", "—", "0", "n/a", "na", "null", "none", "root", "\\n"})
+
+
+def recognises(table: Table) -> bool:
+    if _parent_columns(table):
+        return table.has(*headings.CLASS_ID, *headings.CODE, *headings.LABEL, "child")
+    return table.has(*headings.CLASS_ID, *headings.CODE) and table.has("label", "preflabel")
+
+
+def read(table: Table) -> Source:
+    naming = (headings.CLASS_ID, headings.CODE, (*headings.LABEL, "child", "description"))
+    typed_ids, codes, labels = (table.cells(*names) for names in naming)
+    parents = _parent_columns(table)
+    used = [*parents, *(table.find(*names) for names in naming)]
+    if not parents:
+        _refuse_misspelt_columns(table, used)
+    ids = [name or code or label for name, code, label in zip(typed_ids, codes, labels, strict=True)]
+    outline = Outline(table, ids, codes, labels)
+    if (about := table.find("description")) is not None and about not in used:
+        used.append(about)
+        outline.synonyms += filter(all, zip(ids, table.columns[about], strict=True))
+    for column in parents:
+        for name, parent, location in zip(ids, table.columns[column], table.locations(), strict=True):
+            if name and (parent.lower() not in _NO_PARENT or (parent and outline.candidates(parent))):
+                outline.link(name, Relation.SUBCLASS, parent, location)
+    if nameless := ids.count(""):
+        outline.skipped["rows that name no class"] = nameless
+    outline.skipped.update(unread_columns(table, used))
+    return outline.source("framework table", outline.taxonomy())
+
+
+def _parent_columns(table: Table) -> list[int]:
+    names = list(map(unnumbered, table.header))
+    best = next((name for name in headings.PARENT if name in names), None)
+    return [column for column, name in enumerate(names) if name == best]
+
+
+def _refuse_misspelt_columns(table: Table, used: list[int | None]) -> None:
+    for column, heading in enumerate(table.header):
+        name = unnumbered(heading)
+        if column not in used and ("parent" in name or resembles(name, headings.PARENT)):
+            message = f'there is no "parent" column, and "{heading}" may be meant as one. Rename it.'
+            raise InputError(message, table.location())

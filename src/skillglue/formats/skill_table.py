@@ -1,0 +1,51 @@
+"""A skill function or a Q-matrix. Each row is one way to solve an item: the skills that suffice together."""
+
+import re
+from collections.abc import Sequence
+
+from skillglue.formats import headings
+from skillglue.formats.headings import normalise
+from skillglue.formats.table import Table, TableSource, read_table
+from skillglue.formats.tick_sheet import ticked_headings
+from skillglue.model import InputError
+from skillglue.spaces import SkillMultiMap
+
+_LISTS = (*headings.SKILLS, *headings.REQUIRES)
+
+
+def read(source: TableSource) -> SkillMultiMap:
+    """From a 0/1 column for each skill, or one column of lists. Without an item column, rows are items 1, 2…"""
+    table = read_table(source)
+    if not len(table):
+        raise InputError("it has a header and no rows. Give a row for each item.", table.location())
+    item = table.find(*headings.ITEM)
+    if item is None and not table.is_ticked(0):
+        item = 0
+    elif item is None and normalise(table.header[0]) in ("", "id", "name") and "" not in table.columns[0]:
+        item = 0 if len(set(table.columns[0])) == len(table) and "0" not in table.columns[0][1:] else None
+    items = [str(row + 1) for row in range(len(table))] if item is None else table.columns[item]
+    if item is not None and "" in items:
+        raise table.error(items.index(""), item, "the cell is empty. Name the item in each of its rows.")
+    lists = table.find(*_LISTS)
+    if lists is not None and lists != item and (len(table.header) == 2 or not table.is_ticked(lists)):
+        competencies = _listed(table, lists)
+        skills = list(dict.fromkeys(skill for competency in competencies for skill in competency))
+    else:
+        skills, competencies = ticked_headings(table, item)
+    alternatives: dict[str, list[Sequence[str]]] = {}
+    for name, competency in zip(items, competencies, strict=True):
+        alternatives.setdefault(name, []).append(competency)
+    return SkillMultiMap(list(alternatives), skills, alternatives)
+
+
+def _listed(table: Table, column: int) -> list[tuple[str, ...]]:
+    """Commas separate only in a column that uses nothing else."""
+    others = re.compile("[;|\n]")
+    separator = others if any(map(others.search, table.columns[column])) else re.compile(",")
+
+    def skills(cell: str) -> tuple[str, ...]:
+        if " or " in cell:
+            raise InputError(f'"{cell[:60]}" holds "or". Give each alternative a row of its own.')
+        return tuple(dict.fromkeys(filter(None, map(str.strip, separator.split(cell)))))
+
+    return table.parse(column, skills)
