@@ -1,1 +1,5 @@
 """Check, search, plan, assemble and lint."""
+
+from skillglue.catalog.catalog import Catalog, load
+
+__all__ = ["Catalog", "load"]

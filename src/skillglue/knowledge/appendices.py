@@ -45,7 +45,11 @@ class Appendices:
             new = _unions(raised, max_states) - found
             found |= new
             _refuse_above(len(found), max_states)
-            reached += {image for classes in new for image in self._mapped(classes, max_states)} - found
+            images: set[_Classes] = set()
+            for classes in new:
+                images.update(self._mapped(classes, max_states))
+                _refuse_above(len(images), max_states)
+            reached += images - found
         return found
 
     def _mapped(self, classes: _Classes, max_states: int) -> Iterable[_Classes]:

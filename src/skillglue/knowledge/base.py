@@ -23,6 +23,8 @@ class Knowledge:
         precedes: bool = False,
     ) -> None:
         self.number = number
+        self.statements = statements
+        self.trust = trust
         subclass = Relation.SUBCLASS
         hierarchy: list[Statement] = []
         others: list[Statement] = []
@@ -56,6 +58,11 @@ class Knowledge:
             )
 
     @cached_property
+    def suspects(self) -> Sequence[Doubt]:
+        """The doubtful statements, even where they are trusted."""
+        return Knowledge(self.statements, self.number).doubts if self.trust else self.doubts
+
+    @cached_property
     def set_aside(self) -> frozenset[Statement]:
         """The covering statements that are not in force."""
         return frozenset(self._set_aside_in_order())
@@ -77,14 +84,6 @@ class Knowledge:
             links.setdefault(one, []).append((other, statement))
             links.setdefault(other, []).append((one, statement))
         return links
-
-    @cached_property
-    def before(self) -> Mapping[int, Sequence[int]]:
-        """Each class's direct prerequisites."""
-        before: dict[int, list[int]] = {}
-        for statement in self.prerequisites:
-            before.setdefault(self.number[statement.objects[0]], []).append(self.number[statement.subject])
-        return before
 
     @cached_property
     def appendices(self) -> Appendices:

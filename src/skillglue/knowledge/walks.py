@@ -23,7 +23,7 @@ def cycles(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
 
     Each lists its nodes in the order in which they were met.
     """
-    found = []
+    found: list[list[Node]] = []
     unplaced = set(successors)  # a node without successors is on no cycle
     position: dict[Node, int] = {}
     stack: list[Node] = []

@@ -29,7 +29,9 @@ class LimitError(Error, ValueError):
 class UnknownNameError(InputError):
     """A question names a class or an object that is unknown, or a name that fits several."""
 
-    def __init__(self, message: str, name: str = "", candidates: Iterable[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(
+        self, message: str, name: str = "", candidates: Iterable[str] = (), location: Location | None = None
+    ) -> None:
+        super().__init__(message, location)
         self.name = name
         self.candidates = tuple(candidates)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from skillglue.model.findings import Finding
+from skillglue.model.findings import Finding, Location
 from skillglue.model.objects import ObjectRecord
 from skillglue.model.statements import Statement, Taxonomy
 
@@ -29,3 +29,7 @@ class Source:
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
+
+    @property
+    def location(self) -> Location:
+        return Location(self.name)

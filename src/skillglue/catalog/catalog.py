@@ -1,0 +1,168 @@
+"""The catalog: every question that skillglue answers about a set of sources."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Unpack
+
+from skillglue import formats
+from skillglue.catalog.check import Report
+from skillglue.catalog.collector import collector_paused
+from skillglue.catalog.explain import Explanation
+from skillglue.catalog.findings import load_findings
+from skillglue.catalog.index import Index
+from skillglue.catalog.loading import build_index
+from skillglue.catalog.readiness import States, problem_function
+from skillglue.catalog.repository import as_record
+from skillglue.catalog.search import Options, Results, search
+from skillglue.knowledge import Closure, covers
+from skillglue.model import (
+    Class,
+    Finding,
+    LearningObject,
+    Location,
+    ObjectRecord,
+    Source,
+    Taxonomy,
+    UnknownNameError,
+)
+from skillglue.spaces import ProblemFunction, SetFamily
+
+Order = Iterable[str | LearningObject]
+
+
+def load(
+    *sources: object,
+    trust: bool = False,
+    roll_up: Iterable[str | os.PathLike[str]] = (),
+    reason: bool = False,
+    precedes: bool = False,
+) -> Catalog:
+    """Read taxonomies, mappings and learning objects. Nothing is fetched from the network.
+
+    A source is a file, a folder, an rdflib Graph, an owlready2 Ontology or a LearningObject.
+    `trust` keeps doubtful statements. `roll_up` names taxonomies in which a parent is the sum of its
+    children. `reason` classifies with HermiT first. `precedes` takes CASE's "precedes" for prerequisites.
+    """
+    exhaustive = [str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up)]
+    with collector_paused():
+        files = [source for source in sources if not isinstance(source, LearningObject | Source)]
+        read = [*formats.read(*files, reason=reason), *(s for s in sources if isinstance(s, Source))]
+        if records := [as_record(source) for source in sources if isinstance(source, LearningObject)]:
+            read.append(Source("objects", "learning objects in memory", objects=records))
+        return Catalog(build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes))
+
+
+class Catalog:
+    """Immutable, and safe to share between threads. A class is named by its id, CURIE, code or label."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._names = index.names
+        self._rules = index.rules
+
+    def __repr__(self) -> str:
+        return f"<Catalog: {len(self._names.ids):,} classes, {len(self.objects):,} objects>"
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        return self._names.classes.sources
+
+    @property
+    def taxonomies(self) -> Mapping[str, Taxonomy]:
+        return self._names.classes.taxonomies
+
+    @property
+    def objects(self) -> Mapping[str, LearningObject]:
+        return self.index.objects
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What loading noticed. `lint` looks further."""
+        return list(load_findings(self.index))
+
+    @cached_property
+    def prerequisites(self) -> list[tuple[str, str]]:
+        """The stated (before, after) pairs of class ids."""
+        return list(dict.fromkeys((s.subject, s.objects[0]) for s in self.index.knowledge.prerequisites))
+
+    def with_objects(
+        self, objects: Iterable[LearningObject | ObjectRecord] = (), removed: Iterable[str] = ()
+    ) -> Catalog:
+        """A catalog with objects added, replaced or removed. It shares this one's indexes."""
+        return Catalog(self.index.changed([as_record(item) for item in objects], removed))
+
+    def resolve(self, name: str) -> str:
+        """The id of the class that a name means."""
+        return self._names.ids[self._names.number[name]]
+
+    def resolve_list(self, text: str, location: Location | None = None) -> list[str]:
+        """The ids of the classes that a text lists, as a table's cell would."""
+        try:
+            return [self.resolve(name) for name in self._names.listed(text, location)]
+        except UnknownNameError as error:
+            raise UnknownNameError(error.message, error.name, error.candidates, location) from None
+
+    def describe(self, name: str) -> Class:
+        return self._names.describe(name if name in self._names.ambiguous else self.resolve(name))
+
+    def find_classes(self, words: str, limit: int = 20) -> list[Class]:
+        """Classes by words of their label or code. A word's beginning is enough."""
+        return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
+
+    def covers(self, known: Iterable[str], c: str) -> bool:
+        return covers(self._rules, set(self._names.numbers(known)), self._names.number[c])
+
+    def closure(self, known: Iterable[str]) -> set[str]:
+        return set(map(self._names.ids.__getitem__, Closure(self._rules, self._names.numbers(known)).reasons))
+
+    def covered_knowledge(self, c: str) -> set[str]:
+        """OntoGlue's Appendix A: what one class leads to by subclasses and mappings."""
+        numbers = self.index.knowledge.appendices.covered_knowledge(self._names.number[c])
+        return set(map(self._names.ids.__getitem__, numbers))
+
+    def sufficient_knowledge(self, c: str, max_states: int = 100_000) -> SetFamily:
+        """OntoGlue's Appendix B: the sets that one class leads to by superclasses and mappings."""
+        ids = self._names.ids
+        found = self.index.knowledge.appendices.sufficient_knowledge(self._names.number[c], max_states)
+        sets = [[ids[number] for number in members] for members in found]
+        return SetFamily(sorted(set().union(*sets)), sets)
+
+    def explain(self, c: str, knows: Iterable[str] = ()) -> Explanation:
+        return Explanation(self.index, self._names.number[c], list(self._names.numbers(knows)))
+
+    def check(
+        self, order: Order | None = None, knows: Iterable[str] = (), *, pairwise: bool = False
+    ) -> Report:
+        """Walk a sequence: by default, every object in file order.
+
+        `pairwise` tests each object against only the entry knowledge and the one object before it.
+        """
+        index, positions = self._sequence(order)
+        return Report(index, positions, list(index.names.numbers(knows)), pairwise)
+
+    def problem_function(self, states: States) -> ProblemFunction:
+        """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
+        with collector_paused():
+            return problem_function(self.index, states)
+
+    def search(
+        self,
+        teaches: Iterable[str] = (),
+        ready_for: Iterable[str] | None = None,
+        limit: int = 20,
+        **options: Unpack[Options],
+    ) -> Results:
+        """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
+        return search(self.index, teaches, ready_for, limit, **options)
+
+    def _sequence(self, order: Order | None) -> tuple[Index, list[int]]:
+        """Positions for a sequence, in an index that also holds any objects that it brings along."""
+        if order is None:
+            return self.index, list(self.index.objects.position.values())
+        items = [order] if isinstance(order, str) else list(order)
+        brought = [i for i in items if isinstance(i, LearningObject) and self.objects.get(i.id) != i]
+        index = self.with_objects(brought).index if brought else self.index
+        return index, [index.objects.find(i.id if isinstance(i, LearningObject) else i) for i in items]

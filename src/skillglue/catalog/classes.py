@@ -1,0 +1,80 @@
+"""The classes that the sources mention, and what the sources say of each."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+
+from skillglue.catalog.identity import renamed
+from skillglue.model import Source, Taxonomy
+
+
+class Classes:
+    """Only the ids are gathered at once. The rest is gathered when first asked for."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.prefixes: dict[str, list[str]] = {}
+        for source in sources:
+            for prefix, namespace in source.prefixes.items():
+                self.prefixes.setdefault(prefix, []).append(namespace)
+        self.number: dict[str, int] = dict.fromkeys(
+            chain.from_iterable(taxonomy.classes for source in sources for taxonomy in source.taxonomies), 0
+        )
+        self.defined = len(self.number)  # classes that a taxonomy defines have the lowest numbers
+
+        statements = list(chain.from_iterable(source.statements for source in sources))
+        ends = set(map(attrgetter("subject"), statements))
+        ends.update(chain.from_iterable(map(attrgetter("objects"), statements)))
+        undefined = ends.difference(self.number)
+        # A mapping file may use a prefix that only the taxonomy's file declares.
+        expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
+        self.sources = [renamed(source, expanded) for source in sources]
+        self.ids = [*self.number, *sorted(undefined.difference(expanded))]
+        self.number.update(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def expansions(self, curie: str) -> list[str]:
+        """The known classes that a CURIE can stand for."""
+        prefix, colon, rest = curie.partition(":")
+        namespaces = dict.fromkeys(self.prefixes.get(prefix, ())) if colon else ()
+        return [namespace + rest for namespace in namespaces if namespace + rest in self.number]
+
+    @cached_property
+    def aliases(self) -> Mapping[str, str]:
+        return {alias: name for source in reversed(self.sources) for alias, name in source.aliases.items()}
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """One label for each class: English or untagged where there is one, and otherwise the first."""
+        stated = [label for source in self.sources for label in source.labels][::-1]
+        labels = {name: text for name, text, _ in stated}
+        labels.update({name: text for name, text, language in stated if language[:3] in ("", "en", "en-")})
+        return labels
+
+    @cached_property
+    def codes(self) -> Mapping[str, str]:
+        return {name: code for source in reversed(self.sources) for name, code in reversed(source.codes)}
+
+    @cached_property
+    def deprecated(self) -> frozenset[str]:
+        return frozenset(chain.from_iterable(source.deprecated for source in self.sources))
+
+    @cached_property
+    def home(self) -> Mapping[str, str]:
+        """Each defined class's taxonomy: the first that labels it, or else the first that lists it."""
+        listed: dict[str, str] = {}
+        labelled: dict[str, str] = {}
+        for source in reversed(self.sources):
+            with_label = {name for name, _, _ in source.labels}
+            for taxonomy in reversed(source.taxonomies):
+                listed.update(dict.fromkeys(taxonomy.classes, taxonomy.id))
+                labelled.update(dict.fromkeys(with_label.intersection(taxonomy.classes), taxonomy.id))
+        return listed | labelled
+
+    @cached_property
+    def taxonomies(self) -> Mapping[str, Taxonomy]:
+        """By id, with each class in just one. Files that share a taxonomy's id make one taxonomy."""
+        members: dict[str, list[str]] = {}
+        for name in self.ids[: self.defined]:
+            members.setdefault(self.home[name], []).append(name)
+        stated = {t.id: t for source in reversed(self.sources) for t in source.taxonomies}
+        return {key: Taxonomy(key, stated[key].title, tuple(names)) for key, names in members.items()}

@@ -1,0 +1,38 @@
+"""Comparing what people type."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# A space between digits is kept, since "1 2" is not "12".
+_SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
+_WORD = re.compile(r"\w+[+#]*")
+_NEAR_ENOUGH = 72  # out of 100, by edit distance
+
+
+def fold(text: str) -> str:
+    """Text with its case and spacing forgiven."""
+    return _SPACING.sub("", " ".join(unicodedata.normalize("NFC", text.casefold()).split()))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", text.casefold()))
+
+
+def is_iri(text: str) -> bool:
+    return "://" in text or text.startswith("urn:")
+
+
+def nearest(text: str, names: Sequence[str], spellings: Sequence[str]) -> list[str]:
+    """Up to three names whose spellings are like this text, the closest first."""
+    from rapidfuzz import fuzz, process, utils
+
+    found = process.extract(
+        text,
+        spellings,
+        scorer=fuzz.QRatio,
+        processor=utils.default_process,
+        limit=9,
+        score_cutoff=_NEAR_ENOUGH,
+    )
+    return list(dict.fromkeys(names[at] for _, _, at in found))[:3]

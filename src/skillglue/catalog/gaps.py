@@ -1,0 +1,233 @@
+"""Why a requirement is not covered, and what would close the gap."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from skillglue.catalog.index import Index
+from skillglue.catalog.tagging import Choice
+from skillglue.knowledge import Split, Timeline, prove, reach
+from skillglue.knowledge.closing import helpful_splits
+from skillglue.model import Location, Statement
+
+# The bounds of an explanation. Verdicts have none.
+_ANCESTORS_SEARCHED = 64
+_SPLITS_SHOWN = 3
+_PARTS_SHOWN = 12
+_DEPTH_SHOWN = 2
+
+
+class Cause(StrEnum):
+    """Where several apply, a gap gets the first."""
+
+    AMBIGUOUS = "ambiguous"  # the tag fits several classes
+    LATER = "later"  # first covered by a later object, or by the object itself
+    DOUBTFUL = "doubtful"  # only statements that were set aside would cover it
+    PARTLY = "partly"
+    LOOSE = "loose"  # only a close or related match leads to it
+    ELSEWHERE = "elsewhere"  # an object outside the sequence covers it
+    NOT_CONNECTED = "not_connected"  # no mapping joins its taxonomy to what comes before
+    NOWHERE = "nowhere"
+
+
+class Need(NamedTuple):
+    """One of: this class, or all the missing parts of one of the splits."""
+
+    id: str
+    taught_by: str | None  # an object after which the class would be covered
+    splits: tuple["AllOf", ...]
+
+
+class AllOf(NamedTuple):
+    whole: str  # the needed class, or one that covers it
+    parts: tuple[Need, ...]
+    omitted: int  # further missing parts
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    object: str
+    any_of: tuple[str, ...]
+    cause: Cause
+    remedy: tuple[Need, ...]  # any one of these closes the gap
+    location: Location | None = None
+    inferred: bool = False
+    taught_by: str | None = None
+    missing: tuple[str, ...] = ()  # where it is partly taught. Empty if every child is, but no split says so
+    missing_omitted: int = 0
+    statements: tuple[Statement, ...] = ()  # the doubtful statements or loose matches
+
+
+class Walk:
+    """A learner's way through a sequence. Lesson 0 is the entry knowledge, and lesson n the nth object.
+
+    Each cause is read from one more pass over the whole sequence, so many gaps cost little more than one.
+    """
+
+    def __init__(self, index: Index, knows: Sequence[int], positions: Sequence[int]) -> None:
+        self._index = index
+        self._ids = index.names.ids
+        self._positions = positions
+        self._lessons = [knows, *map(index.objects.teaches.__getitem__, positions)]
+        self.timeline = Timeline(index.rules, self._lessons)
+
+    def teacher(self, lesson: int) -> str | None:
+        return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
+
+    def gap(self, choice: Choice, lesson: int, position: int | None = None) -> Gap:
+        """Explain a choice that the lessons before this one leave unmet, for the object at `position`."""
+        objects = self._index.objects
+        remedy = tuple(self._need(number, lesson, position, _DEPTH_SHOWN) for number in choice)
+        missing = next((m for n in choice if (m := self._missing(n, lesson)) is not None), None)
+        later = [self.timeline.when[number] for number in choice if number in self.timeline.when]
+        taught_by = (
+            self.teacher(min(later)) if later else next(filter(None, (n.taught_by for n in remedy)), None)
+        )
+        statements: tuple[Statement, ...] = ()
+        if all(self._ids[number] in self._index.names.ambiguous for number in choice):
+            cause = Cause.AMBIGUOUS
+        elif later:
+            cause = Cause.LATER
+        elif statements := self._doubtful(choice, lesson):
+            cause = Cause.DOUBTFUL
+        elif missing is not None:
+            cause = Cause.PARTLY
+        elif statements := self._loose(choice, lesson):
+            cause = Cause.LOOSE
+        elif taught_by:
+            cause = Cause.ELSEWHERE
+        else:
+            apart = all(self._is_unconnected(number, lesson) for number in choice)
+            cause = Cause.NOT_CONNECTED if apart else Cause.NOWHERE
+        return Gap(
+            "" if position is None else objects.records[position].id,
+            tuple(self._ids[number] for number in choice),
+            cause,
+            remedy,
+            location=None if position is None else objects.records[position].location,
+            inferred=position is not None and objects.is_inferred(position),
+            taught_by=taught_by,
+            missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),
+            missing_omitted=max(0, len(missing or ()) - _PARTS_SHOWN),
+            statements=statements,
+        )
+
+    def _unknown(self, classes: Collection[int], lesson: int) -> list[int]:
+        when = self.timeline.when
+        return [number for number in classes if when.get(number, lesson) >= lesson]
+
+    def _nearest_above(self, number: int) -> list[int]:
+        return list(islice(reach(self._index.rules.up, (number,)), _ANCESTORS_SEARCHED))
+
+    def _splits(self, number: int, lesson: int) -> list[tuple[Split, list[int]]]:
+        """The splits that would cover a class, with the parts that each lacks. The most complete is first."""
+        if not self._index.rules.splits_of:
+            return []
+        above = self._nearest_above(number)
+        splits = helpful_splits(self._index.rules, above, set(above))
+        lacking = [(split, self._unknown(split.parts, lesson)) for split in splits]
+        return sorted(lacking, key=lambda pair: len(pair[1]) / len(pair[0].parts))
+
+    def _need(self, number: int, lesson: int, position: int | None, depth: int) -> Need:
+        splits = tuple(
+            AllOf(
+                self._ids[split.whole],
+                tuple(self._need(part, lesson, position, depth - 1) for part in parts[:_PARTS_SHOWN]),
+                max(0, len(parts) - _PARTS_SHOWN),
+            )
+            for split, parts in (self._splits(number, lesson)[:_SPLITS_SHOWN] if depth else ())
+        )
+        return Need(self._ids[number], self._taught_by(number, position), splits)
+
+    def _taught_by(self, number: int, position: int | None) -> str | None:
+        if number in self.timeline.when:
+            return self.teacher(self.timeline.when[number])
+        if self._has_every_object:
+            return None
+        others = (at for at in self._index.covering((number,)) if at != position)
+        return next((self._index.objects.records[at].id for at in others), None)
+
+    @cached_property
+    def _has_every_object(self) -> bool:
+        return len(set(self._positions)) == len(self._index.objects)
+
+    def _missing(self, number: int, lesson: int) -> list[int] | None:
+        """What a partly taught class lacks: the parts of a split that is begun, or else its children."""
+        for split, parts in self._splits(number, lesson):
+            if any(self._begun.get(part, lesson) < lesson for part in split.parts):
+                return parts
+        if self._begun.get(number, lesson) >= lesson:
+            return None
+        down, above = self._index.rules.down, set(self._nearest_above(number))
+        equals = [number]
+        for equal in equals:
+            equals += [other for other in above.intersection(down.get(equal, ())) if other not in equals]
+        children = ([child for child in down.get(equal, ()) if child not in above] for equal in equals)
+        begun = (some for some in children if any(self._begun.get(c, lesson) < lesson for c in some))
+        return self._unknown(dict.fromkeys(next(begun, ())), lesson)
+
+    @cached_property
+    def _begun(self) -> Mapping[int, int]:
+        """The first lesson that covers any of each class."""
+        up = self._index.rules.up
+        begun: dict[int, int] = {}
+        for number, lesson in self.timeline.when.items():
+            pending = [number]
+            for current in pending:
+                if current not in begun:
+                    begun[current] = lesson
+                    pending += up.get(current, ())
+        return begun
+
+    @cached_property
+    def _trusting(self) -> Timeline:
+        return Timeline(self._index.knowledge.trusting_rules, self._lessons)
+
+    def _doubtful(self, choice: Choice, lesson: int) -> tuple[Statement, ...]:
+        set_aside = self._index.knowledge.set_aside
+        if not set_aside or (number := self._trusting.first_covered(choice, lesson)) is None:
+            return ()
+        steps = prove(self._trusting.closure, number, self._ids).steps
+        return tuple(dict.fromkeys(step.statement for step in steps if step.statement in set_aside))
+
+    @cached_property
+    def _loosely(self) -> tuple[Timeline, Mapping[int, Statement]]:
+        """The walk as it would be if known classes also gave their loose matches, and the match for each."""
+        lessons = [list(classes) for classes in self._lessons]
+        matches: dict[int, Statement] = {}
+        when = self.timeline.when
+        for number, lesson in when.items():
+            for other, statement in self._index.knowledge.loose_links.get(number, ()):
+                if other not in matches and when.get(other, lesson + 1) > lesson:
+                    matches[other] = statement
+                    lessons[lesson].append(other)
+        return Timeline(self._index.rules, lessons), matches
+
+    def _loose(self, choice: Choice, lesson: int) -> tuple[Statement, ...]:
+        if not self._index.knowledge.loose:
+            return ()
+        timeline, matches = self._loosely
+        if (number := timeline.first_covered(choice, lesson)) is None:
+            return ()
+        given = self._index.names.numbers(prove(timeline.closure, number, self._ids).given)
+        return tuple(matches[number] for number in self._unknown(list(given), lesson))
+
+    @cached_property
+    def _groups_entered(self) -> Mapping[str, int]:
+        """The first lesson in each group of connected taxonomies. A misspelt tag is in none."""
+        groups: dict[str, int] = {}
+        for lesson, classes in enumerate(self._lessons):
+            for number in classes:
+                if number < len(self._index.names.classes.ids):
+                    groups.setdefault(self._index.connections.group(self._ids[number]), lesson)
+        return groups
+
+    def _is_unconnected(self, number: int, lesson: int) -> bool:
+        if number >= self._index.names.classes.defined:
+            return False
+        entered = self._groups_entered
+        group = self._index.connections.group(self._ids[number])
+        return next(iter(entered.values()), lesson) < lesson <= entered.get(group, lesson)

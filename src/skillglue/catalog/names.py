@@ -1,0 +1,150 @@
+"""Numbering classes, and finding the class that a name means."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from itertools import chain, islice
+
+from skillglue.catalog.cells import note_openings, refuse_choices, split_cell
+from skillglue.catalog.classes import Classes
+from skillglue.catalog.folding import fold, is_iri, nearest
+from skillglue.catalog.lexicon import Lexicon, last_part
+from skillglue.model import COMPLETED, Class, InputError, Location, UnknownNameError
+
+_LONGEST_SHOWN = 60
+
+
+class _Numbers(dict[str, int]):
+    """Numbers by id. Any other name is resolved on a miss, so that questions by id cost one look-up."""
+
+    def __init__(self, numbers: Mapping[str, int], resolve: Callable[[str], int]) -> None:
+        super().__init__(numbers)
+        self._resolve = resolve
+
+    def __missing__(self, name: str) -> int:
+        return self._resolve(name)
+
+
+class Names:
+    """The sources' classes, and after them the tags that matched none and so are classes of their own."""
+
+    def __init__(self, classes: Classes) -> None:
+        self.classes = classes
+        self.lexicon = Lexicon(classes)
+        self.ids = list(classes.ids)
+        self.number = _Numbers(classes.number, self._resolve)
+        self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
+        self.completed: dict[str, int] = {}  # by the id of an object that another requires
+        self._own: dict[str, int] = {}
+        self._own_labels: dict[str, str] = {}
+        self._own_openings: dict[str, int] = {}
+
+    def fork(self) -> "Names":
+        """A copy to which classes can be added."""
+        fork = copy(self)
+        for attribute in ("ids", "ambiguous", "completed", "_own", "_own_labels", "_own_openings"):
+            setattr(fork, attribute, copy(getattr(self, attribute)))
+        fork.number = _Numbers(self.number, fork._resolve)
+        return fork
+
+    def add(self, text: str, label: str = "") -> int:
+        number = self.number[text] = self._own[_own_key(text)] = len(self.ids)
+        self.ids.append(text)
+        note_openings([text], self._own_openings)
+        if text.startswith(COMPLETED):
+            self.completed[text.removeprefix(COMPLETED)] = number
+        elif label:
+            self._own_labels[text] = label
+        return number
+
+    def add_ambiguous(self, text: str) -> int:
+        if text not in self.ambiguous:
+            self.ambiguous[text] = len(self.ids)
+            self.ids.append(text)
+        return self.ambiguous[text]
+
+    def candidates(self, text: str) -> Sequence[int]:
+        if text in self.number:
+            return (self.number[text],)
+        if self.classes.ids and (found := self.lexicon.candidates(text)):
+            return [self.number[name] for name in found]
+        own = self._own.get(_own_key(text))
+        return () if own is None else (own,)
+
+    def numbers(self, names: Iterable[str]) -> Iterator[int]:
+        """The classes that a question names. A lone string is one name."""
+        return map(self.number.__getitem__, (names,) if isinstance(names, str) else names)
+
+    def _resolve(self, name: str) -> int:
+        if not isinstance(name, str):
+            raise InputError(f"a class is named by text, not by {name!r}.")
+        text = name.strip()
+        found = [self.ids[number] for number in self.candidates(text)]
+        if len(found) == 1:
+            return self.number[found[0]]
+        if found:
+            raise UnknownNameError(self.ambiguity(text, found), name, found)
+        near = self.near(text)
+        raise UnknownNameError(f"no class is named “{text}”. {self.suggestion(near)}", name, near)
+
+    def split(self, cell: str, location: Location | None = None) -> list[tuple[str, ...]]:
+        return split_cell(cell, self.most_pieces, lambda text: bool(self.candidates(text)), location)
+
+    def listed(self, cell: str, location: Location | None = None) -> list[str]:
+        """The names in a cell that may not offer a choice."""
+        entries = self.split(cell, location)
+        refuse_choices(entries, cell, location)
+        return [name for (name,) in entries]
+
+    def most_pieces(self, piece: str) -> int:
+        """The most pieces of a cell that a name beginning with this one can span."""
+        if not self.lexicon.openings and not self._own_openings:
+            return 1
+        key = fold(piece)
+        return max(self.lexicon.openings.get(key, 1), self._own_openings.get(key, 1))
+
+    def near(self, text: str) -> list[str]:
+        """The classes spelled most like this text. Tags count only where no taxonomy is loaded."""
+        names, spellings = self.lexicon.spellings if self.classes.defined else (self.ids, self.ids)
+        return nearest(last_part(text), names, spellings)
+
+    def find(self, text: str, limit: int) -> list[str]:
+        """The class that the text names, then those that have its words, shortest label first."""
+        key = fold(text)
+        named = (self.ids[number] for number in self.candidates(text.strip()))
+        own = (self.ids[number] for own_key, number in self._own.items() if key and key in own_key)
+        found = list(dict.fromkeys(islice(chain(named, self.lexicon.having(text), own), 2 * limit)))
+        return found[:limit]
+
+    def label(self, name: str) -> str:
+        if name.startswith(COMPLETED):
+            return f"completion of {name.removeprefix(COMPLETED)}"
+        return self.classes.labels.get(name) or self._own_labels.get(name, "")
+
+    def describe(self, name: str) -> Class:
+        classes = self.classes
+        code, home = classes.codes.get(name, ""), classes.home.get(name, "")
+        return Class(name, code, self.label(name), home, name in classes.deprecated)
+
+    def show(self, name: str) -> str:
+        """A class in a sentence: its code, if any, and its label in quotes, cut to fit a line."""
+        code, label = self.classes.codes.get(name, ""), " ".join(self.label(name).split())
+        if len(label) > _LONGEST_SHOWN:
+            label = label[: _LONGEST_SHOWN - 1].rstrip() + "…"
+        if code and label and code != label:
+            return f"{code} “{label}”"
+        defined = self.number.get(name, self.classes.defined) < self.classes.defined
+        return f"“{label or code or (last_part(name) if defined else name)}”"
+
+    def ambiguity(self, text: str, candidates: Sequence[str]) -> str:
+        listed = ", ".join(f"{name} ({self.show(name)})" for name in candidates[:8])
+        more = f" and {len(candidates) - 8:,} more" if len(candidates) > 8 else ""
+        return f"“{text}” could mean {listed}{more}. Use the id of the one that you mean."
+
+    def suggestion(self, near: Sequence[str]) -> str:
+        if not near:
+            return "Check the spelling, and that its taxonomy is loaded."
+        return f"Did you mean {' or '.join(map(self.show, near))}?"
+
+
+def _own_key(text: str) -> str:
+    return text if is_iri(text) else fold(text)

@@ -1,0 +1,74 @@
+"""Which of very many objects a learner can start, in time that follows what the learner knows."""
+
+from array import array
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from pyroaring import BitMap
+
+from skillglue.catalog.tagging import Choice
+
+_Ints = NDArray[np.int32]
+
+
+class _Rows:
+    """Values grouped by key, in one array."""
+
+    def __init__(self, keys: _Ints, values: _Ints, size: int) -> None:
+        self._values = values[np.argsort(keys, kind="stable")]
+        self._lengths = np.bincount(keys, minlength=size)
+        self._starts = np.cumsum(self._lengths) - self._lengths
+
+    def gather(self, keys: _Ints) -> _Ints:
+        lengths = self._lengths[keys]
+        shifts = np.repeat(self._starts[keys] - (np.cumsum(lengths) - lengths), lengths)
+        places: _Ints = shifts + np.arange(len(shifts))
+        return self._values.take(places)
+
+
+class ReadyIndex:
+    """Objects are filed under their first requirement. Only those whose first is met are read further."""
+
+    def __init__(self, requires: Sequence[tuple[Choice, ...]], classes: int) -> None:
+        self._classes = classes
+        choices = {choice: at for at, choice in enumerate(dict.fromkeys(chain.from_iterable(requires)))}
+        self._choice_count = len(choices)
+        owners = np.repeat(np.arange(len(choices), dtype=np.int32), _lengths(choices))
+        self._choices_of = _Rows(np.fromiter(chain.from_iterable(choices), np.int32), owners, classes)
+
+        lengths = _lengths(requires)
+        self._free = _bitmap(np.flatnonzero(lengths == 0))
+        positions = np.flatnonzero(lengths)
+        stated = np.fromiter(map(choices.__getitem__, chain.from_iterable(requires)), np.int32)
+        # One tape holds each object's choices, and after them its position, inverted to mark the end.
+        ends = np.cumsum(lengths[positions])
+        self._tape = np.insert(stated, ends, ~positions)
+        self._starts = (ends - lengths[positions] + np.arange(len(positions))).astype(np.int32)
+        self._after_first = _Rows(self._tape[self._starts], self._starts + 1, len(choices))
+
+    def ready(self, known: Collection[int], short: int) -> BitMap:
+        """The objects with at most `short` requirements unmet."""
+        numbers = np.fromiter(known, np.int32, len(known))
+        met = np.zeros(self._choice_count, dtype=np.bool_)
+        met[self._choices_of.gather(numbers[numbers < self._classes])] = True
+        cursors = self._starts if short else self._after_first.gather(np.flatnonzero(met).astype(np.int32))
+        spare = np.full(len(cursors), short, dtype=np.int32)
+        found = [np.empty(0, dtype=np.int32)]
+        while len(cursors):
+            entries = self._tape.take(cursors)
+            ended = entries < 0
+            found.append(~entries.compress(ended))
+            spare -= ~met.take(entries, mode="clip")
+            going = np.flatnonzero((spare >= 0) & ~ended)
+            cursors, spare = cursors.take(going) + 1, spare.take(going)
+        return self._free | _bitmap(np.concatenate(found))
+
+
+def _lengths(rows: Collection[Collection[object]]) -> _Ints:
+    return np.fromiter(map(len, rows), np.int32, len(rows))
+
+
+def _bitmap(positions: NDArray[np.integer]) -> BitMap:
+    return BitMap(array("I", np.sort(positions).astype(np.uint32).tobytes()), optimize=False)

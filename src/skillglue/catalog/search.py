@@ -1,0 +1,166 @@
+"""Finding objects by what they teach and by who can start them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import and_, or_
+from typing import NamedTuple, TypedDict
+
+from pyroaring import BitMap
+
+from skillglue.catalog.folding import words as words_of
+from skillglue.catalog.index import Index
+from skillglue.catalog.matches import Goal, Match, Reason
+from skillglue.knowledge import Closure
+from skillglue.model import InputError
+
+_MATCHES: dict[str, tuple[Match, ...]] = {match: tuple(Match)[:count] for count, match in enumerate(Match, 1)}
+
+
+class Options(TypedDict, total=False):
+    offset: int
+    match: str  # the weakest kind to return
+    short: int  # with `ready_for`: how many requirements may be unmet
+    after: str | None  # an object's id: find those that it makes ready
+    before: str | None  # an object's id: find those that cover all its requirements, or part of them
+    language: str | None
+    max_minutes: float | None
+    words: str | None  # each must be in the title
+
+
+@dataclass(slots=True)
+class _Question:
+    index: Index
+    goals: Sequence[Goal]
+    known: Closure | None
+
+
+class Hit:
+    """One object that was found. All but its match is worked out only when it is read."""
+
+    __slots__ = ("_position", "_question", "match")
+
+    def __init__(self, question: _Question, position: int, match: Match) -> None:
+        self._question = question
+        self._position = position
+        self.match = match
+
+    def __repr__(self) -> str:
+        return f"Hit({self.id!r}, {self.match.value!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hit) and (self.id, self.match) == (other.id, other.match)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.match))
+
+    @property
+    def id(self) -> str:
+        return self._question.index.objects.records[self._position].id
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        """A proof for each goal."""
+        return tuple(goal.reason(self._position) for goal in self._question.goals)
+
+    @property
+    def missing(self) -> tuple[tuple[str, ...], ...]:
+        """The requirements that the learner lacks, where `short` allows some."""
+        index, known = self._question.index, self._question.known
+        unmet = index.unmet(self._position, known) if known else ()
+        return tuple(tuple(index.names.ids[number] for number in choice) for choice in unmet)
+
+
+class Results(NamedTuple):
+    total: int
+    hits: list[Hit]
+    goals: list[str]
+    not_connected: list[str]  # goals in a taxonomy that no mapping joins to anything taught
+
+
+def search(
+    index: Index,
+    teaches: Iterable[str],
+    ready_for: Iterable[str] | None,
+    limit: int,
+    *,
+    offset: int = 0,
+    match: str = Match.LOOSE,
+    short: int = 0,
+    after: str | None = None,
+    before: str | None = None,
+    language: str | None = None,
+    max_minutes: float | None = None,
+    words: str | None = None,
+) -> Results:
+    """Hits are ranked by their weakest match over the goals, and then in the catalog's order."""
+    if match not in _MATCHES:
+        raise InputError(f"match is “{match}”, but must be one of {', '.join(Match)}.")
+    if limit < 0 or offset < 0 or short < 0:
+        raise InputError("limit, offset and short cannot be negative.")
+    matches, names = _MATCHES[match], index.names
+    goals = [Goal(index, number) for number in names.numbers(teaches)]
+    known = None if ready_for is None else Closure(index.rules, names.numbers(ready_for))
+
+    criteria: list[Iterable[BitMap]] = [goal.tiers() for goal in goals]
+    if before is not None:
+        criteria.append(_preparing(index, index.objects.find(before), known))
+    tiers = (
+        [reduce(and_, tier) for _, *tier in zip(matches, *criteria, strict=False)]
+        if criteria
+        else [index.everything]
+    )
+    if known or language or words or max_minutes is not None or after is not None:
+        allowed = _filtered(index, tiers[-1], language, max_minutes, words)
+        if after is not None:
+            known = known or Closure(index.rules)
+            position = index.objects.find(after)
+            allowed = allowed - index.ready(known, allowed) - BitMap((position,))
+            known.learn(index.objects.teaches[position])
+        if known:
+            allowed = index.ready(known, allowed, short)
+        tiers = [*(tier & allowed for tier in tiers[:-1]), allowed]
+
+    total = len(tiers[-1])
+    hits = _page(_Question(index, goals, known), tiers, offset, limit)
+    apart = [] if total else [names.ids[goal.number] for goal in goals if index.is_unconnected(goal.number)]
+    return Results(total, hits, [names.ids[goal.number] for goal in goals], apart)
+
+
+def _preparing(index: Index, position: int, known: Closure | None) -> list[BitMap]:
+    """The objects that cover all of an object's unmet requirements, and those that cover some."""
+    unmet = index.unmet(position, known or Closure(index.rules))
+    covering = [index.covering(choice) - BitMap((position,)) for choice in unmet] or [BitMap()]
+    some = reduce(or_, covering)
+    return [reduce(and_, covering), some, some]
+
+
+def _filtered(
+    index: Index, found: BitMap, language: str | None, max_minutes: float | None, words: str | None
+) -> BitMap:
+    """An object that does not state its language or minutes does not pass a filter on them."""
+    if language:
+        found = found & index.facet("language").any_of((language.strip().lower(),))
+    if max_minutes is not None:
+        by_minutes = index.facet("minutes")
+        found = found & by_minutes.any_of(
+            m for m in by_minutes if isinstance(m, int | float) and m <= max_minutes
+        )
+    for word in words_of(words or ""):
+        found = found & index.facet("word").any_of((word,))
+    return found
+
+
+def _page(question: _Question, tiers: Sequence[BitMap], offset: int, limit: int) -> list[Hit]:
+    hits: list[Hit] = []
+    stronger = None
+    for match, tier in zip(_MATCHES[Match.LOOSE], tiers, strict=False):
+        exactly = tier - stronger if stronger else tier
+        if offset < len(exactly):
+            rest = exactly.iter_equal_or_larger(exactly[offset]) if offset else exactly
+            hits += [
+                Hit(question, position, match) for position in islice(rest, min(limit - len(hits), len(tier)))
+            ]
+        offset, stronger = max(0, offset - len(exactly)), tier
+    return hits

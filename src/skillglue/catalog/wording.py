@@ -1,0 +1,45 @@
+"""Statements and proof steps in words."""
+
+from collections.abc import Callable, Sequence
+
+from skillglue.knowledge import Step
+from skillglue.model import Relation, Statement
+
+Show = Callable[[str], str]  # a class id as it should read
+
+_VERBS = {
+    Relation.SUBCLASS: "is under",
+    Relation.BROAD: "is narrower than",
+    Relation.SAME: "is the same as",
+    Relation.CLOSE: "is close to",
+    Relation.RELATED: "is related to",
+    Relation.REPLACED_BY: "is replaced by",
+    Relation.BEFORE: "is a prerequisite of",
+    Relation.PRECEDES: "precedes",
+}
+
+
+def listing(items: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
+    """ "a, b and c", or "a, b and 5 more"."""
+    omitted += max(0, len(items) - most)
+    shown = [*items[:most], *([f"{omitted:,} more"] if omitted else [])]
+    return f" {joiner} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def say_statement(statement: Statement, show: Show) -> str:
+    objects = listing([show(name) for name in statement.objects])
+    verb = "is made up of" if statement.is_split else _VERBS[statement.relation]
+    return f"{show(statement.subject)} {verb} {objects}"
+
+
+def say_step(step: Step, show: Show) -> str:
+    premises, conclusion = listing([show(name) for name in step.premises]), show(step.conclusion)
+    if len(step.premises) > 1:
+        return f"{premises} together make up {conclusion}"
+    if step.statement.is_split:
+        return f"{premises} covers its part {conclusion}"
+    if step.statement.relation is Relation.SAME:
+        return f"{premises} is the same as {conclusion}"
+    if step.statement.relation is Relation.BROAD:
+        return f"{premises} covers the narrower {conclusion}"
+    return f"{premises} covers its subclass {conclusion}"
