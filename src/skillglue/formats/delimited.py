@@ -15,7 +15,7 @@ MAX_CELL = 1 << 24  # characters
 
 # What spreadsheets save text in. Given every encoding that exists, a guess on short text goes astray.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"),
     *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
 )
 _DELIMITERS = "\t;,|"  # a header that holds several is split at the first of these
@@ -53,8 +53,7 @@ def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
         if not comments and re.fullmatch(r'"?sep=.+\n', line, re.IGNORECASE):
             comments.append([])  # Excel's hint. It says no more than the header does.
         elif is_comment(line) or not line.strip():
-            remark = line.rstrip(_DELIMITERS + " \n")
-            comments.append([remark[1:-1].replace('""', '"') if remark.startswith('"') else remark])
+            comments.append([_remark(line)])
         else:
             head = [line, *islice(lines, HEADER_ROWS)]
             break
@@ -62,14 +61,22 @@ def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
     return delimiter, chain(comments, _records(chain(head, lines), delimiter, document.name, len(comments)))
 
 
+def _remark(line: str) -> str:
+    """Without the quotes and the empty cells that a spreadsheet gives it."""
+    if quoted := re.match(r'"((?:[^"]|"")*+)"', line):
+        return quoted[1].replace('""', '"')
+    return line.partition("\t\t")[0].rstrip(_DELIMITERS + " \n")
+
+
 def _delimiter(head: list[str]) -> str:
     """Only the header is sniffed, since the cells of a comma-separated file are full of semicolons."""
     bare = [_ASIDE.sub("", _QUOTED.sub(lambda cell: _ANY_DELIMITER.sub(" ", cell[1]), line)) for line in head]
 
-    def likeness(line: str) -> tuple[int, int]:
+    def likeness(line: str) -> tuple[int, bool, int]:
         cells = _ANY_DELIMITER.split(line)
         known = count_known(cells)
-        return (known, 0) if known > 1 else (0, len(cells))
+        unmixed = len(set(_ANY_DELIMITER.findall(line))) == 1
+        return (known, True, 0) if known > 1 else (0, unmixed, len(cells))
 
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_DELIMITERS)
@@ -95,7 +102,7 @@ def _records(lines: Iterator[str], delimiter: str, name: str, row: int) -> Itera
                 next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))
             record.clear()
             row += 1
-            yield cells
+            yield [] if len(cells) == 1 and cells[0].startswith("```") else cells  # pasted from Markdown
     except csv.Error as error:
         message = (
             'a cell opens a quote (") and does not close it properly, so it would swallow the rows below. '

@@ -6,7 +6,7 @@ from skillglue.formats.outline import Outline
 from skillglue.formats.table import Table, unread_columns
 from skillglue.model import InputError, Relation, Source
 
-_NO_PARENT = frozenset({"", "-", "–", "—", "0", "n/a", "na", "null", "none", "root", "\\n"})
+_NO_PARENT = frozenset({"", "-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
 
 
 def recognises(table: Table) -> bool:

@@ -11,7 +11,7 @@ from skillglue.model import Finding, InputError, Relation, Severity, Source, Sta
 _WORDS = {
     Relation.SAME: "same sameas exact exactmatch exactmatchof equal equals equalto equivalent equivalentto "
     "equivalentclass = == ≡",
-    Relation.NARROW: "includes include contains covers haspart narrowmatch broaderthan superclassof parentof >",
+    Relation.NARROW: "includes include contains covers haspart narrowmatch broaderthan superclassof >",
     Relation.BROAD: "partof includedin containedin coveredby broadmatch narrowerthan subclassof childof <",
     Relation.CLOSE: "close closeto closematch similar similarto ≈ ~",
     Relation.RELATED: "related relatedto relatedmatch",
@@ -57,7 +57,7 @@ def read(table: Table) -> Source:
 
 
 def _meaning(cell: str) -> tuple[Relation | None, bool]:
-    """The relation, and whether it is denied. Punctuation counts: "same?" and "same (partly)" are not "same"."""
+    """The relation, and whether it is denied. "same?" and "same (partly)" are not "same"."""
     text = " ".join(cell.lower().replace("_", " ").replace("-", " ").split())
     if text in ("different", "different from", "!=", "<>", "≠"):
         return Relation.SAME, True

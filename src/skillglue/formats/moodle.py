@@ -47,13 +47,12 @@ def read(table: Table) -> Source:
         if text and text != cells[_NAME]:
             outline.synonyms.append((name, text))
     _state_splits(outline, ids)
-    return outline.source(
-        "Moodle competency framework", outline.taxonomy(*(names[row] for row in frameworks))
-    )
+    title = names[frameworks[0]] if frameworks else ""
+    return outline.source("Moodle competency framework", outline.taxonomy(title))
 
 
 def _state_splits(outline: Outline, ids: list[str]) -> None:
-    """A child whose parent is mistyped may belong to any split, and without it the rest would cover too much."""
+    """A child with a mistyped parent may belong to any split, which without it would cover too much."""
     children = defaultdict(list)
     for child, relation, (parent,) in outline.statements:
         if relation is Relation.SUBCLASS:

@@ -9,6 +9,7 @@ from skillglue.formats.metadata_columns import FIELDS, read_metadata
 from skillglue.formats.table import Table
 from skillglue.model import Finding, InputError, ObjectRecord, Severity, Source
 
+_TOTALS = ("total", "totals", "grand total", "sum")
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A"})
 # Without the column itself, a heading that holds one of these may well be meant as it.
 _HINTS = {
@@ -50,13 +51,16 @@ def read(table: Table) -> Source:
         strict=False,
     )
     objects = list(map(ObjectRecord._make, fields))
+    if objects and objects[-1].id.lower().rstrip(":") in _TOTALS and not any(objects[-1][2:4]):
+        skipped["rows of totals"] = 1
+        dropped.add(len(objects) - 1)
     if dropped:
         objects = [record for row, record in enumerate(objects) if row not in dropped]
     return Source(table.name, "objects table", objects=objects, skipped=skipped, findings=findings)
 
 
 def _name_columns(table: Table) -> tuple[int, int | None]:
-    """Of "course", "module" and "lesson", the one whose cells all differ names the row; the rest group rows."""
+    """Of "course", "module" and "lesson", the one whose cells all differ names the row."""
     id_column, title_column = table.find(*headings.OBJECT_ID), table.find(*headings.TITLE)
     if id_column is not None and title_column is not None:
         return id_column, title_column

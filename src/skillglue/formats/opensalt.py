@@ -1,23 +1,16 @@
-"""OpenSALT's sheets `CF Doc`, `CF Item` and `CF Association`, and its CSV with a column for each association."""
+"""OpenSALT's sheets `CF Doc`, `CF Item` and `CF Association`, and its one-sheet CSV."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from skillglue.formats.case import _RELATIONS as ASSOCIATIONS
 from skillglue.formats.headings import normalise
 from skillglue.formats.outline import Outline
 from skillglue.formats.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Relation, Severity, Source, Statement
 
-ASSOCIATIONS = {
-    "ischildof": Relation.SUBCLASS,
-    "ispartof": Relation.SUBCLASS,
-    "exactmatchof": Relation.SAME,
-    "isrelatedto": Relation.RELATED,
-    "replacedby": Relation.REPLACED_BY,
-    "precedes": Relation.PRECEDES,
-}
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TEXTS = ("identifier", "humanCodingScheme", "fullStatement", "abbreviatedStatement", "smartLevel")
 

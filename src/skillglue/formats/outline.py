@@ -54,7 +54,9 @@ class Outline:
         if name in self.classes:
             return [name]
         spellings = [name] * 3 + [_forgiven(name)] * 3
-        return next(filter(None, map(dict.get, self._indexes, spellings)), [])
+        found = next(filter(None, map(dict.get, self._indexes, spellings)), [])
+        whole = name.removesuffix(".0")  # pandas writes a column of whole numbers so, if it has an empty cell
+        return found or ([whole] if whole.isdigit() and whole in self.classes else [])
 
     def state(self, subject: str, relation: Relation, target: str, location: Location) -> None:
         if target == subject:

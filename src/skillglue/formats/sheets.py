@@ -1,7 +1,7 @@
 """Decides which kind of table each sheet of a file is, and joins what they hold."""
 
 from collections import Counter
-from itertools import chain
+from typing import Any
 
 from skillglue.formats import (
     cdss,
@@ -19,8 +19,9 @@ from skillglue.formats.table import Table, read_tables
 from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
 
 _WANTED = (
-    'Objects need "id" or "title", and "requires" or "teaches"; a framework needs "id", "label" and "parent"; '
-    'mappings need "from", "relation" and "to"; prerequisites need "before" and "after". Rename the columns.'
+    'Objects need "id" or "title", and "requires" or "teaches"; a framework needs "id", "label" and '
+    '"parent"; mappings need "from", "relation" and "to"; prerequisites need "before" and "after". '
+    "Rename the columns."
 )
 _LISTS = (
     "taxonomies",
@@ -40,6 +41,7 @@ def read(document: Document) -> Source:
     tables = [table for table in tables if not table.hidden]
     if not tables:
         raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
+    titles = sum(not line.startswith("#") for table in tables for line in table.preamble)
     sources = []
     for kind in (opensalt, cdss):  # these spread one thing over several sheets
         if group := [table for table in tables if kind.recognises(table)]:
@@ -55,6 +57,8 @@ def read(document: Document) -> Source:
         table, why = max(unread, key=lambda pair: (not pair[0].hidden, headings.count_known(pair[0].header)))
         raise UnknownFormatError(why, table.location())
     sources += (_unread(table, why) for table, why in unread)
+    if titles:
+        sources.append(Source(document.name, "", skipped={"rows above the header": titles}))
     return sources[0] if len(sources) == 1 else _joined(sources)
 
 
@@ -101,12 +105,15 @@ def _joined(sources: list[Source]) -> Source:
     skipped: Counter[str] = Counter()
     for source in sources:
         skipped.update(source.skipped)
+    lists: dict[str, Any] = {
+        name: [fact for source in sources for fact in getattr(source, name)] for name in _LISTS
+    }
     return Source(
         sources[0].name,
         ", ".join(dict.fromkeys(source.format for source in sources if source.format)),
         prefixes={prefix: iri for source in sources for prefix, iri in source.prefixes.items()},
         skipped=dict(skipped),
-        **{name: list(chain.from_iterable(getattr(source, name) for source in sources)) for name in _LISTS},
+        **lists,
     )
 
 

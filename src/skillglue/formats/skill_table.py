@@ -14,7 +14,7 @@ _LISTS = (*headings.SKILLS, *headings.REQUIRES)
 
 
 def read(source: TableSource) -> SkillMultiMap:
-    """From a 0/1 column for each skill, or one column of lists. Without an item column, rows are items 1, 2…"""
+    """From a 0/1 column for each skill, or a column of lists. Unnamed rows are the items 1, 2 and so on."""
     table = read_table(source)
     if not len(table):
         raise InputError("it has a header and no rows. Give a row for each item.", table.location())
@@ -32,10 +32,18 @@ def read(source: TableSource) -> SkillMultiMap:
         skills = list(dict.fromkeys(skill for competency in competencies for skill in competency))
     else:
         skills, competencies = ticked_headings(table, item)
+        _refuse_holes(table, set(skills))
     alternatives: dict[str, list[Sequence[str]]] = {}
     for name, competency in zip(items, competencies, strict=True):
         alternatives.setdefault(name, []).append(competency)
     return SkillMultiMap(list(alternatives), skills, alternatives)
+
+
+def _refuse_holes(table: Table, skills: set[str]) -> None:
+    """Where others say 0, an empty cell is a value left out, and as 0 it would make the item easier."""
+    for column, cells in enumerate(table.columns):
+        if table.header[column] in skills and "" in cells and "0" in cells:
+            raise table.error(cells.index(""), column, "the cell is empty. Write 1 or 0.")
 
 
 def _listed(table: Table, column: int) -> list[tuple[str, ...]]:

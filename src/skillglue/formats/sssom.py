@@ -1,6 +1,7 @@
 """SSSOM TSV, the Simple Standard for Sharing Ontological Mappings."""
 
 import re
+import sys
 from collections import Counter
 from functools import cache
 from typing import Any
@@ -26,35 +27,21 @@ def recognises(table: Table) -> bool:
 def read(table: Table, document: Document) -> Source:
     metadata = _metadata(table, document)
     prefixes = _prefixes(metadata, table)
-    namespaces = _BUILT_IN | prefixes
-    undeclared: set[str] = set()
-    findings = []
-
-    def iris(name: str) -> list[str]:
-        cells, expanded = table.cells(name), {}
-        for cell in dict.fromkeys(cells):
-            prefix, colon, local = cell.partition(":")
-            expanded[cell] = namespaces[prefix] + local if colon and prefix in namespaces else cell
-            is_curie = colon and prefix != "urn" and not local.startswith("//")
-            if is_curie and prefix not in namespaces and prefix not in undeclared and len(undeclared) < 100:
-                undeclared.add(prefix)
-                message = (
-                    f'the prefix of "{cell[:80]}" is not in the curie_map, so it stays as typed. Declare it.'
-                )
-                location = table.location(cells.index(cell))
-                findings.append(Finding("undeclared-prefix", Severity.WARNING, message, location))
-        return list(map(expanded.__getitem__, cells))
-
-    subjects, predicates, objects = iris("subject_id"), iris("predicate_id"), iris("object_id")
+    undeclared: dict[str, Finding] = {}
+    subjects, predicates, objects = (
+        _iris(table, name, _BUILT_IN | prefixes, undeclared)
+        for name in ("subject_id", "predicate_id", "object_id")
+    )
     types = zip(table.cells("subject_type"), table.cells("object_type"), strict=True)
     kind = cache(lambda of_subject, of_object: _other_kind(metadata, of_subject, of_object))
     modifier = table.find("predicate_modifier")
     denials = [False] * len(table) if modifier is None else table.parse(modifier, _is_denial)
     sure = confidences(table, table.find("confidence"))
     statements, skipped = [], Counter[str]()
+    columns = (subjects, predicates, objects, types, denials, sure, table.cells("predicate_id"))
     for subject, predicate, target, pair, negated, confidence, typed, location in zip(
-        subjects, predicates, objects, types, denials, sure, table.cells("predicate_id"), table.locations(), strict=True
-    ):  # fmt: skip
+        *columns, table.locations(), strict=True
+    ):
         if reason := kind(*pair) or _reason_to_skip(subject, predicate, target, typed):
             skipped[reason] += 1
             continue
@@ -63,19 +50,42 @@ def read(table: Table, document: Document) -> Source:
             relation = Relation.BROAD
         first, second = (target, subject) if inverse else (subject, target)
         statements.append(Statement(first, relation, (second,), location, confidence, negated))
-    mapped = {end for statement in statements for end in (statement.subject, *statement.objects)}
-    named = zip(
-        subjects + objects, [*table.cells("subject_label"), *table.cells("object_label")], strict=True
-    )
     return Source(
         table.name,
         "SSSOM mappings",
-        labels=[(iri, label, "") for iri, label in dict.fromkeys(named) if label and iri in mapped],
+        labels=_labels(table, subjects + objects, statements),
         prefixes=prefixes,
         statements=statements,
         skipped=dict(skipped),
-        findings=findings,
+        findings=list(undeclared.values()),
     )
+
+
+def _iris(table: Table, name: str, namespaces: dict[str, str], undeclared: dict[str, Finding]) -> list[str]:
+    """A CURIE whose prefix is not declared stays as typed, and the prefix's first use gains a finding."""
+    iris = []
+    for row, cell in enumerate(table.cells(name)):
+        prefix, colon, local = cell.partition(":")
+        if colon and prefix in namespaces:
+            iris.append(sys.intern(namespaces[prefix] + local))
+            continue
+        iris.append(cell)
+        if colon and prefix not in undeclared and prefix != "urn" and not local.startswith("//"):
+            message = f'the prefix of "{cell[:80]}" is not in the curie_map. Declare it there.'
+            undeclared[prefix] = Finding("undeclared-prefix", Severity.WARNING, message, table.location(row))
+    return iris
+
+
+def _labels(table: Table, ends: list[str], statements: list[Statement]) -> list[tuple[str, str, str]]:
+    texts = [*table.cells("subject_label"), *table.cells("object_label")]
+    if not any(texts):
+        return []
+    mapped = {end for statement in statements for end in (statement.subject, *statement.objects)}
+    return [
+        (iri, text, "")
+        for iri, text in dict.fromkeys(zip(ends, texts, strict=True))
+        if text and iri in mapped
+    ]
 
 
 def _other_kind(metadata: dict[str, Any], of_subject: str, of_object: str) -> str:

@@ -1,10 +1,11 @@
 """The one table reader: CSV, TSV, workbooks and data frames, as columns of text."""
 
 import os
+import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, count, islice, zip_longest
+from itertools import chain, compress, count, islice, repeat, zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from skillglue.formats import delimited, numerals, workbook
@@ -17,7 +18,10 @@ TableSource: TypeAlias = str | os.PathLike[str] | Document | Any  # or a data fr
 
 MAX_CELLS = 200_000_000  # rows times columns
 _CHUNK = 256  # rows turned into columns at a time; so few die before the garbage collector looks at them
-_SHARED_CELLS = 200_000  # distinct cells of a column that are remembered, so that equal ones share a string
+_SHARED_CELLS = 20_000  # equal cells share a string, unless a column has this many and nearly all differ
+_INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "", "\x1a": "", "\r": ""}
+_VISIBLE = str.maketrans(_INVISIBLE)
+_BLANKS = " \t\n" + "".join(_INVISIBLE)
 _MARKS = {"1": True, "true": True, "yes": True, "y": True, "x": True, "✓": True, "✔": True}
 _MARKS |= {"0": False, "false": False, "no": False, "n": False, "-": False, "": False}
 
@@ -52,8 +56,8 @@ class Table:
         )
 
     def locations(self) -> Iterator[Location]:
-        name, sheet = self.name, self.sheet
-        return (Location(name, number, None, sheet) for number in self.row_numbers)
+        fields = zip(repeat(self.name), self.row_numbers, repeat(None), repeat(self.sheet))
+        return map(tuple.__new__, repeat(Location), fields)  # three times as fast as calling Location
 
     def has(self, *names: str) -> bool:
         return not set(map(normalise, self.header)).isdisjoint(map(normalise, names))
@@ -123,7 +127,7 @@ class Table:
 
 
 def _tick(cell: str) -> bool | None:
-    return _MARKS.get(cell[0] if cell[1:] in (".0", ",0", ".00", ",00") else cell.lower())
+    return _MARKS.get(re.sub(r"(?<=^[01])([.,]0{0,20})?(e[+-]?0+)?$", "", cell.lower()))
 
 
 def read_tables(document: Document) -> list[Table]:
@@ -162,7 +166,7 @@ def _table(name: str, sheet: workbook.Sheet, delimiter: str) -> Table | None:
     for number, cells in enumerate(sheet.rows, 1):
         if not head and cells and delimited.is_comment(line := "\t".join(cells).rstrip()):
             preamble.append(line)
-        elif any(stripped := [cell.strip() for cell in cells]):
+        elif any(stripped := _tidy(cells)):
             head.append((number, stripped))
             if len(head) == delimited.HEADER_ROWS:
                 break
@@ -187,6 +191,13 @@ def _table(name: str, sheet: workbook.Sheet, delimiter: str) -> Table | None:
     )
 
 
+def _tidy(cells: Sequence[str]) -> list[str]:
+    text = "".join(cells)
+    if any(character in text for character in _INVISIBLE):
+        cells = [cell.translate(_VISIBLE) for cell in cells]
+    return list(map(str.strip, cells))
+
+
 def _header_index(rows: list[list[str]]) -> int:
     """The first row with the most known headings or, without two, the first that is as wide as the table."""
     known = list(map(count_known, rows))
@@ -205,11 +216,11 @@ def _columns(
 ) -> tuple[list[list[str]], Sequence[int]]:
     width = len(header)
     columns: list[list[str]] = [[] for _ in header]
-    pools: list[dict[str, str]] = [{} for _ in header]
+    pools: dict[int, dict[str, str]] = {index: {} for index in range(width)}
     numbers = array("L")
     repeated = header if count_known(header) > 1 else None  # as in files that were joined end to end
     while chunk := list(islice(rows, _CHUNK)):
-        chunk = [(number, cells) for number, cells in chunk if "".join(cells).strip() and cells != repeated]
+        chunk = [row for row in chunk if "".join(row[1]).strip(_BLANKS) and row[1] != repeated]
         if not chunk:
             continue
         chunk_numbers, chunk_rows = zip(*chunk, strict=True)
@@ -219,11 +230,11 @@ def _columns(
         if len(numbers) * width > MAX_CELLS:
             raise LimitError(f"it has more than the limit of {MAX_CELLS:,} cells. Split it.", place)
         turned = zip_longest(header, *chunk_rows, fillvalue="")
-        for column, pool, cells in zip(columns, pools, turned, strict=False):
-            stripped = list(map(str.strip, cells[1:]))
-            column.extend(map(pool.setdefault, stripped, stripped))
-            if len(pool) > _SHARED_CELLS:
-                pool.clear()
+        for index, cells in zip(range(width), turned, strict=False):
+            tidy, pool = _tidy(cells[1:]), pools.get(index)
+            columns[index] += tidy if pool is None else map(pool.setdefault, tidy, tidy)
+            if pool and len(pool) > max(_SHARED_CELLS, 0.97 * len(numbers)):
+                del pools[index]
     return columns, numbers
 
 
@@ -231,7 +242,7 @@ def _refuse_overflow(rows: list[tuple[int, list[str]]], width: int, place: Locat
     for number, cells in rows:
         if extra := next(filter(str.strip, cells[width:]), ""):
             raise InputError(
-                f'the row has {len(cells)} cells and the header only {width}, so "{extra[:40]}" is in no column. '
+                f'the row has more cells than the header\'s {width}, so "{extra[:40]}" is in no column. '
                 "Put quotes around a cell that holds the separator, or give every column a heading.",
                 place._replace(row=number),
             )

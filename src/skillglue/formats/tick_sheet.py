@@ -9,9 +9,8 @@ from skillglue.formats.table import Table
 from skillglue.model import InputError
 
 # Columns about the row itself. The empty heading is that of the row numbers which R and pandas write.
-_REMARKS = frozenset(
-    ("", "notes", "note", "comment", "comments", "description", "email", *headings.TITLE, *headings.LEARNER)
-)
+_NOTES = ("", "notes", "note", "comment", "comments", "remark", "remarks", "description", "email")
+_REMARKS = frozenset((*_NOTES, *headings.TITLE, *headings.LEARNER))
 
 
 def ticked_headings(table: Table, name_column: int | None) -> tuple[list[str], list[tuple[str, ...]]]:
