@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from skillglue.formats.object_fields import one_line
+from skillglue.formats.object_fields import NAMESPACE, one_line
 
 _SCHEMA = re.compile(
     r"https?://(?:(?:www\.)?schema\.org|(?:www\.)?bioschemas\.org(?:/types|/terms)?|purl\.org/dcx/lrmi-terms)/"
@@ -87,7 +87,7 @@ class Node:
 
 def nodes_of(json_value: Any) -> tuple[list[Node], list[Node]]:
     """The outermost nodes, and all nodes. Those with one id are merged, so a reference leads to its node."""
-    by_id: defaultdict[str, Node] = defaultdict(Node)
+    by_id: defaultdict[tuple[str, str], Node] = defaultdict(Node)
     outermost: list[Node | str] = []
     everything: dict[Node, None] = {}
     pending = [(json_value, Context(), outermost)]
@@ -109,13 +109,17 @@ def nodes_of(json_value: Any) -> tuple[list[Node], list[Node]]:
                 pending.append((named[wrapper], context, into))
             else:
                 name = context.identifier(iri.strip()) if isinstance(iri := named.get("@id"), str) else ""
-                node = by_id[name] if name else Node()
+                node = by_id[name, str(named.get(NAMESPACE + "id"))] if name else Node()
                 node.id = name
                 everything[node] = None
                 into.append(node)
                 pending += reversed(list(_fill(node, fields, context)))
         elif value is not None:
             into.append(str(value))
+    for node in by_id.values():  # each mention of a node may repeat what is known of it
+        for key, values in node.properties.items():
+            if len(values) > 1 and key != "hasPart":
+                values[:] = dict.fromkeys(values)
     return [node for node in outermost if isinstance(node, Node)], list(everything)
 
 

@@ -32,7 +32,7 @@ from skillglue.model import (
 )
 
 ANY_OF = NAMESPACE + "anyOf"  # as a classification's keyword, makes its taxon paths a choice
-EXTENSION_LANGUAGE = "x-skillglue"  # marks the annotation that holds exact values
+EXTENSION_LANGUAGE = "x-sg-exact"  # marks the annotation that holds exact values
 ROLES = (
     *("author", "publisher", "unknown", "initiator", "terminator", "validator", "editor"),
     *("graphical designer", "technical implementer", "content provider", "technical validator"),

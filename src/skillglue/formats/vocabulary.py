@@ -63,7 +63,7 @@ def _record(subject: str, nodes: _Nodes, file: Location) -> ObjectRecord:
 
 def _metadata(node: _Node, nodes: _Nodes, location: Location) -> Metadata:
     def entries(term: str) -> list[_Node]:
-        return [nodes[entry] for entry in _in_position(distinct(node[term]), nodes, location)]
+        return [nodes[entry] for entry in _in_position(distinct(node.get(term, ())), nodes, location)]
 
     def age(term: str) -> int | None:
         years = _number(node, term, location)
@@ -79,17 +79,17 @@ def _metadata(node: _Node, nodes: _Nodes, location: Location) -> Metadata:
     return Metadata(
         description=_first(node, "description"),
         url=_first(node, "url"),
-        languages=distinct(node["language"]),
-        keywords=distinct(node["keyword"]),
-        formats=distinct(node["format"]),
+        languages=distinct(node.get("language", ())),
+        keywords=distinct(node.get("keyword", ())),
+        formats=distinct(node.get("format", ())),
         contributors=tuple(
             Contributor(_first(who, "name"), _first(who, "role") or "author", _is_true(who, "organisation"))
             for who in entries("contributor")
         ),
         difficulty=difficulty,
         ages=None if ages == (None, None) else ages,
-        levels=distinct(node["level"]),
-        licences=distinct(node["licence"]),
+        levels=distinct(node.get("level", ())),
+        licences=distinct(node.get("licence", ())),
         parts=tuple(Part(decode_name(part["object"][0]), _first(part, "label")) for part in entries("part")),
         minutes_incomplete=_is_true(node, "minutesIncomplete"),
         other=tuple((_first(cell, "name"), _first(cell, "value")) for cell in entries("field")),
@@ -105,7 +105,7 @@ def _in_position(names: Iterable[str], nodes: _Nodes, location: Location) -> lis
 
 
 def _first(node: _Node, term: str) -> str:
-    return next(iter(node[term]), "")
+    return node[term][0] if node.get(term) else ""
 
 
 def _is_true(node: _Node, term: str) -> bool:
@@ -113,7 +113,7 @@ def _is_true(node: _Node, term: str) -> bool:
 
 
 def _number(node: _Node, term: str, location: Location) -> float | None:
-    if not node[term]:
+    if not node.get(term):
         return None
     try:
         (number,) = set(map(float, node[term]))
