@@ -98,7 +98,9 @@ def test_nested_taxa_in_the_ims_binding():
     source = read("""<LOM xmlns="urn:national"><classification>
       <purpose><source><langstring>LOMv1.0</langstring></source><value><langstring>Prerequisite</langstring></value></purpose>
       <taxonpath><taxon><id>top</id><taxon><id>http://x.org/a/
-         long</id><entry><langstring>Sets, or lists</langstring></entry></taxon></taxon></taxonpath></classification>
+         long</id>
+         <entry><langstring>Sets, or lists</langstring></entry></taxon></taxon>
+      </taxonpath></classification>
       <educational><typicallearningtime><datetime>01:30:00</datetime></typicallearningtime></educational></LOM>""")
     assert source.objects[0].requires == ((Tag("http://x.org/a/long", "Sets, or lists"),),)
     assert (source.objects[0].id, source.objects[0].minutes) == ("r.xml", 90)

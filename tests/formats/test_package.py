@@ -150,6 +150,13 @@ def test_an_item_and_its_resource_are_one_object():
     assert [(found.minutes, found.requires is None) for found in source.objects] == [(5, False), (None, True)]
 
 
+def test_one_page_of_a_resource_does_not_teach_all_of_it():
+    resource = f'<resource identifier="s">{inline(teaches="y", requires="z")}</resource>'
+    items = "".join(f'<item identifier="p{n}" identifierref="s" parameters="?page={n}"/>' for n in (1, 2))
+    source = read(manifest(items, "", resource))
+    assert (summary(source), codes(source)) == ([("p1", ["z"], []), ("p2", ["z"], [])], ["shared-resource"])
+
+
 def test_a_package_without_items_gives_its_described_resources():
     source = read(manifest("", "", f'<resource identifier="s">{inline(teaches="y")}</resource>'))
     assert summary(source) == [("s", [], ["y"])]

@@ -1,5 +1,6 @@
 """The item tree of an IMS content package's manifest, with the metadata that each item points to."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -42,6 +43,7 @@ class Manifest:
         self.contents: list[Item] = []  # the items that deliver something, in order
         self.by_id: dict[str, Item] = {}
         self.root = self._walk(root)
+        self._withhold_shared_teaching()
         notes.skipped["resources that no item shows"] += len(self._resources) - len(self._described)
         notes.skipped["inner manifests that no item shows"] += len(self._inner)
         notes.skipped["metadata on single files"] += len(root.findall(".//{*}file/{*}metadata"))
@@ -70,6 +72,26 @@ class Manifest:
                 parent.items.append(item)
                 pending.append((item, iter(inner)))
         return root
+
+    def _withhold_shared_teaching(self) -> None:
+        """Items that open one resource with different parameters may each show only a piece of it."""
+        showing = defaultdict(list)
+        for item in self.contents:
+            if reference := attribute(item.element, "identifierref"):
+                showing[reference].append(item)
+        for reference, items in showing.items():
+            records = items[0].content or []
+            ways = {attribute(item.element, "parameters") for item in items}
+            if len(ways) > 1 and any(record.teaches or record.minutes for record in records):
+                message = (
+                    f"{len(items)} items open the resource {reference!r} with different parameters, so none "
+                    "gets its competencies or study time. State those on each item."
+                )
+                self._notes.findings.append(
+                    Finding("shared-resource", Severity.WARNING, message, items[0].location)
+                )
+                for item in items:
+                    item.content = [record._replace(teaches=(), minutes=None) for record in records]
 
     def _described_resources(self) -> list[Element]:
         """A package with no items is a plain collection, of which those with metadata can be told apart."""
