@@ -1,18 +1,26 @@
 """A plain framework table: `id, label, parent`, and optionally `code`."""
 
+import re
+
 from skillglue.formats import headings
 from skillglue.formats.headings import resembles, unnumbered
 from skillglue.formats.outline import Outline
 from skillglue.formats.table import Table, unread_columns
-from skillglue.model import InputError, Relation, Source
+from skillglue.model import InputError, Relation, Source, Statement
 
-_NO_PARENT = frozenset({"", "-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
+_LIST = re.compile("[;|\n]")
+_NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
 
 
 def recognises(table: Table) -> bool:
+    """Objects may have a parent or a label too, but they teach, or take time."""
+    names = set(map(unnumbered, table.header))
+    if not names.isdisjoint((*headings.TEACHES, *headings.MINUTES)):
+        return False
     if _parent_columns(table):
         return table.has(*headings.CLASS_ID, *headings.CODE, *headings.LABEL, "child")
-    return table.has(*headings.CLASS_ID, *headings.CODE) and table.has("label", "preflabel")
+    flat = table.has(*headings.CLASS_ID, *headings.CODE) and table.has("label", "preflabel")
+    return flat and names.isdisjoint((*headings.REQUIRES, *headings.TO))
 
 
 def read(table: Table) -> Source:
@@ -29,8 +37,16 @@ def read(table: Table) -> Source:
         outline.synonyms += filter(all, zip(ids, table.columns[about], strict=True))
     for column in parents:
         for name, parent, location in zip(ids, table.columns[column], table.locations(), strict=True):
-            if name and (parent.lower() not in _NO_PARENT or (parent and outline.candidates(parent))):
+            if not (name and parent):
+                continue
+            if outline.candidates(parent) or not (parent.lower() in _NO_PARENT or _LIST.search(parent)):
                 outline.link(name, Relation.SUBCLASS, parent, location)
+            elif _LIST.search(parent):  # the catalog splits lists
+                outline.typed_statements.append(Statement(name, Relation.SUBCLASS, (parent,), location))
+    used.append(table.find(*headings.REQUIRES))
+    for name, cell, location in zip(ids, table.cells(*headings.REQUIRES), table.locations(), strict=True):
+        if name and cell:
+            outline.typed_statements.append(Statement(cell, Relation.BEFORE, (name,), location))
     if nameless := ids.count(""):
         outline.skipped["rows that name no class"] = nameless
     outline.skipped.update(unread_columns(table, used))
@@ -46,6 +62,7 @@ def _parent_columns(table: Table) -> list[int]:
 def _refuse_misspelt_columns(table: Table, used: list[int | None]) -> None:
     for column, heading in enumerate(table.header):
         name = unnumbered(heading)
-        if column not in used and ("parent" in name or resembles(name, headings.PARENT)):
-            message = f'there is no "parent" column, and "{heading}" may be meant as one. Rename it.'
-            raise InputError(message, table.location())
+        for meant in (headings.PARENT, headings.REQUIRES, headings.TEACHES):
+            if column not in used and (meant[0] in name or resembles(name, meant)):
+                message = f'there is no "{meant[0]}" column, and "{heading}" may be meant as one. Rename it.'
+                raise InputError(message, table.location())

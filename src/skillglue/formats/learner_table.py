@@ -41,6 +41,6 @@ def _known_cells(table: Table, learner: int) -> list[str]:
     cells = list(table.columns[lists])
     # As in `learner, skill, mastered`, where a row may say that the learner does not know the skill.
     verdict = table.find(*_VERDICTS)
-    if verdict is None or verdict == lists:
+    if verdict is None or lists == table.find(*headings.KNOWS):
         return cells
     return [cell if tick else "" for cell, tick in zip(cells, table.ticks(verdict), strict=True)]

@@ -9,7 +9,7 @@ from skillglue.formats.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Relation, Severity, Source, Statement
 
 _WORDS = {
-    Relation.SAME: "same sameas exact exactmatch exactmatchof equal equals equalto equivalent equivalentto "
+    Relation.SAME: "same sameas exact exactmatch hasexactmatch exactmatchof equal equals equalto equivalent equivalentto "
     "equivalentclass = == ≡",
     Relation.NARROW: "includes include contains covers haspart narrowmatch broaderthan superclassof >",
     Relation.BROAD: "partof includedin containedin coveredby broadmatch narrowerthan subclassof childof <",
@@ -23,7 +23,7 @@ _RELATIONS |= {"skosbroader": Relation.BROAD, "skosnarrower": Relation.NARROW}
 _NO_MATCH = frozenset({"none", "nomatch", "nomapping", "notermfound", "unmapped", "n/a", "-"})
 # People use these in both directions, and the wrong one would let a part cover the whole.
 _TWO_WAYS = frozenset({"broader", "narrower", "broad", "narrow", "parent", "child"})
-_PHRASE = re.compile(r"(?:is |has |does )?(not )?(?:the |an? )?(?:\S*[#:](?=[a-z]))?(.*)", re.DOTALL)
+_PHRASE = re.compile(r"(?:is |does )?(not )?(?:the |an? )?(?:\S*[#:](?=[a-z]))?(.*)", re.DOTALL)
 
 
 def recognises(table: Table) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import compress
 
 from skillglue.formats.case import _RELATIONS as ASSOCIATIONS
 from skillglue.formats.headings import normalise
@@ -42,14 +42,12 @@ def read(tables: Sequence[Table]) -> Source:
     if nameless := ids.count(""):
         outline.skipped["rows that name no class"] = nameless
     placed = {child for table in links for child in _read_associations(table, outline, document_id)}
-    typed = _read_association_columns(outline, ids)
-    placed.update(
-        child for child, relation, _ in outline.statements if relation is Relation.SUBCLASS and not links
-    )
+    _read_association_columns(outline, ids)
+    placed.update(compress(ids, items.cells("isChildOf")))
     _read_levels(outline, ids, levels, placed)
     taxonomy = outline.taxonomy(title, document_id, local_ids=not all(map(_UUID.fullmatch, outline.classes)))
     kind = "OpenSALT workbook" if items.sheet else "OpenSALT CSV"
-    return replace(outline.source(kind, taxonomy), typed_statements=typed)
+    return outline.source(kind, taxonomy)
 
 
 def _ends(table: Table, side: str) -> list[tuple[str, str]]:
@@ -87,9 +85,9 @@ def _read_associations(table: Table, outline: Outline, document_id: str) -> set[
     return placed
 
 
-def _read_association_columns(outline: Outline, ids: list[str]) -> list[Statement]:
-    """Returns the links that leave the file under a name, which only the catalog can look up."""
-    table, typed = outline.table, []
+def _read_association_columns(outline: Outline, ids: list[str]) -> None:
+    """A link may leave the file under a name, which only the catalog can look up."""
+    table = outline.table
     used = [table.find(name) for name in _TEXTS]
     for column, heading in enumerate(map(normalise, table.header)):
         if (relation := ASSOCIATIONS.get(heading)) is None:
@@ -101,9 +99,8 @@ def _read_association_columns(outline: Outline, ids: list[str]) -> list[Statemen
             if heading == "ischildof" or outline.candidates(cell) or "://" in cell:
                 outline.link(name, relation, cell, location)
             else:
-                typed.append(Statement(name, relation, (cell,), location))
+                outline.typed_statements.append(Statement(name, relation, (cell,), location))
     outline.skipped.update(unread_columns(table, used))
-    return typed
 
 
 def _read_levels(outline: Outline, ids: list[str], levels: Sequence[str], placed: set[str]) -> None:

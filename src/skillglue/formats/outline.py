@@ -22,6 +22,7 @@ class Outline:
         self.labels = self._by_id(ids, labels)
         self.synonyms: list[tuple[str, str]] = []
         self.statements: dict[tuple[str, Relation, tuple[str, ...]], Location] = {}
+        self.typed_statements: list[Statement] = []
         self.skipped: Counter[str] = Counter()
         self.findings: list[Finding] = []
 
@@ -79,8 +80,7 @@ class Outline:
             message += f"could be any of {', '.join(found[:8])}. Write its id."
             self.findings.append(Finding("ambiguous-reference", Severity.WARNING, message, location))
         else:
-            message += "is no id, code or label in this table. Correct it"
-            message += ", or give each a row of its own." if set(name) & set(";,|\n") else "."
+            message += "is no id, code or label in this table. Correct it."
             self.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
 
     def source(self, kind: str, taxonomy: Taxonomy) -> Source:
@@ -92,6 +92,7 @@ class Outline:
             synonyms=self.synonyms,
             codes=list(self.codes.items()),
             statements=[Statement(*fact, location) for fact, location in self.statements.items()],
+            typed_statements=self.typed_statements,
             skipped=dict(self.skipped),
             findings=self.findings,
         )

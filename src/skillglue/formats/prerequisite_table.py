@@ -6,15 +6,16 @@ from skillglue.formats import headings
 from skillglue.formats.table import Table, unread_columns
 from skillglue.model import Relation, Source, Statement
 
-_LATER = (*headings.AFTER, *headings.SKILLS)  # as in `skill, prerequisite`
+_EARLIER = (*headings.BEFORE, *headings.REQUIRES)
+_LATER = (*headings.AFTER, *headings.SKILLS)  # as in `skill, prerequisites`
 
 
 def recognises(table: Table) -> bool:
-    return table.has(*headings.BEFORE) and table.has(*_LATER)
+    return table.has(*_EARLIER) and table.has(*_LATER) and not table.has(*headings.TEACHES)
 
 
 def read(table: Table) -> Source:
-    before, after = table.require(*headings.BEFORE), table.require(*_LATER)
+    before, after = table.require(*_EARLIER), table.require(*_LATER)
     statements: dict[tuple[str, str], Statement] = {}
     skipped = Counter(unread_columns(table, (before, after)))
     for first, then, location in zip(

@@ -65,7 +65,7 @@ def read(document: Document) -> Source:
 def _read_sheet(table: Table, document: Document) -> Source | None:
     if sssom.recognises(table):
         return sssom.read(table, document)
-    for kind in (moodle, mapping_table, object_table, framework_table, prerequisite_table):
+    for kind in (moodle, framework_table, object_table, mapping_table, prerequisite_table):
         if kind.recognises(table):
             source: Source = kind.read(table)
             return source

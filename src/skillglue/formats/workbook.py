@@ -96,7 +96,7 @@ def _refuse_unreadable(document: Document) -> None:
         for name in names:
             if name == "content.xml":
                 _refuse_sparse(_ods_cells(archive.read(name)), document.location)
-            elif name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            elif name.lower().startswith("xl/") and name.lower().endswith(".xml"):
                 xml = archive.read(name)
                 _refuse_sparse(_xlsx_cells(xml), document.location)
                 if b"<f" in xml and (formula := _UNCOMPUTED.search(xml)):
