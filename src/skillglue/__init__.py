@@ -1,6 +1,7 @@
 """Check, search and assemble learning objects by competency, across taxonomies."""
 
 import os
+from pathlib import Path
 
 from skillglue.catalog import Catalog, load
 from skillglue.model import Error, Finding, InputError, LearningObject, LimitError, Metadata, UnknownNameError
@@ -14,9 +15,17 @@ __all__ = [
     "LimitError",
     "Metadata",
     "UnknownNameError",
+    "demo_sources",
     "load",
     "write",
 ]
+
+
+def demo_sources() -> list[Path]:
+    """The files of the packaged demo: two taxonomies, their crosswalk and a course."""
+    from importlib.resources import files
+
+    return sorted(Path(str(file)) for file in files("skillglue_demo").iterdir())
 
 
 def write(learning_object: LearningObject, path: str | os.PathLike[str]) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from skillglue import formats
 from skillglue.catalog.check import Report
@@ -30,6 +31,13 @@ from skillglue.model import (
 )
 from skillglue.spaces import ProblemFunction, SetFamily
 
+if TYPE_CHECKING:
+    from skillglue.catalog.coverage import Coverage
+    from skillglue.catalog.diff import Diff
+    from skillglue.catalog.fix import Fix
+    from skillglue.catalog.lint import Lint
+    from skillglue.catalog.planning import Plan
+
 Order = Iterable[str | LearningObject]
 
 
@@ -49,10 +57,21 @@ def load(
     exhaustive = [str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up)]
     with collector_paused():
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
-        read = [*formats.read(*files, reason=reason), *(s for s in sources if isinstance(s, Source))]
+        read = [
+            *formats.read(*files, reason=reason, trust=trust),
+            *(s for s in sources if isinstance(s, Source)),
+        ]
         if records := [as_record(source) for source in sources if isinstance(source, LearningObject)]:
             read.append(Source("objects", "learning objects in memory", objects=records))
         return Catalog(build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes))
+
+
+@contextmanager
+def _located(location: Location | None) -> Iterator[None]:
+    try:
+        yield
+    except UnknownNameError as error:
+        raise UnknownNameError(error.message, error.name, error.candidates, location) from None
 
 
 class Catalog:
@@ -100,10 +119,13 @@ class Catalog:
 
     def resolve_list(self, text: str, location: Location | None = None) -> list[str]:
         """The ids of the classes that a text lists, as a table's cell would."""
-        try:
+        with _located(location):
             return [self.resolve(name) for name in self._names.listed(text, location)]
-        except UnknownNameError as error:
-            raise UnknownNameError(error.message, error.name, error.candidates, location) from None
+
+    def resolve_object(self, name: str, location: Location | None = None) -> str:
+        """The id of the object with this id, or else of the only one with this title."""
+        with _located(location):
+            return self.index.objects.records[self.index.objects.find(name)].id
 
     def describe(self, name: str) -> Class:
         return self._names.describe(name if name in self._names.ambiguous else self.resolve(name))
@@ -157,6 +179,54 @@ class Catalog:
     ) -> Results:
         """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
         return search(self.index, teaches, ready_for, limit, **options)
+
+    def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
+        """How far the objects teach each class of a taxonomy, or of them all."""
+        from skillglue.catalog.coverage import coverage
+
+        return coverage(self.index, taxonomy, most_objects)
+
+    def assemble(
+        self,
+        order: Order | None = None,
+        id: str = "assembly",
+        title: str = "",
+        knows: Iterable[str] = (),
+        allow_gaps: bool = False,
+    ) -> LearningObject:
+        """A sequence as one learning object. `allow_gaps` makes its gaps entry requirements."""
+        from skillglue.catalog.assemble import assemble
+
+        index, positions = self._sequence(order)
+        known = list(index.names.numbers(knows))
+        return assemble(index, positions, known, id=id, title=title or id, allow_gaps=allow_gaps)
+
+    def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
+        """The objects, in order, that reach the goals in the fewest minutes."""
+        from skillglue.catalog.planning import plan
+
+        return plan(
+            self.index, list(self._names.numbers(goals)), list(self._names.numbers(knows)), time_limit
+        )
+
+    def fix(self, order: Order | None = None, knows: Iterable[str] = (), time_limit: float = 10.0) -> Fix:
+        """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
+        from skillglue.catalog.fix import fix
+
+        index, positions = self._sequence(order)
+        return fix(index, positions, list(index.names.numbers(knows)), time_limit)
+
+    def lint(self, ignore: Iterable[str] = ()) -> Lint:
+        """All findings, less those with these codes."""
+        from skillglue.catalog.lint import lint
+
+        return lint(self.index, ignore)
+
+    def diff(self, new: Catalog) -> Diff:
+        """What changes for these objects under new versions of the taxonomies or mappings."""
+        from skillglue.catalog.diff import diff
+
+        return diff(self.index, new.index)
 
     def _sequence(self, order: Order | None) -> tuple[Index, list[int]]:
         """Positions for a sequence, in an index that also holds any objects that it brings along."""

@@ -8,6 +8,7 @@ from skillglue.catalog.gaps import Gap, Walk
 from skillglue.catalog.index import Index
 from skillglue.catalog.tagging import Choice
 from skillglue.knowledge import Proof, prove
+from skillglue.model import LimitError
 
 
 class Covered(NamedTuple):
@@ -54,13 +55,19 @@ class Report:
         """How many there are, covered or not."""
         return sum(len(self._index.objects.requires[position]) for position in self._positions)
 
-    def covered(self) -> Iterator[Covered]:
+    def covered(self, max_steps: int = 5_000_000) -> Iterator[Covered]:
         """Each requirement that is met, with its proof. Proofs are made only as they are read."""
         names, records = self._index.names, self._index.objects.records
+        steps = 0
         for walk, lesson, position, choice in self._requirements():
             timeline = walk.timeline
             if (number := timeline.first_covered(choice, lesson)) is not None:
                 proof = prove(timeline.closure, number, names.ids)
+                if (steps := steps + len(proof.steps)) > max_steps:
+                    raise LimitError(
+                        f"the proofs come to more than {max_steps:,} steps. Leave them out, explain one "
+                        "class at a time, or raise max_steps."
+                    )
                 taught_by = tuple(
                     [walk.teacher(timeline.when[given]) for given in names.numbers(proof.given)]
                 )

@@ -1,0 +1,3 @@
+from skillglue.cli import main
+
+main()

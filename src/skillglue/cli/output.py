@@ -1,0 +1,78 @@
+"""Results go to stdout; progress and warnings go to stderr."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from threading import Event, Thread
+from typing import TextIO
+
+import typer
+
+# Control characters in users' text would drive the terminal.
+_PRINTABLE = dict.fromkeys((*range(32), *range(127, 160)), " ")
+_PLAIN = _PRINTABLE | str.maketrans({"“": '"', "”": '"', "…": "...", "’": "'"})
+_PATIENCE = 1.0  # seconds before a wait shows progress
+
+
+def _is_unicode(stream: TextIO) -> bool:
+    return (stream.encoding or "utf-8").lower().startswith("utf")
+
+
+def _write(stream: TextIO, lines: Iterable[str]) -> None:
+    table, encoding = _PRINTABLE if _is_unicode(stream) else _PLAIN, stream.encoding or "utf-8"
+    remaining = iter(lines)
+    try:
+        while batch := list(islice(remaining, 1_000)):
+            keep = table is _PRINTABLE
+            text = "".join(
+                f"{line if keep and line.isprintable() else line.translate(table)}\n" for line in batch
+            )
+            stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except BrokenPipeError:  # as with `| head`: the exit status should still give the verdict
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def warn(lines: Iterable[str]) -> None:
+    _write(sys.stderr, lines)
+
+
+def show(
+    as_json: bool, payload: Callable[[], object], lines: Callable[[], Iterable[str]], ok: bool = True
+) -> None:
+    """Print a result one way or the other, and exit with 1 unless it is ok."""
+    _write(sys.stdout, [json.dumps(payload(), allow_nan=False)] if as_json else lines())
+    if not ok:
+        raise typer.Exit(1)
+
+
+@contextmanager
+def working(what: str) -> Iterator[Callable[[str], None]]:
+    """On a terminal, show a spinner if the work takes long. The function given changes its text."""
+    done = Event()
+    status = [what]
+
+    def spin() -> None:
+        if done.wait(_PATIENCE):
+            return
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        columns = (SpinnerColumn("line"), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+        with Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        ) as progress:
+            task = progress.add_task(status[-1], total=None)
+            while not done.wait(0.1):
+                progress.update(task, description=status[-1])
+
+    spinner = Thread(target=spin if sys.stderr.isatty() else None, daemon=True)
+    spinner.start()
+    try:
+        yield status.append
+    finally:
+        done.set()
+        spinner.join()

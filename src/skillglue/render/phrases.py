@@ -1,0 +1,128 @@
+"""Gaps, proofs and matches in words, for the terminal, JSON and the pages alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.gaps import Cause, Gap, Need
+from skillglue.catalog.matches import Match, Reason
+from skillglue.catalog.wording import listing, say_statement, say_step
+from skillglue.knowledge import Proof
+from skillglue.model import Statement
+
+_LONGEST_TITLE = 60
+_MOST_STEPS = 12
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def minutes(amount: float) -> str:
+    return f"{round(amount, 2):,.10g} min"
+
+
+class Phrases:
+    def __init__(self, catalog: Catalog) -> None:
+        self._objects = catalog.index.objects
+        self.show = catalog.index.names.show
+
+    def title(self, object_id: str) -> str:
+        at = self._objects.position.get(object_id)
+        return "" if at is None else self._objects.records[at].title
+
+    def item(self, object_id: str) -> str:
+        """An object's id, and its title where that says more."""
+        title = " ".join(self.title(object_id).split())
+        if len(title) > _LONGEST_TITLE:
+            title = title[: _LONGEST_TITLE - 1].rstrip() + "…"
+        return f"{object_id} “{title}”" if title and self.title(object_id) != object_id else object_id
+
+    def classes(self, ids: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
+        shown = [self.show(name) for name in ids[:most]]
+        return listing(shown, joiner, most, omitted + len(ids) - len(shown))
+
+    def choice(self, any_of: Sequence[str]) -> str:
+        return self.classes(any_of, "or")
+
+    def statement(self, statement: Statement) -> str:
+        return f"{say_statement(statement, self.show)} ({statement.location})"
+
+    def statements(self, statements: Sequence[Statement]) -> str:
+        return listing([self.statement(s) for s in statements[:4]], omitted=len(statements[4:]))
+
+    def cause(self, gap: Gap) -> str:
+        match gap.cause:
+            case Cause.AMBIGUOUS:
+                return "This tag fits several classes, so nothing covers it."
+            case Cause.LATER if gap.taught_by == gap.object:
+                return "It is first taught by this very object."
+            case Cause.LATER:
+                return f"It is taught later, by {gap.taught_by}."
+            case Cause.DOUBTFUL:
+                return f"Only doubtful statements would cover it: {self.statements(gap.statements)}."
+            case Cause.PARTLY if gap.missing:
+                missing = self.classes(gap.missing, omitted=gap.missing_omitted)
+                return f"It is only partly taught. Missing: {missing}."
+            case Cause.PARTLY:
+                return "It is only partly taught: its subclasses are, but they may not be the whole of it."
+            case Cause.LOOSE:
+                return f"It is only loosely matched: {self.statements(gap.statements)}."
+            case Cause.ELSEWHERE:
+                return f"It is taught by {gap.taught_by}, which is not among the objects before this one."
+            case Cause.NOT_CONNECTED:
+                return "Its taxonomy is not connected to any that is taught before it."
+            case Cause.NOWHERE:
+                return "It is taught nowhere."
+
+    def remedy(self, gap: Gap) -> list[str]:
+        """What would close a gap: any one line that is not indented, with all the lines under it."""
+        if gap.cause is Cause.AMBIGUOUS:
+            return ["write the id of the class that you mean"]
+        lines = [line for need in gap.remedy for line in self._need(need, gap, "")]
+        match gap.cause:
+            case Cause.DOUBTFUL:
+                lines.append("correct the statements, or trust them")
+            case Cause.LOOSE:
+                lines.append("state the match as exact or broad, if it is")
+            case Cause.NOT_CONNECTED:
+                lines.append("load a crosswalk between the taxonomies")
+            case Cause.PARTLY if not gap.missing:
+                lines.append("roll up the taxonomy, if its parents are the sums of their children")
+        return lines
+
+    def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
+        if need.taught_by in (None, gap.object):
+            yield f"{indent}teach {self.show(need.id)} beforehand"
+        else:
+            purpose = "" if gap.any_of == (need.id,) else f", for {self.show(need.id)}"
+            yield f"{indent}take {need.taught_by} beforehand{purpose}"
+        for split in need.splits:
+            yield f"{indent}{'  or ' if indent else ''}complete {self.show(split.whole)}:"
+            deeper = indent + ("    " if indent else "  ")
+            for part in split.parts:
+                yield from self._need(part, gap, deeper)
+            if split.omitted:
+                yield f"{deeper}and {counted(split.omitted, 'more part')}"
+
+    def proof(self, proof: Proof, taught_by: Iterable[str | None] = ()) -> list[str]:
+        """Who taught what, if that is given, and then each step. The middle of a long proof is left out."""
+        lines = [
+            f"{teacher} teaches {self.show(given)}" if teacher else f"the learner knows {self.show(given)}"
+            for given, teacher in zip(proof.given, taught_by, strict=False)
+        ]
+        steps, half = proof.steps, _MOST_STEPS // 2
+        shown = steps if len(steps) <= _MOST_STEPS else steps[:half] + steps[-half:]
+        said = [f"{say_step(step, self.show)} ({step.statement.location})" for step in shown]
+        if len(shown) < len(steps):
+            said.insert(half, f"… {counted(len(steps) - len(shown), 'more step')} …")
+        return lines + said
+
+    def reason(self, object_id: str, reason: Reason) -> list[str]:
+        lines = self.proof(reason.proof, [object_id] * len(reason.proof.given))
+        if reason.link:
+            lines.append(self.statement(reason.link))
+        if reason.onward:
+            lines += self.proof(reason.onward)
+        if reason.match is Match.PART:
+            lines.append(f"so it teaches part of {self.show(reason.goal)}")
+        return lines
