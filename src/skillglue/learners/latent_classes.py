@@ -1,0 +1,162 @@
+"""The marginal likelihood that IRT and DINA share.
+
+Each learner is in one latent class (a point of an ability grid, or a set of attribute patterns), and answers
+are independent within a class. Tables have a row for each class and a column for each item.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+Scores: TypeAlias = NDArray[np.int8]  # learners by items: 1 right, 0 wrong, -1 missing
+Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
+
+MAX_ITERATIONS = 2000
+_BLOCK_CELLS = 100_000  # rows times classes; so many stay in the processor's cache
+_SPARSE_SHARE = 0.1  # with fewer answers than this share of the cells, sparse products are faster
+_TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
+_PATIENCE = 4
+
+
+def distinct_rows(flags: Flags) -> tuple[Indices, Indices]:
+    """The first of each set of equal rows, and each row's place among those."""
+    packed = np.zeros((len(flags), 8 * (flags.shape[1] // 64 + 1)), np.uint8)
+    packed[:, : -(-flags.shape[1] // 8)] = np.packbits(flags, axis=1)
+    keys = packed.view(np.uint64 if packed.shape[1] == 8 else f"V{packed.shape[1]}")[:, 0]
+    _, first, place = np.unique(keys, return_index=True, return_inverse=True)
+    return first, place
+
+
+def softplus(logits: Floats) -> Floats:
+    """log(1 + e^x), which is minus the log of the chance of a wrong answer."""
+    return np.asarray(np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))))
+
+
+def logistic(logits: Floats) -> Floats:
+    return np.exp(-softplus(-logits))
+
+
+class Expected(NamedTuple):
+    """What the E step gives. The gradient of the marginal likelihood follows by Fisher's identity."""
+
+    log_likelihood: float
+    members: Floats  # learners in each class
+    right: Floats  # right answers, by class and item
+    answered: Floats  # answers, by class and item
+
+
+class AnswerRows:
+    """The distinct rows of an answer sheet, with how many learners gave each."""
+
+    def __init__(self, scores: Scores) -> None:
+        self._complete = bool(scores.min(initial=0) >= 0)
+        flags = scores == 1 if self._complete else np.hstack([scores == 1, scores >= 0])
+        first, self.row_of = distinct_rows(flags)
+        self.scores: Scores = scores[first]
+        self.counts = np.bincount(self.row_of).astype(float)
+        self.right = np.count_nonzero(scores == 1, axis=0).astype(float)
+        self.answered = np.count_nonzero(scores >= 0, axis=0).astype(float)
+        self._sparse = bool(self.answered.sum() < _SPARSE_SHARE * scores.size)
+        # A row of this times a class's row of `_terms` is their joint log-probability.
+        design = np.hstack([flags[first], np.ones((len(first), 1), bool)])
+        if self._sparse:
+            from scipy.sparse import csr_array
+
+            self._design: Any = csr_array(design, dtype=float)
+        else:
+            self._design = design.astype(float)
+
+    def expected(self, logits: Floats, log_prior: Floats) -> Expected:
+        items, log_likelihood = logits.shape[1], 0.0
+        sums = np.zeros((len(logits), self._design.shape[1]))
+        for rows, joint, peak in self._joint(logits, log_prior):
+            total = joint.sum(axis=0)
+            log_likelihood += float(self.counts[rows] @ (np.log(total) + peak))
+            joint *= self.counts[rows] / total
+            sums += joint @ self._design[rows]
+        answered = np.broadcast_to(sums[:, -1:], logits.shape) if self._complete else sums[:, items:-1]
+        return Expected(log_likelihood, sums[:, -1], sums[:, :items], answered)
+
+    def posterior_means(self, logits: Floats, log_prior: Floats, values: Floats) -> Floats:
+        """For each distinct row, the posterior mean of `values`, which has a row for each class."""
+        return np.vstack(
+            [(joint / joint.sum(axis=0)).T @ values for _, joint in self.weights(logits, log_prior)]
+        )
+
+    def weights(self, logits: Floats, log_prior: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Blocks of distinct rows, each with a classes-by-rows table proportional to the posterior."""
+        return ((rows, joint) for rows, joint, _ in self._joint(logits, log_prior))
+
+    def _joint(self, logits: Floats, log_prior: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+        terms = self._terms(logits, log_prior)
+        # Each block reads the whole of `terms`, so it must have enough rows to pay for that.
+        step = max(_BLOCK_CELLS // len(logits), 32, logits.shape[1] * self._sparse)
+        for start in range(0, len(self.counts), step):
+            rows = slice(start, start + step)
+            joint = terms @ self._design[rows].T
+            peak = joint.max(axis=0)
+            joint -= peak
+            yield rows, np.exp(joint, out=joint), peak
+
+    def _terms(self, logits: Floats, log_prior: Floats) -> Floats:
+        log_wrong = -softplus(logits)
+        if self._complete:
+            return np.column_stack([logits, log_prior + log_wrong.sum(axis=1)])
+        return np.column_stack([logits, log_wrong, log_prior])
+
+
+class Ascent:
+    """Quasi-Newton ascent (L-BFGS-B). Its steps are counted across calls, and reported as they are taken."""
+
+    def __init__(self, max_iterations: int, progress: Progress | None) -> None:
+        self._max_iterations, self._progress = max_iterations, progress
+        self.steps = 0
+        self.converged = True  # every call so far
+
+    def maximise(
+        self,
+        objective: Callable[[Floats], tuple[float, Floats]],
+        start: Floats,
+        curvature: Floats,
+        bounds: tuple[Floats, Floats] | None = None,
+    ) -> Floats:
+        """`objective` gives a value and its gradient; `curvature` is a rough diagonal of its Hessian."""
+        from scipy.optimize import Bounds, minimize
+
+        scale, values = np.sqrt(curvature), list[float]()
+
+        def descent(scaled: Floats) -> tuple[float, Floats]:
+            value, gradient = objective(scaled / scale)
+            return -value, -gradient / scale
+
+        def settled() -> bool:
+            return len(values) > _PATIENCE and values[-1] - values[-1 - _PATIENCE] < _TOLERANCE
+
+        def step(intermediate_result: Any) -> None:
+            self.steps += 1
+            values.append(-float(intermediate_result.fun))
+            if self._progress:
+                self._progress(self.steps, values[-1])
+            if settled() or self.steps >= self._max_iterations:
+                raise StopIteration
+
+        if self.steps >= self._max_iterations:
+            self.converged = False
+            return start
+        result = minimize(
+            descent,
+            start * scale,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=None if bounds is None else Bounds(bounds[0] * scale, bounds[1] * scale),
+            callback=step,
+            options={"maxcor": 30, "ftol": 0.0, "gtol": 1e-4, "maxiter": 2**30, "maxfun": 2**30},
+        )
+        # A line search also fails at the top, where rounding hides any gain.
+        self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2)
+        return np.asarray(result.x / scale)
