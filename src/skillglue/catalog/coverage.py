@@ -1,0 +1,164 @@
+"""How much of each class of a framework the objects teach."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, islice
+from typing import NamedTuple
+
+from pyroaring import BitMap
+
+from skillglue.catalog.collector import collector_paused
+from skillglue.catalog.flow import flow
+from skillglue.catalog.hierarchy import own_parents
+from skillglue.catalog.index import Index
+from skillglue.catalog.loading import taxonomies_named
+from skillglue.knowledge import Closure, Split, reach
+from skillglue.model import COMPLETED, InputError, Taxonomy
+
+
+class Status(StrEnum):
+    """A class gets the first that applies."""
+
+    FULL = "full"  # in the closure of what all the objects teach
+    PARTLY = "partly"  # something that it covers is
+    LOOSELY = "loosely"  # it would be, if close and related matches covered
+    NOT_TAUGHT = "not_taught"
+    NOT_CONNECTED = "not_connected"  # no mapping leads from anything taught to its taxonomy
+
+
+class Row(NamedTuple):
+    id: str
+    parent: str | None
+    depth: int  # 0 for a root
+    status: Status
+    objects: tuple[str, ...]  # the first of those behind the status, in the default sequence
+    object_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    taxonomies: tuple[Taxonomy, ...]  # empty where none is loaded, and the rows are the objects' tags
+    counts: Mapping[Status, int]
+    rows: tuple[Row, ...]  # each class once, after its first parent; siblings in file order
+
+    def __repr__(self) -> str:
+        return f"<Coverage: {self.counts[Status.FULL]:,} of {len(self.rows):,} classes fully taught>"
+
+
+def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
+    if most_objects is not None and most_objects < 0:
+        raise InputError(f"most_objects is {most_objects}. Give 0 or more, or None for all.")
+    names, records = index.names, index.objects.records
+    loaded = names.classes.taxonomies.values()
+    chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
+    with collector_paused():
+        members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else _tags(index)
+        tree = list(_tree(index, list(dict.fromkeys(members))))
+        teaching = _Teaching(index)
+        behind = {
+            number: (tuple([records[at].id for at in islice(objects, most_objects)]), len(objects))
+            for number, objects in teaching.objects(number for number, _, _ in tree)
+        }
+        ids = names.ids
+        rows = tuple(
+            Row(ids[n], None if up is None else ids[up], depth, teaching.status(n), *behind.get(n, ((), 0)))
+            for n, up, depth in tree
+        )
+    counts = Counter(row.status for row in rows)
+    return Coverage(chosen, {status: counts[status] for status in Status}, rows)
+
+
+def _tags(index: Index) -> list[int]:
+    objects, names = index.objects, index.names
+    used = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
+    ids = names.ids
+    return [n for n in sorted(used) if not ids[n].startswith(COMPLETED) and ids[n] not in names.ambiguous]
+
+
+def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | None, int]]:
+    """Each class with its parent and depth. A trusted cycle is cut above the class at which it closes."""
+    unplaced = set(members)
+    parent_of = {n: next((p for p in own_parents(index, n) if p in unplaced), None) for n in members}
+    children: dict[int, list[int]] = {}
+    for number in reversed(members):
+        if (parent := parent_of[number]) is not None:
+            children.setdefault(parent, []).append(number)
+    for root in chain((n for n in members if parent_of[n] is None), members):
+        if root not in unplaced:
+            continue
+        climbed = set()
+        while root not in climbed and (parent := parent_of[root]) is not None:
+            climbed.add(root)
+            root = parent
+        pending: list[tuple[int, int | None, int]] = [(root, None, 0)]
+        while pending:
+            number, _, depth = row = pending.pop()
+            unplaced.remove(number)
+            yield row
+            pending += [(child, number, depth + 1) for child in children.get(number, ()) if child != root]
+
+
+class _Teaching:
+    """What the objects teach together, and which of them stand behind each class.
+
+    In the graph that carries the objects, node n holds those that cover class n, and ~n those that teach
+    any of it.
+    """
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        rules = index.rules
+        taught = sorted(number for number in index.teachers if isinstance(number, int))
+        self._alone = set(reach(rules.down, taught))  # some one object covers each of these
+        closure = Closure(rules, taught)
+        self._full = set(closure.reasons)
+        self._begun = set(reach(rules.up, self._full))
+        links = index.knowledge.loose_links
+        closure.learn([far for near in links if near in self._full for far, _ in links[near]])
+        self._reasons = closure.reasons
+
+    def status(self, number: int) -> Status:
+        if number in self._begun:
+            return Status.FULL if number in self._full else Status.PARTLY
+        if number in self._reasons:
+            return Status.LOOSELY
+        return Status.NOT_CONNECTED if self._index.is_unconnected(number) else Status.NOT_TAUGHT
+
+    def objects(self, classes: Iterable[int]) -> Iterator[tuple[int, BitMap]]:
+        wanted = {
+            ~n if n in self._begun and n not in self._full else n
+            for n in classes
+            if n in self._begun or n in self._reasons
+        }
+        successors: dict[int, list[int]] = {node: [] for node in wanted}
+        pending = list(wanted)
+        for node in pending:
+            for source in self._sources(node):
+                if source not in successors:
+                    successors[source] = []
+                    pending.append(source)
+                successors[source].append(node)
+        teachers = self._index.teachers
+        for node, objects in flow(successors, lambda node: teachers.any_of((max(node, ~node),))):
+            if node in wanted:
+                yield max(node, ~node), objects
+
+    def _sources(self, node: int) -> Sequence[int]:
+        rules, full = self._index.rules, self._full
+        if node < 0:
+            number = ~node
+            below = [~child for child in rules.down.get(number, ()) if child in self._begun]
+            # Under an only parent, those that cover a class come by way of that parent, or teach the class.
+            direct = number in self._alone and len(rules.up.get(number, ())) < 2
+            return [*below, number] if number in full and not direct else below
+        above = rules.up.get(node, ())
+        if node in self._alone:
+            return [parent for parent in above if parent in self._alone]
+        reason = self._reasons[node]
+        proving = reason.parts if isinstance(reason, Split) else () if reason is None else (reason,)
+        if node in full:
+            return proving
+        near = [other for other, _ in self._index.knowledge.loose_links.get(node, ()) if other in full]
+        return [*proving, *near, *(parent for parent in above if parent in self._reasons)]
