@@ -9,7 +9,7 @@ from skillglue.formats.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Relation, Severity, Source, Statement
 
 _WORDS = {
-    Relation.SAME: "same sameas exact exactmatch hasexactmatch exactmatchof equal equals equalto equivalent equivalentto "
+    Relation.SAME: "same sameas exact exactmatch exactmatchof equal equals equalto equivalent equivalentto "
     "equivalentclass = == ≡",
     Relation.NARROW: "includes include contains covers haspart narrowmatch broaderthan superclassof >",
     Relation.BROAD: "partof includedin containedin coveredby broadmatch narrowerthan subclassof childof <",
