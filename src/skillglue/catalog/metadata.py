@@ -52,8 +52,8 @@ def cautions(records: Sequence[ObjectRecord]) -> Iterator[str]:
         yield f"No licence is stated for {quoted(unlicensed)}, so those listed may not hold for the whole."
 
 
-def quoted(names: Sequence[str]) -> str:
-    return listing([f"“{name}”" for name in names[:8]], omitted=len(names[8:]))
+def quoted(names: Sequence[str], joiner: str = "and") -> str:
+    return listing([f"“{name}”" for name in names[:8]], joiner, omitted=max(0, len(names) - 8))
 
 
 def _united(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:

@@ -1,0 +1,117 @@
+"""Requirements that no order of the objects can meet, or that make little sense."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from pyroaring import BitMap
+
+from skillglue.catalog.flow import flow
+from skillglue.catalog.folding import nearest
+from skillglue.catalog.index import Index
+from skillglue.catalog.lint.deadlocks import deadlocks
+from skillglue.catalog.metadata import quoted
+from skillglue.catalog.tagging import Choice
+from skillglue.catalog.wording import listing
+from skillglue.knowledge import Closure, cycles, reach
+from skillglue.model import COMPLETED, Finding, Relation, Severity, Statement
+
+# Each search for near matches reads every taught tag, so only the first untaught ones get it.
+_TAGS_SEARCHED = 5_000_000
+_SHOWN = 8
+
+_Needers = Mapping[Choice, Sequence[int]]  # the objects that have each requirement
+
+
+def requirement_findings(index: Index) -> Iterator[Finding]:
+    needers: defaultdict[Choice, list[int]] = defaultdict(list)
+    for position, choices in enumerate(index.objects.requires):
+        for choice in choices:
+            needers[choice].append(position)
+    if not needers:
+        return
+    stated = sorted(number for number in index.teachers if isinstance(number, int))
+    taught = Closure(index.rules, stated).reasons.keys()
+    untaught = {choice: positions for choice, positions in needers.items() if taught.isdisjoint(choice)}
+    yield from _untaught(index, untaught, stated)
+    yield from _self_taught(index, needers, stated)
+    yield from deadlocks(index, needers, untaught)
+
+
+def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterator[Finding]:
+    names, records = index.names, index.objects.records
+    tags = [] if names.classes.defined else [names.ids[number] for number in taught]
+    tags = [tag for tag in tags if not tag.startswith(COMPLETED)]
+    searches = max(20, _TAGS_SEARCHED // max(1, len(tags))) if tags else 0
+    for count, (choice, positions) in enumerate(untaught.items()):
+        wanted = [names.ids[number] for number in choice]
+        if all(name in names.ambiguous for name in wanted):
+            continue
+        near = [tag for name in wanted for tag in nearest(name, tags, tags)] if count < searches else []
+        if all(name.startswith(COMPLETED) for name in wanted):
+            remedy = "Load that object, or correct its id."
+        elif near:
+            remedy = f"Did you mean {listing(list(map(names.show, near)), 'or')}?"
+        elif all(map(index.is_unconnected, choice)):
+            remedy = "No mapping connects its taxonomy with what is taught. Load a crosswalk."
+        else:
+            remedy = "Add an object that does, unless learners bring it along."
+        needing = quoted([records[at].id for at in positions])
+        message = f"nothing teaches {_show(index, choice)}, required by {needing}. {remedy}"
+        yield Finding("untaught-requirement", Severity.WARNING, message, records[positions[0]].location)
+
+
+def _self_taught(index: Index, needers: _Needers, stated: Sequence[int]) -> Iterator[Finding]:
+    choices_with: dict[int, list[Choice]] = {}
+    for choice in needers:
+        for number in choice:
+            choices_with.setdefault(number, []).append(choice)
+    down = index.rules.down
+    successors = {number: down.get(number, ()) for number in reach(down, stated)}
+    found: dict[int, set[int]] = {}
+    for number, covering in flow(successors, lambda number: index.teachers.any_of((number,))):
+        for choice in choices_with.get(number, ()):
+            for position in BitMap(needers[choice]) & covering:
+                found.setdefault(position, set()).add(number)
+    for position, numbers in sorted(found.items()):
+        record = index.objects.records[position]
+        shown = listing([_show(index, (number,)) for number in sorted(numbers)])
+        message = (
+            f"“{record.id}” requires {shown}, which it teaches itself. "
+            "Unless it is practice of what others teach, remove one of the tags or narrow it."
+        )
+        yield Finding("requires-what-it-teaches", Severity.WARNING, message, record.location)
+
+
+def _show(index: Index, choice: Choice) -> str:
+    return listing([index.names.show(index.names.ids[number]) for number in choice], "or")
+
+
+def prerequisite_cycles(index: Index) -> Iterator[Finding]:
+    after: dict[str, dict[str, Statement]] = {}
+    for statement in index.knowledge.prerequisites:
+        after.setdefault(statement.subject, {}).setdefault(statement.objects[0], statement)
+    show = index.names.show
+    for members in cycles(after):
+        ring = _ring(after, members)
+        steps = [f"{show(s.subject)} before {show(s.objects[0])} ({s.location})" for s in ring[:_SHOWN]]
+        more = f" In all, {len(members):,} classes are caught in it." if len(members) > len(ring) else ""
+        message = (
+            f"the prerequisites go round: {listing(steps, omitted=len(ring) - len(steps))}.{more} "
+            "Remove the wrong one."
+        )
+        yield Finding("prerequisite-cycle", Severity.ERROR, message, ring[0].location)
+    for statement in index.knowledge.statements:
+        looped = statement.relation is Relation.BEFORE and statement.objects == (statement.subject,)
+        if looped and not statement.negated:
+            message = f"{show(statement.subject)} is its own prerequisite, which is left out. Remove it."
+            yield Finding("prerequisite-cycle", Severity.WARNING, message, statement.location)
+
+
+def _ring(after: Mapping[str, Mapping[str, Statement]], members: Sequence[str]) -> list[Statement]:
+    """One cycle within a strongly connected component."""
+    inside, name = set(members), members[0]
+    walked: dict[str, Statement] = {}
+    while name not in walked:
+        walked[name] = next(statement for later, statement in after[name].items() if later in inside)
+        name = walked[name].objects[0]
+    return list(walked.values())[list(walked).index(name) :]
