@@ -1,0 +1,6 @@
+"""The shortest course to a goal, as delete-free optimal planning."""
+
+from skillglue.catalog.planning.blocking import UnreachableError
+from skillglue.catalog.planning.courses import Plan, plan
+
+__all__ = ["Plan", "UnreachableError", "plan"]

@@ -1,0 +1,101 @@
+"""Taking objects as soon as they can start."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+
+from skillglue.catalog.index import Index
+from skillglue.catalog.planning.minutes import Minutes
+from skillglue.catalog.tagging import Choice
+from skillglue.knowledge import Closure
+
+
+class Agenda:
+    """An offered object is taken at once, or waits for its requirements. Of several, the lowest goes first."""
+
+    def __init__(
+        self, known: Closure, requires: Sequence[Sequence[Choice]], teaches: Sequence[Sequence[int]]
+    ) -> None:
+        self.known = known
+        self.taken: list[int] = []
+        self.offered: set[int] = set()
+        self.awaited: list[Choice] = []  # each choice that has held an object up
+        self._requires = requires
+        self._teaches = teaches
+        self._classes = known.reasons.keys()
+        self._waiting: dict[int, list[tuple[int, int]]] = {}  # by class: an object and which of its choices
+        self._met: dict[int, int] = {}  # how many of its first choices are known to be met
+
+    def is_met(self, choice: Choice) -> bool:
+        return not self._classes.isdisjoint(choice)
+
+    def has_taken(self, item: int) -> bool:
+        return self._met.get(item) == len(self._requires[item])
+
+    def offer(self, item: int) -> None:
+        if item not in self.offered:
+            self.offered.add(item)
+            if self._advance(item, 0):
+                self.taken.append(item)
+                self.learn(self._teaches[item])
+
+    def learn(self, classes: Iterable[int]) -> None:
+        ready: list[int] = []
+        while True:
+            for number in self.known.learn(classes):
+                for item, awaited in self._waiting.pop(number, ()):
+                    if self._met[item] == awaited and self._advance(item, awaited + 1):
+                        heappush(ready, item)
+            if not ready:
+                return
+            self.taken.append(heappop(ready))
+            classes = self._teaches[self.taken[-1]]
+
+    def _advance(self, item: int, met: int) -> bool:
+        choices = self._requires[item]
+        while met < len(choices) and not self._classes.isdisjoint(choices[met]):
+            met += 1
+        self._met[item] = met
+        if met == len(choices):
+            return True
+        self.awaited.append(choices[met])
+        for number in choices[met]:
+            self._waiting.setdefault(number, []).append((item, met))
+        return False
+
+
+class Exploration(Agenda):
+    """An agenda that finds its own objects: depth first from what is wanted, the shortest teacher first.
+
+    It is a local fixed point (Liu and Smolka, 1998), so one way to a goal costs little in any catalog.
+    """
+
+    def __init__(self, index: Index, knows: Iterable[int], minutes: Minutes) -> None:
+        super().__init__(Closure(index.rules, knows), index.objects.requires, index.objects.teaches)
+        self._index = index
+        self._minutes = minutes
+        self._sought: set[Choice] = set()
+
+    def can_meet(self, wanted: Choice) -> bool:
+        """Whether any course at all covers the choice. If so, `taken` now holds one."""
+        self.awaited.append(wanted)
+        path: list[tuple[Choice, Iterator[None]]] = []
+        while self.awaited or path:
+            if self.awaited:
+                if (choice := self.awaited.pop()) not in self._sought:
+                    self._sought.add(choice)
+                    path.append((choice, self._attempts(choice)))
+            elif self.is_met(path[-1][0]) or next(path[-1][1], True):
+                path.pop()
+        return self.is_met(wanted)
+
+    def _attempts(self, choice: Choice) -> Iterator[None]:
+        """Try one more way to meet the choice at each step."""
+        rules = self._index.rules
+        for position in sorted(self._index.teachers.any_of(choice), key=self._minutes.of):
+            self.offer(position)
+            yield None
+        for number in choice:
+            parts = [part for split in rules.splits_of.get(number, ()) for part in split.parts]
+            for other in (*rules.up.get(number, ()), *parts):
+                self.awaited.append((other,))
+                yield None

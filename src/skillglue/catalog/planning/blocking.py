@@ -1,0 +1,118 @@
+"""Why no course reaches a class."""
+
+from collections.abc import Iterable, Sequence
+
+from skillglue.catalog.index import Index
+from skillglue.catalog.planning.agenda import Exploration
+from skillglue.catalog.wording import listing
+from skillglue.knowledge import cycles, reach
+from skillglue.knowledge.closing import helpful_splits
+from skillglue.model import Error
+
+
+class UnreachableError(Error):
+    """No course reaches `goals`. `blocking` holds the classes that are taught nowhere or deadlocked."""
+
+    def __init__(self, message: str, goals: Iterable[str] = (), blocking: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.goals = tuple(goals)
+        self.blocking = tuple(blocking)
+
+
+class Obstacles:
+    """The root causes behind unreachable classes. Finding them uses the exploration up.
+
+    They are read from a graph of what waits for what, whose nodes are classes and, as ~position, objects.
+    """
+
+    def __init__(self, index: Index, exploration: Exploration, unreachable: Sequence[int]) -> None:
+        self._index = index
+        self._exploration = exploration
+        self._unreachable = unreachable
+        self._waits: dict[int, list[int]] = {}
+        pending = list(unreachable)
+        for node in pending:
+            if node not in self._waits:
+                self._waits[node] = self._ways_to(node) if node >= 0 else self._lacks(~node)
+                pending += self._waits[node]
+        self.untaught = [node for node, awaited in self._waits.items() if not awaited]
+        self.deadlocks = self._deadlocks()
+
+    def _ways_to(self, number: int) -> list[int]:
+        index = self._index
+        ways = [~position for position in index.covering((number,))]
+        above = index.rules.above(number)
+        for split in helpful_splits(index.rules, above, set(above)):
+            missing = [part for part in split.parts if not self._exploration.can_meet((part,))]
+            # Where nothing of a split is taught, the class itself is the better name for the lack.
+            if len(missing) < len(split.parts) or index.covering(missing):
+                ways += missing
+        return ways
+
+    def _lacks(self, position: int) -> list[int]:
+        choices = self._index.objects.requires[position]
+        return [number for choice in choices if not self._exploration.can_meet(choice) for number in choice]
+
+    def _deadlocks(self) -> list[list[int]]:
+        """The cycles that still stand once all that they wait for outside themselves is granted."""
+        exploration, deadlocks = self._exploration, []
+        exploration.learn(self.untaught)
+        pending = cycles(self._waits)[::-1]
+        while pending:
+            cycle = pending.pop()
+            standing = dict.fromkeys(filter(self._still_waits, cycle))
+            if len(standing) < len(cycle):
+                pending += cycles({node: self._waits[node] for node in standing})[::-1]
+                continue
+            classes = [node for node in cycle if node >= 0]
+            if len(classes) < len(cycle):
+                deadlocks.append(cycle)
+            else:  # splits that lead only to one another
+                self.untaught += classes
+            exploration.learn(classes)
+        return deadlocks
+
+    def _still_waits(self, node: int) -> bool:
+        known = self._exploration.known
+        return node not in known if node >= 0 else bool(self._index.unmet(~node, known))
+
+    def _objects(self, deadlock: Iterable[int]) -> tuple[str, ...]:
+        records = self._index.objects.records
+        return tuple(records[at].id for at in sorted(~node for node in deadlock if node < 0))
+
+    def deadlock_behind(self) -> dict[int, tuple[str, ...]]:
+        """For each class that waits for a deadlock, the ids of that deadlock's objects."""
+        waiters: dict[int, list[int]] = {}
+        for node, awaited in self._waits.items():
+            for other in awaited:
+                waiters.setdefault(other, []).append(node)
+        behind: dict[int, tuple[str, ...]] = {}
+        for deadlock in self.deadlocks:
+            behind.update(dict.fromkeys(deadlock, self._objects(deadlock)))
+        for node in reach(waiters, list(behind)):
+            for waiter in waiters.get(node, ()):
+                behind.setdefault(waiter, behind[node])
+        return behind
+
+    def error(self) -> UnreachableError:
+        names = self._index.names
+
+        def shown(numbers: Iterable[int]) -> str:
+            return listing([names.show(names.ids[number]) for number in numbers if number >= 0])
+
+        unclear = [number for number in self.untaught if names.ids[number] in names.ambiguous]
+        untaught = [number for number in self.untaught if names.ids[number] not in names.ambiguous]
+        causes = [f"nothing teaches {shown(untaught)}"] if untaught else []
+        causes += [f"the requirement {shown(unclear)} fits several classes"] if unclear else []
+        for deadlock in self.deadlocks[:3]:
+            objects = [f"“{name}”" for name in self._objects(deadlock)]
+            waits = "wait on one another" if len(objects) > 1 else "waits on itself"
+            causes.append(f"{listing(objects)} {waits} for {shown(deadlock)}")
+        causes += [f"further deadlocks: {len(self.deadlocks) - 3:,}"] if len(self.deadlocks) > 3 else []
+        blocking = [*self.untaught, *(node for cycle in self.deadlocks for node in cycle if node >= 0)]
+        return UnreachableError(
+            f"no course reaches {shown(self._unreachable)}: {'; '.join(causes)}. "
+            "Add an object that teaches what is missing, correct a requirement, or state it as known.",
+            [names.ids[number] for number in self._unreachable],
+            [names.ids[number] for number in blocking],
+        )

@@ -1,0 +1,51 @@
+"""What each object costs."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, lcm
+
+from skillglue.catalog.index import Index
+
+
+class Minutes:
+    """An object without minutes counts as the catalog's median, or as 1 where no object has any."""
+
+    def __init__(self, index: Index, free: Collection[int] = ()) -> None:
+        self._index = index
+        self._records = index.objects.records
+        self._free = free
+
+    def of(self, position: int) -> float:
+        if position in self._free:
+            return 0
+        stated = self._records[position].minutes
+        return self._assumed if stated is None else stated
+
+    def total(self, positions: Iterable[int]) -> Fraction:
+        unit, counts = in_units(list(map(self.of, positions)))
+        return unit * sum(counts)
+
+    @cached_property
+    def _assumed(self) -> float:
+        records = map(self._records.__getitem__, self._index.everything)
+        stated = sorted([record.minutes for record in records if record.minutes is not None]) or [1]
+        middle = len(stated) // 2
+        return float((_as_written(stated[middle]) + _as_written(stated[~middle])) / 2)
+
+
+def in_units(minutes: Collection[float]) -> tuple[Fraction, list[int]]:
+    """The largest unit that divides them all, and each as a whole number of it, so that sums are exact."""
+    exact = {value: _as_written(value) for value in set(minutes)}
+    scale = lcm(*(value.denominator for value in exact.values()))
+    scaled = {key: value.numerator * (scale // value.denominator) for key, value in exact.items()}
+    common = gcd(*scaled.values()) or 1
+    return Fraction(common, scale), [scaled[value] // common for value in minutes]
+
+
+def _as_written(minutes: float) -> Fraction | int:
+    """0.1 is a tenth and 20 seconds are a third, though neither float is."""
+    if minutes == int(minutes):
+        return int(minutes)
+    milliseconds = round(minutes * 60_000)
+    return Fraction(milliseconds, 60_000) if milliseconds / 60_000 == minutes else Fraction(str(minutes))
