@@ -37,6 +37,7 @@ TIME = (
 )
 ORDER = ("order_id", "log_id")
 
+_OTHER_HEADINGS = frozenset(map(headings.normalise, (*SKILL, *ITEM, *CORRECT, *TIME, *ORDER)))
 _UNNAMED = {
     3: ("user_id", "skill_id", "correct"),
     4: ("user_id", "skill_id", "item_id", "correct"),
@@ -106,25 +107,26 @@ def _stable_order(keys: NDArray[np.intp]) -> NDArray[np.intp]:
     return packed
 
 
-def read_answer_log(source: Any, learner: str | None = None) -> AnswerLog:
+def read_answer_log(source: Any, *, anonymous: bool = False) -> AnswerLog:
     """Read a path, a data frame, an array, a mapping of columns or a list of rows.
 
-    `learner` says whose the answers are, where they have no column for that.
+    `anonymous` admits a log with no learner column, as the answers of one learner named "".
     """
     if isinstance(source, AnswerLog):
         return source
     table = typed_table(source, _UNNAMED)
     if table.header == _UNNAMED[4] and _is_scores(table.columns[2]) and not _is_scores(table.columns[3]):
         table = replace(table, header=("user_id", "skill_id", "correct", "timestamp"))
-    learners = _learners(table, learner)
+    learners = _learners(table, anonymous)
     skills = coded(table.columns[_skill_column(table)])
     correct = _scores(table, table.require(*CORRECT))
     return AnswerLog(table, learners, skills, correct, _seconds(table, learners), _turns(table))
 
 
-def _learners(table: Table, sole: str | None) -> Coded:
-    if sole is not None and not table.has(*LEARNER):
-        return Coded(np.zeros(len(table), dtype=np.intp), (sole,))
+def _learners(table: Table, anonymous: bool) -> Coded:
+    # A column with an unknown heading may be the one that tells learners apart.
+    if anonymous and _OTHER_HEADINGS.issuperset(map(headings.normalise, table.header)):
+        return Coded(np.zeros(len(table), dtype=np.intp), ("",))
     column = table.require(*LEARNER)
     learners = coded(table.columns[column])
     if learners.names[:1] == ("",):
@@ -173,7 +175,7 @@ def _score(cell: str) -> int:
 def _scores(table: Table, column: int) -> NDArray[np.int8]:
     numbers = typed_numbers(table.columns[column])
     if numbers is not None and ((numbers == 1) | (numbers == 0) | np.isnan(numbers)).all():
-        return (numbers == 1).astype(np.int8) - np.isnan(numbers)
+        return np.asarray((numbers == 1).astype(np.int8) - np.isnan(numbers))
     cells = coded(table.columns[column])
     scores = _parse(table, column, cells, _score).astype(np.int8)
     if not (scores == 0).any() and (minus := [name for name in cells.names if _plain_score(name) == "-1"]):
@@ -256,7 +258,7 @@ def _dates(table: Table, column: int, cells: Coded) -> NDArray[np.float64]:
 
 
 def _refuse_durations(table: Table, column: int, seconds: NDArray[np.float64], learners: Coded) -> None:
-    """A column called "time" often holds how long each answer took. Sorting by that would scramble the log."""
+    """A column called "time" often holds how long answers took. Sorting by that would scramble the log."""
     if headings.normalise(table.header[column]) != "time" or (seconds > 1e8).any():
         return
     rows = _stable_order(learners.codes)

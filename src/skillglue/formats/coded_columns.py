@@ -70,7 +70,7 @@ def _named_columns(source: Any, headings: Mapping[int, Sequence[str]]) -> list[t
     if isinstance(source, np.ndarray) and source.ndim == 2:
         columns = list(source.T)
     else:
-        rows = list(source) if _is_run(source) or isinstance(source, Iterator) else [None]
+        rows: list[Any] = list(source) if _is_run(source) or isinstance(source, Iterator) else [None]
         rows = [getattr(row, "_asdict", lambda row=row: row)() for row in rows]
         if all(isinstance(row, Mapping) for row in rows):
             names = dict.fromkeys(name for row in rows for name in row) or headings[min(headings)]
@@ -118,13 +118,13 @@ def coded(cells: Sequence[str]) -> Coded:
             codes, distinct = values.factorize(use_na_sentinel=False)
         except TypeError:  # cells that cannot be hashed, such as lists
             return coded(TypedColumn(values.tolist()))
-        return _sorted(codes, list(map(_text, distinct.tolist())))
+        return recoded(codes, list(map(_text, distinct.tolist())))
     if numbers is not None:
         distinct, codes = np.unique(numbers, return_inverse=True)
-        return _sorted(codes, list(map(_text, distinct.tolist())))
+        return recoded(codes, list(map(_text, distinct.tolist())))
     texts = list(map(_text, values)) if isinstance(cells, TypedColumn) else cells
     places = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    return _sorted(np.fromiter(map(places.__getitem__, texts), np.intp, len(texts)), list(places))
+    return recoded(np.fromiter(map(places.__getitem__, texts), np.intp, len(texts)), list(places))
 
 
 def _small_whole_numbers(numbers: NDArray[Any]) -> Coded | None:
@@ -139,8 +139,8 @@ def _small_whole_numbers(numbers: NDArray[Any]) -> Coded | None:
     return Coded(codes, tuple(map(str, np.flatnonzero(present).tolist())))
 
 
-def _sorted(codes: NDArray[np.intp], texts: list[str]) -> Coded:
-    """One order of names, so that a file and a data frame give the same fit to the last digit."""
+def recoded(codes: NDArray[np.intp], texts: list[str]) -> Coded:
+    """Equal texts become one name. Names have one order, so a file and a data frame fit alike."""
     names = sorted(sorted(set(texts)), key=len)
     places = {name: code for code, name in enumerate(names)}
     return Coded(np.array([places[text] for text in texts], dtype=np.intp)[codes], tuple(names))

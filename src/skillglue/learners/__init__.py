@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from skillglue.learners.patterns import ideal_patterns as ideal_patterns
     from skillglue.learners.prerequisites import prerequisite_subgraph as prerequisite_subgraph
     from skillglue.learners.remedial import Status as Status
+    from skillglue.learners.traces import LearnerTrace as LearnerTrace
+    from skillglue.learners.traces import Trace as Trace
 
 _MODULES = {
     "Ability": "ability",
@@ -33,7 +35,9 @@ _MODULES = {
     "Evaluation": "evaluation",
     "IrtModel": "irt",
     "LearnerDiagnosis": "diagnosis_result",
+    "LearnerTrace": "traces",
     "Status": "remedial",
+    "Trace": "traces",
     "diagnose": "diagnosis",
     "evaluate": "evaluation",
     "fit_bkt": "bkt_fit",

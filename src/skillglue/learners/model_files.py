@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+from skillglue import learners
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.saving import save
 from skillglue.model import InputError
@@ -14,18 +15,14 @@ from skillglue.model import InputError
 FORMAT = "skillglue-model"
 VERSION = 1
 
-_KINDS: dict[str, type["Model"]] = {}
+_KINDS = {"bkt": "BktModel", "dina": "DinaModel", "irt": "IrtModel"}  # each is imported when it is met
 
 
 class Model(ABC):
-    """A model that can be saved. A subclass that sets `kind` is one that `load_model` can return."""
+    """A model that can be saved."""
 
     __slots__ = ()
     kind: ClassVar[str]
-
-    def __init_subclass__(cls) -> None:
-        if "kind" in vars(cls):
-            _KINDS[cls.kind] = cls
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -55,8 +52,9 @@ def load_model(source: str | os.PathLike[str] | Document) -> Model:
     if kind not in _KINDS:
         message = f"the kind of model, {kind!r}, is not one of {', '.join(sorted(_KINDS))}."
         raise InputError(f"{message} Upgrade skillglue, or fit the model again.", document.location)
+    model: type[Model] = getattr(learners, _KINDS[kind])
     try:
-        return _KINDS[kind].from_dict(content["model"])
+        return model.from_dict(content["model"])
     except KeyError as error:
         raise _damaged(document, f"{error} is missing") from error
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
