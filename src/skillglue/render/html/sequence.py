@@ -1,0 +1,145 @@
+"""A checked sequence, laid out as rows with arcs from what teaches to what requires."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+from skillglue.catalog.check import Covered, Report
+from skillglue.catalog.gaps import Cause, Gap
+from skillglue.model import LimitError
+
+MOST_ROWS = 300
+_MOST_ROOMY_ROWS = 24
+_ROWS_BEFORE_FIRST_GAP = 50
+_ROWS_IN_BAND = 15  # a printed page may break between bands
+_MOST_PROOFS = 2_000
+_MOST_PROOF_STEPS = 1_000_000
+_MOST_ARCS = 1_500
+_MOST_GAPS = 200
+
+_Item = TypeVar("_Item")
+
+
+class Arc(NamedTuple):
+    """Between two places. It runs against the sequence where a class is taught too late."""
+
+    teacher: int
+    requirer: int
+
+    @property
+    def late(self) -> bool:
+        return self.teacher > self.requirer
+
+    @property
+    def span(self) -> int:
+        return abs(self.teacher - self.requirer)
+
+
+@dataclass(slots=True)
+class Row:
+    place: int  # from 1
+    id: str
+    covered: list[Covered] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    teachers: set[int] = field(default_factory=set)  # the places that `covered` rests on
+    arcs: list[Arc] = field(default_factory=list)  # those drawn to it and from it
+
+
+class Band(NamedTuple):
+    rows: Sequence[Row]
+    arcs: Sequence[Arc]  # all that cross it
+
+
+class Layout:
+    """What a page shows of a report. Each part is bounded, and counts what it leaves out."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.causes = Counter(gap.cause for gap in report.gaps).most_common()
+        first_gap = report.order.index(report.gaps[0].object) if report.gaps else 0
+        start = max(0, min(first_gap - _ROWS_BEFORE_FIRST_GAP, len(report.order) - MOST_ROWS))
+        walk = islice(_rows(report, start + MOST_ROWS), start, None)
+        self.rows = list(islice(walk, MOST_ROWS))
+        gaps = ((row, row.gaps) for row in chain(self.rows, walk))
+        self.gaps = list(_first(gaps, min(len(report.gaps), _MOST_GAPS)))
+        self.dense = len(self.rows) > _MOST_ROOMY_ROWS
+        self.gaps_left_out = len(report.gaps) - sum(len(gaps) for _, gaps in self.gaps)
+        self.explained = {row.place for row, _ in self.gaps}
+        self.proofs = list(_first(((row, row.covered) for row in self.rows), _MOST_PROOFS))
+        self.proved = {row.place for row, _ in self.proofs}
+        proofs = sum(len(covered) for _, covered in self.proofs)
+        self.proofs_left_out = report.requirements - len(report.gaps) - proofs
+
+        arcs = sorted(_arcs(self.rows), key=lambda arc: (not arc.late, arc.span))
+        self.arcs, self.arcs_left_out = arcs[:_MOST_ARCS], len(arcs[_MOST_ARCS:])
+        self.any_late = any(arc.late for arc in self.arcs)
+        self._longest = max((arc.span for arc in self.arcs), default=1)
+        for arc in self.arcs:
+            for place in arc:
+                self.rows[place - start - 1].arcs.append(arc)
+
+    @property
+    def bands(self) -> Iterator[Band]:
+        for start in range(0, len(self.rows), _ROWS_IN_BAND):
+            rows = self.rows[start : start + _ROWS_IN_BAND]
+            top, bottom = rows[0].place, rows[-1].place
+            yield Band(rows, [arc for arc in self.arcs if min(arc) <= bottom and max(arc) >= top])
+
+    def path(self, arc: Arc) -> str:
+        """Half an ellipse, in a gutter that is 100 wide and has 10 of height to each place."""
+        bulge = 12 + 76 * (arc.span / max(self._longest, 4)) ** 0.6
+        edge, top, bottom = 0 if arc.late else 100, 10 * min(arc) + 5, 10 * max(arc) + 5
+        return f"M{edge} {top}A{bulge:.0f} {5 * arc.span} 0 0 {arc.late:d} {edge} {bottom}"
+
+
+def _proofs(report: Report) -> Iterator[Covered]:
+    with suppress(LimitError):  # the page says how many proofs it lacks
+        yield from report.covered(_MOST_PROOF_STEPS)
+
+
+def _rows(report: Report, last_proved: int) -> Iterator[Row]:
+    """Deal proofs and gaps to their places. They name only an object, which may stand at several."""
+    proofs, gaps = _proofs(report), iter(report.gaps)
+    met, gap = next(proofs, None), next(gaps, None)
+    earlier: dict[str, int] = {}
+    for place, name in enumerate(report.order, 1):
+        row, dealt = Row(place, name), set[tuple[str, ...]]()
+        while met and place <= last_proved and met.object == name and met.any_of not in dealt:
+            teachers = [teacher for teacher in met.taught_by if teacher is not None]
+            if not all(teacher in earlier for teacher in teachers):
+                break
+            row.covered.append(met)
+            row.teachers.update(earlier[teacher] for teacher in teachers)
+            dealt.add(met.any_of)
+            met = next(proofs, None)
+        while gap and gap.object == name and gap.any_of not in dealt:
+            row.gaps.append(gap)
+            dealt.add(gap.any_of)
+            gap = next(gaps, None)
+        if report.pairwise:
+            earlier.clear()
+        earlier.setdefault(name, place)
+        yield row
+
+
+def _first(groups: Iterable[tuple[Row, list[_Item]]], room: int) -> Iterator[tuple[Row, list[_Item]]]:
+    """The rows that have items, until there is no room for more."""
+    for row, items in groups:
+        if room <= 0:
+            return
+        if items:
+            yield row, items[:room]
+            room -= len(items)
+
+
+def _arcs(rows: Sequence[Row]) -> Iterator[Arc]:
+    """Those with both ends among the rows."""
+    first_place = {row.id: row.place for row in reversed(rows)}
+    for row in rows:
+        late = {first_place.get(gap.taught_by or "", 0) for gap in row.gaps if gap.cause is Cause.LATER}
+        for teacher in sorted(row.teachers.union(place for place in late if place > row.place)):
+            if teacher >= rows[0].place:
+                yield Arc(teacher, row.place)
