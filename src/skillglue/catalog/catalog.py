@@ -81,6 +81,7 @@ class Catalog:
         self.index = index
         self._names = index.names
         self._rules = index.rules
+        self._number = index.names.number.__getitem__
 
     def __repr__(self) -> str:
         return f"<Catalog: {len(self._names.ids):,} classes, {len(self.objects):,} objects>"
@@ -135,7 +136,8 @@ class Catalog:
         return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
 
     def covers(self, known: Iterable[str], c: str) -> bool:
-        return covers(self._rules, set(self._names.numbers(known)), self._names.number[c])
+        number = self._number  # asked by the million, so it spares even the call to `numbers`
+        return covers(self._rules, set(map(number, (known,) if type(known) is str else known)), number(c))
 
     def closure(self, known: Iterable[str]) -> set[str]:
         return set(map(self._names.ids.__getitem__, Closure(self._rules, self._names.numbers(known)).reasons))

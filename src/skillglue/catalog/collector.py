@@ -14,4 +14,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if not gc.get_freeze_count():
+                gc.freeze()  # these two move all that was made to the oldest generation, unscanned
+                gc.unfreeze()
             gc.enable()

@@ -107,7 +107,8 @@ class Index:
             if self._ready is None:
                 from skillglue.catalog.ready import ReadyIndex
 
-                self._ready = ReadyIndex(self.objects.requires, len(self.names.ids)), BitMap()
+                with collector_paused():
+                    self._ready = ReadyIndex(self.objects.requires, len(self.names.ids)), BitMap()
             indexed, stale = self._ready
             found = (indexed.ready(known.reasons, short) - stale) & among
             among = among & stale

@@ -1,52 +1,43 @@
 """An inverted index from keys to the positions of objects."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 
 from pyroaring import BitMap
 
 Entries = Iterable[tuple[int, Iterable[Hashable]]]  # a position and its keys
 
-_NONE = BitMap()
 
-
-class _Bitmaps(dict[Hashable, BitMap]):
-    """A key's bitmap is made when it is first asked for, since most keys never are."""
-
-    def __init__(self, lists: Mapping[Hashable, Sequence[int]]) -> None:
-        self.lists = lists
-
-    def __missing__(self, key: Hashable) -> BitMap:
-        return self.setdefault(key, BitMap(self.lists[key])) if key in self.lists else _NONE
+def bitmap(packed: bytes) -> BitMap:
+    """Positions given as native 32-bit integers."""
+    return BitMap(array("I", packed), optimize=False)
 
 
 class Postings:
+    """Most keys have few objects. Joining their packed positions is faster than uniting a bitmap for each."""
+
     def __init__(self, entries: Entries = ()) -> None:
-        lists: defaultdict[Hashable, list[int]] = defaultdict(list)
+        positions: defaultdict[Hashable, array[int]] = defaultdict(partial(array, "I"))
         for position, keys in entries:
             for key in keys:
-                lists[key].append(position)
-        self._bitmaps = _Bitmaps(lists)
+                positions[key].append(position)
+        self._packed = {key: listed.tobytes() for key, listed in positions.items()}
 
     def __iter__(self) -> Iterator[Hashable]:
         """The keys that some object has."""
-        made = self._bitmaps.copy()
-        return (key for key in {**self._bitmaps.lists, **made} if made.get(key, True))
+        return (key for key, packed in self._packed.items() if packed)
 
     def any_of(self, keys: Iterable[Hashable]) -> BitMap:
-        """The objects that have at least one of these keys, as a bitmap of the caller's own."""
-        return _NONE.union(*filter(None, map(self._bitmaps.__getitem__, keys)))
+        """The objects that have at least one of these keys."""
+        return bitmap(b"".join(filter(None, map(self._packed.get, keys))))
 
     def changed(self, removed: Entries, added: Entries) -> "Postings":
         """New postings that share all else with these."""
-        touched: dict[Hashable, BitMap] = {}
-        for entries, change in ((removed, BitMap.discard), (added, BitMap.add)):
-            for position, keys in entries:
-                for key in keys:
-                    if key not in touched:
-                        touched[key] = self._bitmaps[key].copy()
-                    change(touched[key], position)
-        postings = Postings()
-        postings._bitmaps = _Bitmaps(self._bitmaps.lists)
-        postings._bitmaps.update(self._bitmaps.copy() | touched)
+        gone, new, postings = Postings(removed), Postings(added), Postings()
+        postings._packed = self._packed.copy()
+        for key in {*gone, *new}:
+            kept = (self.any_of((key,)) - gone.any_of((key,))) | new.any_of((key,))
+            postings._packed[key] = kept.to_array().tobytes()
         return postings

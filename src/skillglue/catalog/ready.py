@@ -1,6 +1,5 @@
 """Which of very many objects a learner can start, in time that follows what the learner knows."""
 
-from array import array
 from collections.abc import Collection, Sequence
 from itertools import chain
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
+from skillglue.catalog.postings import bitmap
 from skillglue.catalog.tagging import Choice
 
 _Ints = NDArray[np.int32]
@@ -71,4 +71,4 @@ def _lengths(rows: Collection[Collection[object]]) -> _Ints:
 
 
 def _bitmap(positions: NDArray[np.integer]) -> BitMap:
-    return BitMap(array("I", np.sort(positions).astype(np.uint32).tobytes()), optimize=False)
+    return bitmap(np.sort(positions.astype(np.uint32)).tobytes())

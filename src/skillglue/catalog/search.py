@@ -37,11 +37,12 @@ class _Question:
 
 
 class Hit:
-    """One object that was found. All but its match is worked out only when it is read."""
+    """One object that was found. Its reasons are worked out only when they are read."""
 
-    __slots__ = ("_position", "_question", "match")
+    __slots__ = ("_position", "_question", "id", "match")
 
     def __init__(self, question: _Question, position: int, match: Match) -> None:
+        self.id = question.index.objects.records[position].id
         self._question = question
         self._position = position
         self.match = match
@@ -54,10 +55,6 @@ class Hit:
 
     def __hash__(self) -> int:
         return hash((self.id, self.match))
-
-    @property
-    def id(self) -> str:
-        return self._question.index.objects.records[self._position].id
 
     @property
     def reasons(self) -> tuple[Reason, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from skillglue.catalog.cells import SEPARATOR, refuse_choices
 from skillglue.catalog.folding import is_iri
@@ -21,7 +22,8 @@ class Tagger:
         self.names = names
         self.findings: list[Finding] = []
         self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
-        self._plain: dict[str, Choice] = {}  # text between semicolons that always means the same one class
+        # Text between semicolons that always means the same one class.
+        self._plain: dict[str, tuple[Choice]] = {}
         self._searches_left = max(20, _CLASSES_SEARCHED // max(1, names.classes.defined))
 
     def requirements(self, tags: Tags, location: Location) -> tuple[Choice, ...]:
@@ -31,7 +33,9 @@ class Tagger:
             return self._choices(tags, location)
         pieces = tags.split(";")
         try:
-            return tuple(dict.fromkeys([self._plain[piece] for piece in pieces]))
+            if len(pieces) == 1:
+                return self._plain[tags]
+            return tuple(dict.fromkeys([self._plain[piece.strip()][0] for piece in pieces]))
         except KeyError:
             entries = self.names.split(tags, location)
         choices = self._choices(tuple(tuple(map(Tag, entry)) for entry in entries), location)
@@ -39,15 +43,17 @@ class Tagger:
             number, finding = self._meanings.get(Tag(piece.strip()), (None, None))
             plain = not finding and not SEPARATOR.search(piece) and self.names.most_pieces(piece) == 1
             if plain and number is not None:
-                self._plain[piece] = (number,)
+                self._plain[piece.strip()] = ((number,),)
         return choices
 
     def competencies(self, tags: Tags, location: Location) -> tuple[int, ...]:
         choices = self.requirements(tags, location)
-        if len(choices) == 1 and len(choices[0]) == 1 and not self.names.ambiguous:
-            return choices[0]
-        refuse_choices(choices, str(tags), location)
-        return tuple([number for (number,) in choices if self.names.ids[number] not in self.names.ambiguous])
+        taught = choices[0] if len(choices) == 1 else tuple(chain.from_iterable(choices))
+        if len(taught) > len(choices):
+            refuse_choices(choices, str(tags), location)
+        if ambiguous := self.names.ambiguous:
+            return tuple([number for number in taught if self.names.ids[number] not in ambiguous])
+        return taught
 
     def statements(self, typed: Statement) -> Iterator[Statement]:
         """What a typed row says, by class id."""

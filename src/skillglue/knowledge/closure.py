@@ -1,6 +1,6 @@
 """The closure: the one definition of "covered"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from skillglue.knowledge.rules import Cone, Rules, Split
 
@@ -66,10 +66,27 @@ class Timeline:
 
 
 def covers(rules: Rules, known: set[int], goal: int) -> bool:
-    """Whether the goal is in the closure. Only a split above the goal makes it worth building."""
+    """Whether the goal is in the closure, which is built only where a split may decide."""
     above = rules.above(goal)
     if not known.isdisjoint(above):
         return True
-    if not rules.splits_of or rules.splits_of.keys().isdisjoint(above):
-        return False
-    return goal in Closure(rules, known)
+    return bool(rules.splits_of) and _split_may_help(rules, known, above) and goal in Closure(rules, known)
+
+
+def _split_may_help(rules: Rules, known: set[int], above: Sequence[int]) -> bool:
+    """False if some classes, with these among them, hold all that is above them and a part of each of their
+    splits, and none is known. No rule can then be the first to enter that set.
+    """
+    unknown = set(above)
+    wholes = list(rules.splits_of.keys() & unknown)
+    for whole in wholes:
+        for split in rules.splits_of[whole]:
+            if unknown.isdisjoint(split.parts):
+                lacking = min(filter(known.isdisjoint, map(rules.above, split.parts)), key=len, default=None)
+                if lacking is None:
+                    return True
+                wholes += [
+                    number for number in lacking if number not in unknown and number in rules.splits_of
+                ]
+                unknown.update(lacking)
+    return False

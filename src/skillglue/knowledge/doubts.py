@@ -67,7 +67,10 @@ def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
 def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
     """The statements inside strongly connected components that hold a one-way edge."""
     cycle_of: Mapping[int, list[int]] = {number: cycle for cycle in cycles(rules.down) for number in cycle}
-    if not cycle_of:
+    inner_edges = sum(
+        [cycle_of.get(low) is cycle for high, cycle in cycle_of.items() for low in rules.down[high]]
+    )
+    if inner_edges == 2 * rules.equivalences:
         return []
     number = rules.number
     inside = []
@@ -82,4 +85,4 @@ def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
                 if statement.relation in _ONE_WAY or len(statement.objects) > 1:
                     one_way.add(cycle[0])
                 break
-    return [(statement, cycle) for statement, cycle in inside if cycle[0] in one_way] if one_way else []
+    return [(statement, cycle) for statement, cycle in inside if cycle[0] in one_way]

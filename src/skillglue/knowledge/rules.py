@@ -38,6 +38,7 @@ class Rules:
         up: defaultdict[int, list[int]] = defaultdict(list)
         self.splits_of: dict[int, list[Split]] = {}
         self.part_of: dict[int, list[Split]] = {}
+        self.equivalences = 0
         same = Relation.SAME
         for statement in statements:
             subject = number[statement.subject]
@@ -49,6 +50,7 @@ class Rules:
                 if statement.relation is same:
                     down[subject].append(other)
                     up[other].append(subject)
+                    self.equivalences += 1
                 continue
             split = Split(subject, tuple([number[part] for part in objects]), statement)
             self.splits_of.setdefault(subject, []).append(split)

@@ -118,7 +118,7 @@ def readiness(catalog: Catalog, result: shapes.ReadinessJson) -> Lines:
     can_start = {learner["id"]: learner["can_start"] for learner in result["learners"]}
     for group in result["alike"]:
         ready = can_start[group[0]]
-        yield f"{listing(group, most=30)} can start {len(ready):,} of {counted(len(catalog.objects), 'object')}"
+        yield f"{listing(group, most=30)} can start {len(ready):,} of {len(catalog.objects):,}"
         yield from indented([listing(ready, most=_MOST_LISTED)] if ready else [])
     if inverse := result["ready_for"]:
         yield f"Ready for {listing(inverse['objects'])}: {listing(inverse['learners'], most=30) or 'nobody'}"
