@@ -1,0 +1,1 @@
+"""skillglue beside its peers, on the same seeded input. Run with `make bench`."""

@@ -1,0 +1,87 @@
+"""Running each side of a comparison in a process of its own, and checking that they agree."""
+
+import multiprocessing
+import operator
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Setting(NamedTuple):
+    folder: Path  # for generated inputs, which comparisons share
+    tiny: bool
+
+    def size(self, full, tiny):
+        return tiny if self.tiny else full
+
+
+class Work(NamedTuple):
+    """`run(repeat)` is timed. Each repeat asks new questions, so no side gains by remembering answers."""
+
+    run: Callable[[int], Any]
+    operations: int = 1
+    answer: Callable[[Any], Any] = lambda result: result  # what must agree, worked out off the clock
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    title: str
+    ours: Callable[[Setting], Work]
+    peers: dict[str, Callable[[Setting], Work]]  # with none, skillglue is timed alone
+    prepare: Callable[[Setting], Any] = lambda setting: None
+    agree: Callable[[Any, Any], bool] = operator.eq
+    repeats: int = 5
+
+
+class Measure(NamedTuple):
+    seconds: float  # for one operation, in the fastest repeat
+    megabytes: float
+    answers: list
+
+
+def peak_megabytes():
+    """This process's own peak. getrusage would report the parent's, where that is higher."""
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024
+
+
+def _measure(side, setting, repeats):
+    work = side(setting)
+    times, answers = [], []
+    for repeat in range(repeats):
+        start = time.perf_counter()
+        result = work.run(repeat)
+        times.append(time.perf_counter() - start)
+        answers.append(work.answer(result))
+        del result
+    return Measure(min(times) / work.operations, peak_megabytes(), answers)
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def duration(seconds):
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
+
+
+def compare(comparison, setting):
+    """The table's rows for one comparison."""
+    comparison.prepare(setting)
+    repeats = setting.size(comparison.repeats, 1)
+    ours = in_new_process(_measure, comparison.ours, setting, repeats)
+    mine = f"{duration(ours.seconds)}, {ours.megabytes:,.0f} MB"
+    if not comparison.peers:
+        yield f"| {comparison.title} | {mine} | | | |"
+    for name, side in comparison.peers.items():
+        peer = in_new_process(_measure, side, setting, repeats)
+        if not all(map(comparison.agree, ours.answers, peer.answers)):
+            raise SystemExit(f"{comparison.name}: skillglue and {name} disagree.")
+        theirs = f"{duration(peer.seconds)}, {peer.megabytes:,.0f} MB"
+        yield f"| {comparison.title} | {mine} | {name} | {theirs} | {peer.seconds / ours.seconds:.1f}× |"
