@@ -210,7 +210,7 @@ def _name_column(table: Table, wanted: Collection[str]) -> int | None:
         return None
     # An item's column, even with a slip of the pen in it, repeats its values.
     distinct = len(coded(table.columns[0]).names) == len(table)
-    return 0 if distinct and not (table.header[0] and _holds_scores(table, 0)) else None
+    return 0 if distinct and (len(table) > 4 or not table.header[0] or not _has_a_score(table, 0)) else None
 
 
 def _row_names(table: Table, column: int | None) -> tuple[str, ...]:

@@ -1,17 +1,16 @@
 """Find out from one test which skills each learner has."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import compress
 from numbers import Real
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from skillglue.catalog import Catalog
 from skillglue.formats.answer_sheet import AnswerSheet
 from skillglue.learners import classification
 from skillglue.learners.calibrated import fit_findings, require_answers
@@ -34,9 +33,6 @@ from skillglue.learners.skill_order import SkillOrder, namer, skill_order
 from skillglue.model import InputError
 from skillglue.spaces import SkillMultiMap
 from skillglue.spaces.labels import listed
-
-if TYPE_CHECKING:
-    from skillglue.catalog.catalog import Catalog
 
 METHODS = ("posterior", "rule-space")
 _LEAST_NOISE = 0.02  # a fitted guess of 0 would let one lucky answer prove a skill

@@ -1,15 +1,14 @@
 """The DINA model, with its attribute profiles limited to the ideal patterns."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from skillglue.catalog import Catalog
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
 from skillglue.learners.dina_calibration import Noise, Shrinkage, calibrate
 from skillglue.learners.latent_classes import MAX_ITERATIONS, AnswerRows, Ascent, Progress
@@ -20,9 +19,6 @@ from skillglue.learners.q_matrix import model_columns, read_test, renamed
 from skillglue.learners.skill_order import namer, skill_order
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap
-
-if TYPE_CHECKING:
-    from skillglue.catalog.catalog import Catalog
 
 
 @dataclass(frozen=True, kw_only=True)

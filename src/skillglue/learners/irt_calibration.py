@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.learners.latent_classes import AnswerRows, Ascent, Flags, Floats, logistic
+from skillglue.learners.latent_classes import AnswerRows, Ascent, Flags, Floats, logistic, softplus
 
 MAX_DIMENSIONS = 5
 MAX_SLOPE = 12.0  # an item that splits a small class perfectly would otherwise have an infinite one
@@ -13,6 +13,7 @@ _MAX_INTERCEPT = 60.0
 _LEAST_RASCH_SLOPE = 0.05  # the spread of ability, which must not vanish
 _MAX_NODES = 12_000
 _RADIUS = 6.0
+_MANY_ROWS = 15_000  # more than there are knots in `_likelihood_by_score`
 
 
 class Grid(NamedTuple):
@@ -34,7 +35,8 @@ class Calibration(NamedTuple):
 
 def needed_spacing(rows: AnswerRows, slopes: Floats) -> float:
     """Close enough to resolve the narrowest posterior that any of these learners can have."""
-    information = float(np.einsum("ni,id->nd", rows.scores >= 0, slopes**2 / 4).max())
+    answered = rows.scores[: 1 if rows.complete else None] >= 0
+    information = float(np.einsum("ni,id->nd", answered, slopes**2 / 4).max())
     return min(0.5, 1.6 / math.sqrt(information + 1))
 
 
@@ -87,21 +89,51 @@ def _fit(
     if rasch:
         cell = np.column_stack([np.zeros(len(start), int), np.arange(1, len(start) + 1)])
     first = np.unique(cell, return_index=True)[1]
+    many = rows.complete and grid.nodes.shape[1] == 1 and len(rows.counts) > _MANY_ROWS
+    likelihood = _likelihood_by_score if many else _likelihood
 
     def gathered(by_cell: Floats) -> Floats:
         return np.bincount(cell.ravel(), by_cell.ravel()).astype(float)
 
     def objective(free: Floats) -> tuple[float, Floats]:
-        logits = points @ free[cell].T
-        expected = rows.expected(logits, grid.log_weights)
-        gradient = (expected.right - expected.answered * logistic(logits)).T @ points
-        return expected.log_likelihood, gathered(gradient)
+        log_likelihood, gradient = likelihood(rows, grid, points, free[cell])
+        return log_likelihood, gathered(gradient)
 
     chance = logistic(points @ start.T)
     information = (np.exp(grid.log_weights)[:, None] * chance * (1 - chance)).T @ points**2
     curvature = gathered(information * rows.answered[:, None]) + 0.1
     limits = bounds[0].ravel()[first], bounds[1].ravel()[first]
     return ascent.maximise(objective, start.ravel()[first], curvature, limits)[cell]
+
+
+def _likelihood(rows: AnswerRows, grid: Grid, points: Floats, items: Floats) -> tuple[float, Floats]:
+    """The log-likelihood and its gradient. `points` is the grid's nodes beside a column of ones."""
+    logits = points @ items.T
+    expected = rows.expected(logits, grid.log_weights)
+    return expected.log_likelihood, (expected.right - expected.answered * logistic(logits)).T @ points
+
+
+def _likelihood_by_score(rows: AnswerRows, grid: Grid, points: Floats, items: Floats) -> tuple[float, Floats]:
+    """The same in one dimension with no answer missing, where the posterior depends only on Σ slope × answer.
+
+    So it is worked out at close knots of that score, and each row is shared between the two around it.
+    """
+    logits, step = points @ items.T, 0.003 / grid.spacing
+    position = rows.design @ np.append(items[:, 0] / step, 0)
+    lowest = math.floor(position.min())
+    position -= lowest
+    knot = position.astype(np.intp)
+    upper = (position - knot) * rows.counts
+    learners = np.append(np.bincount(knot, rows.counts - upper), 0) + np.append(0, np.bincount(knot, upper))
+    joint = np.outer(grid.nodes, (np.arange(len(learners)) + lowest) * step)
+    joint += (grid.log_weights - softplus(logits).sum(axis=1))[:, None]
+    joint -= (peak := joint.max(axis=0))
+    total = np.exp(joint, out=joint).sum(axis=0)
+    marginal = np.log(total) + peak
+    abilities = np.diff(marginal)[knot] / step  # its slope in the score is the posterior mean
+    observed = np.column_stack([(rows.counts * abilities @ rows.design)[:-1], rows.right])
+    expected = logistic(logits).T * (joint @ (learners / total)) @ points
+    return float(learners @ marginal + rows.right @ items[:, 1]), observed - expected
 
 
 def _start(rows: AnswerRows, dimensions: int, rasch: bool) -> Floats:

@@ -54,32 +54,33 @@ class AnswerRows:
     """The distinct rows of an answer sheet, with how many learners gave each."""
 
     def __init__(self, scores: Scores) -> None:
-        self._complete = bool(scores.min(initial=0) >= 0)
-        flags = scores == 1 if self._complete else np.hstack([scores == 1, scores >= 0])
+        self.complete = bool(scores.min(initial=0) >= 0)
+        flags = scores == 1 if self.complete else np.hstack([scores == 1, scores >= 0])
         first, self.row_of = distinct_rows(flags)
         self.scores: Scores = scores[first]
         self.counts = np.bincount(self.row_of).astype(float)
-        self.right = np.count_nonzero(scores == 1, axis=0).astype(float)
-        self.answered = np.count_nonzero(scores >= 0, axis=0).astype(float)
-        self._sparse = bool(self.answered.sum() < _SPARSE_SHARE * scores.size)
+        self._sparse = not self.complete and bool(np.count_nonzero(scores >= 0) < _SPARSE_SHARE * scores.size)
         # A row of this times a class's row of `_terms` is their joint log-probability.
         design = np.hstack([flags[first], np.ones((len(first), 1), bool)])
         if self._sparse:
             from scipy.sparse import csr_array
 
-            self._design: Any = csr_array(design, dtype=float)
+            self.design: Any = csr_array(design, dtype=float)
         else:
-            self._design = design.astype(float)
+            self.design = design.astype(float)
+        totals, items = self.counts @ self.design, scores.shape[1]
+        self.right: Floats = totals[:items]  # by item
+        self.answered: Floats = np.full(items, totals[-1]) if self.complete else totals[items:-1]
 
     def expected(self, logits: Floats, log_prior: Floats) -> Expected:
         items, log_likelihood = logits.shape[1], 0.0
-        sums = np.zeros((len(logits), self._design.shape[1]))
+        sums = np.zeros((len(logits), self.design.shape[1]))
         for rows, joint, peak in self._joint(logits, log_prior):
             total = joint.sum(axis=0)
             log_likelihood += float(self.counts[rows] @ (np.log(total) + peak))
             joint *= self.counts[rows] / total
-            sums += joint @ self._design[rows]
-        answered = np.broadcast_to(sums[:, -1:], logits.shape) if self._complete else sums[:, items:-1]
+            sums += joint @ self.design[rows]
+        answered = np.broadcast_to(sums[:, -1:], logits.shape) if self.complete else sums[:, items:-1]
         return Expected(log_likelihood, sums[:, -1], sums[:, :items], answered)
 
     def posterior_means(self, logits: Floats, log_prior: Floats, values: Floats) -> Floats:
@@ -98,14 +99,14 @@ class AnswerRows:
         step = max(_BLOCK_CELLS // len(logits), 32, logits.shape[1] * self._sparse)
         for start in range(0, len(self.counts), step):
             rows = slice(start, start + step)
-            joint = terms @ self._design[rows].T
+            joint = terms @ self.design[rows].T
             peak = joint.max(axis=0)
             joint -= peak
             yield rows, np.exp(joint, out=joint), peak
 
     def _terms(self, logits: Floats, log_prior: Floats) -> Floats:
         log_wrong = -softplus(logits)
-        if self._complete:
+        if self.complete:
             return np.column_stack([logits, log_prior + log_wrong.sum(axis=1)])
         return np.column_stack([logits, log_wrong, log_prior])
 

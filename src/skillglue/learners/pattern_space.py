@@ -95,7 +95,7 @@ def involved(skill_map: SkillMultiMap) -> Flags:
 
 
 def independent_parts(skill_map: SkillMultiMap, order: SkillOrder) -> list[SkillMultiMap]:
-    """Groups of skills that share no item, prerequisite or rule. Their patterns add up, and do not multiply."""
+    """Groups of skills that share no item, prerequisite or rule. Each has its own, few, patterns."""
     uses = {item: sorted(frozenset().union(*skill_map.competencies_for(item))) for item in skill_map.items}
     joined: list[Sequence[str]] = [*uses.values(), *((*rule.given, rule.follows) for rule in order.rules)]
     joined += (

@@ -65,6 +65,8 @@ def class_weights(
             values[:, None] for values in points(items, np.where(scores[example] >= 0, expected, -1))
         )
         for rows in np.array_split(group, min(len(group), len(group) * len(prior) // _BLOCK_CELLS + 1)):
-            distance = (observed.theta[rows] - theta) ** 2 * information + (observed.zeta[rows] - zeta) ** 2
+            # Beyond the outermost centre, a wider class further in would otherwise be the nearer one.
+            within = observed.theta[rows].clip(theta.min(), theta.max())
+            distance = (within - theta) ** 2 * information + (observed.zeta[rows] - zeta) ** 2
             log_weight = np.log(prior)[:, None] + (np.log(information) - distance) / 2
             yield rows, np.exp(log_weight - log_weight.max(axis=0))

@@ -1,18 +1,14 @@
 """What mastery of one skill says about another: by prerequisites, subclasses and mappings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from skillglue.catalog import Catalog
 from skillglue.knowledge.walks import cycles, reach
 from skillglue.learners.prerequisites import Graph, graph_of, read_prerequisites
-from skillglue.model import Finding, Location, Severity, UnknownNameError
-
-if TYPE_CHECKING:
-    from skillglue.catalog.catalog import Catalog
+from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 
 _PLACE = Location("the prerequisites")
 
@@ -33,6 +29,9 @@ class SkillOrder:
 
 def namer(catalog: Catalog | None) -> Callable[[str, Location | None], str]:
     """From a name to its class's id. Without a catalog a skill is its name."""
+
+    if catalog is not None and not isinstance(catalog, Catalog):
+        raise InputError(f"catalog is a {type(catalog).__name__}. Give what skillglue.load returns.")
 
     def resolve(name: str, location: Location | None) -> str:
         try:
