@@ -122,7 +122,7 @@ def _items(
 def _links(
     associations: list[_Node], aliases: dict[str, str], header_ids: set[str], skipped: Counter[str]
 ) -> list[tuple[str, Relation, str]]:
-    links = {}
+    links: dict[tuple[str, Relation, str], None] = {}
     for association in associations:
         kind = _text(association.get("associationType"))
         relation = _RELATIONS.get(kind.replace(" ", "").lower())

@@ -71,6 +71,8 @@ def open_document(path: str | os.PathLike[str]) -> Document:
 
 def _read(file: Path) -> bytes:
     location = Location(str(file))
+    if "\0" in location.file:
+        raise InputError("a file's name cannot hold a null character. Check the path.", location)
     try:
         with file.open("rb") as stream:
             status = os.fstat(stream.fileno())

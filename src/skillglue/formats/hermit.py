@@ -18,8 +18,9 @@ from skillglue.formats import terms
 from skillglue.formats.premises import Edge, doubtful_edges, edges, withheld_links
 from skillglue.formats.terms import OWL, RDF, XSD
 from skillglue.formats.triples import Triples, is_named
-from skillglue.model import Error, InputError, Location, Relation, Source, Statement
+from skillglue.model import Error, InputError, LimitError, Location, Relation, Source, Statement
 
+MAX_SECONDS = 300
 _NAME = "HermiT"
 _NOT_LOGICAL = frozenset((terms.IMPORTS, OWL + "versionIRI", terms.RDFS + "comment", *terms.LABELS))
 _PLAIN = ("", XSD + "string", RDF + "PlainLiteral")
@@ -99,8 +100,16 @@ def _run(ntriples: str) -> str:
             file.write_text(ntriples, encoding="utf-8")
             command += ["--classify", "--ignoreUnsupportedDatatypes", file.as_uri()]
             run = subprocess.run(
-                command, capture_output=True, encoding="utf-8", errors="replace", check=False
+                command,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                check=False,
+                timeout=MAX_SECONDS,
             )
+    except subprocess.TimeoutExpired as error:
+        message = f"HermiT did not finish within the limit of {MAX_SECONDS} seconds."
+        raise LimitError(f"{message} Reason over fewer files, or load without reasoning.") from error
     except OSError as error:
         raise Error(
             f"HermiT could not be run: {error.strerror}. Check Java and the temporary folder."

@@ -20,34 +20,10 @@ def from_json(value: Any, location: Location, base: str, datatypes: bool) -> Tri
         raise rdf.invalid("JSON-LD", error, location) from error
 
 
-def replace_remote_contexts(value: Any, location: Location) -> list[Finding]:
-    """Put the built-in context in place of each remote one. Report those that it may not match."""
-    addresses: dict[str, None] = {}
-    built_in = _built_in_context()
-    stack = [value]
-    while stack:
-        node = stack.pop()
-        if type(node) is list:
-            stack += node
-        elif type(node) is dict:
-            stated = node.get("@context", [])
-            contexts = stated if type(stated) is list else [stated]
-            remote = [context for context in contexts if type(context) is str]
-            remote += [str(c.pop("@import")) for c in contexts if type(c) is dict and "@import" in c]
-            if remote:
-                # Nested nodes inherit the outermost copy, which is costly to process again for each.
-                inherited = (
-                    node is not value and type(value) is dict and built_in in value.get("@context", ())
-                )
-                local = [context for context in contexts if type(context) is not str]
-                node["@context"] = local if inherited else [built_in, *local]
-                addresses |= dict.fromkeys(remote)
-            for key, child in node.items():
-                if key != "@context":
-                    stack.append(child)
-                if addresses and type(child) is dict and "@value" in child:
-                    node[key] = [child]  # or it would be taken for a map of languages
-    return [
+def with_built_in_context(value: Any, location: Location) -> tuple[Any, list[Finding]]:
+    """The document with no remote context, and a finding for each that the built-in one may not match."""
+    addresses = _remove_remote_contexts(value)
+    findings = [
         Finding(
             "missing-context",
             Severity.WARNING,
@@ -58,6 +34,28 @@ def replace_remote_contexts(value: Any, location: Location) -> list[Finding]:
         for address in addresses
         if not re.match(_KNOWN_CONTEXT, address)
     ]
+    return {"@context": _built_in_context(), "@graph": value} if addresses else value, findings
+
+
+def _remove_remote_contexts(value: Any) -> list[str]:
+    addresses: list[str] = []
+    stack = [value]
+    while stack:
+        node = stack.pop()
+        if type(node) is list:
+            stack += node
+        elif type(node) is dict:
+            if "@context" in node:
+                contexts = node["@context"] if type(node["@context"]) is list else [node["@context"]]
+                addresses += (context for context in contexts if type(context) is str)
+                addresses += (str(c.pop("@import")) for c in contexts if type(c) is dict and "@import" in c)
+                node["@context"] = [context for context in contexts if type(context) is not str]
+            for key, child in node.items():
+                if key != "@context":
+                    stack.append(child)
+                if addresses and type(child) is dict and "@value" in child:
+                    node[key] = [child]  # or it would be taken for a map of languages
+    return list(dict.fromkeys(addresses))
 
 
 def _built_in_context() -> dict[str, Any]:

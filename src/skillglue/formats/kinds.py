@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import quote
 
 from skillglue.formats.document import Document
@@ -20,7 +20,12 @@ _SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _TURTLE = (".ttl", ".nt", ".nq", ".n3", ".trig")
 _ONTOLOGIES = (".owl", ".owx", ".rdf", ".rdfs", ".skos")
 _JSON = (".json", ".jsonld")
+_MARKUP = (*_TURTLE, *_ONTOLOGIES, *_JSON, ".xml")
 _COMMENTS = r"(?:\s|#[^\r\n]*)*+"
+_XML_OPENING = r"<([?!]|[\w.:-]+\s+[\w.:-]+\s*=)"
+_BARE_TAG = r"<[\w.-]+\s*/?>"  # in Turtle, this is a relative IRI
+_JSON_OPENING = r'\{\s*["}]|\[\s*[{\]]'
+_TURTLE_OPENING = rf"{_COMMENTS}(@prefix|@base|(?i:prefix\s+[^\s:]*:|base)\s*<|<[^>\n]*>\s+[<a]|_:)"
 _OTHER_SYNTAXES = {
     "OWL functional syntax": r"(Prefix|Ontology)\s*\(",
     "Manchester syntax": r"(Prefix|Ontology|Class):\s",
@@ -39,46 +44,24 @@ class Reader:
 
     def read(self, packed: Document) -> Source:
         document = packed.unpacked()
-        data, suffix = document.data, document.suffix
-        if data.startswith(b"PK\x03\x04") and not _is_workbook(document):
+        kind = _kind(document)
+        if kind == "xml":
+            return self._read_xml(document)
+        if kind == "package":
             from skillglue.formats import package
 
             return package.read(document)
-        head = (
-            "" if suffix in _SHEETS else data[: 1 << 16].decode(json.detect_encoding(data), "ignore").lstrip()
-        )
-        if re.match(r"<([?!]|[\w.:-]+\s+[\w.:-]+\s*=)", head) or (
-            re.match(r"<[\w.-]+\s*/?>", head) and suffix not in _TURTLE
-        ):
-            return self._read_xml(document)
-        for syntax, opening in _OTHER_SYNTAXES.items():
-            if re.match(f"{_COMMENTS}(?:{opening})", head):
-                remedy = "Save it as Turtle or RDF/XML, in Protégé or with `robot convert`."
-                raise UnknownFormatError(f"it is in {syntax}, which is not read. {remedy}", document.location)
-        if re.match(r'\{\s*["}]|\[\s*[{\]]', head) and suffix not in _TURTLE:
-            return self._read_json(document)
-        if suffix in _TURTLE or re.match(
-            rf"{_COMMENTS}(@prefix|@base|(?i:prefix \S*:|base)\s*<|<\S*>\s+[<a]|_:)", head
-        ):
-            from skillglue.formats import rdf
-
-            return self._interpret(
-                rdf.from_turtle(document, self._base(document.name), self.keep_graphs), document.name
-            )
-        if suffix in _JSON:
-            return self._read_json(document)
-        if suffix in _ONTOLOGIES:
-            cause = "it is not RDF/XML, Turtle, JSON-LD or OWL/XML" if head else "it is empty"
-            raise InputError(f"{cause}. Get a fresh copy.", document.location)
-        if suffix in (*_SHEETS, ".txt", "") or data.startswith(b"PK\x03\x04"):
+        if kind == "sheets":
             from skillglue.formats import sheets
 
             return sheets.read(document)
-        raise UnknownFormatError(
-            "it is none of the kinds that are read: RDF, OWL/XML, CASE, an alignment, a table (.csv, .tsv, "
-            ".xlsx, .ods), LOM, schema.org JSON-LD or a content package.",
-            document.location,
-        )
+        try:
+            return self._read_json(document) if kind == "json" else self._read_turtle(document)
+        except InputError as error:
+            if document.suffix in (*_MARKUP, ".txt", ""):
+                raise
+            # A SPARQL query opens like Turtle, and JSON Lines like JSON. Neither is a damaged file.
+            raise UnknownFormatError(error.message, error.location) from error
 
     def read_graph(self, graph: Any) -> Source:
         """An rdflib graph or an owlready2 ontology. Neither library is imported to find out which."""
@@ -95,6 +78,12 @@ class Reader:
         raise InputError(
             f"a source must be {kinds}, not {type(graph).__name__}. Pass each as its own argument."
         )
+
+    def _read_turtle(self, document: Document) -> Source:
+        from skillglue.formats import rdf
+
+        triples = rdf.from_turtle(document, self._base(document.name), self.keep_graphs)
+        return self._interpret(triples, document.name)
 
     def _read_xml(self, document: Document) -> Source:
         opening = opening_elements(document)
@@ -146,7 +135,7 @@ class Reader:
             raise UnknownFormatError(message, document.location)
         from skillglue.formats import jsonld
 
-        findings = jsonld.replace_remote_contexts(value, document.location)
+        value, findings = jsonld.with_built_in_context(value, document.location)
         triples = jsonld.from_json(value, document.location, self._base(document.name), self.keep_graphs)
         try:
             source = self._interpret(triples, document.name)
@@ -173,9 +162,39 @@ class Reader:
         return f"local://{quote(file, errors='replace')}{repeat}/"
 
 
+def _kind(document: Document) -> Literal["xml", "json", "turtle", "sheets", "package"]:
+    data, suffix, location = document.data, document.suffix, document.location
+    if suffix in _SHEETS:
+        return "sheets"
+    if data.startswith(b"PK\x03\x04"):
+        return "sheets" if _is_workbook(document) else "package"
+    if suffix in _MARKUP and (not data or data.isspace()):
+        raise InputError("it is empty. Get a fresh copy, or remove it.", location)
+    head = data[: 1 << 16].decode(json.detect_encoding(data), "ignore").lstrip()
+    if re.match(_XML_OPENING, head) or (re.match(_BARE_TAG, head) and suffix not in _TURTLE):
+        return "xml"
+    for syntax, opening in _OTHER_SYNTAXES.items():
+        if re.match(f"{_COMMENTS}(?:{opening})", head):
+            remedy = "Save it as Turtle or RDF/XML, in Protégé or with `robot convert`."
+            raise UnknownFormatError(f"it is in {syntax}, which is not read. {remedy}", location)
+    if suffix in _TURTLE or re.match(_TURTLE_OPENING, head):
+        return "turtle"
+    if suffix in _JSON or re.match(_JSON_OPENING, head):
+        return "json"
+    if suffix in (".txt", ""):
+        return "sheets"
+    if suffix in _ONTOLOGIES:
+        raise InputError("it is not RDF/XML, Turtle, JSON-LD or OWL/XML. Get a fresh copy.", location)
+    if suffix == ".xml":
+        return "xml"
+    raise UnknownFormatError(
+        "it is none of the kinds that are read: RDF, OWL/XML, CASE, an alignment, a table (.csv, .tsv, "
+        ".xlsx, .ods), LOM, schema.org JSON-LD or a content package.",
+        location,
+    )
+
+
 def _is_workbook(document: Document) -> bool:
-    if document.suffix in _SHEETS:
-        return True
     import zipfile
 
     try:

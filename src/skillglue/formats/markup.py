@@ -36,7 +36,7 @@ def opening_elements(document: Document) -> list["_Element"]:
     from lxml import etree
 
     elements = []
-    events = etree.iterparse(io.BytesIO(_xml_bytes(document)), events=("start",), resolve_entities="internal")
+    events = etree.iterparse(io.BytesIO(_xml_bytes(document)), events=("start",), resolve_entities=False)
     with suppress(etree.XMLSyntaxError):
         for _, element in events:
             elements.append(element)
@@ -119,7 +119,7 @@ def parse_json(document: Document) -> Any:
 
 
 def _refuse_deep_json(value: Any, location: Location) -> None:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH + 1):
         level = [
             child

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from skillglue.formats import axioms, terms
+from skillglue.formats.object_fields import NAMESPACE
 from skillglue.formats.terms import DCTERMS, OWL, RDFS, SKOS, SKOSXL
 from skillglue.formats.triples import Text, Triples, is_named
 from skillglue.model import (
@@ -21,7 +22,6 @@ from skillglue.model import (
     UnknownFormatError,
 )
 
-_OWN_NAMESPACE = "urn:skillglue:"
 _DEPRECATED, _VERSION = OWL + "deprecated", OWL + "versionIRI"
 _DESCRIPTION, _LITERAL_FORM = DCTERMS + "description", SKOSXL + "literalForm"
 _USED = frozenset(
@@ -51,7 +51,8 @@ def interpret(triples: Triples, name: str) -> Source:
     whole = next(iter(schemes if len(schemes) == 1 else ontologies), name)
     groups = _by_scheme(classes, membership, statements) if len(schemes) > 1 else {"": list(classes)}
     objects = _objects(triples, location)
-    if not (classes or statements or objects or ontologies or schemes or +skipped):
+    findings = list(_misspellings(triples, location))
+    if not (classes or statements or objects or ontologies or schemes or findings or +skipped):
         message = (
             f"it is {triples.syntax}, but states no OWL classes, SKOS concepts, competencies or mappings."
         )
@@ -78,7 +79,7 @@ def interpret(triples: Triples, name: str) -> Source:
         statements=statements,
         objects=objects,
         skipped=dict(+skipped),
-        findings=list(_misspellings(triples, location)),
+        findings=findings,
     )
 
 
@@ -169,11 +170,11 @@ def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
     own = [
         (node, terms.TYPE, kind)
         for kind, nodes in triples.instances.items()
-        if kind.startswith(_OWN_NAMESPACE)
+        if kind.startswith(NAMESPACE)
         for node in nodes
     ]
-    for predicate, rows in chain(triples.links.items(), triples.texts.items()):
-        if predicate.startswith(_OWN_NAMESPACE):
+    for predicate, rows in triples.groups():
+        if predicate.startswith(NAMESPACE):
             own += ((row[0], predicate, row[1]) for row in rows)
     if not own:
         return []
@@ -193,17 +194,18 @@ def _count_the_rest(
     others = {
         node
         for kind, nodes in triples.instances.items()
-        if kind not in terms.CLASS_TYPES and not kind.startswith(_OWN_NAMESPACE)
+        if kind not in terms.CLASS_TYPES and not kind.startswith(NAMESPACE)
         for node in nodes
     }
+    others.update(text[0] for predicate in terms.LABELS for text in triples.texts.get(predicate, ()))
     others -= barred.keys() - set(triples.typed(terms.PROPERTY_TYPES))
-    skipped["properties and individuals, which are not classes"] = sum(
+    skipped["properties, individuals and other nodes, which are not classes"] = sum(
         is_named(node) and node not in classes for node in others
     )
     used = _USED | {_DESCRIPTION, DCTERMS + "isPartOf"} if terms.ASN_STATEMENT in triples.instances else _USED
     unused: Counter[str] = Counter()
-    for predicate, rows in chain(triples.links.items(), triples.texts.items()):
-        if predicate not in used and not predicate.startswith(_OWN_NAMESPACE):
+    for predicate, rows in triples.groups():
+        if predicate not in used and not predicate.startswith(NAMESPACE):
             unused[re.split("[#/]", predicate)[-1]] += len(rows)
     names = sorted(unused, key=lambda name: (-unused[name], name))
     listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -20,7 +20,7 @@ def edges(sources: Sequence[Source]) -> set[Edge]:
 
 
 def doubtful_edges(sources: Sequence[Source]) -> set[Edge]:
-    """The edges that only doubtful statements give: unsure or denied mappings, and whatever closes a cycle."""
+    """The edges that only doubtful statements give: unsure or denied mappings, and those on cycles."""
     statements = list(_covering(sources))
     denied = {(s.relation, edge) for s in statements if s.negated for edge in _edges(s)}
     kept = [
@@ -36,7 +36,7 @@ def doubtful_edges(sources: Sequence[Source]) -> set[Edge]:
 def withheld_links(graph: Triples, doubtful: set[Edge]) -> set[tuple[str, str, str]]:
     """The triples that state a doubtful edge, be it directly or through a union or an intersection."""
     withheld = set()
-    members = defaultdict(list)
+    members: defaultdict[str, list[str]] = defaultdict(list)
     for predicate in (*UNIONS, INTERSECTION):
         for node, head in graph.linked(predicate):
             listed = graph.members(head) or []

@@ -62,7 +62,7 @@ def _plain_xml(root: "_Element") -> bytes:
 
 
 def invalid(syntax: str, error: SyntaxError, location: Location) -> InputError:
-    cause = re.sub(r"^Parser error (at|between) line [^:]*: ", "", error.msg)[:300]
+    cause = re.sub(r"^Parser error (at|between) line [^:]*: ", "", " ".join(error.msg.split()))[:300]
     return InputError(f"the {syntax} is not valid: {cause}. Mend it, or get a fresh copy.", location)
 
 
@@ -107,7 +107,7 @@ def from_graph(graph: "Graph", base: str, datatypes: bool) -> Triples:
             triples.instances[node(value)].append(node(subject))
         else:
             triples.links[predicate].append((node(subject), node(value)))
-    for group in (*triples.instances.values(), *triples.links.values(), *triples.texts.values()):
+    for group in (*triples.instances.values(), *(rows for _, rows in triples.groups())):
         group.sort()  # a graph's own order changes from run to run
     triples.prefixes = {prefix: str(namespace) for prefix, namespace in graph.namespaces()}
     return triples

@@ -35,12 +35,15 @@ def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Sourc
     """
     reader = Reader(keep_graphs=reason)
     found: list[Source] = []
-    seen: defaultdict[int, list[bytes]] = defaultdict(list)  # by length, which spares hashing large files
+    unread: set[str] = set()
+    # By length and first bytes, which spares hashing the whole of a large file.
+    seen: defaultdict[tuple[int, bytes], list[bytes]] = defaultdict(list)
 
     def add(document: Document) -> None:
-        if document.data not in seen[len(document.data)] and not _is_sssom_metadata(document):
+        alike = seen[len(document.data), document.data[: 1 << 16]]
+        if document.data not in alike and not _is_sssom_metadata(document):
             found.append(reader.read(document))
-            seen[len(document.data)].append(document.data)
+            alike.append(document.data)
 
     for source in sources:
         if isinstance(source, Document):
@@ -54,8 +57,9 @@ def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Sourc
                 try:
                     add(_open_unless_media(path))
                 except UnknownFormatError as error:
-                    if (unread := _unread(path, error)) not in found:
-                        found.append(unread)
+                    if (real := os.path.realpath(path)) not in unread:
+                        unread.add(real)
+                        found.append(_unread(path, error))
     if reader.properties and len(found) > 1:
         found = [_without_properties(source, reader.properties) for source in found]
     if reason:

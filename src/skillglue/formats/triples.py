@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from urllib.parse import urljoin
 
 from skillglue.formats.terms import RDF
@@ -42,6 +43,10 @@ class Triples:
     prefixes: dict[str, str] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)  # what the syntax holds besides, and why
 
+    def groups(self) -> list[tuple[str, list[Any]]]:
+        """Each predicate with its links, and again with its texts."""
+        return [*self.links.items(), *self.texts.items()]
+
     def typed(self, types: Iterable[str]) -> list[str]:
         nodes: list[str] = []
         for kind in types:
@@ -62,13 +67,12 @@ class Triples:
 
     def members(self, head: str) -> list[str] | None:
         """The nodes of an RDF list. None if it is cut short, forks, loops or holds a text."""
-        members: list[str] = []
+        members: dict[str, str] = {}  # by cell
         while head != RDF + "nil":
-            if head not in self._cells or len(members) > len(self._cells):
+            if head not in self._cells or head in members:
                 return None
-            member, head = self._cells[head]
-            members.append(member)
-        return members
+            members[head], head = self._cells[head]
+        return list(members.values())
 
     @cached_property
     def _cells(self) -> dict[str, Pair]:
