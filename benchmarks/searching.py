@@ -16,10 +16,12 @@ _READY = f"""{_KNOWN}, ready AS MATERIALIZED (
 SELECT (SELECT count(*) FROM ready) + (SELECT total FROM free_total), object FROM (
     SELECT object FROM ready UNION ALL SELECT object FROM (SELECT object FROM free ORDER BY 1 LIMIT {_PAGE})
 ) ORDER BY 2 LIMIT {_PAGE}"""
-_COVERING = """WITH RECURSIVE above(class) AS (SELECT ? UNION SELECT high FROM edges JOIN above ON low = above.class)
+_COVERING = """WITH RECURSIVE above(class) AS (
+    SELECT ? UNION SELECT high FROM edges JOIN above ON low = above.class)
 SELECT DISTINCT object FROM above CROSS JOIN teaches WHERE teaches.class = above.class ORDER BY 1"""
-_SCHEMA = """CREATE TABLE edges(high INT, low INT); CREATE TABLE asked(class INT); CREATE TABLE free(object INT);
-CREATE TABLE requires(class INT, object INT, needs INT); CREATE TABLE teaches(class INT, object INT)"""
+_SCHEMA = """CREATE TABLE edges(high INT, low INT); CREATE TABLE asked(class INT);
+CREATE TABLE free(object INT); CREATE TABLE teaches(class INT, object INT);
+CREATE TABLE requires(class INT, object INT, needs INT)"""
 
 
 def _working(large, setting, question, ask):
@@ -77,7 +79,8 @@ def sqlite(setting, question):
     database.executescript(
         """CREATE INDEX down ON edges(high, low); CREATE INDEX up ON edges(low, high);
         CREATE INDEX r ON requires(class, object, needs); CREATE INDEX t ON teaches(class, object);
-        CREATE INDEX f ON free(object); CREATE TABLE free_total AS SELECT count(*) AS total FROM free; ANALYZE"""
+        CREATE INDEX f ON free(object);
+        CREATE TABLE free_total AS SELECT count(*) AS total FROM free; ANALYZE"""
     )
 
     def covering(goal):

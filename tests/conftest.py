@@ -1,10 +1,22 @@
+import json
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
 
 
 @pytest.fixture(scope="session")
@@ -46,3 +58,17 @@ def file(tmp_path):
         return path
 
     return file
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run a command in this process, and return its status, stdout and stderr."""
+    from skillglue.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["skillglue", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Finished(stopped.value.code, *capsys.readouterr())
+
+    return run

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from skillglue.cli import auditing, building, checking, finding, spaces
+from skillglue.cli import auditing, building, checking, finding, serving, spaces
 from skillglue.cli.options import with_sources
 from skillglue.cli.output import warn
 from skillglue.model import Error
@@ -24,10 +24,12 @@ _PANELS = {
     "Find": (finding.search, finding.classes, finding.coverage),
     "Build": (building.plan, building.assemble),
     "Audit": (auditing.info, auditing.lint, auditing.diff),
+    "Serve": (serving.serve, serving.import_, serving.export),
 }
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(with_sources(command))
+app.add_typer(serving.token, name="token", rich_help_panel="Serve")
 
 
 def _print_version(wanted: bool) -> None:

@@ -99,7 +99,12 @@ class _Writer:
 
     def change(self, change: Change) -> shapes.ChangeJson:
         statements = [self.statement(statement) for statement in change.statements]
-        return {"object": change.object, "any_of": self.ids(change.any_of), "statements": statements}
+        return {
+            "object": change.object,
+            "any_of": self.ids(change.any_of),
+            "was": self.ids(change.was),
+            "statements": statements,
+        }
 
 
 def _location(location: Location) -> shapes.LocationJson:
@@ -322,8 +327,9 @@ def diff(old: Catalog, new: Catalog, result: Diff) -> shapes.DiffJson:
         "retired": [
             {
                 "id": was.id(tag.id),
+                "fate": tag.fate.value,
                 "objects": list(tag.objects),
-                "replacement": now.id(tag.replacement) if tag.replacement else None,
+                "replacements": now.ids(tag.replacements),
             }
             for tag in result.retired
         ],

@@ -258,13 +258,15 @@ class InfoJson(TypedDict):
 
 class RetiredJson(TypedDict):
     id: str
+    fate: Literal["removed", "deprecated", "renamed"]
     objects: list[str]
-    replacement: str | None
+    replacements: list[str]
 
 
 class ChangeJson(TypedDict):
     object: str
     any_of: list[str]
+    was: list[str]
     statements: list[StatementJson]
 
 

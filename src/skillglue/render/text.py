@@ -199,14 +199,15 @@ def coverage(catalog: Catalog, result: Coverage) -> Lines:
 def diff(old: Catalog, new: Catalog, result: Diff) -> Lines:
     was, now = Phrases(old), Phrases(new)
     for tag in result.retired:
-        replacement = f"; replaced by {now.show(tag.replacement)}" if tag.replacement else ""
-        yield f"RETIRED {was.show(tag.id)}, used by {listing(tag.objects)}{replacement}"
+        replacement = f"; replaced by {now.classes(tag.replacements)}" if tag.replacements else ""
+        yield f"RETIRED {was.show(tag.id)} ({tag.fate}), used by {listing(tag.objects)}{replacement}"
     for heading, say, changes, verb in (
         ("STOPPED", was, result.stopped, "lost"),
         ("STARTED", now, result.started, "new"),
     ):
         for change in changes:
-            yield f"{heading} {say.item(change.object)} needs {say.choice(change.any_of)}"
+            needed = change.was if say is was else change.any_of
+            yield f"{heading} {say.item(change.object)} needs {say.choice(needed)}"
             yield from indented(f"{verb}: {say.statement(statement)}" for statement in change.statements)
     yield (
         f"{counted(len(result.retired), 'tag')} retired; {counted(len(result.stopped), 'requirement')} "
