@@ -11,11 +11,14 @@ from pyroaring import BitMap
 
 from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.flow import flow
-from skillglue.catalog.hierarchy import own_parents
+from skillglue.catalog.hierarchy import completers, own_parents
 from skillglue.catalog.index import Index
 from skillglue.catalog.loading import taxonomies_named
-from skillglue.knowledge import Closure, Split, reach
+from skillglue.knowledge import Closure, Rules, Split, cycles, reach
 from skillglue.model import COMPLETED, InputError, Taxonomy
+
+
+_Edges = Mapping[int, Sequence[int]]
 
 
 class Status(StrEnum):
@@ -100,6 +103,20 @@ def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | Non
             pending += [(child, number, depth + 1) for child in children.get(number, ()) if child != root]
 
 
+def _edges_with_completers(rules: Rules) -> tuple[_Edges, _Edges]:
+    """The edges up and down, with one more from each class to each whole whose parts it covers."""
+    up, down = dict(rules.up), dict(rules.down)
+    grown = True
+    while grown:
+        grown = False
+        for split in chain.from_iterable(rules.splits_of.values()):
+            if found := completers(up, split):
+                grown = True
+                up[split.whole] = [*up.get(split.whole, ()), *found]
+                down.update({number: [*down.get(number, ()), split.whole] for number in found})
+    return up, down
+
+
 class _Teaching:
     """What the objects teach together, and which of them stand behind each class.
 
@@ -114,7 +131,9 @@ class _Teaching:
         self._alone = set(reach(rules.down, taught))  # some one object covers each of these
         closure = Closure(rules, taught)
         self._full = set(closure.reasons)
-        self._begun = set(reach(rules.up, self._full))
+        self._up, self._down = _edges_with_completers(rules)
+        self._begun = set(reach(self._up, self._full))
+        self._cycle = {number: cycle[0] for cycle in cycles(self._down) for number in cycle}
         links = index.knowledge.loose_links
         closure.learn([far for near in links if near in self._full for far, _ in links[near]])
         self._reasons = closure.reasons
@@ -148,11 +167,8 @@ class _Teaching:
     def _sources(self, node: int) -> Sequence[int]:
         rules, full = self._index.rules, self._full
         if node < 0:
-            number = ~node
-            below = [~child for child in rules.down.get(number, ()) if child in self._begun]
-            # Under an only parent, those that cover a class come by way of that parent, or teach the class.
-            direct = number in self._alone and len(rules.up.get(number, ())) < 2
-            return [*below, number] if number in full and not direct else below
+            below = [~child for child in self._down.get(~node, ()) if child in self._begun]
+            return [*below, ~node] if ~node in full and not self._is_passed_on(~node) else below
         above = rules.up.get(node, ())
         if node in self._alone:
             return [parent for parent in above if parent in self._alone]
@@ -162,3 +178,17 @@ class _Teaching:
             return proving
         near = [other for other, _ in self._index.knowledge.loose_links.get(node, ()) if other in full]
         return [*proving, *near, *(parent for parent in above if parent in self._reasons)]
+
+    def _is_passed_on(self, number: int) -> bool:
+        """Whether the objects that cover a class reach its ancestors anyway, so its bitmap need not wait.
+
+        They do by way of an only parent, or of a child with several parents.
+        """
+        up, cycle = self._up, self._cycle.get
+        return number in self._alone and (
+            len(up.get(number, ())) < 2
+            or any(
+                len(up[child]) > 1 and cycle(child, child) != cycle(number, number)
+                for child in self._index.rules.down.get(number, ())
+            )
+        )

@@ -23,6 +23,7 @@ CODES = {
     "shared-resource": "Several items show one resource, so none gets its competencies or study time.",
     "unchecked-prerequisite": "A package's condition cannot be expressed, so it never counts as met.",
     "unchecked-sequencing": "A package has a sequencing rule that no check follows.",
+    "lapsed-edit": "An object's source has changed or gone since it was edited, so the edit has lapsed.",
     # Names
     "unknown-tag": "A tag is in no loaded taxonomy, so it matches only itself.",
     "ambiguous-tag": "A tag fits several classes, so it covers nothing.",
@@ -60,6 +61,7 @@ CODES = {
     "prerequisite-against-hierarchy": "A prerequisite would make a subclass count as its parent.",
     "prerequisite-unmatched": "No prerequisite names a tested skill.",
     "unknown-skill": "A skill in an answer log names no class.",
+    "no-skill": "Some rows of an answer log name no skill.",
     "conflicting-mastery": "A learner has mastered a class, but not one that it covers.",
     "later-answers": "Answers from after the time asked about were left out.",
 }

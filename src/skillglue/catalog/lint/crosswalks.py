@@ -1,13 +1,14 @@
 """What mappings imply together that none of them says."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
-from skillglue.catalog.hierarchy import own_parents
+from skillglue.catalog.hierarchy import completers, own_parents
 from skillglue.catalog.index import Index
-from skillglue.catalog.wording import listing, say_statement
-from skillglue.knowledge import Closure, Split, edges, prove, reach
+from skillglue.catalog.wording import Show, listing, say_statement
+from skillglue.knowledge import Closure, edges, prove, reach
 from skillglue.model import COVERING, Finding, Location, Relation, Severity, Statement
 
 # Splits and denials each need a search of their own, which a very deep hierarchy would make quadratic.
@@ -80,7 +81,8 @@ class _Crosswalks:
                 yield self._merger(distinct, _chains(links, distinct))
 
     def _merger(self, classes: Sequence[int], statements: Sequence[Statement]) -> Finding:
-        shown = [self._show(number) for number in classes[:_SHOWN]]
+        show = self._wording(statements)
+        shown = [show(self._ids[number]) for number in classes[:_SHOWN]]
         message = (
             f"{listing(shown, omitted=len(classes) - len(shown))} are distinct in their taxonomy, but now "
             f"cover each other: {self._blame(statements)}. Write a split, or a broad or close match."
@@ -91,7 +93,7 @@ class _Crosswalks:
         """A class's closure goes beyond its edges only if it covers all the parts of another's split."""
         gains: dict[int, set[int]] = {}
         for split in chain.from_iterable(self._rules.splits_of.values()):
-            for number in self._completers(split):
+            for number in completers(self._rules.up, split, partial(self._spend, statement=split.statement)):
                 if number in gains or (home := self._home(number)) is None:
                     continue
                 closure = Closure(self._rules, (number,))
@@ -117,24 +119,6 @@ class _Crosswalks:
                     yield self._merger(sorted((number, other)), blamed)
                     return
 
-    def _completers(self, split: Split) -> list[int]:
-        """The classes with edges down to every part, but not to the whole."""
-        up = self._rules.up
-        common: set[int] | None = None
-        for part in sorted(split.parts, key=lambda part: len(up[part])):
-            above, pending = {part, split.whole}, [part]
-            for number in pending:
-                new = [parent for parent in up.get(number, ()) if parent not in above]
-                above.update(new)
-                pending += new
-            self._spend(len(pending), split.statement)
-            common = set(pending) if common is None else common.intersection(pending)
-            if not common:
-                return []
-        needless = self._rules.above(split.whole)
-        self._spend(len(needless), split.statement)
-        return sorted((common or set()).difference(needless))
-
     def implied_denials(self) -> Iterator[Finding]:
         """A denied equivalence is implied only if each side covers the other."""
         names, rules = self._index.names, self._rules
@@ -156,8 +140,8 @@ class _Crosswalks:
                 # Trusted, the very row that is denied is in force, and has its finding already.
                 if not self._denied.issuperset(blamed):
                     message = (
-                        f"it is denied that {say_statement(denial, names.show)}, but that follows, and "
-                        f"counts: {self._blame(blamed)}. Correct the wrong one."
+                        f"it is denied that {say_statement(denial, self._wording(blamed))}, "
+                        f"but that follows, and counts: {self._blame(blamed)}. Correct the wrong one."
                     )
                     yield Finding("implied-denial", Severity.ERROR, message, denial.location)
 
@@ -174,8 +158,15 @@ class _Crosswalks:
         return sorted(self._statements(proofs), key=lambda statement: statement.relation is Relation.SUBCLASS)
 
     def _blame(self, statements: Sequence[Statement]) -> str:
-        said = [f"{say_statement(s, self._index.names.show)} ({s.location})" for s in statements[:_SHOWN]]
+        show = self._wording(statements)
+        said = [f"{say_statement(s, show)} ({s.location})" for s in statements[:_SHOWN]]
         return "; ".join(said + ([f"and {len(statements) - _SHOWN:,} more"] if statements[_SHOWN:] else []))
+
+    def _wording(self, statements: Sequence[Statement]) -> Show:
+        """Mapped classes often share a label. Those are told apart by their ids."""
+        show = self._index.names.show
+        alike = Counter(map(show, {name for s in statements[:_SHOWN] for name in (s.subject, *s.objects)}))
+        return lambda name: f"{show(name)} <{name}>" if alike[show(name)] > 1 else show(name)
 
     def _spend(self, steps: int, statement: Statement) -> None:
         self._steps_left -= steps

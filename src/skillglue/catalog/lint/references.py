@@ -38,7 +38,7 @@ def reference_findings(index: Index) -> Iterator[Finding]:
             yield Finding("dangling-reference", Severity.WARNING, message, where)
     for file, namespaces in outside.items():
         shown = listing(
-            [f"{space or 'no namespace'} ({n:,})" for space, n in namespaces.most_common()], most=4
+            [f"{space or 'ids without a namespace'} ({n:,})" for space, n in namespaces.most_common()], most=4
         )
         message = (
             f"it names classes that no loaded taxonomy defines, from {shown}. "
@@ -79,7 +79,7 @@ class _Targets:
         self._classes = index.names.classes
 
     def meant(self, name: str) -> str | None:
-        """A class whose IRI is nearly the same. Of two undefined ones, the first is taken for the right one."""
+        """A class whose IRI is nearly the same. Of two undefined ones, the first is taken as right."""
         other = self._by_outline.get(_outline(name)) if is_iri(name) else None
         return None if other == name else other
 

@@ -8,7 +8,8 @@ from pyroaring import BitMap
 from skillglue.catalog.flow import flow
 from skillglue.catalog.folding import nearest
 from skillglue.catalog.index import Index
-from skillglue.catalog.lint.deadlocks import deadlocks
+from skillglue.catalog.lexicon import last_part
+from skillglue.catalog.lint.deadlocks import Deadlocks, say_choice
 from skillglue.catalog.metadata import quoted
 from skillglue.catalog.tagging import Choice
 from skillglue.catalog.wording import listing
@@ -33,20 +34,27 @@ def requirement_findings(index: Index) -> Iterator[Finding]:
     taught = Closure(index.rules, stated).reasons.keys()
     untaught = {choice: positions for choice, positions in needers.items() if taught.isdisjoint(choice)}
     yield from _untaught(index, untaught, stated)
-    yield from _self_taught(index, needers, stated)
-    yield from deadlocks(index, needers, untaught)
+    self_taught = _self_taught(index, needers, stated)
+    yield from (_own_requirement(index, at, self_taught[at]) for at in sorted(self_taught))
+    yield from Deadlocks(index, taught, untaught).findings(self_taught)
 
 
 def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterator[Finding]:
     names, records = index.names, index.objects.records
     tags = [] if names.classes.defined else [names.ids[number] for number in taught]
     tags = [tag for tag in tags if not tag.startswith(COMPLETED)]
+
+    def spelling(name: str) -> str:
+        return names.label(name) or last_part(name)
+
+    spellings = list(map(spelling, tags))
     searches = max(20, _TAGS_SEARCHED // max(1, len(tags))) if tags else 0
     for count, (choice, positions) in enumerate(untaught.items()):
         wanted = [names.ids[number] for number in choice]
         if all(name in names.ambiguous for name in wanted):
             continue
-        near = [tag for name in wanted for tag in nearest(name, tags, tags)] if count < searches else []
+        searched = wanted if count < searches else []
+        near = [tag for name in searched for tag in nearest(spelling(name), tags, spellings)]
         if all(name.startswith(COMPLETED) for name in wanted):
             remedy = "Load that object, or correct its id."
         elif near:
@@ -56,11 +64,12 @@ def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterat
         else:
             remedy = "Add an object that does, unless learners bring it along."
         needing = quoted([records[at].id for at in positions])
-        message = f"nothing teaches {_show(index, choice)}, required by {needing}. {remedy}"
+        message = f"nothing teaches {say_choice(index, choice)}, required by {needing}. {remedy}"
         yield Finding("untaught-requirement", Severity.WARNING, message, records[positions[0]].location)
 
 
-def _self_taught(index: Index, needers: _Needers, stated: Sequence[int]) -> Iterator[Finding]:
+def _self_taught(index: Index, needers: _Needers, stated: Sequence[int]) -> Mapping[int, set[int]]:
+    """By position, the required classes that the object itself covers."""
     choices_with: dict[int, list[Choice]] = {}
     for choice in needers:
         for number in choice:
@@ -72,18 +81,17 @@ def _self_taught(index: Index, needers: _Needers, stated: Sequence[int]) -> Iter
         for choice in choices_with.get(number, ()):
             for position in BitMap(needers[choice]) & covering:
                 found.setdefault(position, set()).add(number)
-    for position, numbers in sorted(found.items()):
-        record = index.objects.records[position]
-        shown = listing([_show(index, (number,)) for number in sorted(numbers)])
-        message = (
-            f"“{record.id}” requires {shown}, which it teaches itself. "
-            "Unless it is practice of what others teach, remove one of the tags or narrow it."
-        )
-        yield Finding("requires-what-it-teaches", Severity.WARNING, message, record.location)
+    return found
 
 
-def _show(index: Index, choice: Choice) -> str:
-    return listing([index.names.show(index.names.ids[number]) for number in choice], "or")
+def _own_requirement(index: Index, position: int, numbers: set[int]) -> Finding:
+    record = index.objects.records[position]
+    shown = listing([say_choice(index, (number,)) for number in sorted(numbers)])
+    message = (
+        f"“{record.id}” requires {shown}, which it teaches itself. "
+        "Unless it is practice of what others teach, remove one of the tags or narrow it."
+    )
+    return Finding("requires-what-it-teaches", Severity.WARNING, message, record.location)
 
 
 def prerequisite_cycles(index: Index) -> Iterator[Finding]:
