@@ -246,3 +246,9 @@ def test_objects_that_share_an_id_across_files_are_both_kept(load):
     catalog = load(one="id,teaches\nintro,a\nsame,c\n", two="id,teaches\nintro,b\nsame,c\n")
     assert list(catalog.objects) == ["intro", "same", "two:intro"]
     assert codes(catalog) == ["shared-object-id", "repeated-object"]
+
+
+def test_prose_in_a_folder_is_a_finding_whatever_its_quotes(file, tmp_path):
+    file("notes.txt", '"Begin here, we said,\nand never closed the quote.\n')
+    file("o.csv", "id,teaches\nA,a\n")
+    assert codes(skillglue.load(tmp_path)) == ["unknown-format"]

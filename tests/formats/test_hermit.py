@@ -1,6 +1,7 @@
 import pytest
 
-from skillglue.formats import Document, hermit, read
+from skillglue import load
+from skillglue.formats import Document, hermit
 from skillglue.model import Error, InputError, LimitError
 
 PREFIXES = """@prefix : <http://x/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -12,7 +13,7 @@ BOTH += " :a a owl:Class . :b a owl:Class ."
 
 def inferred(*texts, **options):
     documents = [Document(f"{number}.ttl", (PREFIXES + text).encode()) for number, text in enumerate(texts)]
-    source = read(*documents, reason=True, **options)[-1]
+    source = load(*documents, reason=True, **options).sources[-1]
     assert source.name == "HermiT"
     return [" ".join((s.subject, s.relation, *s.objects)).replace("http://x/", "") for s in source.statements]
 
@@ -48,7 +49,7 @@ def test_contradictions_are_refused(java):
 
 
 def test_owl_xml_restrictions_reach_the_reasoner(java, data):
-    statements = read(data / "owl/owl2-primer.owx", reason=True)[-1].statements
+    statements = load(data / "owl/owl2-primer.owx", reason=True).sources[-1].statements
     pairs = {(s.subject.rpartition("/")[2], s.objects[0].rpartition("/")[2]) for s in statements}
     assert {("Grandfather", "Father"), ("Teenager", "Human")} <= pairs
 
@@ -63,3 +64,11 @@ def test_missing_java(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Error, match="needs Java"):
         inferred(BOTH)
+
+
+def test_a_row_that_names_classes_by_label_can_make_an_axiom_doubtful(java):
+    axioms = ':a owl:equivalentClass :b; rdfs:label "Ay" . :b rdfs:label "Bee" .'
+    documents = [Document("o.ttl", (PREFIXES + BOTH + axioms).encode())]
+    assert load(*documents, reason=True).covers(["both"], "a")
+    documents.append(Document("m.csv", b"from,relation,to\nAy,part of,Bee\n"))
+    assert not load(*documents, reason=True).covers(["both"], "a")

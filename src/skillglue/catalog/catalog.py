@@ -57,10 +57,13 @@ def load(
     exhaustive = [str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up)]
     with collector_paused():
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
-        read = [
-            *formats.read(*files, reason=reason, trust=trust),
-            *(s for s in sources if isinstance(s, Source)),
-        ]
+        read = [source for source in sources if isinstance(source, Source)]
+        if reason:
+            from skillglue.catalog.reasoning import read_and_reason
+
+            read = read_and_reason(files, read, trust)
+        else:
+            read = [*formats.read(*files), *read]
         if records := [as_record(source) for source in sources if isinstance(source, LearningObject)]:
             read.append(Source("objects", "learning objects in memory", objects=records))
         return Catalog(build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes))

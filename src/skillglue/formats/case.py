@@ -6,7 +6,7 @@ from typing import Any
 from skillglue.formats.document import Document
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 
-_RELATIONS = {
+ASSOCIATIONS = {
     "ischildof": Relation.SUBCLASS,
     "ispartof": Relation.SUBCLASS,
     "exactmatchof": Relation.SAME,
@@ -125,7 +125,7 @@ def _links(
     links: dict[tuple[str, Relation, str], None] = {}
     for association in associations:
         kind = _text(association.get("associationType"))
-        relation = _RELATIONS.get(kind.replace(" ", "").lower())
+        relation = ASSOCIATIONS.get(kind.replace(" ", "").lower())
         origin, destination = (_end(association, end, aliases) for end in ("origin", "destination"))
         if relation is None:
             skipped[f"associations of the type {kind[:60]!r}, which is not used"] += 1

@@ -58,7 +58,14 @@ def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
             head = [line, *islice(lines, HEADER_ROWS)]
             break
     delimiter = _delimiter(head)
-    return delimiter, chain(comments, _records(chain(head, lines), delimiter, document.name, len(comments)))
+    # Prose in a folder must not stop the rest from loading, whatever its quotes are like.
+    is_prose = document.suffix in (".txt", "") and all(
+        count_known(line.split(delimiter)) < 2 for line in head
+    )
+    refusal = UnknownFormatError if is_prose else InputError
+    return delimiter, chain(
+        comments, _records(chain(head, lines), delimiter, document.name, len(comments), refusal)
+    )
 
 
 def _remark(line: str) -> str:
@@ -87,7 +94,9 @@ def _delimiter(head: list[str]) -> str:
         return _ONE_COLUMN
 
 
-def _records(lines: Iterator[str], delimiter: str, name: str, row: int) -> Iterator[list[str]]:
+def _records(
+    lines: Iterator[str], delimiter: str, name: str, row: int, refusal: type[InputError]
+) -> Iterator[list[str]]:
     record: list[str] = []  # the lines of the row being read
 
     def remembered() -> Iterator[str]:
@@ -110,4 +119,4 @@ def _records(lines: Iterator[str], delimiter: str, name: str, row: int) -> Itera
             if len(record) > 1
             else f"a cell holds more than the limit of {MAX_CELL:,} characters. Shorten it."
         )
-        raise InputError(message, Location(name, row + 1)) from error
+        raise refusal(message, Location(name, row + 1)) from error

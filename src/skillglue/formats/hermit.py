@@ -15,10 +15,11 @@ from urllib.parse import quote
 from pyoxigraph import Literal
 
 from skillglue.formats import terms
-from skillglue.formats.premises import Edge, doubtful_edges, edges, withheld_links
-from skillglue.formats.terms import OWL, RDF, XSD
+from skillglue.formats.terms import EQUIVALENT_CLASS, INTERSECTION, OWL, RDF, SUBCLASS_OF, UNIONS, XSD
 from skillglue.formats.triples import Triples, is_named
 from skillglue.model import Error, InputError, LimitError, Location, Relation, Source, Statement
+
+Edge = tuple[str, str]  # a class, and one that it covers
 
 MAX_SECONDS = 300
 _NAME = "HermiT"
@@ -26,29 +27,40 @@ _NOT_LOGICAL = frozenset((terms.IMPORTS, OWL + "versionIRI", terms.RDFS + "comme
 _PLAIN = ("", XSD + "string", RDF + "PlainLiteral")
 
 
-def classify(graphs: Sequence[Triples], sources: Sequence[Source], trust: bool) -> Source:
-    """What follows from the graphs' OWL axioms, but not already from the stated edges."""
-    stated = edges(sources)
-    doubtful = set() if trust else doubtful_edges(sources)
+def classify(graphs: Sequence[Triples], doubtful: set[Edge], sources: Sequence[Source]) -> Source:
+    """The hierarchy that follows from the graphs' OWL axioms, less those that state a doubtful edge."""
     iris: dict[str, str] = {}
     output = _run("".join(_ntriples(graphs, doubtful, iris))) if graphs else ""
-    parents = defaultdict(list)
-    for child, parent in stated - doubtful:
-        parents[child].append(parent)
-
     location = Location(_NAME)
     statements = []
     for kind, group in sorted(_axioms(output, iris)):
         if kind == "EquivalentClasses" and OWL + "Nothing" in group:
             raise _unsatisfiable([iri for iri in group if iri != OWL + "Nothing"], sources)
         first, *others = [iri for iri in group if iri not in terms.UNIVERSAL] or [""]
-        for other in others:
-            same = kind == "EquivalentClasses"
-            if not (_reaches(first, other, parents) and (not same or _reaches(other, first, parents))):
-                statements.append(
-                    Statement(first, Relation.SAME if same else Relation.SUBCLASS, (other,), location)
-                )
+        relation = Relation.SAME if kind == "EquivalentClasses" else Relation.SUBCLASS
+        statements += [Statement(first, relation, (other,), location) for other in others]
     return Source(_NAME, "inferred by reasoning", statements=statements)
+
+
+def _withheld_links(graph: Triples, doubtful: set[Edge]) -> set[tuple[str, str, str]]:
+    """The triples that state a doubtful edge, be it directly or through a union or an intersection."""
+    withheld = set()
+    members: defaultdict[str, list[str]] = defaultdict(list)
+    for predicate in (*UNIONS, INTERSECTION):
+        for node, head in graph.linked(predicate):
+            listed = graph.members(head) or []
+            if not is_named(node):
+                members[node] += listed
+            elif any((node, member) in doubtful or (member, node) in doubtful for member in listed):
+                withheld.add((node, predicate, head))
+    for predicate in (SUBCLASS_OF, EQUIVALENT_CLASS):
+        for a, b in graph.linked(predicate):
+            stated = [(y, x) for x in members.get(a, [a]) for y in members.get(b, [b])]
+            if predicate == EQUIVALENT_CLASS:
+                stated += [(y, x) for x, y in stated]
+            if not doubtful.isdisjoint(stated):
+                withheld.add((a, predicate, b))
+    return withheld
 
 
 def _ntriples(graphs: Sequence[Triples], doubtful: set[Edge], iris: dict[str, str]) -> Iterator[str]:
@@ -64,9 +76,9 @@ def _ntriples(graphs: Sequence[Triples], doubtful: set[Edge], iris: dict[str, st
         return names[key]
 
     for number, graph in enumerate(graphs):
-        withheld = withheld_links(graph, doubtful)
+        withheld = _withheld_links(graph, doubtful)
         # HermiT passes over an equivalence between nodes that are not declared to be classes.
-        undeclared = set(chain(*graph.linked(terms.SUBCLASS_OF, terms.EQUIVALENT_CLASS)))
+        undeclared = set(chain(*graph.linked(SUBCLASS_OF, EQUIVALENT_CLASS)))
         undeclared.difference_update(graph.typed(terms.PROPERTY_TYPES))
         for kind, nodes in [*graph.instances.items(), (OWL + "Class", sorted(filter(is_named, undeclared)))]:
             if kind != terms.ONTOLOGY:
@@ -143,15 +155,3 @@ def _unsatisfiable(classes: list[str], sources: Sequence[Source]) -> InputError:
         f"these classes are unsatisfiable, so every class would cover them: {listed}. "
         "Mend the axioms that contradict each other, or load without reasoning."
     )
-
-
-def _reaches(child: str, ancestor: str, parents: dict[str, list[str]]) -> bool:
-    seen, queue = {child}, [child]
-    for node in queue:
-        for parent in parents.get(node, ()):
-            if parent == ancestor:
-                return True
-            if parent not in seen:
-                seen.add(parent)
-                queue.append(parent)
-    return False

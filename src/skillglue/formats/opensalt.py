@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
 
-from skillglue.formats.case import _RELATIONS as ASSOCIATIONS
+from skillglue.formats.case import ASSOCIATIONS
 from skillglue.formats.headings import normalise
 from skillglue.formats.outline import Outline
 from skillglue.formats.table import Table, unread_columns

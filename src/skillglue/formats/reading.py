@@ -1,39 +1,32 @@
 """Reading whatever the user names: files, folders, documents and graphs."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.kinds import Reader
+from skillglue.formats.triples import Triples
 from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
 
-_MEDIA = (
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".mkv",
-    ".avi",
-    ".webm",
-    ".mp3",
-    ".wav",
-    ".iso",
-    ".pdf",
-    ".png",
-    ".jpg",
-    ".svg",
-)
+_MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
 
 
-def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Source]:
-    """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in the order given.
+def read(*sources: Any) -> list[Source]:
+    """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in order."""
+    return _read(sources, Reader(keep_graphs=False))
 
-    With `reason`, a last Source named "HermiT" holds what classifying the RDF sources adds. Doubtful
-    statements are kept from the reasoner unless `trust` is set.
-    """
-    reader = Reader(keep_graphs=reason)
+
+def read_with_graphs(*sources: Any) -> tuple[list[Source], list[Triples]]:
+    """Also give the RDF sources' triples, for a reasoner."""
+    reader = Reader(keep_graphs=True)
+    return _read(sources, reader), reader.graphs
+
+
+def _read(sources: Iterable[Any], reader: Reader) -> list[Source]:
     found: list[Source] = []
     unread: set[str] = set()
     # By length and first bytes, which spares hashing the whole of a large file.
@@ -62,10 +55,6 @@ def read(*sources: Any, reason: bool = False, trust: bool = False) -> list[Sourc
                         found.append(_unread(path, error))
     if reader.properties and len(found) > 1:
         found = [_without_properties(source, reader.properties) for source in found]
-    if reason:
-        from skillglue.formats import hermit
-
-        found.append(hermit.classify(reader.graphs, found, trust))
     return found
 
 
@@ -86,7 +75,7 @@ def _is_sssom_metadata(document: Document) -> bool:
 
 def _open_unless_media(path: str) -> Document:
     """A course's videos may be far past the size limit, and must not stop the rest from loading."""
-    if path.lower().endswith(_MEDIA):
+    if _MEDIA.search(path):
         raise UnknownFormatError("it is a media file or a PDF.")
     return open_document(path)
 
