@@ -1,0 +1,88 @@
+"""The application: the gate, the API, its description and the pages."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from pydantic import TypeAdapter
+from starlette.exceptions import HTTPException
+
+from skillglue.model import Error
+from skillglue.service import checking, contents, learning, operations, problems, questions
+from skillglue.service.gate import REVISION_HEADER, Gate
+from skillglue.service.shapes import ProblemJson
+from skillglue.service.state import Service
+
+_ROUTERS = (
+    checking.router,  # first, since routes are tried in order
+    questions.router,
+    learning.asking,
+    learning.reading,
+    learning.writing,
+    contents.reading,
+    contents.writing,
+    contents.uploading,
+    operations.router,
+)
+_SCHEMAS = "#/components/schemas/"
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        if not self.openapi_schema:
+            _describe_common_parts(super().openapi())
+        return super().openapi()
+
+
+def create_app(service: Service) -> FastAPI:
+    """In a route, `access.visit_of(request)` gives the service and the one revision that the request sees."""
+
+    @asynccontextmanager
+    async def running(app: FastAPI) -> AsyncIterator[None]:
+        service.start()
+        yield
+        service.stop()
+
+    app = _App(
+        title="skillglue",
+        summary="Check, search and assemble learning objects by competency, across taxonomies.",
+        version=version("skillglue"),
+        lifespan=running,
+        docs_url=None,  # both viewers load their scripts from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        exception_handlers=dict.fromkeys((Error, HTTPException, RequestValidationError), problems.handle),
+    )
+    app.add_middleware(Gate, service=service)
+    for router in _ROUTERS:
+        app.include_router(router)
+    if find_spec("skillglue.service.pages") and hasattr(
+        pages := import_module("skillglue.service.pages"), "router"
+    ):
+        app.include_router(pages.router, include_in_schema=False)
+    return app
+
+
+def _describe_common_parts(description: dict[str, Any]) -> None:
+    """What the gate and the error handlers add to every operation."""
+    components = description["components"]
+    components["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
+    problem = TypeAdapter(ProblemJson).json_schema(ref_template=_SCHEMAS + "{model}")
+    components["schemas"] = problem.pop("$defs") | {"ProblemJson": problem} | components["schemas"]
+    for unused in ("HTTPValidationError", "ValidationError"):
+        components["schemas"].pop(unused, None)
+    content = {problems.MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "ProblemJson"}}}
+    revision = {"description": "The catalog's revision.", "required": True, "schema": {"type": "integer"}}
+    for operation in (each for path in description["paths"].values() for each in path.values()):
+        responses = operation["responses"]
+        responses.pop("422", None)
+        responses["4XX"] = {"description": "The request was refused.", "content": content}
+        responses["503"] = {"description": "The store cannot be used just now.", "content": content}
+        for response in responses.values():
+            response["headers"] = {REVISION_HEADER: revision}

@@ -1,0 +1,14 @@
+"""What one request may ask. docs/service.md lists these."""
+
+BODY_BYTES = 4 << 20
+UPLOAD_MIB = 64  # by default
+FILES = 1_000  # in one upload
+NAMES = 100_000  # in one list of classes or objects
+BATCH = 1_000  # checks, objects, answers or learners
+PAGE = 1_000
+ITEMS = 500  # of a test
+PATTERNS = 10_000  # that a diagnosis chooses among
+STATES = 10_000  # that an explanation enumerates
+SOLVER_SECONDS = 30.0
+ID_LENGTH = 255  # of a learner's, an event's or an item's id
+CLOCK_SKEW_SECONDS = 300

@@ -1,0 +1,129 @@
+"""What all requests share, and the background work that keeps it current."""
+
+import asyncio
+import logging
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from skillglue.catalog import Catalog
+from skillglue.model import Error
+from skillglue.service import limits
+from skillglue.service.metrics import Metrics
+from skillglue.store import Replica, StoreUnavailableError
+from skillglue.store.credentials import Credential, valid_credentials
+
+if TYPE_CHECKING:
+    from skillglue.learners import BktModel, DinaModel
+
+log = logging.getLogger("skillglue.service")
+
+_POLL_SECONDS = 0.25
+_RETRY_SECONDS = 5.0  # after a load that failed
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Settings:
+    private: bool = False  # every call needs a token, as it must beyond loopback
+    hosts: Sequence[str] = ()  # names that a request may call the server, besides localhost and addresses
+    upload_mib: int = limits.UPLOAD_MIB
+    access_log: bool = False
+    bkt: "BktModel | None" = None
+    dina: "DinaModel | None" = None
+
+
+class Lane(ThreadPoolExecutor):
+    """Threads for one kind of work, so that a queue for it holds up no other kind."""
+
+    async def run(self, work: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self, work)
+
+
+class Service:
+    def __init__(
+        self, replica: Replica, settings: Settings, on_load: Callable[[], object] = lambda: None
+    ) -> None:
+        """`on_load` is called in the background once newly loaded sources have their indexes."""
+        self.replica, self.store, self.settings = replica, replica.store, settings
+        self.cookie = f"skillglue_{self.store.id}"  # browsers share cookies between ports
+        self.questions, self.solver = Lane(16), Lane(4)
+        self.database, self.edits, self.imports = Lane(8), Lane(4), Lane(1)
+        self.store_is_up = True
+        self.is_behind = False  # the store's sources do not load here
+        self.indexed: Catalog | None = None  # the sources whose lazy indexes have been built
+        self.wary_until = 0.0  # of answering small checks on the event loop
+        self.credentials: dict[str, Credential] = {}
+        self.metrics = Metrics(self)
+        self._on_load = on_load
+        self._stopping = threading.Event()
+        self.read_credentials()
+
+    def start(self) -> None:
+        for task in (self._follow_catalog, self._follow_credentials, self._build_indexes):
+            threading.Thread(target=self._repeat, args=(task,), daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        for lane in (self.questions, self.solver, self.database, self.edits, self.imports):
+            lane.shutdown(wait=False, cancel_futures=True)
+
+    def read_credentials(self) -> dict[str, Credential]:
+        """By digest. The copy lets catalog reads go on while the database is down."""
+        self.credentials = found = {c.digest: c for c in valid_credentials(self.store)}
+        return found
+
+    def _repeat(self, task: Callable[[], None]) -> None:
+        while not self._stopping.is_set():
+            try:
+                task()
+            except Exception as error:
+                log_failure("background work", error)
+                time.sleep(_RETRY_SECONDS)
+            self._stopping.wait(_POLL_SECONDS)
+
+    def _follow_credentials(self) -> None:
+        try:
+            self.read_credentials()
+        except StoreUnavailableError as error:
+            if self.store_is_up:
+                log.warning("%s Catalog reads go on.", error)
+            self.store_is_up = False
+        else:
+            if not self.store_is_up:
+                log.warning("The store is back.")
+            self.store_is_up = True
+
+    def _follow_catalog(self) -> None:
+        try:
+            self.replica.refresh()
+            self.is_behind = False
+        except StoreUnavailableError:
+            pass  # `_follow_credentials` reports it
+        except Error as error:
+            if not self.is_behind:
+                log.error("The store's newest revision does not load here, so the last is kept: %s", error)
+            self.is_behind = True
+            self._stopping.wait(_RETRY_SECONDS)
+
+    def _build_indexes(self) -> None:
+        snapshot = self.replica.snapshot
+        if snapshot.base is self.indexed:
+            return
+        for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
+            catalog.search(ready_for=(), limit=0)
+            catalog.index.covering(())
+            catalog.index.names.describe("")
+            catalog.find_classes("no such class", 1)
+        self._on_load()
+        self.indexed = snapshot.base
+
+
+def log_failure(where: str, error: BaseException) -> None:
+    """The message is left out, since it may quote a learner's data."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s in %s:\n%s", type(error).__name__, where, frames)

@@ -1,0 +1,168 @@
+"""A store as a folder of plain files, and back. Tokens are never exported."""
+
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from math import isfinite
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from skillglue.formats.document import open_document
+from skillglue.formats.markup import parse_json, unicode_text
+from skillglue.formats.saving import save
+from skillglue.model import Error, Finding, InputError, Location
+from skillglue.store.answers import Answer, every_answer, write_answers
+from skillglue.store.database import Store
+from skillglue.store.edits import Edit, read_edits
+from skillglue.store.replica import Outcome, Paths, Replica
+from skillglue.store.sources import StoredSource, from_disk, read_sources
+
+MANIFEST = "skillglue-export.json"
+VERSION = 1
+_ANSWERS = "answers.csv"
+_HEADER = ["learner_id", "event_id", "skill_id", "correct", "item_id", "timestamp"]
+_FORMULA = re.compile(r"['\s=+\-@＝＋－＠]")  # text that starts so gets an apostrophe, which import takes off
+
+
+class Counts(NamedTuple):
+    sources: int
+    edits: int
+    answers: int
+
+
+class Delivery(NamedTuple):
+    """All that one import brings."""
+
+    sources: list[StoredSource]
+    edits: list[Edit]
+    answers: list[Answer]
+    unread: list[Finding]
+
+
+def export(store: Store, folder: str | os.PathLike[str]) -> Counts:
+    """Write the store as it is at one moment. The folder appears whole, and only its owner can read it."""
+    target, location = Path(os.path.abspath(folder)), Location(os.fspath(folder))
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError("something is there already. Name a new or empty folder.", location)
+        draft = Path(tempfile.mkdtemp(prefix=".skillglue-", dir=target.parent))
+        try:
+            with store.reading() as connection:
+                counts = _write(connection, draft)
+            draft.replace(target)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        raise Error(f"cannot write it: {error.strerror}. Nothing was changed.", location) from error
+    return counts
+
+
+def _write(connection: Connection, folder: Path) -> Counts:
+    (folder / "sources").mkdir()
+    files: list[str] = []
+
+    def keep(label: str, data: bytes) -> str:
+        plain = re.sub(r"[^\w.-]", "_", label.rpartition("/")[2], flags=re.ASCII)[-100:]
+        files.append(f"sources/{len(files) + 1:03}-{plain}")
+        save(folder / files[-1], data)
+        return files[-1]
+
+    sources = [
+        {
+            "name": name,
+            "file": keep(name, source.data),
+            "neighbours": {path: keep(path, data) for path, data in sorted(source.neighbours.items())},
+        }
+        for name, source in read_sources(connection).items()
+    ]
+    edits = [edit.to_json() for edit in read_edits(connection) if edit.record or edit.basis]
+    manifest = {"version": VERSION, "sources": sources, "edits": edits}
+    save(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
+    return Counts(len(sources), len(edits), _write_answers(every_answer(connection), folder / _ANSWERS))
+
+
+def _write_answers(answers: Iterable[Answer], path: Path) -> int:
+    """Row by row, since there may be more than memory holds."""
+    count = 0
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(_HEADER)
+        for answer in answers:
+            cells = answer._replace(correct=int(answer.correct))  # type: ignore[arg-type]
+            writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in cells)
+            count += 1
+        stream.flush()
+        os.fsync(stream.fileno())
+    return count
+
+
+def gather(paths: Paths) -> Delivery:
+    """Read files, folders of sources and exports."""
+    delivery = Delivery([], [], [], [])
+    for path in map(Path, paths):
+        if path.name == MANIFEST or os.path.isfile(path / MANIFEST):
+            _read_export(path.parent if path.name == MANIFEST else path, delivery)
+        else:
+            delivery.sources.extend(from_disk(path, delivery.unread))
+    return delivery
+
+
+def deliver(replica: Replica, delivery: Delivery, removed: Sequence[str] = ()) -> tuple[Outcome, int]:
+    """Import it all in one transaction. Also returns how many answers were new."""
+    new: list[int] = []
+    outcome = replica.change_sources(
+        delivery.sources,
+        removed,
+        delivery.edits,
+        lambda connection: new.append(write_answers(connection, delivery.answers)),
+    )
+    return outcome, new[-1]
+
+
+def _read_export(folder: Path, delivery: Delivery) -> None:
+    document = open_document(folder / MANIFEST)
+
+    def read(file: str) -> bytes:
+        if (data := document.neighbour(file)) is None:
+            raise InputError(f"the export lacks {file}. Restore it, or export again.", document.location)
+        return data
+
+    manifest: Any = parse_json(document)
+    try:
+        if manifest["version"] > VERSION:
+            message = f"the export has format {manifest['version']}, which is newer. Upgrade skillglue."
+            raise InputError(message, document.location)
+        for entry in manifest["sources"]:
+            neighbours = {path: read(file) for path, file in entry["neighbours"].items()}
+            delivery.sources.append(StoredSource(entry["name"], read(entry["file"]), neighbours))
+        delivery.edits.extend(map(Edit.from_json, manifest["edits"]))
+    except Error:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError("it is not as `export` wrote it. Export again.", document.location) from error
+    delivery.answers.extend(_read_answers(folder / _ANSWERS))
+
+
+def _read_answers(path: Path) -> Iterator[Answer]:
+    """Strictly: a spreadsheet that saves the file may turn ids into numbers and round the times."""
+    rows, number = csv.reader(io.StringIO(unicode_text(open_document(path)), newline=""), strict=True), 1
+    try:
+        if next(rows, None) != _HEADER:
+            raise ValueError
+        for row in rows:
+            number += 1
+            if row:
+                learner, event, skill, correct, item, seconds = (cell.removeprefix("'") for cell in row)
+                if not (learner and event and skill and isfinite(float(seconds))) or "\0" in "".join(row):
+                    raise ValueError
+                yield Answer(learner, event, skill, bool(("0", "1").index(correct)), item, float(seconds))
+    except (ValueError, csv.Error) as error:
+        message = f"it is not as `export` wrote it, with the columns {','.join(_HEADER)}. Export again."
+        raise InputError(message, Location(str(path), row=number)) from error
