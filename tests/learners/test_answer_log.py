@@ -36,6 +36,7 @@ def times(*values, heading="timestamp"):
         ),
         FRAME.assign(timestamp=FRAME.timestamp * 1000, correct=pd.array([True, False, None], "boolean")),
         FRAME.assign(correct=["Correct", "INCORRECT", "NA"], notes=[[1], [2], []]),
+        FRAME.assign(correct=["1E+00", "0,000", "-1.0"]),
         FRAME.to_numpy(),
         FRAME.to_records(index=False),
         FRAME.to_dict("list"),
@@ -95,6 +96,7 @@ def test_spellings_of_one_time(value):
 def test_units_from_headings_and_whole_days():
     midnight = NOON - 725 * 60
     assert times(1500, heading="timestamp (ms)") == times(1500, heading="time_ms") == [1.5]
+    assert times(45382 + 725 / 1440) == pytest.approx([NOON], abs=0.01) and times(45382.5) == [45382.5]
     assert times(2, heading="day") == [172_800]
     assert times(45382, heading="date") == times(20240331) == times("20240331") == [midnight]
     rows = [{"user": "a", "skill": "s", "correct": 1, "date": "2024-03-31", "time": "12:05"}]

@@ -196,6 +196,12 @@ def test_fits_are_deterministic_report_progress_and_admit_stopping_early(log, pl
         fit_bkt(log.assign(correct=None), plain=plain)
 
 
+@pytest.mark.parametrize("bad", [{"context": 5}, {"progress": 3}, {"max_iterations": 0}])
+def test_bad_options_are_refused(bad, log):
+    with pytest.raises(InputError):
+        fit_bkt(log, **bad)
+
+
 def test_a_saved_model_comes_back_whole(model, log, tmp_path):
     model.save(tmp_path / "model.json")
     loaded = load_model(tmp_path / "model.json")

@@ -39,6 +39,7 @@ def test_an_unfitted_model_traces_one_learner():
 def test_no_answers_or_no_skill_means_nothing_known():
     for log in ([], [{"skill": "s", "correct": None}], answers("", "11111")):
         assert BktModel().trace(log, now=START).learner().skills == {}
+    assert [finding.code for finding in BktModel().trace(log).findings] == ["no-skill"]
 
 
 def test_a_skill_falls_due_just_when_it_stops_being_known():

@@ -43,6 +43,7 @@ _UNNAMED = {
     4: ("user_id", "skill_id", "item_id", "correct"),
     5: ("user_id", "skill_id", "item_id", "correct", "timestamp"),
 }
+_SIMPLE_NUMBER = re.compile(r"\d{1,30}(?:\.\d*)?")
 _EMPTY = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", ".", "-", "–", "—", "?"))
 _SCORES = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "correct", "right", "pass", "✓", "✔"), 1),
@@ -158,7 +159,10 @@ def _parse(table: Table, column: int, cells: Coded, parse: Callable[[str], float
 
 
 def _plain_score(cell: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0*$", "", cell.lower())
+    try:
+        return f"{numerals.number(cell, ',' if ',' in cell else '.'):.15g}"
+    except InputError:
+        return cell.lower()
 
 
 def _is_scores(cells: Sequence[str]) -> bool:
@@ -189,20 +193,19 @@ def _scores(table: Table, column: int) -> NDArray[np.int8]:
 def numbers_in(cells: Coded, mark: str = ".") -> NDArray[np.float64] | None:
     """The column as numbers, with NaN for empty cells, if it holds nothing else."""
     try:
-        values = [np.nan if name.lower() in _EMPTY else _number(name, mark) for name in cells.names]
+        values = [np.nan if name.lower() in _EMPTY else numerals.number(name, mark) for name in cells.names]
     except InputError:
         return None
     return np.array(values, dtype=float)[cells.codes]
 
 
-def _number(cell: str, mark: str) -> float:
-    return float(cell) if cell.isdecimal() and len(cell) < 30 else numerals.number(cell, mark)
-
-
 def _numbers(table: Table, column: int) -> NDArray[np.float64] | None:
     if (numbers := typed_numbers(table.columns[column])) is not None:
         return numbers.astype(float)
-    cells = coded(table.columns[column])
+    texts = table.columns[column]
+    if isinstance(texts, list) and all(map(_SIMPLE_NUMBER.fullmatch, texts)) and table.decimal_mark:
+        return np.fromiter(map(float, texts), float, len(texts))
+    cells = coded(texts)
     return numbers_in(cells, numerals.decimal_mark(cells.names, table.decimal_mark))
 
 

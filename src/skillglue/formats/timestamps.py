@@ -37,7 +37,7 @@ def from_numbers(numbers: NDArray[np.float64], heading: str = "") -> NDArray[np.
         seconds = numbers / 1000
     elif normalise(heading) in ("day", "days"):
         seconds = numbers * DAY
-    elif "date" in normalise(heading) and not ((numbers < 20_000) | (numbers > 80_000)).any():
+    elif heading and _are_spreadsheet_days(numbers, heading):
         seconds = (numbers - _SPREADSHEET_1970) * DAY
     else:
         seconds = numbers
@@ -45,6 +45,13 @@ def from_numbers(numbers: NDArray[np.float64], heading: str = "") -> NDArray[np.
         if (finer := seconds > 1e11).any():
             seconds = np.where(finer, seconds / 1000, seconds)
     return np.where(np.abs(seconds) > _LATEST, np.inf, seconds)
+
+
+def _are_spreadsheet_days(numbers: NDArray[np.float64], heading: str) -> bool:
+    """As in 45365.378472. Seconds hardly ever stay in this range and are finer than a thousandth."""
+    if ((numbers < 30_000) | (numbers > 60_000)).any():
+        return False
+    return "date" in normalise(heading) or bool((np.abs(numbers - numbers.round(3)) > 1e-7).any())
 
 
 def day_comes_first(cells: Iterable[str]) -> bool | None:

@@ -14,6 +14,7 @@ from skillglue.learners.chain_calibration import calibrate_chain
 from skillglue.learners.histories import Histories
 from skillglue.learners.latent_classes import MAX_ITERATIONS, Progress
 from skillglue.learners.mastery_chain import Differences, log_odds
+from skillglue.learners.patterns import check_count
 from skillglue.learners.plain_bkt import fit_plain
 from skillglue.learners.shrunk_logistic import Stages, fit_logistic
 from skillglue.model import InputError
@@ -23,7 +24,7 @@ def fit_bkt(
     log: Any,
     *,
     plain: bool = False,
-    context: str | Iterable[str] = (),
+    context: str | Iterable[str] | None = None,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress | None = None,
 ) -> BktModel:
@@ -33,16 +34,20 @@ def fit_bkt(
     answer, or "time_of_day". `progress` is called with the step and the log-likelihood of the part being
     fitted.
     """
-    contexts = [context] if isinstance(context, str) else list(map(str, context or ()))
+    several = isinstance(context, Iterable) and not isinstance(context, str)
+    contexts = [] if context is None else list(map(str, context if several else [context]))
     if plain and contexts:
         raise InputError("textbook BKT has no context. Leave out either plain or context.")
-    if not isinstance(max_iterations, int) or max_iterations < 1:
-        raise InputError(f"max_iterations is {max_iterations!r}. Give a whole number from 1 up.")
+    check_count(max_iterations, "max_iterations")
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is {progress!r}. Give a function of the step and the log-likelihood.")
     answers = read_answer_log(log)
     if answers.correct.max(initial=UNSCORED) == UNSCORED:
         raise InputError(
             "no answer has a score, so there is nothing to fit. Give 1 or 0.", answers.table.location()
         )
+    if not any(answers.skills.names):
+        raise InputError("no answer names a skill. Fill in the skill column.", answers.table.location())
     for name in contexts:
         if answers.table.find(name) == answers.table.find(*CORRECT):
             raise InputError(

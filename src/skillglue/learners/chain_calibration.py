@@ -25,6 +25,7 @@ _MOST = np.array([[0.9], [0.6], [0.5], [0.3]])
 # Standard deviations on the working scale, which is log-odds, and the logarithm for forgetting.
 _POOLED_SPREAD = np.array([[1.0], [1.0], [1.0], [1.0], [2.0]])
 _SKILL_SPREAD = np.array([[0.7], [0.6], [0.6], [0.6], [0.5]])
+_FEW_ANSWERS = 300  # a skill with fewer is held closer still, or it would learn those answers by heart
 _INFORMATION = np.array([[0.02], [0.015], [0.015], [0.01], [0.005]])  # roughly, in one answer
 _DEFAULTS = np.array(astuple(BktParameters()))[:, None]
 _CENTRE = np.vstack([log_odds(_DEFAULTS[:4] / _MOST), np.log(_DEFAULTS[4:])])
@@ -35,9 +36,7 @@ def calibrate_chain(
 ) -> tuple[Floats, Floats, Differences]:
     """The pooled parameters, a column of parameters for each skill of the log, and the differences."""
     fit = _Posterior(histories, ease)
-    answers = np.bincount(fit.skill, minlength=fit.skills)
-    curvature = np.hstack([fit.pooled_curvature, _INFORMATION * answers + _SKILL_SPREAD**-2])
-    curvature = np.concatenate([answers.sum() * np.array([0.005, 0.005]) + 1, curvature.ravel()])
+    curvature = np.concatenate([np.full(2, 0.005 * len(fit.skill) + 1), fit.curvature.ravel()])
     low, high = np.full(len(curvature), -15.0), np.full(len(curvature), 15.0)
     low[:2], high[:2] = 0.0, 3.0
     start = np.concatenate([[0.5, 0.5], np.zeros(len(curvature) - 2)])
@@ -60,10 +59,13 @@ class _Posterior:
         self.skill, self.skills = histories.log.skills.codes[rows], len(histories.log.skills.names)
         self._ease, self._first, self._right = ease, history.first, histories.right[rows]
         self._given = history.days[rows], stand.item_ease[rows], stand.ability[rows]
-        # How far each skill moves with the pool: wholly if it has no answers. This unties the terms.
-        information = _INFORMATION * np.bincount(self.skill, minlength=self.skills)
-        self._follows = 1 / (1 + information * _SKILL_SPREAD**2)
-        self.pooled_curvature = (information * self._follows).sum(axis=1, keepdims=True) + _POOLED_SPREAD**-2
+        answers = np.bincount(self.skill, minlength=self.skills)
+        self._precision = (answers + _FEW_ANSWERS) / (answers + 1) / _SKILL_SPREAD**2
+        # Each skill moves with the pool as far as its answers leave it free to. This unties the terms.
+        information = _INFORMATION * answers
+        self._follows = self._precision / (self._precision + information)
+        pooled = (information * self._follows).sum(axis=1, keepdims=True) + _POOLED_SPREAD**-2
+        self.curvature = np.hstack([pooled, information + self._precision])
 
     def unpack(self, terms: Floats) -> tuple[Floats, Floats, Differences]:
         prior, learn = terms[:2].tolist()
@@ -80,7 +82,7 @@ class _Posterior:
         weights = [slopes[0] @ ability, slopes[1] @ ability]
         own = np.array([np.bincount(self.skill, slope, self.skills) for slope in slopes])
         own[:4] *= (1 - natural[:4] / _MOST) / (1 - natural[:4])
-        pull, pooled_pull = (skills - pooled) / _SKILL_SPREAD**2, pooled / _POOLED_SPREAD**2
+        pull, pooled_pull = (skills - pooled) * self._precision, pooled / _POOLED_SPREAD**2
         own -= pull
         shared = (own * self._follows + pull).sum(axis=1, keepdims=True) - pooled_pull
         penalty = (pull * (skills - pooled)).sum() + (pooled_pull * pooled).sum() + terms[:2] @ terms[:2]

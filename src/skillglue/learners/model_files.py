@@ -41,6 +41,8 @@ class Model(ABC):
 
 def load_model(source: str | os.PathLike[str] | Document) -> Model:
     """Read a model of any kind that `save` wrote."""
+    if not isinstance(source, str | os.PathLike | Document):
+        raise InputError(f"a {type(source).__name__} is not a model file. Give its path.")
     document = (source if isinstance(source, Document) else open_document(source)).unpacked()
     content = _content(document)
     version, kind = content.get("version"), content.get("kind")

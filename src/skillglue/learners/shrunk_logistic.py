@@ -7,8 +7,8 @@ import numpy as np
 
 from skillglue.learners.latent_classes import Ascent, Floats, Indices, Progress, softplus
 
-_RIDGE = 10.0  # the precision of each feature's weight
-_ROUNDS = 3  # of fitting, and then estimating how widely each kind of effect is spread
+_RIDGE = 20.0  # the precision of each feature's weight
+_ROUNDS = 5  # of fitting, and then estimating how widely each kind of effect is spread
 _ANSWERS_FOR_FULL_PRECISION = 200
 
 

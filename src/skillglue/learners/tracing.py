@@ -17,7 +17,7 @@ from skillglue.learners.mastery_chain import Mastery
 from skillglue.learners.remedial import Status
 from skillglue.learners.traced_classes import as_classes, class_knows
 from skillglue.learners.traces import LearnerTrace, SkillTrace, Trace, TracedAnswer
-from skillglue.model import Finding, Location, Severity
+from skillglue.model import Finding, InputError, Location, Severity
 
 if TYPE_CHECKING:
     from skillglue.catalog.catalog import Catalog
@@ -31,11 +31,18 @@ _NEVER = 1e6  # days
 
 
 def trace(model: BktModel, log: AnswerLog, now: object, catalog: Catalog | None) -> Trace:
+    if catalog is not None and not hasattr(catalog, "resolve"):
+        raise InputError(f"a {type(catalog).__name__} is not a catalog. Give what skillglue.load returns.")
     findings: list[Finding] = []
     place = Location(log.table.name)
     if not model.converged:
         message = "the model's fit had not converged. Fit it again with a higher max_iterations."
         findings.append(Finding("not-converged", Severity.WARNING, message, place))
+    if log.skills.names[:1] == ("",):
+        message = "answers that name no skill, as this one, count for none."
+        findings.append(
+            Finding("no-skill", Severity.WARNING, message, log.table.location(log.skills.first_row("")))
+        )
     seconds = None if now is None else moment(now)
     if log.seconds is not None:
         seconds = float(np.nanmax(log.seconds)) if seconds is None else seconds
