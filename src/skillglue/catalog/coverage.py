@@ -17,7 +17,6 @@ from skillglue.catalog.loading import taxonomies_named
 from skillglue.knowledge import Closure, Rules, Split, cycles, reach
 from skillglue.model import COMPLETED, InputError, Taxonomy
 
-
 _Edges = Mapping[int, Sequence[int]]
 
 
@@ -57,7 +56,9 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     loaded = names.classes.taxonomies.values()
     chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
     with collector_paused():
-        members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else _tags(index)
+        members = (
+            chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else tags_in_use(index)
+        )
         tree = list(_tree(index, list(dict.fromkeys(members))))
         teaching = _Teaching(index)
         behind = {
@@ -73,7 +74,7 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     return Coverage(chosen, {status: counts[status] for status in Status}, rows)
 
 
-def _tags(index: Index) -> list[int]:
+def tags_in_use(index: Index) -> list[int]:
     objects, names = index.objects, index.names
     used = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
     ids = names.ids

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
+from skillglue.catalog.coverage import tags_in_use
 from skillglue.catalog.folding import is_iri
 from skillglue.catalog.index import Index
 from skillglue.catalog.metadata import quoted
@@ -134,8 +135,7 @@ def unconnected_taxonomies(index: Index) -> Iterator[Finding]:
     groups: dict[str, list[str]] = {}
     for key, taxonomy in classes.taxonomies.items():
         groups.setdefault(index.connections.group(next(iter(taxonomy.classes))), []).append(key)
-    objects = index.objects
-    tags = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
+    tags = tags_in_use(index)
     used = {index.connections.group(index.names.ids[number]) for number in tags if number < classes.defined}
     files = {t.id: source.location for source in reversed(classes.sources) for t in source.taxonomies}
     main, *others = sorted(groups, key=lambda group: group not in used)
