@@ -105,9 +105,9 @@ def _with_row_names(table: Table, source: Any) -> Table:
 
 
 def _is_log(table: Table) -> bool:
-    # A wide table may well have the columns "student", "class" and "score" beside its items.
+    # A wide table may well have the columns "class" and "score" beside its items.
     subjects = [name for name in (*answer_log.ITEM, *answer_log.SKILL) if name != "class"]
-    return table.has(*subjects) and table.has(*answer_log.CORRECT) and table.has(*answer_log.LEARNER)
+    return table.has(*subjects) and table.has(*answer_log.CORRECT)
 
 
 def _as_log(table: Table) -> AnswerLog:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from skillglue.learners.patterns import ideal_patterns as ideal_patterns
     from skillglue.learners.prerequisites import prerequisite_subgraph as prerequisite_subgraph
     from skillglue.learners.remedial import Status as Status
+    from skillglue.learners.remedial_courses import RemedialPlan as RemedialPlan
+    from skillglue.learners.remedial_courses import remedial_plans as remedial_plans
     from skillglue.learners.traces import LearnerTrace as LearnerTrace
     from skillglue.learners.traces import Trace as Trace
 
@@ -36,6 +38,7 @@ _MODULES = {
     "IrtModel": "irt",
     "LearnerDiagnosis": "diagnosis_result",
     "LearnerTrace": "traces",
+    "RemedialPlan": "remedial_courses",
     "Status": "remedial",
     "Trace": "traces",
     "diagnose": "diagnosis",
@@ -46,6 +49,7 @@ _MODULES = {
     "ideal_patterns": "patterns",
     "load_model": "model_files",
     "prerequisite_subgraph": "prerequisites",
+    "remedial_plans": "remedial_courses",
 }
 __all__ = list(_MODULES)
 
@@ -53,9 +57,6 @@ __all__ = list(_MODULES)
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name == "load_model":  # it returns only the kinds of model that have been imported
-        for module in ("bkt", "dina", "irt"):
-            import_module(f"{__name__}.{module}")
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 

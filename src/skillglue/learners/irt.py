@@ -27,6 +27,7 @@ from skillglue.model import Finding, InputError, LimitError, Severity
 from skillglue.spaces.labels import distinct_labels, positions
 
 MODELS = ("rasch", "2pl")
+_SLIGHT_SLOPE = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +144,7 @@ def fit_irt(
     sheet = read_answer_sheet(responses)
     require_answers(sheet)
     if len(sheet.items) <= dimensions:
-        message = f"{dimensions} dimensions need at least {dimensions + 1} items. Give more items."
+        message = f"this model needs at least {dimensions + 1} items. Give more."
         raise InputError(message, sheet.location)
     rows, ascent = AnswerRows(sheet.scores), Ascent(max_iterations, progress)
     fit = calibrate(rows, dimensions, rasch, ascent)
@@ -183,7 +184,7 @@ def _item_findings(sheet: AnswerSheet, rows: AnswerRows, fit: Calibration) -> li
             'Give more learners, or use model="rasch".'
         )
         findings.append(Finding("extreme-discrimination", Severity.WARNING, message, place))
-    if items := items_where(sheet, (fit.slopes < 0).all(axis=1)):
+    if items := items_where(sheet, fit.slopes.max(axis=1) < -_SLIGHT_SLOPE):
         message = f"weaker learners do better on the items {items}. Check their answer key."
         findings.append(Finding("negative-discrimination", Severity.WARNING, message, place))
     if fit.coarse:

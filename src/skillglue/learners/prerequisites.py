@@ -1,7 +1,10 @@
 """Prerequisite graphs, and the three subgraphs that Huang, Liang, Li and Ye compare."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
@@ -25,7 +28,11 @@ def read_prerequisites(
         before = table.require(*headings.BEFORE, *headings.FROM)
         after = table.require(*headings.AFTER, *headings.TO, *headings.SKILLS)
         rows = zip(table.columns[before], table.columns[after], table.locations(), strict=True)
-        return [(resolve(first, at), resolve(then, at)) for first, then, at in rows if first and then]
+        return [
+            (resolve(first, at), resolve(then, at))
+            for firsts, thens, at in rows
+            for first, then in product(_names_in(firsts), _names_in(thens))
+        ]
     if isinstance(prerequisites, Mapping):
         raise InputError(
             "prerequisites is a mapping, which could run either way. Give (before, after) pairs."
@@ -41,11 +48,20 @@ def read_prerequisites(
     return pairs
 
 
+def _names_in(cell: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split("[;\n]", cell))))
+
+
 def skill_name(name: object) -> str:
     """A whole number names the skill of that name, as the columns of an array are numbered from 0."""
     if isinstance(name, str) or hasattr(name, "__index__"):
         return str(name)
     raise InputError(f"{brief(name)} cannot name a skill. Give a string.")
+
+
+def plain_name(name: str) -> str:
+    """Without the differences that come from typing: case, spacing, a full stop, or a letter's form."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def graph_of(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, None]]:

@@ -12,7 +12,7 @@ from skillglue.formats import skill_table
 from skillglue.formats.answer_log import UNSCORED
 from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.formats.document import Document
-from skillglue.learners.prerequisites import skill_name
+from skillglue.learners.prerequisites import plain_name, skill_name
 from skillglue.model import Finding, InputError, Severity
 from skillglue.spaces import SkillMap, SkillMultiMap
 from skillglue.spaces.labels import listed
@@ -114,8 +114,8 @@ def _with_items(sheet: AnswerSheet, items: Sequence[str], owner: str) -> tuple[A
     if set(sheet.items) != set(items) and _match_by_order(sheet, items, owner):
         return replace(sheet, items=tuple(items)), []
     column = {item: index for index, item in enumerate(sheet.items)}
-    loose = {_plain(item): column[item] for item in sorted(column.keys() - set(items))}
-    columns = [column[item] if item in column else loose.pop(_plain(item), -1) for item in items]
+    loose = {plain_name(item): column[item] for item in sorted(column.keys() - set(items))}
+    columns = [column[item] if item in column else loose.pop(plain_name(item), -1) for item in items]
     absent = [item for item, index in zip(items, columns, strict=True) if index < 0]
     unused = np.setdiff1d(np.flatnonzero((sheet.scores != UNSCORED).any(axis=0)), columns)
     extra = [sheet.items[index] for index in unused]
@@ -140,7 +140,3 @@ def _match_by_order(sheet: AnswerSheet, items: Sequence[str], owner: str) -> boo
 
 def _numbered(names: Sequence[str]) -> bool:
     return any(list(names) == list(map(str, range(first, first + len(names)))) for first in (0, 1))
-
-
-def _plain(name: str) -> str:
-    return "".join(name.casefold().split())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from skillglue.catalog import Catalog
 from skillglue.knowledge.walks import cycles, reach
-from skillglue.learners.prerequisites import Graph, graph_of, read_prerequisites
+from skillglue.learners.prerequisites import Graph, graph_of, plain_name, read_prerequisites
 from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 
 _PLACE = Location("the prerequisites")
@@ -112,11 +112,11 @@ def _rules(catalog: Catalog, tested: Sequence[str], covered: Callable[[str], set
 def _stray_names(tested: Sequence[str], pairs: list[tuple[str, str]]) -> list[Finding]:
     """A prerequisite may name an untested skill, so only a likely misspelling is reported."""
     names = dict.fromkeys(name for pair in pairs for name in pair)
-    by_case = {skill.casefold(): skill for skill in tested if skill not in names}
+    alike = {plain_name(skill): skill for skill in tested}
     messages = [
-        f'"{name}" is taken for another skill than the tested "{by_case[name.casefold()]}". Spell them alike.'
+        f'"{name}" is taken for another skill than the tested "{alike[plain_name(name)]}". Spell them alike.'
         for name in names
-        if name.casefold() in by_case and name not in tested
+        if plain_name(name) in alike and name not in tested
     ]
     if names and not messages and names.keys().isdisjoint(tested):
         messages.append(
