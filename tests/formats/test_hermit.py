@@ -67,8 +67,15 @@ def test_missing_java(monkeypatch, tmp_path):
 
 
 def test_a_row_that_names_classes_by_label_can_make_an_axiom_doubtful(java):
-    axioms = ':a owl:equivalentClass :b; rdfs:label "Ay" . :b rdfs:label "Bee" .'
+    axioms = ':c rdfs:subClassOf :a, :d . :d owl:equivalentClass :b; rdfs:label "Dee" . :b rdfs:label "Bee" .'
     documents = [Document("o.ttl", (PREFIXES + BOTH + axioms).encode())]
-    assert load(*documents, reason=True).covers(["both"], "a")
-    documents.append(Document("m.csv", b"from,relation,to\nAy,part of,Bee\n"))
-    assert not load(*documents, reason=True).covers(["both"], "a")
+    assert load(*documents, reason=True).covers(["both"], "c")
+    documents.append(Document("m.csv", b"from,relation,to\nDee,part of,Bee\n"))
+    assert not load(*documents, reason=True).covers(["both"], "c")
+
+
+def test_reasoning_never_loses_what_was_covered_without_it(java):
+    catalog = load(Document("o.ttl", (PREFIXES + BOTH + ":a owl:equivalentClass :b .").encode()), reason=True)
+    assert catalog.covers(["a"], "b")
+    assert catalog.covers(["b"], "both")
+    assert catalog.explain("a", ["both"]).gap.cause == "doubtful"

@@ -17,12 +17,11 @@ from pyoxigraph import Literal
 from skillglue.formats import terms
 from skillglue.formats.terms import EQUIVALENT_CLASS, INTERSECTION, OWL, RDF, SUBCLASS_OF, UNIONS, XSD
 from skillglue.formats.triples import Triples, is_named
-from skillglue.model import Error, InputError, LimitError, Location, Relation, Source, Statement
+from skillglue.model import INFERRED, Error, InputError, LimitError, Relation, Source, Statement
 
 Edge = tuple[str, str]  # a class, and one that it covers
 
 MAX_SECONDS = 300
-_NAME = "HermiT"
 _NOT_LOGICAL = frozenset((terms.IMPORTS, OWL + "versionIRI", terms.RDFS + "comment", *terms.LABELS))
 _PLAIN = ("", XSD + "string", RDF + "PlainLiteral")
 
@@ -31,15 +30,14 @@ def classify(graphs: Sequence[Triples], doubtful: set[Edge], sources: Sequence[S
     """The hierarchy that follows from the graphs' OWL axioms, less those that state a doubtful edge."""
     iris: dict[str, str] = {}
     output = _run("".join(_ntriples(graphs, doubtful, iris))) if graphs else ""
-    location = Location(_NAME)
     statements = []
     for kind, group in sorted(_axioms(output, iris)):
         if kind == "EquivalentClasses" and OWL + "Nothing" in group:
             raise _unsatisfiable([iri for iri in group if iri != OWL + "Nothing"], sources)
         first, *others = [iri for iri in group if iri not in terms.UNIVERSAL] or [""]
         relation = Relation.SAME if kind == "EquivalentClasses" else Relation.SUBCLASS
-        statements += [Statement(first, relation, (other,), location) for other in others]
-    return Source(_NAME, "inferred by reasoning", statements=statements)
+        statements += [Statement(first, relation, (other,), INFERRED) for other in others]
+    return Source(INFERRED.file, "inferred by reasoning", statements=statements)
 
 
 def _withheld_links(graph: Triples, doubtful: set[Edge]) -> set[tuple[str, str, str]]:

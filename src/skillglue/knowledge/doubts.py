@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillglue.knowledge.rules import Rules
 from skillglue.knowledge.walks import cycles
-from skillglue.model import Relation, Statement
+from skillglue.model import INFERRED, Relation, Statement
 
 LEAST_CONFIDENCE = 0.5
 _ONE_WAY = (Relation.SUBCLASS, Relation.BROAD)
@@ -51,17 +51,27 @@ def without(statements: Sequence[Statement], doubts: Sequence[Doubt]) -> Sequenc
 
 
 def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
-    """Set aside what would let a class cover its own ancestor: mappings first, then hierarchy if need be."""
+    """Set aside what would let a class cover its own ancestor, the least trusted kind of statement first."""
     doubts: list[Doubt] = []
     while on_cycles := _on_one_way_cycles(rules):
+        weakest = min(_standing(statement) for statement, _ in on_cycles)
         found = [
-            Doubt(statement, Ground.MAPPING_CYCLE, cycle=cycle)
-            for statement, cycle in on_cycles
-            if statement.relation is not Relation.SUBCLASS
-        ] or [Doubt(statement, Ground.HIERARCHY_CYCLE, cycle=cycle) for statement, cycle in on_cycles]
+            Doubt(
+                s,
+                Ground.HIERARCHY_CYCLE if s.relation is Relation.SUBCLASS else Ground.MAPPING_CYCLE,
+                cycle=cycle,
+            )
+            for s, cycle in on_cycles
+            if _standing(s) == weakest
+        ]
         doubts += found
         rules = Rules(without(rules.statements, found), rules.number)
     return rules, doubts
+
+
+def _standing(statement: Statement) -> tuple[bool, bool]:
+    """A reasoner's conclusion must never cost a stated fact its place, nor a mapping the hierarchy."""
+    return statement.location != INFERRED, statement.relation is Relation.SUBCLASS
 
 
 def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:

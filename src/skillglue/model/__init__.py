@@ -15,12 +15,13 @@ from skillglue.model.objects import (
     Tags,
 )
 from skillglue.model.source import Source
-from skillglue.model.statements import COVERING, LOOSE, Class, Relation, Statement, Taxonomy
+from skillglue.model.statements import COVERING, INFERRED, LOOSE, Class, Relation, Statement, Taxonomy
 
 __all__ = [
     "COMPLETED",
     "COVERING",
     "DIFFICULTIES",
+    "INFERRED",
     "LOOSE",
     "NO_METADATA",
     "Class",

@@ -25,6 +25,8 @@ class Relation(StrEnum):
 COVERING = frozenset({Relation.SUBCLASS, Relation.BROAD, Relation.SAME})
 LOOSE = frozenset({Relation.CLOSE, Relation.RELATED, Relation.REPLACED_BY})
 
+INFERRED = Location("HermiT")  # where a reasoner's conclusions stand
+
 
 class Statement(NamedTuple):
     """One stated fact. Only a split has more than one object."""
