@@ -96,7 +96,7 @@ def test_spellings_of_one_time(value):
 def test_units_from_headings_and_whole_days():
     midnight = NOON - 725 * 60
     assert times(1500, heading="timestamp (ms)") == times(1500, heading="time_ms") == [1.5]
-    assert times(45382 + 725 / 1440) == pytest.approx([NOON], abs=0.01) and times(45382.5) == [45382.5]
+    assert times(45382 + 725 / 1440) == [NOON] and times(45382.5) == [45382.5]
     assert times(2, heading="day") == [172_800]
     assert times(45382, heading="date") == times(20240331) == times("20240331") == [midnight]
     rows = [{"user": "a", "skill": "s", "correct": 1, "date": "2024-03-31", "time": "12:05"}]

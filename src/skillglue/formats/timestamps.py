@@ -38,7 +38,7 @@ def from_numbers(numbers: NDArray[np.float64], heading: str = "") -> NDArray[np.
     elif normalise(heading) in ("day", "days"):
         seconds = numbers * DAY
     elif heading and _are_spreadsheet_days(numbers, heading):
-        seconds = (numbers - _SPREADSHEET_1970) * DAY
+        seconds = ((numbers - _SPREADSHEET_1970) * DAY).round(3)
     else:
         seconds = numbers
     for _ in ("milliseconds", "microseconds", "nanoseconds"):
