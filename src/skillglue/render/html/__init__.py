@@ -23,7 +23,7 @@ def check_page(catalog: Catalog, report: Report) -> str:
 
 
 def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
-    outline = Outline(coverage)
+    outline = Outline(coverage, catalog.index.names.classes.home)
     return fill(
         "coverage_report.html",
         catalog=catalog,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,25 +13,33 @@ MOST_CLASSES = 10_000
 
 
 class Outline:
-    def __init__(self, coverage: Coverage) -> None:
+    def __init__(self, coverage: Coverage, home: Mapping[str, str]) -> None:
+        """`home` gives each class's taxonomy."""
         self.coverage = coverage
         self.place = {row.id: place for place, row in enumerate(coverage.rows)}
-        self._children: dict[str | None, list[Row]] = {}
+        self.roots: dict[str, list[Row]] = {}  # by taxonomy; under "" where the classes are only tags
+        self.children: dict[str, list[Row]] = {}
         for row in coverage.rows:
-            self._children.setdefault(row.parent, []).append(row)
-        self.under: dict[str, Counter[str]] = {name: Counter() for name in self._children if name is not None}
+            if row.parent is None:
+                self.roots.setdefault(home.get(row.id, ""), []).append(row)
+            else:
+                self.children.setdefault(row.parent, []).append(row)
+        self.under: dict[str, Counter[str]] = {}
         for row in reversed(coverage.rows):
-            if row.parent is not None:
-                self.under[row.parent][row.status] += 1
-                if row.id in self.under:
-                    self.under[row.parent].update(self.under[row.id])
+            if row.id in self.children:
+                self.under[row.id] = self.counts(self.children[row.id])
 
     def row(self, name: str) -> Row:
         return self.coverage.rows[self.place[name]]
 
-    def children(self, name: str | None) -> Sequence[Row]:
-        """The roots are the children of None."""
-        return self._children.get(name, ())
+    def counts(self, rows: Iterable[Row]) -> Counter[str]:
+        """The statuses of these classes and of all under them."""
+        counts = Counter[str]()
+        for row in rows:
+            counts[row.status] += 1
+            if row.id in self.under:
+                counts.update(self.under[row.id])
+        return counts
 
     def descendants(self, name: str) -> Sequence[Row]:
         first = self.place[name] + 1

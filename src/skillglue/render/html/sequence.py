@@ -14,7 +14,7 @@ from skillglue.model import LimitError
 MOST_ROWS = 300
 _MOST_ROOMY_ROWS = 24
 _ROWS_BEFORE_FIRST_GAP = 50
-_ROWS_IN_BAND = 15  # a printed page may break between bands
+_ROWS_IN_BAND = 10  # a printed page may break between bands
 _MOST_PROOFS = 2_000
 _MOST_PROOF_STEPS = 1_000_000
 _MOST_ARCS = 1_500

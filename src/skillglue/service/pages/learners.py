@@ -1,0 +1,40 @@
+"""Learners: who has answers, and one learner's mastery and next objects."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from skillglue.service import bodies, limits
+from skillglue.service.access import Access, visit_of
+from skillglue.service.learning import next_for, trace_of
+from skillglue.service.pages.course import Course
+from skillglue.service.pages.showing import Values, page, page_router
+from skillglue.store import answers
+
+router = page_router(Access.LEARNERS)
+
+_LEARNERS = 100
+_NEXT_OBJECTS = 10
+
+Learner = Annotated[str, Query(max_length=limits.ID_LENGTH, pattern=bodies.PRINTABLE)]
+
+
+@router.get("/learners")
+async def learners(request: Request, after: Learner = "") -> Response:
+    service = visit_of(request).service
+    found = await service.database.run(lambda: answers.learners(service.store, after, _LEARNERS + 1))
+    listed = {"learners": found[:_LEARNERS], "more": len(found) > _LEARNERS}
+    return await page(request, "learners.html", lambda: listed)
+
+
+@router.get("/learner")
+async def learner(request: Request, id: Learner) -> Response:
+    visit = visit_of(request)
+    trace, findings = await trace_of(visit, id)
+
+    def shown() -> Values:
+        offers = next_for(visit.catalog, id, trace.knows, _NEXT_OBJECTS)["objects"]
+        course = Course(knows=trace.knows)
+        return {"id": id, "trace": trace, "findings": findings, "offers": offers, "course": course}
+
+    return await page(request, "learner.html", shown)

@@ -1,0 +1,78 @@
+"""The sources, and what was found in them. The API's own routes make the changes."""
+
+import json
+from typing import Annotated
+
+from fastapi import Form, Request, Response
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.lint import CODES
+from skillglue.catalog.wording import listing
+from skillglue.model import Error
+from skillglue.render.audit_text import say_read
+from skillglue.service import contents
+from skillglue.service.access import Access, visit_of
+from skillglue.service.pages.showing import Offset, Values, page, page_router, per_catalog, refusal_of
+
+reading = page_router()
+writing = page_router(Access.WRITE)
+uploading = page_router(Access.UPLOAD)
+
+_FINDINGS = 200
+
+_lint = per_catalog(Catalog.lint)
+
+
+@reading.get("/sources")
+async def sources(request: Request) -> Response:
+    return await _sources_page(request, {})
+
+
+@uploading.post("/sources")
+async def upload(request: Request) -> Response:
+    try:
+        outcome = _outcome(await contents.upload_sources(request))
+    except Error as error:
+        outcome = refusal_of(error)
+    return await _sources_page(request, outcome)
+
+
+@writing.post("/sources/remove")
+async def remove(request: Request, name: Annotated[str, Form()]) -> Response:
+    return await _sources_page(request, _outcome(await contents.remove_source(request, name)))
+
+
+@reading.get("/findings")
+async def findings(request: Request, code: str, offset: Offset = 0) -> Response:
+    catalog = visit_of(request).catalog
+
+    def listed() -> Values:
+        found = next((group.findings for group in _lint(catalog).groups if group.code == code), ())
+        return {"code": code, "meanings": CODES, "found": found, "offset": offset, "size": _FINDINGS}
+
+    return await page(request, "findings.html", listed)
+
+
+def _outcome(written: Response) -> Values:
+    names = json.loads(bytes(written.body))
+    verbs = [verb for verb in ("added", "replaced", "unchanged", "removed") if names[verb]]
+    return {"said": " ".join(f"{verb.capitalize()}: {listing(names[verb])}." for verb in verbs)}
+
+
+async def _sources_page(request: Request, outcome: Values) -> Response:
+    visit = visit_of(request)
+    listed = await contents.list_sources(request)
+    return await page(
+        request,
+        "sources.html",
+        lambda: {
+            "said": "",
+            "refusal": "",
+            **outcome,
+            **json.loads(bytes(listed.body)),
+            "say_read": say_read,
+            "lint": _lint(visit.catalog),
+            "meanings": CODES,
+            "upload_mib": visit.service.settings.upload_mib,
+        },
+    )
