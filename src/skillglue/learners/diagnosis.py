@@ -13,6 +13,7 @@ import numpy as np
 from skillglue.catalog import Catalog
 from skillglue.formats.answer_sheet import AnswerSheet
 from skillglue.learners import classification
+from skillglue.learners.blas import one_thread
 from skillglue.learners.calibrated import fit_findings, require_answers
 from skillglue.learners.classification import Classified
 from skillglue.learners.diagnosis_result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
@@ -48,6 +49,7 @@ class _Part(NamedTuple):
     skills: Indices
 
 
+@one_thread()
 def diagnose(
     responses: Any,
     q_matrix: Any = None,

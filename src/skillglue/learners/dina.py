@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from skillglue.catalog import Catalog
+from skillglue.learners.blas import one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
 from skillglue.learners.dina_calibration import Noise, Shrinkage, calibrate
 from skillglue.learners.latent_classes import MAX_ITERATIONS, AnswerRows, Ascent, Progress
@@ -53,6 +54,7 @@ class DinaModel(Calibrated):
         """By skill, the share of learners who have it."""
         return dict(zip(self.skills, (np.array(self.shares) @ self._space.patterns).tolist(), strict=True))
 
+    @one_thread()
     def mastery(self, responses: Any) -> dict[str, dict[str, float]]:
         """By learner and skill, the posterior in the fitted population. For verdicts, see `diagnose`."""
         sheet, space = model_columns(responses, self.items), self._space
@@ -111,6 +113,7 @@ class DinaModel(Calibrated):
         )
 
 
+@one_thread()
 def fit_dina(
     responses: Any,
     q_matrix: Any = None,

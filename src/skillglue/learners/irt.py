@@ -12,6 +12,7 @@ import numpy as np
 from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.learners.ability import METHODS, Ability, Items, estimate_abilities
 from skillglue.learners.ability_belief import AbilityBelief
+from skillglue.learners.blas import one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
 from skillglue.learners.irt_calibration import (
     MAX_DIMENSIONS,
@@ -56,6 +57,7 @@ class IrtModel(Calibrated):
         """The ability, along the item's own direction, at which a right answer is an even chance."""
         return tuple(-d / (a or 1e-9) for a, d in zip(self.discrimination, self.intercepts, strict=True))
 
+    @one_thread()
     def abilities(self, responses: Any, method: str = "eap") -> dict[str, Ability]:
         """By learner: the posterior mean ("eap"), its mode ("map"), or the likelihood's maximum ("mle")."""
         if method not in METHODS:
@@ -130,6 +132,7 @@ class IrtModel(Calibrated):
         )
 
 
+@one_thread()
 def fit_irt(
     responses: Any,
     model: str = "2pl",

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from skillglue.learners.blas import one_thread
+
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
@@ -119,6 +121,7 @@ class Ascent:
         self.steps = 0
         self.converged = True  # every call so far
 
+    @one_thread()
     def maximise(
         self,
         objective: Callable[[Floats], tuple[float, Floats]],
