@@ -1,50 +1,59 @@
 """serve, import, export and token."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import IntRange, argument, option
 
 import skillglue
 from skillglue.cli import options
 from skillglue.cli.options import Sources
-from skillglue.cli.output import show, warn, working
+from skillglue.cli.output import Command, command, show, warn, working
 from skillglue.model import InputError, Location, Severity
 from skillglue.render import audit_text, payloads
 
 if TYPE_CHECKING:
     from skillglue.store import Replica, Store
 
-Db = Annotated[
-    str | None,
-    Option(
-        metavar="URL", help="The store: an SQLite file or a database URL. Default: the one in .skillglue/."
-    ),
-]
-
-token = typer.Typer(help="Make, list and revoke the service's tokens.", no_args_is_help=True)
+_db = option("--db", metavar="URL", help="An SQLite file or a database URL. Default: the one in .skillglue/.")
 
 
+@click.group()
+def token() -> None:
+    """Make, list and revoke the service's tokens."""
+
+
+token.command_class = Command
+
+
+@command()
+@options.sources
+@option("--host", default="127.0.0.1", help="Beyond loopback, every call needs a token.")
+@option("--port", type=IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free one.")
+@option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="A name that clients call the server by. Every call then needs a token.",
+)
+@option("--model", multiple=True, metavar="FILE", help="A fitted model: BKT for mastery, DINA for diagnosis.")
+@option("--max-upload", type=IntRange(1, 900), default=64, metavar="MIB", help="The largest upload.")
+@option("--demo/--no-demo", default=True, help="Offer the demo while there is no source.")
+@option("--access-log", is_flag=True, help="Log each request's route and status.")
 def serve(
     sources: Sources,
-    host: Annotated[str, Option(help="Beyond loopback, every call needs a token.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free one.")] = 8000,
-    allow_host: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="A name that clients call the server by. Every call then needs a token."),
-    ] = None,
-    model: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="A fitted model: BKT for mastery, DINA for diagnosis.")
-    ] = None,
-    max_upload: Annotated[int, Option(min=1, max=900, metavar="MIB", help="The largest upload.")] = 64,
-    demo: Annotated[bool, Option(help="Offer the demo while there is no source.")] = True,
-    access_log: Annotated[bool, Option("--access-log", help="Log each request's route and status.")] = False,
-    as_json: options.Json = False,
+    host: str,
+    port: int,
+    allow_host: Sequence[str],
+    model: Sequence[str],
+    max_upload: int,
+    demo: bool,
+    access_log: bool,
 ) -> None:
     """Serve the HTTP API and the pages. With no SOURCE, serve the store's sources, or else a demo."""
     from skillglue.service import Service, Settings, server
@@ -52,11 +61,12 @@ def serve(
 
     listener = server.listen(host, port)
     with working("Loading"):
-        models, files = _models(model or []), NamedFiles(sources.paths or ())
-        store = Store(sources.db or address.default_path(sources.paths or ()), create=True)
+        models, files = _models(model), NamedFiles(sources.paths)
+        store = Store(sources.db or address.default_path(sources.paths), create=True)
         replica = Replica(store, files, skillglue.demo_sources() if demo else (), **sources.options)
+        replica.refresh()
     is_local = server.is_loopback(listener)
-    hosts = [*(allow_host or ()), *(() if is_local else (host, socket.gethostname()))]
+    hosts = [*allow_host, *(() if is_local else (host, socket.gethostname()))]
     url = server.url_of(listener)
     started = {
         "url": url,
@@ -68,12 +78,12 @@ def serve(
     service = Service(replica, settings, server.settle_memory)
     _warn_of_findings(replica)
     listener.listen()  # so that a client which reads the address is never refused
-    show(as_json, lambda: started, lambda: _welcome(replica, started, settings.private, bool(sources.db)))
+    show(lambda: started, lambda: _welcome(replica, started, settings.private, bool(sources.db)))
     with store, suppress(KeyboardInterrupt):
         server.run(service, listener)
 
 
-def _models(paths: list[Path]) -> dict[str, Any]:
+def _models(paths: Sequence[str]) -> dict[str, Any]:
     from skillglue import learners
 
     models: dict[str, Any] = {}
@@ -81,7 +91,7 @@ def _models(paths: list[Path]) -> dict[str, Any]:
         model = learners.load_model(path)
         if model.kind not in ("bkt", "dina") or models.setdefault(model.kind, model) is not model:
             message = "the service uses one BKT model and one DINA model at most. Leave this one out."
-            raise InputError(message, Location(str(path)))
+            raise InputError(message, Location(path))
     return models
 
 
@@ -110,30 +120,26 @@ def _warn_of_findings(replica: "Replica") -> None:
     warn(audit_text.findings(found, most=3))
 
 
-def import_(
-    sources: Sources,
-    remove: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Also remove this source from the store.")
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
+@command("import")
+@options.sources
+@option("--remove", multiple=True, metavar="NAME", help="Also remove this source from the store.")
+def import_(sources: Sources, remove: Sequence[str]) -> None:
     """Copy sources, or an export, into the store: all or nothing. Repeating it changes nothing."""
     from skillglue.store import Replica, Store, address, export
 
     if not sources.paths and not remove:
         raise InputError("name at least one SOURCE: a file, a folder, or a folder that `export` wrote.")
     with working("Importing"):
-        delivery = export.gather(sources.paths or ())
+        delivery = export.gather(sources.paths)
         with Store(sources.db or address.default_path(), create=bool(sources.paths)) as store:
             replica = Replica(store, **sources.options)
-            outcome, answers = export.deliver(replica, delivery, remove or ())
+            outcome, answers = export.deliver(replica, delivery, remove)
     warn(audit_text.findings(delivery.unread, most=3))
     _warn_of_findings(replica)
     snapshot, objects = outcome.snapshot, len(outcome.snapshot.catalog.objects)
     changes = {verb: list(getattr(outcome, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
     summary = {"store": store.location.file, "revision": snapshot.revision, "answers": answers}
     show(
-        as_json,
         lambda: summary | changes | {"findings": [payloads.finding(f) for f in snapshot.findings]},
         lambda: [
             *(f"{verb:<10} {name}" for verb, names in changes.items() for name in names),
@@ -143,18 +149,17 @@ def import_(
     )
 
 
-def export(
-    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
-    db: Db = None,
-    as_json: options.Json = False,
-) -> None:
+@command()
+@argument("folder", type=click.Path(path_type=Path))
+@_db
+def export(folder: Path, db: str | None) -> None:
     """Write the store's sources, edits and answers as files that `import` reads again."""
     from skillglue.store.export import export
 
     with _existing(db) as store, working("Exporting"):
         counts = export(store, folder)._asdict()
     listed = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
-    show(as_json, lambda: counts, lambda: [f"Wrote {folder} from {store.location} ({listed})."])
+    show(lambda: counts, lambda: [f"Wrote {folder} from {store.location} ({listed})."])
 
 
 def _existing(db: str | None, *, create: bool = False) -> "Store":
@@ -168,23 +173,22 @@ def _existing(db: str | None, *, create: bool = False) -> "Store":
 
 
 @token.command()
-def create(
-    name: Annotated[str, Argument(metavar="NAME", help="Who or what will use it.")],
-    read_only: Annotated[bool, Option("--read-only", help="It can read, learners' data too.")] = False,
-    db: Db = None,
-    as_json: options.Json = False,
-) -> None:
+@argument("name")
+@option("--read-only", is_flag=True, help="It can read, learners' data too.")
+@_db
+def create(name: str, read_only: bool, db: str | None) -> None:
     """Make a token and print it. Only its digest is kept."""
     from skillglue.store import credentials
 
     with _existing(db, create=bool(db)) as store:
         secret = credentials.create_token(store, name, read_only=read_only)
     warn([f"Made the token “{name}” in {store.location}. It is shown only now."])
-    show(as_json, lambda: {"name": name, "read_only": read_only, "token": secret}, lambda: [secret])
+    show(lambda: {"name": name, "read_only": read_only, "token": secret}, lambda: [secret])
 
 
 @token.command("list")
-def list_(db: Db = None, as_json: options.Json = False) -> None:
+@_db
+def list_(db: str | None) -> None:
     """List the tokens, sign-in links and browser sessions that are valid."""
     from skillglue.store import credentials
 
@@ -202,32 +206,28 @@ def list_(db: Db = None, as_json: options.Json = False) -> None:
         f"{r['name']:<20} {r['kind']:<8} {r['created']}{'  read-only' if r['read_only'] else ''}"
         for r in rows
     ]
-    show(as_json, lambda: {"tokens": rows}, lambda: lines or ["There are none."])
+    show(lambda: {"tokens": rows}, lambda: lines or ["There are none."])
 
 
 @token.command()
-def revoke(
-    name: Annotated[str, Argument(metavar="NAME", help="As `token list` shows it.")],
-    db: Db = None,
-    as_json: options.Json = False,
-) -> None:
+@argument("name")
+@_db
+def revoke(name: str, db: str | None) -> None:
     """Revoke a token, a sign-in link or a browser session. Running servers notice at once."""
     from skillglue.store import credentials
 
     with _existing(db) as store:
         credentials.revoke(store, name)
-    show(as_json, lambda: {"revoked": name}, lambda: [f"Revoked “{name}”."])
+    show(lambda: {"revoked": name}, lambda: [f"Revoked “{name}”."])
 
 
 @token.command()
-def link(
-    url: Annotated[str, Option(help="Where browsers reach the server.")] = "http://127.0.0.1:8000",
-    db: Db = None,
-    as_json: options.Json = False,
-) -> None:
+@option("--url", default="http://127.0.0.1:8000", help="Where browsers reach the server.")
+@_db
+def link(url: str, db: str | None) -> None:
     """Make a link that signs one browser in. It works once, within an hour."""
     from skillglue.store import credentials
 
     with _existing(db) as store:
         address = f"{url.rstrip('/')}/sign-in?code={credentials.create_link(store)}"
-    show(as_json, lambda: {"sign_in": address}, lambda: [address])
+    show(lambda: {"sign_in": address}, lambda: [address])

@@ -62,6 +62,7 @@ class Service:
         self._on_load = on_load
         self._stopping = threading.Event()
         self.read_credentials()
+        replica.refresh()
 
     def start(self) -> None:
         for task in (self._follow_catalog, self._follow_credentials, self._build_indexes):

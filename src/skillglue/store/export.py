@@ -127,6 +127,8 @@ def deliver(replica: Replica, delivery: Delivery, removed: Sequence[str] = ()) -
 
 
 def _read_export(folder: Path, delivery: Delivery) -> None:
+    from pydantic import ConfigDict, TypeAdapter
+
     document = open_document(folder / MANIFEST)
 
     def read(file: str) -> bytes:
@@ -142,7 +144,9 @@ def _read_export(folder: Path, delivery: Delivery) -> None:
         for entry in manifest["sources"]:
             neighbours = {path: read(file) for path, file in entry["neighbours"].items()}
             delivery.sources.append(StoredSource(entry["name"], read(entry["file"]), neighbours))
-        delivery.edits.extend(map(Edit.from_json, manifest["edits"]))
+        typed = ConfigDict(revalidate_instances="always", allow_inf_nan=False)
+        edits = list(map(Edit.from_json, manifest["edits"]))
+        delivery.edits.extend(TypeAdapter(list[Edit], config=typed).validate_python(edits, strict=True))
     except Error:
         raise
     except (LookupError, TypeError, ValueError, AttributeError) as error:

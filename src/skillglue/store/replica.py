@@ -3,6 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypedDict, Unpack
 
@@ -62,10 +64,12 @@ class Replica:
     transaction open, and commits only if the store is still at the revision that it built on.
     """
 
-    snapshot: Snapshot
-
     def __init__(
-        self, store: Store, files: NamedFiles | None = None, demo: Sequence[Path] = (), **options: Unpack[LoadOptions]
+        self,
+        store: Store,
+        files: NamedFiles | None = None,
+        demo: Sequence[Path] = (),
+        **options: Unpack[LoadOptions],
     ) -> None:
         """`demo` is served while no file is named and the store has never had a source."""
         self.store = store
@@ -73,7 +77,11 @@ class Replica:
         self._demo, self._options = () if self._files.paths else demo, options
         self._lock = threading.RLock()  # held while `snapshot` moves on
         self._importing = threading.Lock()  # so that at most one new catalog is in memory
-        self._reload()
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        """The newest revision seen so far. The first use loads it."""
+        return self._reloaded()
 
     def refresh(self) -> Snapshot:
         """Catch up with what other processes wrote."""
@@ -83,7 +91,7 @@ class Replica:
                 revision, sources_revision = _revisions(connection)
                 edits = read_edits(connection, old.revision) if revision > old.revision else []
             if sources_revision != old.sources_revision or revision < old.revision:  # or a backup is back
-                self._reload()
+                self.snapshot = self._reloaded()
             elif revision > old.revision:
                 self.snapshot = old.edited(edits, revision)
             return self.snapshot
@@ -154,16 +162,22 @@ class Replica:
             write_sources(connection, old, new)
             also(connection)
 
+        # The catalog as it stands is not needed, so a store that no longer loads can be mended.
+        current = Snapshot(-1, built_on, base, base, tuple(new), demo=False)
         with self._lock:
-            while (current := self.refresh()).sources_revision == built_on:
+            while True:
+                with self.store.reading() as connection:
+                    revision, sources_revision = _revisions(connection)
+                    missed = read_edits(connection, current.revision)
+                if sources_revision != built_on:
+                    return None
+                current = current.edited(missed, revision)
                 edits = current.edits_for(edit[:3] for edit in imported)
-                start, revision = current, current.revision + bool(differs or edits)
+                following = current.edited(edits, revision + bool(differs or edits))
                 if differs:
-                    start = Snapshot(revision, revision, base, base, tuple(new), demo=False)
-                    start = start.edited([*current.edits.values()], revision)
-                if self._commit(current, start.edited(edits, revision), edits, write):
-                    return self.snapshot
-        return None
+                    following = replace(following, sources_revision=following.revision)
+                if self._commit(current, following, edits, write):
+                    return following
 
     def _commit(
         self,
@@ -183,7 +197,7 @@ class Replica:
         self.snapshot = new
         return True
 
-    def _reload(self) -> None:
+    def _reloaded(self) -> Snapshot:
         with self.store.reading() as connection:
             revision, sources_revision = _revisions(connection)
             sources, edits = read_sources(connection), read_edits(connection)
@@ -191,7 +205,7 @@ class Replica:
         examples = (StoredSource(f"demo/{path.name}", path.read_bytes()) for path in self._demo)
         base = self._load({source.name: source for source in examples} if demo else sources)
         start = Snapshot(revision, sources_revision, base, base, tuple(sources), demo)
-        self.snapshot = start.edited(edits, revision)
+        return start.edited(edits, revision)
 
     def _load(self, sources: Mapping[str, StoredSource]) -> Catalog:
         """A named file stands in for any copy of it that was imported."""

@@ -1,0 +1,119 @@
+import re
+
+import pytest
+
+import skillglue
+from skillglue.service import limits
+from skillglue.store import credentials
+
+ANSWER = {"learner": "Zoe-Quist", "event_id": "event-77", "skill": "Ratios", "correct": True}
+
+
+def operations(api):
+    paths = api.get(f"{api.url}/openapi.json").json()["paths"]
+    return [(method, re.sub(r"\{\w+\}", "x", path)) for path in paths for method in paths[path]]
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+def test_writes_and_learners_data_need_a_token(api):
+    reader = bearer(credentials.create_token(api.service.store, "reader", read_only=True))
+    guarded = 0
+    for method, path in operations(api):
+        writes = method != "get" and bool(re.match(r"/api/v1/(sources|objects|answers|learners)", path))
+        needs_token = writes or "learners" in path
+        guarded += needs_token
+        for headers in ({}, bearer("wrong")):
+            assert (api.stranger.request(method, path, headers=headers).status_code == 401) == needs_token, (
+                path
+            )
+        assert (api.stranger.request(method, path, headers=reader).status_code == 403) == writes, path
+    assert guarded == 12
+    assert api.service.replica.snapshot.revision == 0
+
+
+def test_a_private_server_needs_a_token_for_all_but_its_probes(serve, eventually):
+    api = serve(private=True)
+    for method, path in [*operations(api), ("get", "/openapi.json"), ("get", "/"), ("get", "/absent")]:
+        response = api.stranger.request(method, path)
+        assert response.status_code == (200 if path in ("/healthz", "/readyz") else 401), path
+    assert api.post("check").status_code == 200
+    credentials.revoke(api.service.store, "first")
+    assert api.put("objects/x").status_code == 401
+    eventually(lambda: api.post("check").status_code == 401)
+
+
+def test_a_request_through_a_proxy_is_not_taken_for_a_local_one(serve):
+    api, proxied = serve(), {"X-Forwarded-For": "127.0.0.1"}
+    assert api.stranger.post("/api/v1/check", headers=proxied).status_code == 401
+    assert api.post("check", headers=proxied).status_code == 200
+
+
+def test_host_and_origin_are_checked(serve):
+    api = serve(hosts=["LMS.example:8443"])
+    for headers, status in [
+        ({"Host": "localhost:1"}, 200),
+        ({"Host": "[::1]:1"}, 200),
+        ({"Host": "lms.example", "Origin": "https://lms.example"}, 200),
+        ({"Origin": api.url, "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Host": "other.example"}, 400),
+        ({"Host": "127.0.0.1.other.example"}, 400),
+        ({"Host": "["}, 400),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+    ]:
+        assert api.post("check", headers=headers).status_code == status, headers
+
+
+def test_a_link_signs_one_browser_in_once(api):
+    browser, code = api.stranger, credentials.create_link(api.service.store)
+    assert browser.get("/api/v1/learners", headers=bearer(code)).status_code == 401
+    assert browser.get("/sign-in", params={"code": api.token}).status_code == 401
+    response = browser.get("/sign-in", params={"code": code})
+    assert response.headers["location"] == "/"
+    assert {"HttpOnly", "SameSite=lax"} <= set(response.headers["set-cookie"].split("; "))
+    assert browser.put("/api/v1/objects/x", headers={"Origin": api.url}).status_code == 200
+    cookie = {"Cookie": response.headers["set-cookie"].partition(";")[0]}
+    browser.post("/sign-out")
+    assert browser.get("/api/v1/learners", headers=cookie).status_code == 401
+    assert browser.get("/sign-in", params={"code": code}).status_code == 401
+
+
+@pytest.mark.parametrize("send", [bytes, lambda body: iter([body])], ids=["with a length", "in chunks"])
+def test_bodies_have_limits(serve, send):
+    api, table = serve(upload_mib=5), b"id,teaches\na,b\n"
+    assert api.post("check", content=send(b" " * limits.BODY_BYTES)).status_code == 200
+    assert api.post("check", content=send(b" " * (limits.BODY_BYTES + 1))).status_code == 413
+    assert api.put("sources/a.csv", content=send(table + b"\n" * (5 << 20))).status_code == 413
+    assert api.post("sources", files={"files": ("a.csv", table + b"\n" * (5 << 20))}).status_code == 413
+    assert api.put("sources/a.ttl", content=send(b"#" * (limits.BODY_BYTES + 1))).status_code != 413
+
+
+def test_a_failure_is_a_problem_document_and_its_message_is_not_logged(serve, monkeypatch, caplog):
+    def fail(catalog, name):
+        raise KeyError(name)
+
+    api = serve()
+    monkeypatch.setattr(skillglue.Catalog, "resolve", fail)
+    response = api.post("answers", json={"answers": [ANSWER]})
+    assert (response.status_code, response.json()["title"]) == (500, "Internal error")
+    assert "KeyError" in caplog.text
+    assert "Ratios" not in caplog.text + response.text
+
+
+def test_logs_and_metrics_hold_no_secrets_and_no_learners(launch, tmp_path):
+    api = launch("--access-log")
+    api.stranger.get(api.started["sign_in"])
+    api.ok("POST", "answers", {"answers": [ANSWER]})
+    api.ok("GET", "learners/Zoe-Quist/mastery")
+    api.get("learners/Zoe-Quist/absent")
+    metrics = api.stranger.get("/metrics").text
+    api.process.terminate()
+    api.process.wait()
+    for text in (metrics, (tmp_path / "server.log").read_text()):
+        assert "/api/v1/learners/{learner}/mastery" in text
+        assert not re.search("sg_|Zoe|event-77|Ratios", text)

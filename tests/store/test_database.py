@@ -1,0 +1,140 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from postgres import PASSWORD
+
+import skillglue
+from skillglue.store import Replica, Store, StoreUnavailableError, answers, credentials, load_catalog, tables
+from skillglue.store.answers import Answer
+
+OLD_STORES = sorted(Path(__file__).with_name("formats").glob("*.db"))
+
+
+def test_the_migrations_make_the_tables_that_the_code_uses(store):
+    with store.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": tables.VERSION_TABLE})
+        assert context.get_current_revision() == tables.VERSION
+        assert compare_metadata(context, tables.metadata) == []
+
+
+def test_each_format_has_a_kept_store():
+    assert [path.stem for path in OLD_STORES] == [str(n + 1) for n in range(int(tables.VERSION))]
+
+
+@pytest.mark.parametrize("kept", OLD_STORES, ids=lambda path: path.stem)
+def test_a_store_of_each_format_opens(kept, tmp_path):
+    """Never make these files again: they stand for users' stores."""
+    with Store(shutil.copy(kept, tmp_path)) as store:
+        catalog = Replica(store).snapshot.catalog
+        assert list(catalog.objects) == ["one", "two", "four"]
+        assert (catalog.objects["two"].title, catalog.objects["two"].metadata.languages) == (
+            "Edited",
+            ("en",),
+        )
+        assert [(gap.object, gap.any_of) for gap in catalog.check().gaps] == [
+            ("four", ("http://a.test/Ratios",))
+        ]
+        assert catalog.covers(["http://a.test/Fractions"], "http://b.test/F1")  # by a side file's prefixes
+        assert answers.answers_of(store, "ann") == [
+            Answer("ann", "e1", "http://a.test/Halves", True, "q", 1e9)
+        ]
+        assert [(each.name, each.read_only) for each in credentials.valid_credentials(store)] == [
+            ("lms", True)
+        ]
+
+
+def test_a_newer_store_is_refused_untouched(store, address):
+    with store.writing() as connection:
+        connection.exec_driver_sql(f"UPDATE {tables.VERSION_TABLE} SET version_num = '99'")
+    with pytest.raises(StoreUnavailableError, match="format 99"):  # by a server that is still running
+        answers.record(store, [Answer("ann", "e", "a", True, "", 0)])
+    store.close()
+    before = Path(address).read_bytes() if "://" not in address else None
+    with pytest.raises(skillglue.InputError, match=r"format 99.*Upgrade"):
+        Store(address, create=True)
+    assert before is None or Path(address).read_bytes() == before
+
+
+def test_reading_never_makes_a_store(address, tmp_path):
+    for _ in range(2):
+        with pytest.raises(skillglue.InputError, match="no store here"):
+            load_catalog(address)
+    assert not list(tmp_path.iterdir())
+
+
+def test_other_files_are_left_alone(file, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "other.db")) as connection:
+        connection.execute("CREATE TABLE grades (x)")
+    for path in (tmp_path / "other.db", file("units.csv", "id,teaches\n" * 20)):
+        before = path.read_bytes()
+        with pytest.raises(skillglue.Error, match=r"another program's|not a database"):
+            Store(path, create=True)
+        assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "postgresql://tester:{}-wrong@127.0.0.1:{}/postgres",
+        "postgresql://tester:{}@127.0.0.1:{}/absent",
+        "postgres://tester:{}@127.0.0.1:{}/postgres",
+        "postgresql://tester@127.0.0.1:{1}/absent?password={0}",
+        "postgresql://tester:x@{}@127.0.0.1:{}/postgres",
+        "postgresql://tester:{}@127.0.0.1:port{}/postgres",
+        "postgresql:/tester:{}@127.0.0.1:{}/postgres",
+        "mysql://tester:{}@127.0.0.1:{}/postgres",
+        "tester:{}@127.0.0.1:{}/postgres",
+        "host=127.0.0.1 password={} port={}",
+    ],
+)
+def test_no_message_holds_a_password(spelling, postgres):
+    with pytest.raises(skillglue.Error) as raised:
+        load_catalog(spelling.format(PASSWORD, postgres.port))
+    assert PASSWORD not in str(raised.value)
+
+
+def test_only_the_owner_can_read_the_files_and_an_erased_learner_is_gone_from_them(tmp_path):
+    def held():
+        return b"".join(path.read_bytes() for path in tmp_path.iterdir())
+
+    with Store(tmp_path / "store.db", create=True) as store:
+        token = credentials.first_token(store)
+        answers.record(
+            store, [Answer(name, str(n), "a", True, "", 0) for n in range(300) for name in ("Zoe Q", "b")]
+        )
+        assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600] * 3
+        assert b"Zoe Q" in held()
+        assert answers.erase(store, "Zoe Q") == 300
+        assert b"Zoe Q" not in held()
+        assert token.encode() not in held()
+        assert answers.learners(store) == ["b"]
+
+
+def test_overlapping_batches_count_each_answer_once(store):
+    given = [Answer("ann", str(number), "a", True, "", 0) for number in range(1500)]
+    with ThreadPoolExecutor() as pool:
+        new = list(
+            pool.map(lambda batch: answers.record(store, batch), [given, given[::-1], given * 2, given[:1]])
+        )
+    assert sum(new) == len(answers.answers_of(store, "ann")) == 1500
+
+
+def test_the_first_token_is_made_once_even_after_it_is_revoked(store):
+    with ThreadPoolExecutor() as pool:
+        assert len([token for token in pool.map(credentials.first_token, [store] * 4) if token]) == 1
+    credentials.revoke(store, "first")
+    assert credentials.first_token(store) is None
+    assert credentials.create_token(store, "first")
+    with pytest.raises(skillglue.InputError, match="already"):
+        credentials.create_token(store, "first")
+
+
+def test_an_old_link_does_not_sign_in(store, monkeypatch):
+    monkeypatch.setitem(credentials.LIFETIME, credentials.Kind.LINK, -1)
+    assert credentials.redeem_link(store, credentials.create_link(store)) is None

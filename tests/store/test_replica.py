@@ -1,0 +1,167 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import skillglue
+from skillglue.model import InputError, Location, ObjectRecord, Tag, UnknownNameError
+from skillglue.render import payloads
+from skillglue.store import (
+    ConflictError,
+    NamedFiles,
+    Replica,
+    Store,
+    StoredSource,
+    export,
+    load_catalog,
+    tables,
+)
+
+TOPICS = StoredSource(
+    "topics.ttl",
+    b"""@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+    :Halves rdfs:subClassOf :Fractions . :Thirds rdfs:subClassOf :Fractions .
+    :Fractions a rdfs:Class .""",
+)
+UNITS = StoredSource("units.csv", b"id,requires,teaches\none,,Fractions\ntwo,Halves,\nthree,Thirds,\n")
+
+
+def record(name, requires=(), teaches=()):
+    requires, teaches = (tuple((Tag(tag),) for tag in tags) for tags in (requires, teaches))
+    return ObjectRecord(name, "", requires, teaches, None, Location("test"))
+
+
+def everything(catalog):
+    return payloads.check(catalog, catalog.check()), payloads.info(catalog), catalog.index.names.ids
+
+
+def gaps(replica):
+    return [gap.object for gap in replica.snapshot.catalog.check().gaps]
+
+
+@pytest.fixture
+def replica(store):
+    replica = Replica(store)
+    replica.change_sources([TOPICS, UNITS])
+    return replica
+
+
+def test_repeating_a_write_changes_nothing(replica):
+    assert replica.change_sources([UNITS, TOPICS]).unchanged == ["topics.ttl", "units.csv"]
+    assert replica.change_objects([record("four")]).added == ["four"]
+    assert replica.change_objects([record("four")]).unchanged == ["four"]
+    assert Replica(replica.store).snapshot.revision == 2
+
+
+def test_an_import_with_one_bad_file_leaves_nothing(replica):
+    good, bad = StoredSource("more.csv", b"id,teaches\nfour,Halves\n"), StoredSource("bad.owl", b"<rdf:RDF")
+    with pytest.raises(InputError, match=r"bad\.owl"):
+        replica.change_sources([good, bad], removed=["units.csv"])
+    for snapshot in (replica.snapshot, Replica(replica.store).snapshot):
+        assert (snapshot.revision, snapshot.stored) == (1, ("topics.ttl", "units.csv"))
+
+
+def test_a_removal_that_would_leave_the_catalog_unloadable_is_refused(replica):
+    rolled = Replica(replica.store, roll_up=["topics.ttl"])
+    with pytest.raises(UnknownNameError, match="no taxonomy"):
+        rolled.change_sources(removed=["topics.ttl"])
+    assert Replica(replica.store).snapshot.revision == 1
+
+
+def test_a_store_that_no_longer_loads_can_be_mended(replica):
+    with replica.store.writing() as connection:
+        connection.execute(tables.sources.update().filter_by(name="topics.ttl").values(data=b"<damaged"))
+    with pytest.raises(InputError):
+        Replica(replica.store).refresh()
+    assert len(Replica(replica.store).change_sources(removed=["topics.ttl"]).snapshot.catalog.objects) == 3
+
+
+def test_changing_an_object_shares_the_index(replica):
+    other = Replica(replica.store)
+    rules = [each.snapshot.catalog.index.rules for each in (replica, other)]
+    replica.change_objects([record("one", teaches=["Halves"])])
+    other.refresh()
+    assert gaps(replica) == gaps(other) == ["three"]
+    assert [each.snapshot.catalog.index.rules for each in (replica, other)] == rules
+
+
+def test_a_revision_is_the_same_however_it_was_reached(replica):
+    chance, replicas = random.Random(6), [replica, Replica(replica.store)]
+    tags = ["Fractions", "Halves", "own tag", "Own Tag", "other"]
+    for _ in range(60):
+        writer, name = chance.choice(replicas), chance.choice(["one", "two", "new", "newer", "nul\0"])
+        if name in writer.refresh().catalog.objects and chance.random() < 0.4:
+            writer.change_objects(removed=[name])
+        else:
+            writer.change_objects([record(name, chance.sample(tags, 1), chance.sample(tags, 1))])
+        assert everything(writer.snapshot.catalog) == everything(Replica(replica.store).snapshot.catalog)
+
+
+def test_an_edit_outlives_other_changes_to_its_source_but_not_a_change_to_its_object(replica):
+    replica.change_objects([record("one", teaches=["Halves"])], removed=["two"])
+    replica.change_sources([StoredSource("units.csv", UNITS.data + b"four,,\n")])
+    assert list(replica.snapshot.catalog.objects) == ["one", "three", "four"]
+    assert gaps(replica) == ["three"]
+    replica.change_sources([StoredSource("units.csv", UNITS.data.replace(b",Fractions", b",Thirds"))])
+    assert (gaps(replica), replica.snapshot.lapsed) == ([], ("one",))
+    assert [finding.code for finding in replica.snapshot.findings] == ["lapsed-edit"]
+
+
+def test_named_files_are_read_afresh_and_never_stored(store, file):
+    path = file("units.csv", UNITS.data)
+    first = Replica(store, NamedFiles([path]))
+    first.change_objects([record("one", teaches=["edited"])])
+    with pytest.raises(ConflictError, match="started with"):
+        first.change_sources([UNITS])
+    path.write_text("id,teaches\none,fresh\n")
+    assert Replica(store, NamedFiles([path])).snapshot.catalog.objects["one"].teaches == ("fresh",)
+    assert not Replica(store).snapshot.catalog.objects
+
+
+def test_a_named_file_stands_in_for_its_imported_copy(store, address, file):
+    path = file("units.csv", UNITS.data)
+    export.deliver(Replica(store), export.gather([path]))
+    path.write_text("id,teaches\nfresh,a\n")
+    assert list(load_catalog(address, path).objects) == ["fresh"]
+    assert list(load_catalog(address).objects) == ["one", "two", "three"]
+
+
+def test_the_demo_goes_for_good_with_the_first_source(store):
+    replica = Replica(store, demo=skillglue.demo_sources())
+    demo_object = next(iter(replica.snapshot.catalog.objects))
+    replica.change_objects([record(demo_object), record("mine")])
+    assert replica.snapshot.demo
+    replica.change_sources([UNITS])
+    assert list(replica.snapshot.catalog.objects) == ["one", "two", "three", "mine"]
+    replica.change_sources(removed=["units.csv"])
+    assert list(Replica(store, demo=skillglue.demo_sources()).snapshot.catalog.objects) == ["mine"]
+
+
+def test_concurrent_writers_lose_nothing(store, address):
+    def write(writer):
+        with Store(address) as own:
+            replica = Replica(own)
+            for number in range(8):
+                replica.change_objects([record(f"{writer}-{number}")])
+                if number % 4 == 0:
+                    name = f"{writer}.{number}"
+                    replica.change_sources([StoredSource(f"{name}.csv", f"id,teaches\n{name},a\n".encode())])
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(write, "abcd"))
+    snapshot = Replica(store).snapshot
+    assert (snapshot.revision, len(snapshot.catalog.objects), len(snapshot.stored)) == (40, 40, 8)
+
+
+@pytest.mark.parametrize(
+    "path", ["courses/common-core", "packages/scorm2004", "sssom/spec", "owl/owl2-primer.owx"]
+)
+def test_stored_files_give_the_catalog_that_the_files_do(path, data, tmp_path, monkeypatch):
+    monkeypatch.chdir(data)
+    with Store(tmp_path / "store.db", create=True) as store:
+        export.deliver(Replica(store), export.gather([path]))
+        assert not export.deliver(Replica(store), export.gather([path]))[0].replaced
+    direct = skillglue.load(path)
+    read = skillglue.load(*(source for source in direct.sources if source.format))
+    monkeypatch.chdir(tmp_path)
+    assert everything(load_catalog("store.db"))[::2] == everything(read)[::2]
