@@ -2,60 +2,53 @@
 
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-from skillglue.cli import auditing, building, checking, finding, serving, spaces
-from skillglue.cli.options import with_sources
+from skillglue.cli import auditing, building, checking, finding, learning, serving, spaces
 from skillglue.cli.output import warn
 from skillglue.model import Error
 
-app = typer.Typer(
-    help="Check, search and assemble learning objects by competency, across taxonomies.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-_PANELS = {
+_SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Check": (checking.check, checking.explain, checking.readiness, spaces.spaces),
     "Find": (finding.search, finding.classes, finding.coverage),
     "Build": (building.plan, building.assemble),
     "Audit": (auditing.info, auditing.lint, auditing.diff),
-    "Serve": (serving.serve, serving.import_, serving.export),
+    "Learners": (learning.diagnose, learning.fit, learning.trace),
+    "Serve": (serving.serve, serving.import_, serving.export, serving.token),
 }
-for panel, commands in _PANELS.items():
-    for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(with_sources(command))
-app.add_typer(serving.token, name="token", rich_help_panel="Serve")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+class _Program(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for section, commands in _SECTIONS.items():
+            with formatter.section(section):
+                formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(100)) for c in commands])
 
-        print(f"skillglue {version('skillglue')}")
-        raise typer.Exit
 
+@click.group(
+    cls=_Program,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
+)
+@click.version_option(package_name="skillglue")
+def app() -> None:
+    """Check, search and assemble learning objects by competency, across taxonomies.
 
-@app.callback()
-def _program(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
+    A SOURCE is a file or a folder of taxonomies, mappings or learning objects.
+    """
 
 
 def main() -> None:
     try:
-        app(prog_name="skillglue")
+        sys.exit(app(prog_name="skillglue", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        sys.exit(130)
     except Error as error:
         warn([f"error: {error}"])
-        sys.exit(2)
     except OSError as error:
         warn([f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}."])
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would try to flush again
-        sys.exit(2)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush it again
+    sys.exit(2)

@@ -1,10 +1,9 @@
 """check, explain and readiness."""
 
+from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+from click import option
 
 from skillglue.cli import options
 from skillglue.cli.options import (
@@ -15,33 +14,32 @@ from skillglue.cli.options import (
     refuse_overwriting,
     require_objects,
 )
-from skillglue.cli.output import show, working
+from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
 from skillglue.model import InputError
 from skillglue.render import payloads, text
 
 
+@command()
+@options.sources
+@options.order
+@options.knows
+@option("--pairwise", is_flag=True, help="Test each object against only the one before it.")
+@option("--proofs/--no-proofs", default=None, help="Prove each covered requirement. Default: only in JSON.")
+@option("--fix", is_flag=True, help="Also print a mended sequence. The input is not changed.")
+@option("--output", "-o", metavar="FILE", help="With --fix: write the new order, for --order.")
+@options.time_limit
+@options.html
 def check(
     sources: Sources,
-    order: options.Order = None,
-    knows: options.Knows = None,
-    pairwise: Annotated[
-        bool, Option("--pairwise", help="Test each object against only the one before it.")
-    ] = False,
-    proofs: Annotated[
-        bool | None,
-        Option("--proofs/--no-proofs", help="Prove each covered requirement. Default: only in JSON."),
-    ] = None,
-    fix: Annotated[
-        bool, Option("--fix", help="Also print a mended sequence. The input is not changed.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="With --fix: write the new order, for --order."),
-    ] = None,
-    time_limit: options.TimeLimit = 10.0,
-    html: options.Html = None,
-    as_json: options.Json = False,
+    order: Sequence[str],
+    knows: Sequence[str],
+    pairwise: bool,
+    proofs: bool | None,
+    fix: bool,
+    output: str | None,
+    time_limit: float,
+    html: str | None,
 ) -> None:
     """Say whether each object's requirements are covered by what comes before it."""
     if fix and pairwise:
@@ -52,7 +50,7 @@ def check(
         )
     catalog = sources.load()
     require_objects(catalog)
-    refuse_overwriting([*files_of(catalog), *(order or ())], output, html)
+    refuse_overwriting([*files_of(catalog), *order], output, html)
     sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
     with working("Checking"):
         report = catalog.check(sequence, known, pairwise=pairwise)
@@ -66,7 +64,6 @@ def check(
 
         id_list.write(mended.order, output)
     show(
-        as_json,
         lambda: {
             **payloads.check(catalog, report, proofs is not False),
             **({"fix": payloads.fix(catalog, mended)} if mended else {}),
@@ -78,32 +75,27 @@ def check(
     )
 
 
-def explain(
-    sources: Sources,
-    name: Annotated[str, Option("--class", "-c", metavar="CLASS", help="The class to explain.")],
-    knows: options.Knows = None,
-    max_states: options.MaxStates = 1_000,
-    as_json: options.Json = False,
-) -> None:
+@command()
+@options.sources
+@option("--class", "-c", "name", required=True, metavar="CLASS", help="The class to explain.")
+@options.knows
+@options.max_states(1_000)
+def explain(sources: Sources, name: str, knows: Sequence[str], max_states: int) -> None:
     """Say what a class covers and what suffices for it, or with --knows, why it is covered or not."""
     catalog = sources.load()
     explanation = catalog.explain(name, classes_in(catalog, knows))
     show(
-        as_json,
         lambda: payloads.explain(catalog, explanation, max_states),
         lambda: text.explain(catalog, explanation, max_states),
         not knows or explanation.gap is None,
     )
 
 
-def readiness(
-    sources: Sources,
-    learners: Annotated[Path, Option(metavar="FILE", help="A table with the columns learner and knows.")],
-    objects: Annotated[
-        list[str] | None, Option(metavar="IDS", help="Also say who can start all of these objects.")
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
+@command()
+@options.sources
+@option("--learners", required=True, metavar="FILE", help="A table with the columns learner and knows.")
+@option("--objects", multiple=True, metavar="IDS", help="Also say who can start all of these objects.")
+def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     """Say which objects each learner can start, and which learners are alike."""
     from skillglue.formats import learner_table
 
@@ -116,4 +108,4 @@ def readiness(
         result = payloads.readiness(
             catalog, catalog.problem_function(states), objects_in(catalog, objects) or ()
         )
-    show(as_json, lambda: result, lambda: text.readiness(catalog, result))
+    show(lambda: result, lambda: text.readiness(catalog, result))

@@ -1,60 +1,71 @@
 """The arguments and options that commands share."""
 
 import gc
-import inspect
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from functools import wraps
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import FloatRange, IntRange, argument, option
 
 from skillglue.catalog import Catalog, load
 from skillglue.cli.output import warn, working
 from skillglue.model import InputError, Location, Severity
 from skillglue.render import audit_text
 
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Knows = Annotated[
-    list[str] | None,
-    Option(metavar="CLASSES", help="What the learner knows. Repeat it, or separate with “;”."),
-]
-Order = Annotated[
-    list[str] | None,
-    Option(
-        metavar="IDS",
-        help="Object ids separated by commas, or a file with one to a line. Default: file order.",
+_Command = Callable[..., None]
+
+knows = option(
+    "--knows",
+    multiple=True,
+    metavar="CLASSES",
+    help="What the learner knows. Repeat it, or separate with “;”.",
+)
+order = option(
+    "--order",
+    multiple=True,
+    metavar="IDS",
+    help="Object ids separated by commas, or a file that lists them. Default: file order.",
+)
+html = option("--html", metavar="FILE", help="Also write a self-contained page.")
+csv = option("--csv", metavar="FILE", help="Also write a table for a spreadsheet.")
+time_limit = option(
+    "--time-limit",
+    type=FloatRange(0),
+    default=10.0,
+    metavar="SECONDS",
+    help="How long to seek a shorter answer.",
+)
+_LOADING = (
+    argument("paths", nargs=-1, metavar="SOURCE..."),
+    option("--trust", is_flag=True, help="Keep doubtful statements."),
+    option(
+        "--roll-up", multiple=True, metavar="TAXONOMY", help="In it, a parent is the sum of its children."
     ),
-]
-Html = Annotated[Path | None, Option(metavar="FILE", help="Also write a self-contained page.")]
-Csv = Annotated[Path | None, Option(metavar="FILE", help="Also write a table for a spreadsheet.")]
-TimeLimit = Annotated[float, Option(min=0, metavar="SECONDS", help="How long to look for a shorter answer.")]
-MaxStates = Annotated[int, Option(min=1, metavar="N", help="The most sets to enumerate.")]
+    option("--reason", is_flag=True, help="Classify with HermiT first. Needs Java."),
+    option("--precedes", is_flag=True, help="Take CASE's “precedes” for prerequisites."),
+    option("--db", metavar="URL", help="A store: an SQLite file or a database URL."),
+)
 
 
-def _loading(text: str, *names: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=text, metavar=metavar, rich_help_panel="Loading")
+def max_states(default: int) -> Callable[[_Command], _Command]:
+    return option(
+        "--max-states", type=IntRange(1), default=default, metavar="N", help="The most sets to list."
+    )
 
 
 @dataclass(frozen=True)
 class Sources:
-    """What to load and how. A command whose first parameter has this type gets these options."""
+    """What to load, and how."""
 
-    paths: Annotated[
-        list[str] | None,
-        Argument(metavar="SOURCE...", help="Taxonomies, mappings and learning objects: files or folders."),
-    ] = None
-    trust: Annotated[bool, _loading("Keep doubtful statements.", "--trust")] = False
-    roll_up: Annotated[
-        list[str] | None,
-        _loading("A taxonomy in which a parent is the sum of its children.", metavar="TAXONOMY"),
-    ] = None
-    reason: Annotated[bool, _loading("Classify with HermiT first. Needs Java.", "--reason")] = False
-    precedes: Annotated[bool, _loading("Take CASE's “precedes” for prerequisites.", "--precedes")] = False
-    db: Annotated[str | None, _loading("A store: an SQLite file or a database URL.", metavar="URL")] = None
+    paths: Sequence[str]
+    trust: bool
+    roll_up: Sequence[str]
+    reason: bool
+    precedes: bool
+    db: str | None
 
     @property
     def given(self) -> bool:
@@ -64,14 +75,14 @@ class Sources:
     def options(self) -> dict[str, Any]:
         return {
             "trust": self.trust,
-            "roll_up": self.roll_up or (),
+            "roll_up": self.roll_up,
             "reason": self.reason,
             "precedes": self.precedes,
         }
 
     def load(self, *more: str, quiet: bool = False) -> Catalog:
         """The catalog. Unless quiet, its errors and warnings go to stderr."""
-        paths = [*(self.paths or ()), *more]
+        paths = [*self.paths, *more]
         if not paths and not self.db:
             raise InputError("name at least one SOURCE, a file or a folder, or a store with --db.")
         with working("Loading"):
@@ -87,30 +98,26 @@ class Sources:
         return catalog
 
 
-def with_sources(command: Callable[..., None]) -> Callable[..., None]:
-    """Spell out a `sources: Sources` parameter as the arguments and options that it stands for."""
-    own = dict(inspect.signature(command).parameters)
-    if own.pop("sources", None) is None:
-        return command
-    shared = inspect.signature(Sources).parameters
+def sources(command: _Command) -> _Command:
+    """Give a command the SOURCE arguments and the options for loading, as its first parameter."""
 
     @wraps(command)
-    def spelled_out(**values: Any) -> None:
-        command(sources=Sources(**{name: values.pop(name) for name in shared}), **values)
+    def with_sources(**values: Any) -> None:
+        command(Sources(*(values.pop(field.name) for field in fields(Sources))), **values)
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *shared.values())]
-    spelled_out.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    spelled_out.__annotations__ = {p.name: p.annotation for p in parameters}
-    return spelled_out
-
-
-def classes_in(catalog: Catalog, values: Iterable[str] | None) -> list[str]:
-    return [name for value in values or () for name in catalog.resolve_list(value)]
+    decorated: _Command = with_sources
+    for parameter in reversed(_LOADING):
+        decorated = parameter(decorated)
+    return decorated
 
 
-def objects_in(catalog: Catalog, values: Iterable[str] | None) -> list[str] | None:
+def classes_in(catalog: Catalog, values: Sequence[str]) -> list[str]:
+    return [name for value in values for name in catalog.resolve_list(value)]
+
+
+def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
     """Each value is an id, a file that lists ids, or a list of ids."""
-    if values is None:
+    if not values:
         return None
     ids: list[str] = []
     for value in values:
@@ -136,13 +143,13 @@ def require_objects(catalog: Catalog) -> None:
         )
 
 
-def refuse_overwriting(inputs: Sequence[object], *outputs: Path | None) -> None:
+def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
     """An output may not be one of the inputs."""
     for output in outputs:
-        if output and output.exists():
-            for name in map(str, inputs):
-                if os.path.isfile(name) and output.samefile(name):
-                    raise InputError("this is one of the inputs. Choose another name.", Location(str(output)))
+        if output and os.path.exists(output):
+            for name in filter(None, inputs):
+                if os.path.isfile(name) and os.path.samefile(output, name):
+                    raise InputError("this is one of the inputs. Choose another name.", Location(output))
 
 
 def files_of(catalog: Catalog) -> list[str]:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from threading import Event, Thread
-from typing import TextIO
+from typing import Any, TextIO
 
-import typer
+import click
 
 # Control characters in users' text would drive the terminal.
 _PRINTABLE = dict.fromkeys((*range(32), *range(127, 160)), " ")
@@ -40,13 +40,28 @@ def warn(lines: Iterable[str]) -> None:
     _write(sys.stderr, lines)
 
 
-def show(
-    as_json: bool, payload: Callable[[], object], lines: Callable[[], Iterable[str]], ok: bool = True
-) -> None:
+class Command(click.Command):
+    """Every command has --json, which `show` obeys."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.params.append(click.Option(["--json"], is_flag=True, help="Print JSON."))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.meta["json"] = ctx.params.pop("json")
+        return super().invoke(ctx)
+
+
+def command(name: str | None = None) -> Callable[[Callable[..., None]], Command]:
+    return click.command(name, Command)
+
+
+def show(payload: Callable[[], object], lines: Callable[[], Iterable[str]], ok: bool = True) -> None:
     """Print a result one way or the other, and exit with 1 unless it is ok."""
-    _write(sys.stdout, [json.dumps(payload(), allow_nan=False)] if as_json else lines())
+    context = click.get_current_context()
+    _write(sys.stdout, [json.dumps(payload(), allow_nan=False)] if context.meta["json"] else lines())
     if not ok:
-        raise typer.Exit(1)
+        context.exit(1)
 
 
 @contextmanager

@@ -1,34 +1,30 @@
 """spaces."""
 
 import re
-from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+from click import argument, option
 
 from skillglue.cli import options
-from skillglue.cli.output import show
+from skillglue.cli.output import command, show
 from skillglue.formats.saving import save
 from skillglue.render import spaces as render
 from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competencies
 
 
+@command()
+@argument("table")
+@option("--solve", metavar="ITEMS", help="Instead, list the minimal sets of skills that solve these.")
+@option("--exact", is_flag=True, help="With --solve: these items and no others.")
+@option("--state", metavar="SKILLS", help="Instead, show this state's performance and fringes.")
+@options.max_states(100_000)
+@options.csv
 def spaces(
-    table: Annotated[
-        Path, Argument(metavar="TABLE", help="A row for each way to solve an item, a column per skill.")
-    ],
-    solve: Annotated[
-        str | None, Option(metavar="ITEMS", help="Instead, list the minimal sets of skills that solve these.")
-    ] = None,
-    exact: Annotated[bool, Option("--exact", help="With --solve: these items and no others.")] = False,
-    state: Annotated[
-        str | None, Option(metavar="SKILLS", help="Instead, show this state's performance and fringes.")
-    ] = None,
-    max_states: options.MaxStates = 100_000,
-    csv: options.Csv = None,
-    as_json: options.Json = False,
+    table: str, solve: str | None, exact: bool, state: str | None, max_states: int, csv: str | None
 ) -> None:
-    """List each competence state of a skill function, with the items that it solves."""
+    """List each competence state of a skill function, with the items that it solves.
+
+    TABLE has a row for each way to solve an item, and a column for each skill.
+    """
     from skillglue.formats import skill_table
 
     options.refuse_overwriting([table], csv)
@@ -44,7 +40,7 @@ def spaces(
         result = render.states(ProblemFunction(skill_map, max_states=max_states))
     if csv:
         save(csv, render.matrix(ProblemFunction(skill_map, max_states=max_states)))
-    show(as_json, lambda: result.payload, lambda: result.lines)
+    show(lambda: result.payload, lambda: result.lines)
 
 
 def _listed(text: str, names: tuple[str, ...]) -> list[str]:
