@@ -1,6 +1,5 @@
 """The arguments and options that commands share."""
 
-import gc
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -8,9 +7,10 @@ from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any
 
-from click import FloatRange, IntRange, argument, option
+from click import FloatRange, IntRange, argument, get_current_context, option
 
 from skillglue.catalog import Catalog, load
+from skillglue.catalog.collector import collector_paused
 from skillglue.cli.output import warn, working
 from skillglue.model import InputError, Location, Severity
 from skillglue.render import audit_text
@@ -85,6 +85,7 @@ class Sources:
         paths = [*self.paths, *more]
         if not paths and not self.db:
             raise InputError("name at least one SOURCE, a file or a folder, or a store with --db.")
+        get_current_context().with_resource(collector_paused())  # all that is made lasts until the exit
         with working("Loading"):
             if self.db:
                 from skillglue.store import load_catalog
@@ -92,7 +93,6 @@ class Sources:
                 catalog = load_catalog(self.db, *paths, **self.options)
             else:
                 catalog = load(*paths, **self.options)
-            gc.freeze()  # the catalog lasts as long as the process, so the collector need never scan it
             found = [] if quiet else [f for f in catalog.findings if f.severity is not Severity.INFO]
         warn(audit_text.findings(found, most=3))
         return catalog
