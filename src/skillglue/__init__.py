@@ -4,17 +4,21 @@ import os
 from pathlib import Path
 
 from skillglue.catalog import Catalog, load
+from skillglue.catalog.assemble import GapsError
+from skillglue.catalog.planning import UnreachableError
 from skillglue.model import Error, Finding, InputError, LearningObject, LimitError, Metadata, UnknownNameError
 
 __all__ = [
     "Catalog",
     "Error",
     "Finding",
+    "GapsError",
     "InputError",
     "LearningObject",
     "LimitError",
     "Metadata",
     "UnknownNameError",
+    "UnreachableError",
     "demo_sources",
     "load",
     "write",
