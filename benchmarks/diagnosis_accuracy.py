@@ -8,10 +8,10 @@ import numpy as np
 
 from skillglue import LimitError
 from skillglue.learners import Status, diagnose, ideal_patterns, prerequisite_subgraph
-from skillglue.learners.ability import Items
-from skillglue.learners.latent_classes import logistic
-from skillglue.learners.prerequisites import SUBGRAPHS, read_prerequisites
-from skillglue.learners.rule_space import points
+from skillglue.learners.arrays import logistic
+from skillglue.learners.diagnosis.prerequisites import SUBGRAPHS, read_prerequisites
+from skillglue.learners.diagnosis.rule_space import points
+from skillglue.learners.irt.ability import Items
 
 COMMON_CORE = Path(__file__).resolve().parents[2] / "shared" / "data" / "prerequisites" / "common-core.csv"
 SKILLS = "abcdefgh"

@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from skillglue.learners import evaluate, fit_bkt
-from skillglue.learners.evaluation import auc
+from skillglue.learners.tracing.evaluation import auc
 
 DAY = 86_400
 

@@ -9,9 +9,9 @@ from scipy.optimize import approx_fprime, minimize
 from skillglue import InputError
 from skillglue.formats.answer_log import read_answer_log
 from skillglue.learners import BktModel, BktParameters, evaluate, fit_bkt, load_model
-from skillglue.learners.chain_calibration import _Posterior
-from skillglue.learners.histories import Histories
-from skillglue.learners.mastery_chain import Differences
+from skillglue.learners.tracing.chain_calibration import _Posterior
+from skillglue.learners.tracing.histories import Histories
+from skillglue.learners.tracing.mastery_chain import Differences
 
 DAY = 86_400
 TRUE = BktParameters(0.3, 0.15, 0.2, 0.08, 0.05)

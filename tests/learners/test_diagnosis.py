@@ -8,8 +8,8 @@ import pytest
 import skillglue
 from skillglue import InputError
 from skillglue.learners import Status, diagnose, fit_dina, ideal_patterns
-from skillglue.learners.ability import Items
-from skillglue.learners.rule_space import points
+from skillglue.learners.diagnosis.rule_space import points
+from skillglue.learners.irt.ability import Items
 
 PAPER = [
     *itertools.pairwise(["lines", "angle", "triangle", "base", "area"]),

@@ -6,7 +6,7 @@ import pytest
 
 import skillglue
 from skillglue.learners import BktModel, BktParameters, fit_bkt
-from skillglue.learners.mastery_chain import Differences
+from skillglue.learners.tracing.mastery_chain import Differences
 
 DAY, START = 86_400, 1_704_067_200  # 2024-01-01
 

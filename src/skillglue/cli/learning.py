@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import Choice, FloatRange, IntRange, argument, option
 
-from skillglue import learners
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, warn, working
 from skillglue.formats.saving import save
 from skillglue.model import InputError, Location
 from skillglue.render import audit_text, learner_text
+
+if TYPE_CHECKING:
+    from skillglue.learners import IrtModel
 
 _answers = option(
     "--answers", required=True, metavar="FILE", help="A sheet with a column per item, or a log."
@@ -43,6 +45,8 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _load_model(path: str, *kinds: str) -> Any:
+    from skillglue import learners
+
     model = learners.load_model(path)
     if model.kind not in kinds:
         message = f"this model is of the kind {model.kind}, but {' or '.join(kinds)} is needed. Fit one."
@@ -78,6 +82,8 @@ def diagnose(
 
     With SOURCEs, skills are their classes, and each learner gets a plan of their objects.
     """
+    from skillglue import learners
+
     catalog = sources.load() if sources.given else None
     inputs = [answers, model, settings["q_matrix"], settings["prerequisites"]]
     refuse_overwriting([*inputs, *(files_of(catalog) if catalog else ())], html)
@@ -128,6 +134,8 @@ def fit(
     answers: str, kind: str, output: str | None, evaluate: str | None, by: str | None, **settings: Any
 ) -> None:
     """Fit a learner model to a log or a sheet of answers."""
+    from skillglue import learners
+
     settings = _given(settings)
     misplaced = settings.keys() - _FIT_OPTIONS[kind] - {"max_iterations"}
     for name in [*misplaced, *(["evaluate"] if evaluate and kind != "bkt" else [])]:
@@ -168,6 +176,8 @@ def trace(
 
     With SOURCEs, skills are their classes.
     """
+    from skillglue import learners
+
     catalog = sources.load() if sources.given else None
     fitted: Any = _load_model(model, "bkt", "irt") if model else learners.BktModel()
     if fitted.kind == "irt":
@@ -181,7 +191,7 @@ def trace(
     show(traced.to_dict, lambda: learner_text.trace(traced, catalog, with_answers=learner is not None))
 
 
-def _show_abilities(model: "learners.IrtModel", answers: str, method: str, learner: str | None) -> None:
+def _show_abilities(model: "IrtModel", answers: str, method: str, learner: str | None) -> None:
     abilities = model.abilities(answers, method)
     if learner is not None:
         if learner not in abilities:

@@ -1,6 +1,6 @@
 """What every IRT and DINA model says about its own fit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from reprlib import repr as brief
 from typing import Any
@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from skillglue.formats.answer_sheet import AnswerSheet
-from skillglue.learners.latent_classes import Ascent, Flags
-from skillglue.learners.model_files import Model
+from skillglue.learners.arrays import Flags
+from skillglue.learners.ascent import Ascent
+from skillglue.learners.saved import Model, findings_to_list
 from skillglue.model import Finding, InputError, Location, Severity
 
 
@@ -44,13 +45,6 @@ class Calibrated(Model):
                 for found in fields["findings"]
             ),
         }
-
-
-def findings_to_list(findings: Iterable[Finding]) -> list[dict[str, Any]]:
-    return [
-        {"code": f.code, "severity": f.severity.value, "message": f.message, "location": f.location._asdict()}
-        for f in findings
-    ]
 
 
 def items_where(sheet: AnswerSheet, flags: Flags | np.bool_) -> str:

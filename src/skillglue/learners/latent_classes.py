@@ -4,43 +4,15 @@ Each learner is in one latent class (a point of an ability grid, or a set of att
 are independent within a class. Tables have a row for each class and a column for each item.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from skillglue.learners.blas import one_thread
+from skillglue.learners.arrays import Floats, Scores, distinct_rows, softplus
 
-Floats: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
-Indices: TypeAlias = NDArray[np.intp]
-Scores: TypeAlias = NDArray[np.int8]  # learners by items: 1 right, 0 wrong, -1 missing
-Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
-
-MAX_ITERATIONS = 2000
 _BLOCK_CELLS = 100_000  # rows times classes; so many stay in the processor's cache
 _SPARSE_SHARE = 0.1  # with fewer answers than this share of the cells, sparse products are faster
-_TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
-_PATIENCE = 4
-
-
-def distinct_rows(flags: Flags) -> tuple[Indices, Indices]:
-    """The first of each set of equal rows, and each row's place among those."""
-    packed = np.zeros((len(flags), 8 * (flags.shape[1] // 64 + 1)), np.uint8)
-    packed[:, : -(-flags.shape[1] // 8)] = np.packbits(flags, axis=1)
-    keys = packed.view(np.uint64 if packed.shape[1] == 8 else f"V{packed.shape[1]}")[:, 0]
-    _, first, place = np.unique(keys, return_index=True, return_inverse=True)
-    return first, place
-
-
-def softplus(logits: Floats) -> Floats:
-    """log(1 + e^x), which is minus the log of the chance of a wrong answer."""
-    return np.asarray(np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))))
-
-
-def logistic(logits: Floats) -> Floats:
-    return np.exp(-softplus(-logits))
 
 
 class Expected(NamedTuple):
@@ -111,56 +83,3 @@ class AnswerRows:
         if self.complete:
             return np.column_stack([logits, log_prior + log_wrong.sum(axis=1)])
         return np.column_stack([logits, log_wrong, log_prior])
-
-
-class Ascent:
-    """Quasi-Newton ascent (L-BFGS-B). Its steps are counted across calls, and reported as they are taken."""
-
-    def __init__(self, max_iterations: int, progress: Progress | None) -> None:
-        self._max_iterations, self._progress = max_iterations, progress
-        self.steps = 0
-        self.converged = True  # every call so far
-
-    @one_thread()
-    def maximise(
-        self,
-        objective: Callable[[Floats], tuple[float, Floats]],
-        start: Floats,
-        curvature: Floats,
-        bounds: tuple[Floats, Floats] | None = None,
-    ) -> Floats:
-        """`objective` gives a value and its gradient; `curvature` is a rough diagonal of its Hessian."""
-        from scipy.optimize import Bounds, minimize
-
-        scale, values = np.sqrt(curvature), list[float]()
-
-        def descent(scaled: Floats) -> tuple[float, Floats]:
-            value, gradient = objective(scaled / scale)
-            return -value, -gradient / scale
-
-        def settled() -> bool:
-            return len(values) > _PATIENCE and values[-1] - values[-1 - _PATIENCE] < _TOLERANCE
-
-        def step(intermediate_result: Any) -> None:
-            self.steps += 1
-            values.append(-float(intermediate_result.fun))
-            if self._progress:
-                self._progress(self.steps, values[-1])
-            if settled() or self.steps >= self._max_iterations:
-                raise StopIteration
-
-        if self.steps >= self._max_iterations:
-            self.converged = False
-            return start
-        result = minimize(
-            descent,
-            start * scale,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=None if bounds is None else Bounds(bounds[0] * scale, bounds[1] * scale),
-            callback=step,
-            options={"maxcor": 30, "ftol": 0.0, "gtol": 1e-4, "maxiter": 2**30, "maxfun": 2**30},
-        )
-        # A line search also fails at the top, where rounding hides any gain.
-        self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2)
-        return np.asarray(result.x / scale)

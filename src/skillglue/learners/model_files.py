@@ -1,42 +1,18 @@
-"""Fitted models as versioned JSON. Loading one never runs code from the file."""
+"""Reading a saved model, which is versioned JSON. This never runs code from the file."""
 
 import json
 import math
 import os
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any
 
-from skillglue import learners
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.saving import save
+from skillglue.learners.diagnosis.dina import DinaModel
+from skillglue.learners.irt.model import IrtModel
+from skillglue.learners.saved import FORMAT, VERSION, Model
+from skillglue.learners.tracing.model import BktModel
 from skillglue.model import InputError
 
-FORMAT = "skillglue-model"
-VERSION = 1
-
-_KINDS = {"bkt": "BktModel", "dina": "DinaModel", "irt": "IrtModel"}  # each is imported when it is met
-
-
-class Model(ABC):
-    """A model that can be saved."""
-
-    __slots__ = ()
-    kind: ClassVar[str]
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """The whole model, as plain JSON values."""
-
-    @classmethod
-    @abstractmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        """The reverse of `to_dict`. It raises KeyError, TypeError or ValueError for fields that cannot be."""
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as JSON, whole or not at all."""
-        content = {"format": FORMAT, "version": VERSION, "kind": self.kind, "model": self.to_dict()}
-        save(path, json.dumps(content, allow_nan=False, indent=1).encode() + b"\n")
+_KINDS: dict[str, type[Model]] = {model.kind: model for model in (BktModel, DinaModel, IrtModel)}
 
 
 def load_model(source: str | os.PathLike[str] | Document) -> Model:
@@ -54,9 +30,8 @@ def load_model(source: str | os.PathLike[str] | Document) -> Model:
     if kind not in _KINDS:
         message = f"the kind of model, {kind!r}, is not one of {', '.join(sorted(_KINDS))}."
         raise InputError(f"{message} Upgrade skillglue, or fit the model again.", document.location)
-    model: type[Model] = getattr(learners, _KINDS[kind])
     try:
-        return model.from_dict(content["model"])
+        return _KINDS[kind].from_dict(content["model"])
     except KeyError as error:
         raise _damaged(document, f"{error} is missing") from error
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:

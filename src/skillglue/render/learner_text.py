@@ -11,8 +11,16 @@ from skillglue.render.phrases import Phrases, counted, minutes
 from skillglue.render.text import Lines, first_few
 
 if TYPE_CHECKING:
-    from skillglue.learners import Ability, BktModel, Diagnosis, DinaModel, Evaluation, IrtModel, Trace
-    from skillglue.learners.remedial_courses import RemedialPlan
+    from skillglue.learners import (
+        Ability,
+        BktModel,
+        Diagnosis,
+        DinaModel,
+        Evaluation,
+        IrtModel,
+        RemedialPlan,
+        Trace,
+    )
 
 _MOST_ROWS = 40
 

@@ -23,7 +23,7 @@ from skillglue.store import answers
 from skillglue.store.answers import Answer
 
 if TYPE_CHECKING:
-    from skillglue.learners.traces import LearnerTrace
+    from skillglue.learners import LearnerTrace
 
 asking = api_router(Access.CATALOG, "Questions")
 reading = api_router(Access.LEARNERS, "Learners")
@@ -159,7 +159,7 @@ async def trace_of(visit: Visit, learner: str) -> tuple["LearnerTrace", Sequence
     given = await service.database.run(lambda: answers.answers_of(service.store, learner))
 
     def traced() -> tuple["LearnerTrace", Sequence[Finding]]:
-        from skillglue.learners.traces import LearnerTrace
+        from skillglue.learners import LearnerTrace
 
         if not given:
             return LearnerTrace(learner), ()

@@ -1,0 +1,86 @@
+"""The optimiser that the fits share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeAlias
+
+import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+
+from skillglue.learners.arrays import Floats
+
+Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
+MAX_ITERATIONS = 2000
+_TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
+_PATIENCE = 4
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be loaded to be found
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Fits are many small matrix products, which BLAS threads slow tenfold when other work shares the cores.
+
+    Also a decorator. It keeps results the same whatever the number of cores, too.
+    """
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+class Ascent:
+    """Quasi-Newton ascent (L-BFGS-B). Its steps are counted across calls, and reported as they are taken."""
+
+    def __init__(self, max_iterations: int, progress: Progress | None) -> None:
+        self._max_iterations, self._progress = max_iterations, progress
+        self.steps = 0
+        self.converged = True  # every call so far
+
+    @one_thread()
+    def maximise(
+        self,
+        objective: Callable[[Floats], tuple[float, Floats]],
+        start: Floats,
+        curvature: Floats,
+        bounds: tuple[Floats, Floats] | None = None,
+    ) -> Floats:
+        """`objective` gives a value and its gradient; `curvature` is a rough diagonal of its Hessian."""
+        from scipy.optimize import Bounds, minimize
+
+        scale, values = np.sqrt(curvature), list[float]()
+
+        def descent(scaled: Floats) -> tuple[float, Floats]:
+            value, gradient = objective(scaled / scale)
+            return -value, -gradient / scale
+
+        def settled() -> bool:
+            return len(values) > _PATIENCE and values[-1] - values[-1 - _PATIENCE] < _TOLERANCE
+
+        def step(intermediate_result: Any) -> None:
+            self.steps += 1
+            values.append(-float(intermediate_result.fun))
+            if self._progress:
+                self._progress(self.steps, values[-1])
+            if settled() or self.steps >= self._max_iterations:
+                raise StopIteration
+
+        if self.steps >= self._max_iterations:
+            self.converged = False
+            return start
+        result = minimize(
+            descent,
+            start * scale,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=None if bounds is None else Bounds(bounds[0] * scale, bounds[1] * scale),
+            callback=step,
+            options={"maxcor": 30, "ftol": 0.0, "gtol": 1e-4, "maxiter": 2**30, "maxfun": 2**30},
+        )
+        # A line search also fails at the top, where rounding hides any gain.
+        self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2)
+        return np.asarray(result.x / scale)

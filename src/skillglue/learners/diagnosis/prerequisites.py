@@ -1,0 +1,127 @@
+"""Prerequisite graphs, and the three subgraphs that Huang, Liang, Li and Ye compare."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from itertools import product
+from reprlib import repr as brief
+from typing import Any, TypeAlias
+
+from skillglue.formats import headings
+from skillglue.formats.document import Document
+from skillglue.formats.table import read_table
+from skillglue.knowledge.walks import cycles, reach
+from skillglue.model import InputError, Location
+from skillglue.spaces.labels import listed
+
+Graph: TypeAlias = Mapping[str, Collection[str]]  # a skill -> the skills that come directly before it
+SUBGRAPHS = ("approximate", "induced", "preserving")
+
+
+def read_prerequisites(
+    prerequisites: Any, resolve: Callable[[str, Location | None], str] = lambda name, _: name
+) -> list[tuple[str, str]]:
+    """From (before, after) pairs, or from a table with those two columns."""
+    if isinstance(prerequisites, str | os.PathLike | Document) or hasattr(prerequisites, "columns"):
+        table = read_table(prerequisites)
+        before = table.require(*headings.BEFORE, *headings.FROM)
+        after = table.require(*headings.AFTER, *headings.TO, *headings.SKILLS)
+        rows = zip(table.columns[before], table.columns[after], table.locations(), strict=True)
+        return [
+            (resolve(first, at), resolve(then, at))
+            for firsts, thens, at in rows
+            for first, then in product(_names_in(firsts), _names_in(thens))
+        ]
+    if isinstance(prerequisites, Mapping):
+        raise InputError(
+            "prerequisites is a mapping, which could run either way. Give (before, after) pairs."
+        )
+    pairs = []
+    for pair in listed(prerequisites, "prerequisites"):
+        ends = (
+            tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | set | frozenset) else ()
+        )
+        if len(ends) != 2:
+            raise InputError(f"prerequisites holds {brief(pair)}. Give each as a (before, after) pair.")
+        pairs.append((resolve(skill_name(ends[0]), None), resolve(skill_name(ends[1]), None)))
+    return pairs
+
+
+def _names_in(cell: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split("[;\n]", cell))))
+
+
+def skill_name(name: object) -> str:
+    """A whole number names the skill of that name, as the columns of an array are numbered from 0."""
+    if isinstance(name, str) or hasattr(name, "__index__"):
+        return str(name)
+    raise InputError(f"{brief(name)} cannot name a skill. Give a string.")
+
+
+def graph_of(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, None]]:
+    graph: dict[str, dict[str, None]] = {}
+    for before, after in pairs:
+        if before != after:
+            graph.setdefault(after, {})[before] = None
+    return graph
+
+
+def subgraph_of(graph: Graph, tested: Iterable[str], kind: str) -> dict[str, tuple[str, ...]]:
+    """A key for each vertex. The tested skills come first, in the order given."""
+    skills = dict.fromkeys(tested)
+    if kind == "approximate":
+        return {skill: _nearest(graph, skill, skills) for skill in skills}
+    if kind == "induced":
+        return {
+            skill: tuple(before for before in graph.get(skill, ()) if before in skills) for skill in skills
+        }
+    if kind == "preserving":
+        return {skill: tuple(graph.get(skill, ())) for skill in reach(graph, skills)}
+    raise InputError(f"subgraph is {brief(kind)}. Choose one of {', '.join(SUBGRAPHS)}.")
+
+
+def prerequisite_subgraph(
+    prerequisites: Any, tested: Iterable[str], subgraph: str = "approximate"
+) -> dict[str, tuple[str, ...]]:
+    """Each skill of the subgraph, with the skills that come directly before it there.
+
+    "approximate" joins two tested skills wherever a path runs between them through untested ones alone.
+    "induced" keeps only the stated edges between tested skills. "preserving" keeps the tested skills and all
+    that they depend on, tested or not.
+    """
+    skills = list(map(skill_name, listed(tested, "tested")))
+    if isinstance(tested, set | frozenset):
+        skills.sort()
+    return subgraph_of(graph_of(read_prerequisites(prerequisites)), skills, subgraph)
+
+
+def _nearest(graph: Graph, skill: str, tested: Container[str]) -> tuple[str, ...]:
+    found, queue, seen = list[str](), [skill], {skill}
+    for after in queue:
+        for before in graph.get(after, ()):
+            if before not in seen:
+                seen.add(before)
+                (found if before in tested else queue).append(before)
+    return tuple(found)
+
+
+def stages(graph: Graph) -> list[tuple[str, ...]]:
+    """The graph's keys in an order for learning, depth first from the order of the keys.
+
+    A stage is one skill, or all the skills of a cycle, which can only be learned together.
+    """
+    stage_of: dict[str, tuple[str, ...]] = {skill: (skill,) for skill in graph}
+    for cycle in cycles(graph):
+        stage_of.update(dict.fromkeys(cycle, tuple(cycle)))
+    order, seen = [], set[str]()
+    path: list[tuple[tuple[str, ...], Iterator[str]]] = [((), iter(graph))]
+    while path:
+        for skill in path[-1][1]:
+            if skill in stage_of and skill not in seen:
+                stage = stage_of[skill]
+                seen.update(stage)
+                path.append((stage, iter([before for member in stage for before in graph[member]])))
+                break
+        else:
+            order.append(path.pop()[0])
+    return order[:-1]

@@ -1,0 +1,78 @@
+"""From a diagnosis to the learning objects that each learner should take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.planning import Plan, UnreachableError
+from skillglue.learners.diagnosis.remedial_paths import Step
+from skillglue.learners.diagnosis.result import Diagnosis
+from skillglue.learners.status import Status
+
+
+@dataclass(frozen=True, slots=True)
+class RemedialPlan:
+    plan: Plan  # to every goal that some course reaches
+    knows: tuple[str, ...]  # what the plan starts from
+    unreachable: tuple[str, ...]  # the other goals
+    reason: str  # why no course reaches those
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "objects": list(self.plan.objects),
+            "minutes": self.plan.minutes,
+            "optimal": self.plan.optimal,
+            "goals": list(self.plan.goals),
+            "knows": list(self.knows),
+            "unreachable": list(self.unreachable),
+            "reason": self.reason,
+        }
+
+
+def remedial_plans(
+    diagnosis: Diagnosis, catalog: Catalog, time_limit: float = 10.0
+) -> dict[str, RemedialPlan]:
+    """By learner, the shortest course to every tested skill that is not known or is undetermined.
+
+    Learners with the same verdicts share one plan, and `time_limit` is the seconds that each may take.
+    """
+    entry = _untested_entry(catalog, diagnosis.entry, diagnosis.skills)
+
+    @cache
+    def planned(path: tuple[Step, ...], held: tuple[str, ...]) -> RemedialPlan:
+        goals = [catalog.resolve(skill) for skill, status in path if status is not Status.UNTESTED]
+        knows = tuple(dict.fromkeys(map(catalog.resolve, (*held, *entry))))
+        unreachable, reason = tuple[str, ...](), ""
+        try:
+            plan = catalog.plan(goals, knows, time_limit)
+        except UnreachableError as error:
+            unreachable, reason = error.goals, str(error)
+            plan = catalog.plan([goal for goal in goals if goal not in unreachable], knows, time_limit)
+        return RemedialPlan(_along(catalog, plan, goals, knows), knows, unreachable, reason)
+
+    return {name: planned(one.path, one.knows + one.presumed) for name, one in diagnosis.learners.items()}
+
+
+def _untested_entry(catalog: Catalog, entry: Iterable[str], tested: Sequence[str]) -> list[str]:
+    """The entry knowledge less all that covers a tested skill, for which the answers decide."""
+
+    def untested(name: str) -> bool:
+        return not any(catalog.covers([name], skill) for skill in tested)
+
+    kept = []
+    for name in entry:
+        kept += [name] if untested(name) else sorted(filter(untested, catalog.closure([name])))
+    return kept
+
+
+def _along(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Sequence[str]) -> Plan:
+    """In the path's order, where that passes a check. The objects may not state every prerequisite."""
+
+    def last_goal(name: str) -> int:
+        taught = catalog.closure(catalog.objects[name].teaches)
+        return max((place for place, goal in enumerate(goals) if goal in taught), default=-1)
+
+    order = tuple(sorted(plan.objects, key=last_goal))
+    return replace(plan, objects=order) if order != plan.objects and catalog.check(order, knows).ok else plan

@@ -1,0 +1,146 @@
+"""What a diagnosis says about a class, and about each learner in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skillglue.learners.arrays import Flags, Scores
+from skillglue.learners.diagnosis.pattern_space import PatternSpace
+from skillglue.learners.diagnosis.remedial_paths import Step
+from skillglue.learners.saved import findings_to_list
+from skillglue.learners.status import Status
+from skillglue.model import Finding, UnknownNameError
+from skillglue.spaces.labels import positions
+
+
+class SkillEstimate(NamedTuple):
+    probability: float
+    status: Status
+
+
+class Answer(NamedTuple):
+    item: str
+    correct: bool
+
+
+class RulePoint(NamedTuple):
+    theta: float
+    zeta: float
+
+
+class Bearing(NamedTuple):
+    """Items by skills: the answers that speak for a skill when right, and against it when wrong."""
+
+    right: Flags  # the item needs the skill, or one that presupposes it
+    wrong: Flags  # the item needs the skill, or one that it presupposes
+
+
+@dataclass(frozen=True, slots=True)
+class LearnerDiagnosis:
+    id: str
+    skills: Mapping[str, SkillEstimate]
+    pattern: tuple[str, ...]  # the likeliest one, which may hold undetermined skills
+    knows: tuple[str, ...]  # the known skills, ready for `check`, `search` and `plan`
+    presumed: tuple[str, ...]  # the untested prerequisites of those
+    path: tuple[Step, ...]  # all that is left to learn or confirm, prerequisites first
+    next_steps: tuple[str, ...]  # the tested skills of the path that wait for no other tested skill
+    point: RulePoint | None = None  # by the rule-space method
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """The tested skills that are not known or are undetermined, in the path's order."""
+        return tuple(step.skill for step in self.path if step.status is not Status.UNTESTED)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "skills": {
+                s: {"probability": p, "status": status.value} for s, (p, status) in self.skills.items()
+            },
+            "pattern": list(self.pattern),
+            "knows": list(self.knows),
+            "presumed": list(self.presumed),
+            "path": [{"skill": skill, "status": status.value} for skill, status in self.path],
+            "next_steps": list(self.next_steps),
+            "point": self.point._asdict() if self.point else None,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    method: str
+    threshold: float
+    skills: tuple[str, ...]
+    items: tuple[str, ...]
+    slip: tuple[float, ...] = field(repr=False)  # by item
+    guess: tuple[float, ...] = field(repr=False)
+    learners: Mapping[str, LearnerDiagnosis] = field(repr=False)
+    entry: tuple[str, ...]  # what everybody was said to know already
+    converged: bool
+    findings: tuple[Finding, ...]
+    _spaces: tuple[PatternSpace, ...] = field(repr=False)
+    _scores: Scores = field(repr=False)
+    _bearing: Bearing = field(repr=False)
+
+    @property
+    def indistinguishable(self) -> tuple[tuple[frozenset[str], ...], ...]:
+        """The groups of patterns that have the same expected responses.
+
+        Skills that share no item and no prerequisite with those in a group are left out of its patterns.
+        """
+        return tuple(group for space in self._spaces for group in space.indistinguishable)
+
+    def evidence(self, learner: str, skill: str) -> tuple[Answer, ...]:
+        """The learner's answers that speak for or against a skill.
+
+        They are those to its own items, right ones to items of later skills, and wrong ones to earlier.
+        """
+        scores = self._scores[_position(self._learner_position, learner, "learner")]
+        column = _position(self._skill_position, skill, "skill")
+        bears = (scores == 1) & self._bearing.right[:, column] | (scores == 0) & self._bearing.wrong[
+            :, column
+        ]
+        return tuple(
+            Answer(self.items[index], bool(scores[index])) for index in np.flatnonzero(bears).tolist()
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        learners = [learner.to_dict() for learner in self.learners.values()]
+        for learner in learners:
+            for skill, estimate in learner["skills"].items():
+                answers = self.evidence(learner["id"], skill)
+                estimate["right"] = [item for item, correct in answers if correct]
+                estimate["wrong"] = [item for item, correct in answers if not correct]
+        return {
+            "method": self.method,
+            "threshold": self.threshold,
+            "converged": self.converged,
+            "skills": list(self.skills),
+            "items": [
+                {"id": item, "slip": slip, "guess": guess}
+                for item, slip, guess in zip(self.items, self.slip, self.guess, strict=True)
+            ],
+            "entry": list(self.entry),
+            "learners": learners,
+            "indistinguishable": [list(map(sorted, group)) for group in self.indistinguishable],
+            "findings": findings_to_list(self.findings),
+        }
+
+    @cached_property
+    def _learner_position(self) -> dict[str, int]:
+        return positions(list(self.learners))
+
+    @cached_property
+    def _skill_position(self) -> dict[str, int]:
+        return positions(self.skills)
+
+
+def _position(position: Mapping[str, int], name: str, what: str) -> int:
+    if str(name) not in position:
+        message = f"The diagnosis has no {what} {brief(name)}. Name one of {brief(list(position))}."
+        raise UnknownNameError(message, str(name))
+    return position[str(name)]

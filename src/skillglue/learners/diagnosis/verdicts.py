@@ -1,0 +1,237 @@
+"""Find out from one test which skills each learner has."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import compress
+from numbers import Real
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skillglue.catalog import Catalog
+from skillglue.formats.answer_sheet import AnswerSheet
+from skillglue.learners.arrays import Floats, Indices
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
+from skillglue.learners.calibrated import fit_findings, require_answers
+from skillglue.learners.diagnosis import classification
+from skillglue.learners.diagnosis.classification import Classified
+from skillglue.learners.diagnosis.dina import DinaModel
+from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLIP, Noise
+from skillglue.learners.diagnosis.pattern_space import (
+    MAX_PATTERNS,
+    PatternSpace,
+    ideal_space,
+    independent_parts,
+    involved,
+)
+from skillglue.learners.diagnosis.prerequisites import read_prerequisites, skill_name
+from skillglue.learners.diagnosis.q_matrix import read_test, renamed
+from skillglue.learners.diagnosis.remedial_paths import Remedy, remedy
+from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
+from skillglue.learners.diagnosis.skill_order import SkillOrder, namer, skill_order
+from skillglue.learners.status import KNOWN_AT, Status
+from skillglue.model import InputError
+from skillglue.spaces import SkillMultiMap
+from skillglue.spaces.labels import listed
+
+METHODS = ("posterior", "rule-space")
+_LEAST_NOISE = 0.02  # a fitted guess of 0 would let one lucky answer prove a skill
+_STATUSES = (Status.UNDETERMINED, Status.KNOWN, Status.NOT_KNOWN)
+
+
+class _Part(NamedTuple):
+    """Skills that can be diagnosed apart from the rest, with their places in the whole test."""
+
+    space: PatternSpace
+    prior: Floats
+    items: Indices
+    skills: Indices
+
+
+@one_thread()
+def diagnose(
+    responses: Any,
+    q_matrix: Any = None,
+    prerequisites: Any = (),
+    catalog: Catalog | None = None,
+    method: str = "posterior",
+    *,
+    model: DinaModel | None = None,
+    slip: float | Mapping[str, float] | None = None,
+    guess: float | Mapping[str, float] | None = None,
+    knows: Iterable[str] = (),
+    threshold: float = KNOWN_AT,
+    admit: str = "all",
+    max_patterns: int = MAX_PATTERNS,
+    progress: Progress | None = None,
+) -> Diagnosis:
+    """Classify each learner among the ideal patterns of the approximate subgraph.
+
+    Slip and guess are those given, or the model's, or else are estimated from these answers. A model also
+    supplies the Q-matrix and its prerequisites. `knows` is what everybody knew before, which paths leave out.
+    """
+    method = _checked(method, threshold, model)
+    sheet, skill_map = read_test(responses, model.q_matrix if model and q_matrix is None else q_matrix)
+    require_answers(sheet)
+    resolve = namer(catalog)
+    skill_map = renamed(skill_map, lambda skill: resolve(skill, None))
+    pairs = [*(model.prerequisites if model else ()), *read_prerequisites(prerequisites, resolve)]
+    order = skill_order(skill_map.skills, pairs, catalog, admit)
+    parts = [
+        _part(part, skill_map, order, admit, max_patterns) for part in independent_parts(skill_map, order)
+    ]
+    ascent = Ascent(MAX_ITERATIONS * (len(parts) + 1), progress)
+    noise = _noise(sheet, parts, model, slip, guess, ascent)
+    if method == "posterior":
+        classified, points = _by_posterior(sheet, parts, noise), None
+    else:
+        space, prior = ideal_space(skill_map, order, admit, max_patterns)
+        classified, points = classification.in_rule_space(sheet.scores, space, prior, noise, ascent)
+    entry = tuple(resolve(skill_name(skill), None) for skill in listed(knows, "knows"))
+    held = set(entry) if catalog is None else catalog.closure(entry)
+    bearing = _bearing(skill_map, parts)
+    learners = _learners(
+        sheet, skill_map.skills, *_settled(sheet, classified, bearing, threshold), order, held, admit
+    )
+    if points is not None:
+        located = map(RulePoint, points.theta.tolist(), points.zeta.tolist())
+        learners = [replace(one, point=point) for one, point in zip(learners, located, strict=True)]
+    return Diagnosis(
+        method,
+        float(threshold),
+        skill_map.skills,
+        skill_map.items,
+        tuple(noise.slip.tolist()),
+        tuple(noise.guess.tolist()),
+        {learner.id: learner for learner in learners},
+        entry,
+        ascent.converged,
+        (*fit_findings(sheet, ascent), *order.findings),
+        tuple(part.space for part in parts),
+        sheet.scores,
+        bearing,
+    )
+
+
+def _checked(method: str, threshold: float, model: DinaModel | None) -> str:
+    if not isinstance(threshold, Real) or not 0.5 < threshold < 1:
+        raise InputError(f"threshold is {brief(threshold)}. Give a probability above 0.5 and below 1.")
+    if model is not None and not isinstance(model, DinaModel):
+        raise InputError(f"model is a {type(model).__name__}. Give a DINA model, as fit_dina returns.")
+    if (name := str(method).lower().replace("_", "-").replace(" ", "-")) not in METHODS:
+        raise InputError(f'method is {brief(method)}. Choose "posterior" or "rule-space".')
+    return name
+
+
+def _part(
+    part: SkillMultiMap, whole: SkillMultiMap, order: SkillOrder, admit: str, max_patterns: int
+) -> _Part:
+    return _Part(
+        *ideal_space(part, order, admit, max_patterns),
+        np.array([whole.item_position[item] for item in part.items], np.intp),
+        np.array([whole.skill_position[skill] for skill in part.skills], np.intp),
+    )
+
+
+def _noise(
+    sheet: AnswerSheet, parts: list[_Part], model: DinaModel | None, slip: Any, guess: Any, ascent: Ascent
+) -> Noise:
+    noise = Noise(np.full(len(sheet.items), USUAL_SLIP), np.full(len(sheet.items), USUAL_GUESS))
+    if model is not None:
+        fitted = {item: (s, g) for item, s, g in zip(model.items, model.slip, model.guess, strict=True)}
+        if unknown := [item for item in sheet.items if item not in fitted]:
+            raise InputError(f"The model lacks the items {brief(unknown)}. Fit it again, or leave it out.")
+        noise = Noise(*np.array([fitted[item] for item in sheet.items]).T)
+    elif slip is None and guess is None:
+        for space, prior, items, _ in parts:
+            if len(items):
+                noise.slip[items], noise.guess[items] = classification.estimate_noise(
+                    sheet.scores[:, items], space, prior, ascent
+                )
+    least_slip = noise.slip.clip(_LEAST_NOISE, 1 - _LEAST_NOISE)
+    noise = Noise(least_slip, noise.guess.clip(_LEAST_NOISE, 1 - least_slip))
+    noise = Noise(
+        _given(slip, "slip", sheet.items, noise.slip), _given(guess, "guess", sheet.items, noise.guess)
+    )
+    if (noise.slip + noise.guess > 1 + 1e-9).any():
+        raise InputError(
+            "slip and guess add up to over 1, so a right answer would count against. Lower them."
+        )
+    return noise
+
+
+def _given(chances: Any, name: str, items: Sequence[str], others: Floats) -> Floats:
+    if chances is None:
+        return others
+    by_item = (
+        {str(i): c for i, c in chances.items()}
+        if hasattr(chances, "items")
+        else dict.fromkeys(items, chances)
+    )
+    if unknown := sorted(by_item.keys() - set(items)):
+        raise InputError(f"{name} names {brief(unknown)}, not among the items. Name only {brief(items)}.")
+    if not all(isinstance(chance, Real) and 0 < float(chance) < 1 for chance in by_item.values()):
+        raise InputError(
+            f"{name} is {brief(chances)}. Give a chance above 0 and below 1, or one for each item."
+        )
+    return np.array([by_item.get(item, other) for item, other in zip(items, others, strict=True)], float)
+
+
+def _by_posterior(sheet: AnswerSheet, parts: list[_Part], noise: Noise) -> Classified:
+    shape = len(sheet.learners), sum(len(part.skills) for part in parts)
+    probabilities, patterns = np.empty(shape), np.empty(shape, bool)
+    for space, prior, items, skills in parts:
+        probabilities[:, skills], patterns[:, skills] = classification.by_posterior(
+            sheet.scores[:, items], space, prior, Noise(noise.slip[items], noise.guess[items])
+        )
+    return Classified(probabilities, patterns)
+
+
+def _bearing(skill_map: SkillMultiMap, parts: list[_Part]) -> Bearing:
+    uses = involved(skill_map)
+    bearing = Bearing(uses.copy(), uses.copy())
+    for space, _, items, skills in parts:
+        cells = np.ix_(items, skills)
+        bearing.right[cells], bearing.wrong[cells] = (
+            uses[cells] @ space.implies,
+            uses[cells] @ space.implies.T,
+        )
+    return bearing
+
+
+def _settled(
+    sheet: AnswerSheet, classified: Classified, bearing: Bearing, threshold: float
+) -> tuple[Classified, Indices]:
+    """Each status, as a place in _STATUSES. The prior alone settles nothing: some answer must bear on it."""
+    backed = (sheet.scores == 1) @ bearing.right.astype(np.float32) > 0
+    opposed = (sheet.scores == 0) @ bearing.wrong.astype(np.float32) > 0
+    known = backed & (classified.probabilities >= threshold)
+    lacking = opposed & (classified.probabilities <= 1 - threshold)
+    patterns = (classified.patterns & backed & ~lacking) | known
+    return Classified(classified.probabilities, patterns), known + 2 * lacking
+
+
+def _learners(
+    sheet: AnswerSheet,
+    skills: tuple[str, ...],
+    classified: Classified,
+    codes: Indices,
+    order: SkillOrder,
+    entry: Collection[str],
+    admit: str,
+) -> list[LearnerDiagnosis]:
+    @cache
+    def verdicts(row: tuple[int, ...]) -> tuple[list[Status], tuple[str, ...], Remedy]:
+        statuses = [_STATUSES[code] for code in row]
+        knows = tuple(skill for skill, status in zip(skills, statuses, strict=True) if status is Status.KNOWN)
+        return statuses, knows, remedy(order.graph, dict(zip(skills, statuses, strict=True)), entry, admit)
+
+    learners = []
+    tables = (table.tolist() for table in (*classified, codes))
+    for name, probabilities, pattern, row in zip(sheet.learners, *tables, strict=True):
+        statuses, knows, cure = verdicts(tuple(row))
+        estimates = dict(zip(skills, map(SkillEstimate, probabilities, statuses), strict=True))
+        learners.append(LearnerDiagnosis(name, estimates, tuple(compress(skills, pattern)), knows, *cure))
+    return learners

@@ -1,0 +1,1 @@
+"""Item response theory. `model` fits and holds the items; `ability` and `belief` score learners."""

@@ -1,0 +1,105 @@
+"""How well a model predicts answers: AUC, RMSE and calibration, for everyone and for each group."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from skillglue.formats.answer_log import UNSCORED, read_answer_log
+from skillglue.learners.arrays import Flags, Floats
+from skillglue.model import InputError
+
+_BINS = 10
+
+
+class Predictor(Protocol):
+    def predict(self, log: Any) -> Floats: ...
+
+
+@dataclass(frozen=True, slots=True)
+class CalibrationBin:
+    """The answers whose prediction was from `low` up to `high`."""
+
+    low: float
+    high: float
+    answers: int
+    predicted: float
+    observed: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    answers: int  # scored ones
+    auc: float | None  # None where the answers are all right or all wrong
+    rmse: float
+    log_loss: float
+    predicted: float  # the mean prediction; above `observed`, the model overrates these learners
+    observed: float
+    calibration_error: float  # the mean gap between a bin's predicted and observed shares, over answers
+    calibration: tuple[CalibrationBin, ...] = field(repr=False)  # bins without answers are left out
+    by: str | None = None
+    groups: Mapping[str, "Evaluation"] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("answers", "auc", "rmse", "log_loss", "predicted", "observed", "calibration_error")
+        fields = {name: getattr(self, name) for name in names}
+        fields["calibration"] = list(map(asdict, self.calibration))
+        if self.by is not None:
+            fields |= {
+                "by": self.by,
+                "groups": {name: group.to_dict() for name, group in self.groups.items()},
+            }
+        return fields
+
+
+def evaluate(model: Predictor, log: Any, by: str | None = None) -> Evaluation:
+    """Score each answer against the prediction made before it. Use learners that the fit did not see."""
+    if not hasattr(model, "predict"):
+        raise InputError(
+            f"a {type(model).__name__} does not predict the rows of a log. Give a model from fit_bkt."
+        )
+    answers = read_answer_log(log)
+    scored = answers.correct != UNSCORED
+    if not scored.any():
+        raise InputError("no answer has a score, so there is nothing to evaluate.", answers.table.location())
+    column = None if by is None else answers.column(str(by))
+    predicted, right = model.predict(answers)[scored], answers.correct[scored] == 1
+    groups = {}
+    if column is not None:
+        codes = column.codes[scored]
+        order = np.argsort(codes, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+            groups[column.names[codes[rows[0]]]] = _scored(predicted[rows], right[rows])
+    return replace(_scored(predicted, right), by=by, groups=groups)
+
+
+def auc(predicted: Floats, right: Flags) -> float | None:
+    """The chance that a right answer had a higher prediction than a wrong one. A tie counts as a half."""
+    rights, wrongs = np.sort(predicted[right]), np.sort(predicted[~right])
+    if not len(rights) or not len(wrongs):
+        return None
+    twice = np.searchsorted(wrongs, rights, "left").sum() + np.searchsorted(wrongs, rights, "right").sum()
+    return float(twice / (2 * len(rights) * len(wrongs)))
+
+
+def _scored(predicted: Floats, right: Flags) -> Evaluation:
+    place = np.minimum((predicted * _BINS).astype(np.intp), _BINS - 1)
+    counts, expected, seen = (np.bincount(place, values).tolist() for values in (None, predicted, right))
+    bins = tuple(
+        CalibrationBin(
+            index / _BINS, (index + 1) / _BINS, count, expected[index] / count, seen[index] / count
+        )
+        for index, count in enumerate(counts)
+        if count
+    )
+    return Evaluation(
+        answers=len(right),
+        auc=auc(predicted, right),
+        rmse=float(np.sqrt(np.mean((predicted - right) ** 2))),
+        log_loss=float(-np.log(np.where(right, predicted, 1 - predicted)).mean()),
+        predicted=float(predicted.mean()),
+        observed=float(right.mean()),
+        calibration_error=sum(b.answers * abs(b.predicted - b.observed) for b in bins) / len(right),
+        calibration=bins,
+    )

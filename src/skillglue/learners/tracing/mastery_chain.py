@@ -1,0 +1,140 @@
+"""Mastery over time: BKT with forgetting, item difficulty, and each learner's ability and forgetting rate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from skillglue.formats.coded_columns import Coded
+from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, logistic
+from skillglue.learners.tracing.histories import Histories
+from skillglue.learners.tracing.parameters import DOUBT
+from skillglue.learners.tracing.scans import filtered
+
+LOG_PACES = np.log(3.0) * np.arange(-2, 3)  # a learner forgets at 1/9, 1/3, 1, 3 or 9 times a skill's rate
+
+
+@dataclass(frozen=True, slots=True)
+class Differences:
+    """How items and learners differ. Ease is in log-odds of a right answer."""
+
+    ease: float = 0.0
+    skill_ease: Mapping[str, float] = field(default_factory=dict)
+    item_ease: Mapping[str, float] = field(default_factory=dict)  # raises guess, and lowers slip
+    ability_on_prior: float = 0.0  # of a learner's ability, in the log-odds of the prior
+    ability_on_learn: float = 0.0
+    pace_shares: tuple[float, ...] = (0.05, 0.2, 0.5, 0.2, 0.05)  # of learners, for each of LOG_PACES
+
+
+def by_row(values: Mapping[str, float], column: Coded | None, rows: int) -> Floats:
+    """Each row's value, or 0 for a name that has none."""
+    if column is None:
+        return np.zeros(rows)
+    return np.array([values.get(name, 0.0) for name in column.names], dtype=float)[column.codes]
+
+
+class Standing(NamedTuple):
+    """For each row of a log, from the learner's earlier rows only."""
+
+    item_ease: Floats
+    expected: Floats  # the chance that a typical learner has on this item
+    ability: Floats
+    later_ability: Floats  # after each row of the learner's history
+
+
+def standing(histories: Histories, differences: Differences) -> Standing:
+    """Ability is one Newton step from 0 toward the Rasch estimate, under a standard normal prior."""
+    log, learner = histories.log, histories.of_learner
+    item_ease = by_row(differences.item_ease, histories.items, len(log))
+    expected = logistic(differences.ease + by_row(differences.skill_ease, log.skills, len(log)) + item_ease)
+    surprise, information = learner.sums(np.array([histories.right - expected, expected * (1 - expected)]))
+    ability = surprise / (information + 1)
+    return Standing(item_ease, expected, learner.before(ability), ability)
+
+
+def shifted(probability: Floats, shift: Floats) -> Floats:
+    """The probability whose log-odds are higher by `shift`."""
+    raised = probability * np.exp(np.clip(shift, -30, 30))
+    return np.clip(raised / (raised + (1 - probability)), EDGE, 1 - EDGE)
+
+
+class Chances(NamedTuple):
+    """The parameters in force at each row."""
+
+    prior: Floats
+    learn: Floats
+    guess: Floats
+    slip: Floats
+    forgotten: Floats  # the forgetting rate times the days since the skill's previous answer
+
+    def at(self, rows: Indices) -> "Chances":
+        return Chances(*(part[rows] for part in self))
+
+    def of_outcome(self, right: Floats) -> tuple[Floats, Floats]:
+        """The chance of what happened, if the skill is known and if it is not."""
+        return np.abs(right - self.slip), np.abs((1 - right) - self.guess)
+
+
+def chances(skill: Floats, days: Floats, item_ease: Floats, ability: Floats, by: Differences) -> Chances:
+    """`skill` has five rows: the prior, learn, guess, slip and forgetting of each answer's skill."""
+    prior, learn = (
+        shifted(skill[0], by.ability_on_prior * ability),
+        shifted(skill[1], by.ability_on_learn * ability),
+    )
+    return Chances(prior, learn, shifted(skill[2], item_ease), shifted(skill[3], -item_ease), skill[4] * days)
+
+
+def unknown(at: Chances, right: Floats, first: Flags) -> tuple[Floats, Floats]:
+    """The chance that the skill is not known, before and after each of a history's answers.
+
+    That is the side that gets tiny, so keeping it holds precision. Forgetting may have leading axes.
+    """
+    if_known, if_not = at.of_outcome(right)
+    lost = np.where(first, 1 - at.prior, np.maximum(-np.expm1(-at.forgotten), DOUBT))
+    ratio = if_not / (lost * if_not + (1 - lost) * if_known)
+    from_known = (1 - at.learn) * lost * ratio
+    after = filtered(from_known, np.where(first, from_known, 1 - at.learn), ratio)
+    return lost + (1 - lost) * np.roll(after, 1, axis=-1) * ~first, after
+
+
+def pace_evidence(histories: Histories, at: Chances) -> Floats:
+    """For each pace, the log-likelihood of the learner's answers up to each row of their history."""
+    skill = histories.of_skill
+    at, right = at.at(skill.rows), histories.right[skill.rows]
+    if_known, if_not = at.of_outcome(right)
+    before, _ = unknown(at._replace(forgotten=np.outer(np.exp(LOG_PACES), at.forgotten)), right, skill.first)
+    each = np.zeros((len(LOG_PACES), len(histories.log)))
+    each[:, skill.rows] = np.log(if_known * (1 - before) + if_not * before)
+    return histories.of_learner.sums(each)
+
+
+def pace_posterior(evidence: Floats, shares: Floats) -> Floats:
+    weights = np.maximum(shares, DOUBT)[:, None] * np.exp(evidence - evidence.max(axis=0))
+    return np.asarray(weights / weights.sum(axis=0))
+
+
+class Mastery(NamedTuple):
+    before: Floats  # each row of the log
+    after: Floats  # each row of the skill histories
+    predicted: Floats  # the chance of a right answer to each row of the log
+    on_typical_item: Floats  # the same, were the item of average ease
+    pace: Floats  # the learner's multiple of the forgetting rates, after each row of their history
+    standing: Standing
+
+
+def mastery(histories: Histories, skills: Floats, differences: Differences) -> Mastery:
+    """`skills` has a column of five parameters for each skill of the log."""
+    skill, learner, stand = histories.of_skill, histories.of_learner, standing(histories, differences)
+    own = skills.take(histories.log.skills.codes, axis=1)
+    at = chances(own, skill.days, stand.item_ease, stand.ability, differences)
+    shares = np.array(differences.pace_shares)
+    typical = float(np.exp(LOG_PACES @ shares))
+    pace = np.full(len(learner.rows), typical)
+    if at.forgotten.any():
+        pace = np.exp(LOG_PACES @ pace_posterior(pace_evidence(histories, at), shares))
+        at = at._replace(forgotten=at.forgotten * learner.before(pace, typical))
+    after = 1 - unknown(at.at(skill.rows), histories.right[skill.rows], skill.first)[1]
+    before = np.where(skill.previous < 0, at.prior, skill.before(after) * np.exp(-at.forgotten))
+    predicted, typical_item = (g + before * (1 - s - g) for g, s in ((at.guess, at.slip), own[2:4]))
+    return Mastery(before, after, predicted, typical_item, pace, stand)

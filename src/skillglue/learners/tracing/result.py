@@ -1,0 +1,94 @@
+"""What knowledge tracing says about each learner, with the answers that it rests on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+from skillglue.learners.saved import findings_to_list
+from skillglue.learners.status import Status
+from skillglue.model import Finding, InputError, UnknownNameError
+
+
+class TracedAnswer(NamedTuple):
+    row: int  # as the log's file numbers it
+    item: str | None
+    correct: bool
+    timestamp: float | None  # in seconds
+    mastery: float  # just after this answer
+
+
+class SkillTrace(NamedTuple):
+    skill: str  # the class's id, where a catalog was given
+    mastery: float
+    status: Status
+    pooled: bool  # the model has no parameters for this skill, so the pooled ones were used
+    due_in_days: float | None  # until mastery falls below "known": 0 if it is not known now, None if never
+    due: float | None  # the same as a time in seconds; None too if the log has no times
+    answers: tuple[TracedAnswer, ...]  # in order of time
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"status": self.status.value, "answers": [a._asdict() for a in self.answers]}
+
+
+@dataclass(frozen=True, slots=True)
+class LearnerTrace:
+    learner: str
+    skills: Mapping[str, SkillTrace] = field(default_factory=dict, repr=False)
+    knows: tuple[str, ...] = ()  # for `check`, `search` and `plan`
+    ability: float = 0.0  # in log-odds of a right answer
+    forgetting: float = 1.0  # as a multiple of each skill's rate
+
+    @property
+    def schedule(self) -> tuple[SkillTrace, ...]:
+        """Soonest due first, then lowest mastery, then by name."""
+        return tuple(sorted(self.skills.values(), key=_urgency))
+
+    @property
+    def practise(self) -> tuple[str, ...]:
+        """The skills that are due now, weakest first."""
+        return tuple(each.skill for each in self.schedule if each.status is not Status.KNOWN)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "learner": self.learner,
+            "knows": list(self.knows),
+            "practise": list(self.practise),
+            "ability": self.ability,
+            "forgetting": self.forgetting,
+            "skills": [each.to_dict() for each in self.schedule],
+        }
+
+
+def _urgency(each: SkillTrace) -> tuple[float, float, str]:
+    return inf if each.due_in_days is None else each.due_in_days, each.mastery, each.skill
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    now: float | None  # in seconds; None if neither the log nor the caller gives a time
+    learners: Mapping[str, LearnerTrace] = field(repr=False)
+    findings: tuple[Finding, ...] = ()
+
+    def learner(self, name: object = None) -> LearnerTrace:
+        """One learner's part. Without a name: the only learner's, which is empty if there are no answers."""
+        if name is None:
+            if len(self.learners) > 1:
+                raise InputError(
+                    f"the log has {len(self.learners):,} learners. Name one, as in .learner(name)."
+                )
+            return next(iter(self.learners.values()), LearnerTrace(""))
+        if str(name) not in self.learners:
+            message = f'the log has no learner "{name}". Name one of {brief(list(self.learners))}.'
+            raise UnknownNameError(message, str(name))
+        return self.learners[str(name)]
+
+    @property
+    def knows(self) -> tuple[str, ...]:
+        """What the only learner knows."""
+        return self.learner().knows
+
+    def to_dict(self) -> dict[str, Any]:
+        learners = [each.to_dict() for each in self.learners.values()]
+        return {"now": self.now, "learners": learners, "findings": findings_to_list(self.findings)}
