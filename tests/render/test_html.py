@@ -102,7 +102,11 @@ def test_a_long_sequence_is_shown_from_near_its_first_gap_and_says_what_is_left_
     tree = parse(check_page(catalog, catalog.check()))
     assert text(tree.find(".//h1")) == "1,000 gaps in 3,000 objects"
     assert len(tree.xpath("//div[@class='gap']")) == 200
-    for said in ("800 more gaps are left out", "objects 1,951 to 2,250 of 3,000", "1,949 proofs are left out"):
+    for said in (
+        "800 more gaps are left out",
+        "objects 1,951 to 2,250 of 3,000",
+        "1,949 proofs are left out",
+    ):
         assert said in text(tree.body)
 
 
@@ -119,7 +123,7 @@ def test_coverage_nests_each_class_under_its_parent_with_its_status(demo):
     assert [line.find("span").get("class") for line in lines] == [f"tag {r.status}" for r in coverage.rows]
     assert [len(line.xpath("ancestor::ul")) - 1 for line in lines] == [row.depth for row in coverage.rows]
     assert "● fully taught F1 Simplify and compare fractions by Fair shares" in map(text, lines)
-    assert "4 of 5 under it" in text(lines[0])
+    assert "4 of 5 under it taught" in text(lines[0])
 
 
 def test_a_deep_taxonomy_is_flattened_and_cut(file):
@@ -150,6 +154,8 @@ def test_the_heat_map_says_each_status_in_words_with_next_steps_and_plans(demo, 
             "F2 “Add and subtract fractions” Plan: 1 object, 60 min Adding fractions adding",
         ],
     ]
+    unplanned = diagnosis_page(diagnosis, {"half": demo.plan([])}, demo)
+    assert "No plan reaches F2 “Add and subtract fractions”." in unplanned
 
 
 def test_a_large_class_is_cut_but_counted_whole():
@@ -160,8 +166,14 @@ def test_a_large_class_is_cut_but_counted_whole():
 
 
 def test_users_text_stays_text(file):
-    taxonomy = file("<img src=t>.csv", table(("id", "label", "parent"), ("top", HOSTILE, ""), ("<img>", "b", "top")))
-    rows = [("id", "title", "requires", "teaches"), (HOSTILE, HOSTILE, "top", "top"), ("b", HOSTILE, "<img>", "")]
+    taxonomy = file(
+        "<img src=t>.csv", table(("id", "label", "parent"), ("top", HOSTILE, ""), ("<img>", "b", "top"))
+    )
+    rows = [
+        ("id", "title", "requires", "teaches"),
+        (HOSTILE, HOSTILE, "top", "top"),
+        ("b", HOSTILE, "<img>", ""),
+    ]
     catalog = skillglue.load(taxonomy, file("<img src=o>\udcff.csv", table(*rows)))
     answers = file("a.csv", table(("learner", "q1", "q2"), (HOSTILE, 0, 0)))
     diagnosis = diagnose(answers, file("q.csv", table(("item", HOSTILE), ("q1", 1), ("q2", 1))))

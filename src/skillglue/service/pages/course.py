@@ -78,7 +78,7 @@ def changed(catalog: Catalog, course: Course, action: str, name: str) -> Change:
             change = _added(say, course, catalog.resolve_object(name))
         case "before", [int(at)] if at <= len(order):
             item = catalog.resolve_object(name)
-            change = _placed(say, course, item, at - (item in order[: at - 1]))._replace(focus="verdict")
+            change = _placed(say, course, item, at - (item in order[: at - 1]))
         case "up" | "down", [int(at)] if at <= len(order):
             to = min(max(1, at + (1 if verb == "down" else -1)), len(order))
             change = _placed(say, course, order[at - 1], to)._replace(focus=f"{verb}-{to}")

@@ -56,7 +56,9 @@ async def page(
 def refusal_of(error: Exception) -> Values:
     """The API's status and words for an error, as a template's values."""
     problem = json.loads(bytes(problem_of(error).body))
-    return {"status": problem["status"], "refusal": problem["detail"][:1].upper() + problem["detail"][1:]}
+    said = problem["detail"]
+    names_a_file = isinstance(error, Error) and error.location is not None
+    return {"status": problem["status"], "refusal": said if names_a_file else said[:1].upper() + said[1:]}
 
 
 async def refusal_page(request: Request, error: Exception) -> Response:

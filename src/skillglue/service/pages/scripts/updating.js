@@ -28,7 +28,8 @@ function show(page, form, focusedAtStart) {
   const candidates = [asked, focused.id, "outcome", "verdict", "main"].map((id) => id && document.getElementById(id));
   candidates.find(Boolean).focus({ preventScroll: true });
   (main.querySelector(".outcome.bad") ?? document.activeElement).scrollIntoView({ block: "nearest" });
-  announce([...main.querySelectorAll("[data-announce], #verdict")].map((part) => part.textContent).join(" "));
+  const news = [...main.querySelectorAll("[data-announce]"), ...main.querySelectorAll("#verdict")];
+  announce(news.map((part) => part.textContent).join(" "));
   rememberCourse();
 }
 
