@@ -2,10 +2,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import reasoning, searching
+from benchmarks import interfaces, problem_functions, reasoning, searching
 from benchmarks.harness import Setting, compare
 
-COMPARISONS = {c.name: c for module in (reasoning, searching) for c in module.COMPARISONS}
+COMPARISONS = {
+    c.name: c for module in (reasoning, searching, problem_functions, interfaces) for c in module.COMPARISONS
+}
 
 
 def main():

@@ -5,9 +5,12 @@ import operator
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+AFTERWARDS = ExitStack()  # what a side must close once it is measured
 
 
 class Setting(NamedTuple):
@@ -35,6 +38,7 @@ class Comparison:
     prepare: Callable[[Setting], Any] = lambda setting: None
     agree: Callable[[Any, Any], bool] = operator.eq
     repeats: int = 5
+    in_process: bool = True  # otherwise the measuring process's memory says nothing
 
 
 class Measure(NamedTuple):
@@ -50,14 +54,15 @@ def peak_megabytes():
 
 
 def _measure(side, setting, repeats):
-    work = side(setting)
     times, answers = [], []
-    for repeat in range(repeats):
-        start = time.perf_counter()
-        result = work.run(repeat)
-        times.append(time.perf_counter() - start)
-        answers.append(work.answer(result))
-        del result
+    with AFTERWARDS:
+        work = side(setting)
+        for repeat in range(repeats):
+            start = time.perf_counter()
+            result = work.run(repeat)
+            times.append(time.perf_counter() - start)
+            answers.append(work.answer(result))
+            del result
     return Measure(min(times) / work.operations, peak_megabytes(), answers)
 
 
@@ -76,12 +81,15 @@ def compare(comparison, setting):
     comparison.prepare(setting)
     repeats = setting.size(comparison.repeats, 1)
     ours = in_new_process(_measure, comparison.ours, setting, repeats)
-    mine = f"{duration(ours.seconds)}, {ours.megabytes:,.0f} MB"
+
+    def cell(measure):
+        return duration(measure.seconds) + (f", {measure.megabytes:,.0f} MB" if comparison.in_process else "")
+
     if not comparison.peers:
-        yield f"| {comparison.title} | {mine} | | | |"
+        yield f"| {comparison.title} | {cell(ours)} | | | |"
     for name, side in comparison.peers.items():
         peer = in_new_process(_measure, side, setting, repeats)
         if not all(map(comparison.agree, ours.answers, peer.answers)):
             raise SystemExit(f"{comparison.name}: skillglue and {name} disagree.")
-        theirs = f"{duration(peer.seconds)}, {peer.megabytes:,.0f} MB"
-        yield f"| {comparison.title} | {mine} | {name} | {theirs} | {peer.seconds / ours.seconds:.1f}× |"
+        ratio = float(f"{peer.seconds / ours.seconds:.2g}")
+        yield f"| {comparison.title} | {cell(ours)} | {name} | {cell(peer)} | {ratio:g}× |"
