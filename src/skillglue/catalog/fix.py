@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.index import Index
-from skillglue.catalog.planning.agenda import Exploration
+from skillglue.catalog.planning.agenda import Agenda, Exploration
 from skillglue.catalog.planning.blocking import Obstacles
-from skillglue.catalog.planning.courses import shortest
+from skillglue.catalog.planning.bounds import shortest
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.ordering import Ordering, longest_kept
 from skillglue.catalog.planning.task import Problem
 from skillglue.knowledge import Closure
+
+_SUPPOSING = 0.75  # the share of the time that the first attempt at bridges may take
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +42,17 @@ class Fix:
 
 def fix(index: Index, positions: Sequence[int], knows: Sequence[int], time_limit: float = 10.0) -> Fix:
     """Reorder a sequence. Where no order passes, insert the cheapest objects after which one does."""
-    deadline, given, objects = Deadline(time_limit), set(positions), index.objects
-    minutes = Minutes(index, free=given)
+    deadline, minutes = Deadline(time_limit), Minutes(index, free=positions)
     with collector_paused():
         exploration = Exploration(index, knows, minutes)
         for position in positions:
             exploration.offer(position)
         stuck = [position for position in dict.fromkeys(positions) if not exploration.has_taken(position)]
-        bridges: list[int] = []
-        optimal = True
-        if stuck:
-            known = Closure(index.rules, exploration.known.reasons)
-            startable = [at for at in stuck if all(map(exploration.can_meet, objects.requires[at]))]
-            goals = [choice for position in startable for choice in objects.requires[position]]
-            best = shortest(Problem(index, goals, known, minutes), exploration.taken, deadline)
-            bridges, optimal = [at for at in best.positions if at not in given], best.closed
+        bridges, optimal = _bridges(index, exploration, stuck, minutes, deadline) if stuck else ([], True)
         sequence = [*bridges, *filter(exploration.has_taken, positions)]
         order = Ordering(index, sequence, len(bridges), knows).best()
         blocked = _blocked(index, exploration, [at for at in stuck if not exploration.has_taken(at)])
-    ids = [objects.records[position].id for position in sequence]
+    ids = [index.objects.records[position].id for position in sequence]
     own = [item for item in order if item >= len(bridges)]
     kept = longest_kept(own)
     return Fix(
@@ -69,6 +63,33 @@ def fix(index: Index, positions: Sequence[int], knows: Sequence[int], time_limit
         optimal,
         blocked,
     )
+
+
+def _bridges(
+    index: Index, exploration: Exploration, stuck: Sequence[int], minutes: Minutes, deadline: Deadline
+) -> tuple[list[int], bool]:
+    """The cheapest other objects that free the stuck ones, and whether that is proven.
+
+    First it is supposed that each stuck object teaches in good time. That leaves a far smaller task, whose
+    answer stands unless objects then wait on one another.
+    """
+    requires, teaches = index.objects.requires, index.objects.teaches
+    known = list(exploration.known.reasons)
+    startable = [at for at in stuck if all(map(exploration.can_meet, requires[at]))]
+    goals = [choice for at in startable for choice in requires[at]]
+
+    def cheapest(classes: Sequence[int], deadline: Deadline) -> tuple[list[int], bool]:
+        closure = Closure(index.rules, classes)
+        unmet = [choice for choice in dict.fromkeys(goals) if closure.reasons.keys().isdisjoint(choice)]
+        course = shortest(Problem(index, unmet, closure, minutes), exploration.taken, deadline)
+        return [at for at in course.positions if at not in minutes.free], course.optimal
+
+    taught = [number for at in startable for number in teaches[at]]
+    bridges, optimal = cheapest([*known, *taught], Deadline(deadline.left * _SUPPOSING))
+    trial = Agenda(Closure(index.rules, known), requires, teaches)
+    for position in (*bridges, *startable):
+        trial.offer(position)
+    return (bridges, optimal) if len(trial.taken) == len(trial.offered) else cheapest(known, deadline)
 
 
 def _blocked(index: Index, exploration: Exploration, positions: Sequence[int]) -> tuple[Blocked, ...]:

@@ -10,7 +10,7 @@ from skillglue.knowledge import Closure
 
 
 class Agenda:
-    """An offered object is taken at once, or waits for its requirements. Of several, the lowest goes first."""
+    """An offered object is taken at once, or waits until it can be. Of several, the lowest goes first."""
 
     def __init__(
         self, known: Closure, requires: Sequence[Sequence[Choice]], teaches: Sequence[Sequence[int]]

@@ -1,6 +1,7 @@
 """Why no course reaches a class."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Exploration
@@ -17,6 +18,11 @@ class UnreachableError(Error):
         super().__init__(message)
         self.goals = tuple(goals)
         self.blocking = tuple(blocking)
+
+
+class _Deadlock(NamedTuple):
+    positions: list[int]
+    classes: list[int]  # what these objects wait for
 
 
 class Obstacles:
@@ -39,10 +45,16 @@ class Obstacles:
         self.deadlocks = self._deadlocks()
 
     def _ways_to(self, number: int) -> list[int]:
-        index = self._index
-        ways = [~position for position in index.covering((number,))]
-        above = index.rules.above(number)
-        for split in helpful_splits(index.rules, above, set(above)):
+        """A class's teachers, the nearest classes above it that have any, and the parts that it lacks."""
+        index, up = self._index, self._index.rules.up
+        ways = [~position for position in index.teachers.any_of((number,))]
+        climbed, above = [number], {number}
+        for current in climbed:
+            for coverer in up.get(current, ()):
+                if coverer not in above:
+                    above.add(coverer)
+                    (ways if index.teachers.any_of((coverer,)) else climbed).append(coverer)
+        for split in helpful_splits(index.rules, climbed, above):
             missing = [part for part in split.parts if not self._exploration.can_meet((part,))]
             # Where nothing of a split is taught, the class itself is the better name for the lack.
             if len(missing) < len(split.parts) or index.covering(missing):
@@ -53,7 +65,7 @@ class Obstacles:
         choices = self._index.objects.requires[position]
         return [number for choice in choices if not self._exploration.can_meet(choice) for number in choice]
 
-    def _deadlocks(self) -> list[list[int]]:
+    def _deadlocks(self) -> list[_Deadlock]:
         """The cycles that still stand once all that they wait for outside themselves is granted."""
         exploration, deadlocks = self._exploration, []
         exploration.learn(self.untaught)
@@ -64,21 +76,22 @@ class Obstacles:
             if len(standing) < len(cycle):
                 pending += cycles({node: self._waits[node] for node in standing})[::-1]
                 continue
-            classes = [node for node in cycle if node >= 0]
-            if len(classes) < len(cycle):
-                deadlocks.append(cycle)
+            required = {number for node in cycle if node < 0 for number in self._waits[node]}
+            if classes := [node for node in cycle if node in required]:
+                deadlocks.append(_Deadlock(sorted(~node for node in cycle if node < 0), classes))
             else:  # splits that lead only to one another
-                self.untaught += classes
-            exploration.learn(classes)
+                self.untaught += cycle
+            exploration.learn(classes or cycle)
+            pending.append(cycle)
         return deadlocks
 
     def _still_waits(self, node: int) -> bool:
         known = self._exploration.known
         return node not in known if node >= 0 else bool(self._index.unmet(~node, known))
 
-    def _objects(self, deadlock: Iterable[int]) -> tuple[str, ...]:
+    def _objects(self, deadlock: _Deadlock) -> tuple[str, ...]:
         records = self._index.objects.records
-        return tuple(records[at].id for at in sorted(~node for node in deadlock if node < 0))
+        return tuple(records[at].id for at in deadlock.positions)
 
     def deadlock_behind(self) -> dict[int, tuple[str, ...]]:
         """For each class that waits for a deadlock, the ids of that deadlock's objects."""
@@ -88,7 +101,7 @@ class Obstacles:
                 waiters.setdefault(other, []).append(node)
         behind: dict[int, tuple[str, ...]] = {}
         for deadlock in self.deadlocks:
-            behind.update(dict.fromkeys(deadlock, self._objects(deadlock)))
+            behind.update(dict.fromkeys(deadlock.classes, self._objects(deadlock)))
         for node in reach(waiters, list(behind)):
             for waiter in waiters.get(node, ()):
                 behind.setdefault(waiter, behind[node])
@@ -98,7 +111,7 @@ class Obstacles:
         names = self._index.names
 
         def shown(numbers: Iterable[int]) -> str:
-            return listing([names.show(names.ids[number]) for number in numbers if number >= 0])
+            return listing([names.show(names.ids[number]) for number in numbers])
 
         unclear = [number for number in self.untaught if names.ids[number] in names.ambiguous]
         untaught = [number for number in self.untaught if names.ids[number] not in names.ambiguous]
@@ -107,9 +120,9 @@ class Obstacles:
         for deadlock in self.deadlocks[:3]:
             objects = [f"“{name}”" for name in self._objects(deadlock)]
             waits = "wait on one another" if len(objects) > 1 else "waits on itself"
-            causes.append(f"{listing(objects)} {waits} for {shown(deadlock)}")
+            causes.append(f"{listing(objects)} {waits} for {shown(deadlock.classes)}")
         causes += [f"further deadlocks: {len(self.deadlocks) - 3:,}"] if len(self.deadlocks) > 3 else []
-        blocking = [*self.untaught, *(node for cycle in self.deadlocks for node in cycle if node >= 0)]
+        blocking = [*self.untaught, *(number for deadlock in self.deadlocks for number in deadlock.classes)]
         return UnreachableError(
             f"no course reaches {shown(self._unreachable)}: {'; '.join(causes)}. "
             "Add an object that teaches what is missing, correct a requirement, or state it as known.",

@@ -1,15 +1,14 @@
 """The course with the fewest minutes."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Exploration
 from skillglue.catalog.planning.blocking import Obstacles
-from skillglue.catalog.planning.bounds import Bounds
-from skillglue.catalog.planning.deadline import Deadline, OutOfTime
+from skillglue.catalog.planning.bounds import shortest
+from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem
 from skillglue.knowledge import Closure
@@ -38,17 +37,8 @@ def plan(index: Index, goals: Sequence[int], knows: Sequence[int], time_limit: f
     return Plan(
         tuple(record.id for record in records),
         float(best.minutes),
-        best.closed,
+        best.optimal,
         float(best.lower_bound),
         tuple(index.names.ids[goal] for goal in goals),
         tuple(record.id for record in records if record.minutes is None),
     )
-
-
-def shortest(problem: Problem, enough: Iterable[int], deadline: Deadline) -> Bounds:
-    """Improve on objects that are enough to meet the goals, until that is proven futile or time is up."""
-    best = Bounds(problem, enough, deadline)
-    if not best.closed:
-        with suppress(OutOfTime):
-            best.close()
-    return best

@@ -1,49 +1,64 @@
 """Lower bounds from landmarks: sets of actions of which every plan has one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
+from math import inf
 
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.quick import Necessity
 from skillglue.catalog.planning.task import GOAL, Task
 
+Landmark = Sequence[int]
+
 _NOTHING = -1  # the hardest need of an action that has none
+_STEPS_PER_ACTION = 300  # counted, not timed, so that the same plan is found on any machine
 
 
 class LandmarkCut:
     """LM-cut (Helmert and Domshlak, 2009). Each landmark moves cost from its actions to the bound."""
 
-    def __init__(self, task: Task, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        task: Task,
+        costs: Sequence[int],
+        deadline: Deadline,
+        prices: Iterable[tuple[Landmark, int]] = (),
+    ) -> None:
         self._task = task
         self._deadline = deadline
-        self.left = list(task.costs)
-        self.landmarks = [[action] for action in sorted(Necessity(task).actions)]
+        self.left = list(costs)
+        self.landmarks: list[Landmark] = []
         self.paid = 0
-        for (action,) in self.landmarks:
-            self.paid += self.left[action]
-            self.left[action] = 0
-        self._unreachable = sum(task.costs) + 1
+        self._steps = 0
+        for landmark, price in prices:
+            self._pay(landmark, price)
+        for landmark in Necessity(task, deadline).landmarks:
+            self._pay(landmark)
+        self._unreachable = sum(costs) + 1
         # A fact's height is the cost of the dearest chain in its cheapest derivation: h-max.
         self._heights = [self._unreachable] * len(task.givers) + [0]
         self._hardest = [needs[0] if needs else _NOTHING for needs in task.needs]
         self._lower([action for action, needs in enumerate(task.needs) if not needs])
+        self.bound = self.paid + self._heights[GOAL]  # true even where time runs out in the middle of a cut
 
-    @property
-    def bound(self) -> int:
-        return self.paid + self._heights[GOAL]
+    def cut(self, most: float = inf, slight: int = 0) -> None:
+        """Take landmarks until the bound passes `most`, the rest are slight, or the solver is quicker."""
+        allowed = _STEPS_PER_ACTION * len(self._task)
+        while (
+            self.bound <= most and slight < self._heights[GOAL] < self._unreachable and self._steps < allowed
+        ):
+            landmark = self._landmark()
+            self._pay(landmark)
+            self._lower(landmark)
+            self.bound = max(self.bound, self.paid + self._heights[GOAL])
 
-    def cut(self) -> bool:
-        """Take one more landmark, if there is one."""
-        if not 0 < self._heights[GOAL] < self._unreachable:
-            return False
-        landmark, left = self._landmark(), self.left
-        least = min(map(left.__getitem__, landmark))
+    def _pay(self, landmark: Landmark, price: float = inf) -> None:
+        left = self.left
+        least = int(min(price, *map(left.__getitem__, landmark)))
         for action in landmark:
             left[action] -= least
-        self._lower(landmark)
         self.paid += least
         self.landmarks.append(landmark)
-        return True
 
     def _landmark(self) -> list[int]:
         """The actions that enter, from outside, a zone of facts from which the goal costs nothing."""
@@ -57,6 +72,9 @@ class LandmarkCut:
                 elif outside(needs[action]):
                     zone.add(hardest[action])
                     pending.append(hardest[action])
+                    self._steps += len(needs[action])
+        self._steps += len(entering)
+        self._deadline.check()
         return [action for action in dict.fromkeys(entering) if outside(needs[action])]
 
     def _lower(self, cheaper: Sequence[int]) -> None:
@@ -75,6 +93,7 @@ class LandmarkCut:
             if lowered > heights[need]:
                 continue
             check()
+            self._steps += len(needers[need])
             for action in needers[need]:
                 if hardest[action] == need:
                     height = lowered

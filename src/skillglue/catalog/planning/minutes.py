@@ -1,26 +1,34 @@
 """What each object costs."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, lcm
+from itertools import accumulate
+from math import gcd, inf, lcm
 
 from skillglue.catalog.index import Index
+from skillglue.model import InputError
 
 
 class Minutes:
     """An object without minutes counts as the catalog's median, or as 1 where no object has any."""
 
-    def __init__(self, index: Index, free: Collection[int] = ()) -> None:
+    def __init__(self, index: Index, free: Iterable[int] = ()) -> None:
         self._index = index
         self._records = index.objects.records
-        self._free = free
+        self.free = frozenset(free)
 
     def of(self, position: int) -> float:
-        if position in self._free:
+        if position in self.free:
             return 0
-        stated = self._records[position].minutes
-        return self._assumed if stated is None else stated
+        record = self._records[position]
+        if record.minutes is None:
+            return self._assumed
+        if not 0 <= record.minutes < inf:
+            message = f"“{record.id}” takes {record.minutes} minutes. Give a number, 0 or more, or none."
+            raise InputError(message, record.location)
+        return record.minutes
 
     def total(self, positions: Iterable[int]) -> Fraction:
         unit, counts = in_units(list(map(self.of, positions)))
@@ -28,10 +36,13 @@ class Minutes:
 
     @cached_property
     def _assumed(self) -> float:
-        records = map(self._records.__getitem__, self._index.everything)
-        stated = sorted([record.minutes for record in records if record.minutes is not None]) or [1]
-        middle = len(stated) // 2
-        return float((_as_written(stated[middle]) + _as_written(stated[~middle])) / 2)
+        by_minutes = self._index.facet("minutes")
+        stated = sorted(key for key in by_minutes if isinstance(key, int | float) and 0 <= key < inf)
+        if not stated:
+            return 1
+        counts = list(accumulate(len(by_minutes.any_of((value,))) for value in stated))
+        low, high = (stated[bisect_right(counts, rank // 2)] for rank in (counts[-1] - 1, counts[-1]))
+        return float((_as_written(low) + _as_written(high)) / 2)
 
 
 def in_units(minutes: Collection[float]) -> tuple[Fraction, list[int]]:

@@ -8,6 +8,10 @@ from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Agenda
 from skillglue.knowledge import Closure, Split, Timeline
 
+# These keep each decision cheap. They bear on how few the moves are, never on whether the order passes.
+_WAITING_SEARCHED = 16
+_SPARED_COUNTED = 32
+
 
 def longest_kept(order: Sequence[int]) -> set[int]:
     """A longest rising subsequence, by patience sorting."""
@@ -36,7 +40,7 @@ class Ordering:
         self._knows = knows
 
     def best(self) -> list[int]:
-        """The order with the fewest moves of three: always push back, decide each time, always pull forward."""
+        """The fewest moves of three orders: always push back, decide each time, always pull forward."""
         order = self._arranged(self._items, lambda item, agenda: ())
         if self._moves(order):
             supports = self._supports(order)
@@ -110,36 +114,53 @@ class _Race:
         for item in sorted(supports):
             for teacher in supports[item]:
                 self._needers[teacher].append(item)
-        self._horizon: dict[int, int] = {}  # the last of all that an item rests on
-        for item, teachers in supports.items():
-            self._horizon[item] = max([item, *map(self._horizon.__getitem__, teachers)])
 
-    def pulled(self, item: int, agenda: Agenda) -> list[int]:
+    def pulled(self, item: int, agenda: Agenda) -> Iterable[int]:
+        """All that the item rests on, if each of its teachers, and all together, are worth pulling."""
         if item in self._pushed:
-            return []
-        behind, most = _behind(self._supports, item, agenda.has_taken), 4
-        teachers: list[int] = []
-        while True:
-            teachers += islice(behind, most - len(teachers))
-            needers = list(islice(self._too_early(item, teachers, agenda), most))
-            if len(teachers) < most or len(needers) < most:
-                break
-            most *= 2
-        if len(teachers) < most and sum(t not in agenda.offered for t in teachers) <= len(needers):
-            return teachers
-        self._pushed.update(needers)
-        return []
+            return ()
+        teachers: set[int] = set()
+        spared = {item}
+        for teacher in self._awaited(item, agenda):
+            if teacher not in teachers:
+                pull, push = self._sides(teacher, item, agenda)
+                if len(pull) > len(push) + 1:
+                    self._pushed.update(push)
+                    return ()
+                teachers.update(pull)
+                spared.update(push)
+        return teachers if len(teachers) <= len(spared) else ()
 
-    def _too_early(self, item: int, teachers: list[int], agenda: Agenda) -> Iterator[int]:
-        """The item, and the others that must be pushed back unless these teachers are pulled forward."""
-        yield item
-        pending = [(item, self._horizon[item]), *((teacher, teacher) for teacher in teachers)]
-        seen = {item, *teachers}
-        for teacher, horizon in pending:
-            needers = self._needers[teacher]
-            for at in range(bisect_left(needers, item), bisect_left(needers, horizon)):
+    def _awaited(self, item: int, agenda: Agenda) -> list[int]:
+        """The item's teachers that are still to come, and those of the nearest that are waiting too."""
+        waiting = [item]
+        coming: list[int] = []
+        for later in islice(waiting, _WAITING_SEARCHED):
+            for teacher in self._supports[later]:
+                if not agenda.has_taken(teacher):
+                    (waiting if teacher in agenda.offered else coming).append(teacher)
+        return coming
+
+    def _sides(self, teacher: int, item: int, agenda: Agenda) -> tuple[list[int], list[int]]:
+        """What pulling the teacher moves, and what else it spares. The longer list is cut short."""
+        behind = _behind(self._supports, teacher, agenda.offered.__contains__)
+        early = self._too_early(teacher, item, agenda)
+        pull, push = [teacher], []
+        for needer in early:
+            push.append(needer)
+            pull += islice(behind, 1)
+            if len(push) > len(pull) + _SPARED_COUNTED:
+                return pull, push
+        return [*pull, *islice(behind, 1)], push
+
+    def _too_early(self, teacher: int, item: int, agenda: Agenda) -> Iterator[int]:
+        """The others that rest on the teacher or the item, and stand between them."""
+        pending, seen = [item, teacher], {item}
+        for current in pending:
+            needers = self._needers[current]
+            for at in range(bisect_left(needers, item), bisect_left(needers, teacher)):
                 needer = needers[at]
                 if needer not in seen and needer not in self._pushed and needer not in agenda.offered:
                     seen.add(needer)
-                    pending.append((needer, horizon))
+                    pending.append(needer)
                     yield needer

@@ -1,12 +1,12 @@
 """Valid plans without a proof, and plans without needless actions."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 
 from skillglue.catalog.planning.deadline import NEVER, Deadline
 from skillglue.catalog.planning.task import GOAL, RULE, Task
 
-_WIDEST_ZONE = 64  # past this, trying without the action is as quick
+_WIDEST_ZONE = 64  # keeps a deep taxonomy from being climbed once for each of its classes
 
 
 def quick_plan(task: Task, costs: Sequence[float], deadline: Deadline = NEVER) -> list[int]:
@@ -41,7 +41,7 @@ def _supporting(task: Task, giver: dict[int, int]) -> list[int]:
     return list(dict.fromkeys(reversed(actions)))
 
 
-def first_givers(task: Task, without: Collection[int] = ()) -> dict[int, int]:
+def _first_givers(task: Task, without: Collection[int]) -> dict[int, int]:
     """Each fact that can be reached, in order, with the action that gives it first."""
     lacking = list(map(len, task.needs))
     ready = [action for action, count in enumerate(lacking) if not count]
@@ -59,51 +59,70 @@ def first_givers(task: Task, without: Collection[int] = ()) -> dict[int, int]:
 
 
 class Necessity:
-    """Actions that every plan has, found by following needed facts that only one action can give."""
+    """Landmarks that follow directly: a needed fact has one of its givers, and so all that they all need."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, deadline: Deadline = NEVER) -> None:
         self._task = task
-        self.actions: set[int] = set()
+        self._deadline = deadline
+        self.landmarks: list[list[int]] = []
+        self.actions: set[int] = set()  # those that every plan has
         self.dropped: set[int] = set()
         self._facts: set[int] = set()
         self.follow([GOAL])
 
     def follow(self, facts: Iterable[int]) -> None:
-        pending = list(facts)
-        for fact in pending:
-            if fact not in self._facts:
+        needs = self._task.needs
+        later: set[int] = set()  # facts that cannot come before the one in hand
+        path: list[tuple[set[int], Iterator[int]]] = [(set(), iter(facts))]
+        while path:
+            fact = next(path[-1][1], None)
+            if fact is None:
+                later -= path.pop()[0]
+            elif fact not in self._facts:
+                self._deadline.check()
                 self._facts.add(fact)
-                action = self._only_giver(fact)
-                if action is not None and action not in self.actions:
-                    self.actions.add(action)
-                    pending += self._task.needs[action]
+                zone, givers = self._ways_in(fact, later)
+                shared: set[int] = set()
+                if givers and not (len(givers) == 1 and givers[0] in self.actions):
+                    self.landmarks.append(givers)
+                    self.actions.update(givers if len(givers) == 1 else ())
+                    shared = set(needs[givers[0]]).intersection(*(needs[action] for action in givers[1:]))
+                path.append((zone, iter(shared)))
 
-    def _only_giver(self, fact: int) -> int | None:
-        """The one action that can first give the fact, or a fact from which it follows at no cost."""
-        task, zone, found = self._task, [fact], set()
+    def _ways_in(self, fact: int, later: set[int]) -> tuple[set[int], list[int]]:
+        """The zone of facts that each give this one at no cost, added to `later`, and the ways into it."""
+        task, zone, entering = self._task, [fact], []
+        later.add(fact)
         for member in zone:
             for action in task.givers[member]:
                 needs = task.needs[action]
-                if action in self.dropped or any(need in zone for need in needs):
-                    continue
-                if task.positions[action] == RULE and len(needs) == 1:
-                    zone += needs
-                else:
-                    found.add(action)
-                if len(found) > 1 or len(zone) > _WIDEST_ZONE:
-                    return None
-        return min(found, default=None)
+                if task.positions[action] != RULE or len(needs) != 1 or len(zone) == _WIDEST_ZONE:
+                    entering.append(action)
+                elif needs[0] not in later:
+                    later.add(needs[0])
+                    zone.append(needs[0])
+        usable = (action for action in dict.fromkeys(entering) if action not in self.dropped)
+        return set(zone), [action for action in usable if later.isdisjoint(task.needs[action])]
 
 
-def trimmed(plan: Task, deadline: Deadline) -> list[int]:
-    """The objects of a solvable task, in order, less each that the rest can do without, dearest first."""
+def trimmed(plan: Task, free: Container[int], deadline: Deadline) -> list[int]:
+    """The positions of a task's objects, in order, less each that the rest can do without, dearest first.
+
+    They are tried in batches that double while they succeed, since one object can make thousands needless.
+    """
     necessity = Necessity(plan)
     objects = [action for action, position in enumerate(plan.positions) if position != RULE]
-    for action in sorted(objects, key=lambda action: -plan.costs[action]):
-        if action not in necessity.actions and deadline.left:
-            necessity.dropped.add(action)
-            if GOAL not in first_givers(plan, necessity.dropped):
-                necessity.dropped.remove(action)
-                necessity.follow(plan.needs[action])
-    order = _supporting(plan, first_givers(plan, necessity.dropped))
+    optional = [action for action in objects if plan.positions[action] not in free]
+    untried, size = sorted(optional, key=plan.costs.__getitem__), 1
+    while (untried := [a for a in untried if a not in necessity.actions]) and deadline.left:
+        batch = untried[-size:]
+        if GOAL in _first_givers(plan, necessity.dropped.union(batch)):
+            necessity.dropped.update(batch)
+            del untried[-size:]
+            size *= 2
+        elif len(batch) > 1:
+            size = len(batch) // 2
+        else:
+            necessity.follow(plan.needs[untried.pop()])
+    order = _supporting(plan, _first_givers(plan, necessity.dropped))
     return [plan.positions[action] for action in order if plan.positions[action] != RULE]

@@ -1,8 +1,10 @@
 """The part of a catalog that matters to some goals, as a planning task without deletes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from math import inf
+from typing import TypeVar
 
 from pyroaring import BitMap
 
@@ -14,6 +16,7 @@ from skillglue.knowledge import Closure
 
 GOAL = 0  # the fact that says that every goal is met
 RULE = -1  # the position of an action that is no object
+_MOST_NEEDS = 32  # more are grouped, since an action's needs are read again whenever one gets cheaper
 
 Key = TypeVar("Key")
 
@@ -43,7 +46,7 @@ class Task:
         givers: list[list[int]],
         costs: list[int],
         positions: list[int],
-        deadline: Deadline = NEVER,
+        deadline: Deadline,
     ) -> None:
         self.needs = needs
         self.givers = givers
@@ -55,8 +58,8 @@ class Task:
     def __len__(self) -> int:
         return len(self.needs)
 
-    def only(self, actions: Iterable[int], deadline: Deadline = NEVER) -> "Task":
-        """The task with only those of these actions that lead to the goal, numbered afresh."""
+    def only(self, actions: Iterable[int], deadline: Deadline) -> tuple["Task", Mapping[int, int]]:
+        """The task with only those of these actions that lead to the goal, and their new numbers."""
         offers: dict[int, list[int]] = {}
         for action in actions:
             for fact in self.gives[action]:
@@ -69,7 +72,7 @@ class Task:
             givers.append([kept[action] for action in offers.get(fact, ())])
             needs += [[facts[need] for need in self.needs[action]] for action in kept.order[len(needs) :]]
         costs, positions = ([column[a] for a in kept.order] for column in (self.costs, self.positions))
-        return Task(needs, givers, costs, positions, deadline)
+        return Task(needs, givers, costs, positions, deadline), kept
 
 
 def _inverse(lists: list[list[int]], size: int, deadline: Deadline) -> list[list[int]]:
@@ -82,7 +85,20 @@ def _inverse(lists: list[list[int]], size: int, deadline: Deadline) -> list[list
     return inverse
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _AllOf:
+    """The fact that several choices are all met."""
+
+    choices: Sequence[Choice]
+
+
+def _grouped(choices: Sequence[Choice]) -> list[_AllOf]:
+    size = len(choices) // _MOST_NEEDS + 1
+    return [_AllOf(choices[start : start + size]) for start in range(0, len(choices), size)]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
     index: Index
     goals: Sequence[Choice]
     known: Closure
@@ -90,20 +106,29 @@ class Problem(NamedTuple):
 
 
 def relevant_task(
-    problem: Problem, among: BitMap | None = None, deadline: Deadline = NEVER
+    problem: Problem,
+    among: BitMap | None = None,
+    deadline: Deadline = NEVER,
+    width: int | None = None,
+    depth: float = inf,
 ) -> tuple[Task, Fraction]:
-    """Walk back from the goals. Returns the task, and the minutes in one unit of its costs."""
-    index, goals, known, minutes = problem
-    rules, requires, classes = index.rules, index.objects.requires, known.reasons.keys()
-    facts = _Numbering[Choice](())
+    """Walk back from the goals. Returns the task, and the minutes in one unit of its costs.
+
+    With `among`, or only the `width` shortest teachers of each class, its plans are still valid.
+    Facts that are met after `depth` actions are free, so its lower bounds are still true.
+    """
+    index, minutes = problem.index, problem.minutes
+    rules, requires, classes = index.rules, index.objects.requires, problem.known.reasons.keys()
+    facts = _Numbering[Choice | _AllOf](_AllOf(problem.goals))
     needs: list[list[int]] = []
     givers: list[list[int]] = []
     positions: list[int] = []
     times: list[float] = []
     actions: dict[int, int] = {}
 
-    def action(position: int, choices: Iterable[Choice]) -> int:
-        needs.append(list({facts[choice] for choice in choices if classes.isdisjoint(choice)}))
+    def action(position: int, choices: Sequence[Choice]) -> int:
+        unmet = _grouped(choices) if len(choices) > _MOST_NEEDS else filter(classes.isdisjoint, choices)
+        needs.append(list(set(map(facts.__getitem__, unmet))))
         positions.append(position)
         times.append(0 if position == RULE else minutes.of(position))
         if not len(needs) & 255:
@@ -111,13 +136,20 @@ def relevant_task(
         return len(needs) - 1
 
     for choice in facts.order:
+        if len(needs) >= depth:
+            givers.append([action(RULE, ())])
+            continue
+        if isinstance(choice, _AllOf):
+            givers.append([action(RULE, choice.choices)])
+            continue
         if len(choice) != 1:
-            ways = [[(number,)] for number in choice] if choice else [list(goals)]
-            givers.append([action(RULE, way) for way in ways])
+            givers.append([action(RULE, [(number,)]) for number in choice])
             continue
         teachers = index.teachers.any_of(choice)
+        if among is not None:
+            teachers &= among
         giving = []
-        for position in teachers if among is None else teachers & among:
+        for position in teachers if width is None else sorted(teachers, key=minutes.of)[:width]:
             if position not in actions:
                 actions[position] = action(position, requires[position])
             giving.append(actions[position])
