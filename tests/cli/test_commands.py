@@ -72,6 +72,15 @@ def test_fix_writes_an_order_that_passes_and_never_the_input(run, file, tmp_path
         (["check", *DEMO, "--knows", "R1 or R2"], "offers a choice"),
         (["check", *DEMO, "--roll-up", "other"], "no taxonomy is named"),
         (["check", *DEMO, "--html", "/absent/report.html"], "cannot write it"),
+        (["check", *DEMO, "--order", "absent.csv"], "absent.csv: there is no such file"),
+        (["check", *DEMO, "--html", "report.csv"], "End the name in .html"),
+        (["coverage", *DEMO, "--csv", "report.xlsx"], "End the name in .csv"),
+        (["plan", *DEMO, "--goal", "Ratios", "-o", "unit.xml"], "--output writes CSV"),
+        (["plan", *DEMO, "--goal", ""], "--goal is empty"),
+        (["plan", *DEMO, "--goal", "Ratios", "--time-limit", "nan"], "--time-limit is a number"),
+        (["search", *DEMO, "--short", "1"], "Add --ready-for"),
+        (["spaces", "skills.csv", "--exact"], "Add --solve"),
+        (["spaces", "skills.csv", "--solve", "a", "--state", "x"], "Leave one out"),
         (["assemble", *DEMO, "-o", "unit.pdf"], "unit.pdf"),
         (["lint", *DEMO, "--ignore", "unknown-tags"], "unknown-tag"),
     ],
@@ -147,7 +156,7 @@ def test_coverage_keeps_text_as_text_in_a_spreadsheet(run, file, tmp_path):
     )
     assert (status, out.splitlines()[-1]) == (0, "3 classes: 1 full, 1 partly, 1 not taught.")
     with (tmp_path / "c.csv").open(encoding="utf-8-sig", newline="") as saved:
-        rows = [(row["id"], row["label"], row["status"], row["objects"]) for row in csv.DictReader(saved)]
+        rows = [(row["id"], row["name"], row["status"], row["objects"]) for row in csv.DictReader(saved)]
     assert rows == [
         ("1", "'=1+1", "partly", "'-x"),
         ("'1.10", "'@home", "full", "'-x"),

@@ -14,7 +14,13 @@ from skillglue.cli.options import (
     require_objects,
 )
 from skillglue.cli.output import command, show, warn, working
+from skillglue.model import InputError
 from skillglue.render import payloads, text
+
+_NOT_ASSEMBLED = (
+    "Not assembled. Close the gaps, name what learners bring with --knows, "
+    "or make the gaps entry requirements with --allow-gaps."
+)
 
 
 @command()
@@ -22,7 +28,7 @@ from skillglue.render import payloads, text
 @option("--goal", "--goals", multiple=True, required=True, metavar="CLASSES", help="What to reach.")
 @options.knows
 @options.time_limit
-@option("--output", "-o", metavar="FILE", help="Also write the order, for --order.")
+@options.order_output("Also write the order as CSV, for `assemble --order`.")
 def plan(
     sources: Sources, goal: Sequence[str], knows: Sequence[str], time_limit: float, output: str | None
 ) -> None:
@@ -33,9 +39,11 @@ def plan(
     catalog = sources.load()
     require_objects(catalog)
     refuse_overwriting(files_of(catalog), output)
+    if not (goals := classes_in(catalog, goal)):
+        raise InputError("--goal is empty. Name a class.")
     try:
         with working("Planning"):
-            result = catalog.plan(classes_in(catalog, goal), classes_in(catalog, knows), time_limit)
+            result = catalog.plan(goals, classes_in(catalog, knows), time_limit)
     except UnreachableError as error:
         refusal = {"ok": False, "message": str(error), "goals": error.goals, "blocking": error.blocking}
         show(lambda: refusal, lambda: [f"No plan: {refusal['message']}"], ok=False)
@@ -80,7 +88,7 @@ def assemble(
             )
     except GapsError as error:
         gaps = error.gaps
-        warn(["Not assembled. Close the gaps, or make them entry requirements with --allow-gaps."])
+        warn([_NOT_ASSEMBLED])
         show(lambda: payloads.refusal(catalog, gaps), lambda: text.gaps(catalog, gaps), ok=False)
         return
     warn(f"warning: {warning}" for warning in whole.warnings)

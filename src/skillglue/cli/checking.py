@@ -13,6 +13,7 @@ from skillglue.cli.options import (
     objects_in,
     refuse_overwriting,
     require_objects,
+    require_requirements,
 )
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
@@ -27,7 +28,7 @@ from skillglue.render import payloads, text
 @option("--pairwise", is_flag=True, help="Test each object against only the one before it.")
 @option("--proofs/--no-proofs", default=None, help="Prove each covered requirement. Default: only in JSON.")
 @option("--fix", is_flag=True, help="Also print a mended sequence. The input is not changed.")
-@option("--output", "-o", metavar="FILE", help="With --fix: write the new order, for --order.")
+@options.order_output("With --fix: write the new order as CSV, for --order.")
 @options.time_limit
 @options.html
 def check(
@@ -50,6 +51,7 @@ def check(
         )
     catalog = sources.load()
     require_objects(catalog)
+    require_requirements(catalog)
     refuse_overwriting([*files_of(catalog), *order], output, html)
     sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
     with working("Checking"):

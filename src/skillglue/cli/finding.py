@@ -11,6 +11,7 @@ from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting, require_objects
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
+from skillglue.model import InputError
 from skillglue.render import payloads, spreadsheet, text
 from skillglue.render.phrases import Phrases
 
@@ -44,6 +45,8 @@ def search(
     **filters: Unpack[Options],
 ) -> None:
     """Find objects by what they teach, across taxonomies, and by who can start them."""
+    if filters["short"] and not (ready_for or filters["after"]):
+        raise InputError("--short counts what a learner lacks. Add --ready-for, with what they know.")
     catalog = sources.load()
     require_objects(catalog)
     with working("Searching"):
@@ -81,8 +84,9 @@ def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str 
     refuse_overwriting(files_of(catalog), csv, html)
     with working("Measuring coverage"):
         result = catalog.coverage(taxonomy)
-    if csv:
-        save(csv, spreadsheet.coverage(payloads.coverage(catalog, result)))
+        if csv:
+            listed = catalog.coverage(taxonomy, spreadsheet.MOST_OBJECTS)
+            save(csv, spreadsheet.coverage(payloads.coverage(catalog, listed)))
     if html:
         from skillglue.render import html as pages
 

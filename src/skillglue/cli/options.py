@@ -4,18 +4,38 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import wraps
+from functools import partial, wraps
+from pathlib import PurePath
 from typing import Any
 
-from click import FloatRange, IntRange, argument, get_current_context, option
+from click import Context, FloatRange, IntRange, Parameter, argument, get_current_context, option
 
 from skillglue.catalog import Catalog, load
 from skillglue.catalog.collector import collector_paused
-from skillglue.cli.output import warn, working
-from skillglue.model import InputError, Location, Severity
+from skillglue.cli.output import LoadingOption, warn, working
+from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 from skillglue.render import audit_text
 
 _Command = Callable[..., None]
+_FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
+
+
+def _written_as(*extensions: str) -> Callable[[Context, Parameter, str | None], str | None]:
+    """Other programs go by a file's extension: Excel will not open CSV that is called .xlsx."""
+
+    def checked(_: Context, parameter: Parameter, path: str | None) -> str | None:
+        if path and PurePath(path).suffix.lower() not in ("", *extensions):
+            message = (
+                f"{parameter.opts[0]} writes {extensions[0][1:].upper()}. End the name in {extensions[0]}."
+            )
+            raise InputError(message, Location(path))
+        return path
+
+    return checked
+
+
+_csv_file = partial(option, metavar="FILE", callback=_written_as(".csv", ".txt"))
+_loading = partial(option, cls=LoadingOption)
 
 knows = option(
     "--knows",
@@ -29,8 +49,10 @@ order = option(
     metavar="IDS",
     help="Object ids separated by commas, or a file that lists them. Default: file order.",
 )
-html = option("--html", metavar="FILE", help="Also write a self-contained page.")
-csv = option("--csv", metavar="FILE", help="Also write a table for a spreadsheet.")
+html = option(
+    "--html", metavar="FILE", callback=_written_as(".html", ".htm"), help="Also write a self-contained page."
+)
+csv = _csv_file("--csv", help="Also write a table for a spreadsheet.")
 time_limit = option(
     "--time-limit",
     type=FloatRange(0),
@@ -40,14 +62,21 @@ time_limit = option(
 )
 _LOADING = (
     argument("paths", nargs=-1, metavar="SOURCE..."),
-    option("--trust", is_flag=True, help="Keep doubtful statements."),
-    option(
-        "--roll-up", multiple=True, metavar="TAXONOMY", help="In it, a parent is the sum of its children."
+    _loading("--trust", is_flag=True, help="Keep doubtful statements, such as those on a cycle."),
+    _loading(
+        "--roll-up",
+        multiple=True,
+        metavar="TAXONOMY",
+        help="In this taxonomy, knowing all the children gives the parent.",
     ),
-    option("--reason", is_flag=True, help="Classify with HermiT first. Needs Java."),
-    option("--precedes", is_flag=True, help="Take CASE's “precedes” for prerequisites."),
-    option("--db", metavar="URL", help="A store: an SQLite file or a database URL."),
+    _loading("--reason", is_flag=True, help="Classify with HermiT first. Needs Java."),
+    _loading("--precedes", is_flag=True, help="Take CASE's “precedes” for prerequisites."),
+    _loading("--db", metavar="URL", help="A store: an SQLite file or a database URL."),
 )
+
+
+def order_output(help: str) -> Callable[[_Command], _Command]:
+    return _csv_file("--output", "-o", help=help)
 
 
 def max_states(default: int) -> Callable[[_Command], _Command]:
@@ -93,9 +122,22 @@ class Sources:
                 catalog = load_catalog(self.db, *paths, **self.options)
             else:
                 catalog = load(*paths, **self.options)
-            found = [] if quiet else [f for f in catalog.findings if f.severity is not Severity.INFO]
+            found = [] if quiet else [f for f in catalog.findings if _is_worth_a_warning(f)]
         warn(audit_text.findings(found, most=3))
         return catalog
+
+
+def _is_worth_a_warning(finding: Finding) -> bool:
+    """A folder of sources may also hold the files that the options name: an order, answers, a report."""
+    if finding.code != "unknown-format":
+        return finding.severity is not Severity.INFO
+    values = [value for name, value in get_current_context().params.items() if name != "paths"]
+    named = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
+    return not any(_is_same_file(name, finding.location.file) for name in named if isinstance(name, str))
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 
 def sources(command: _Command) -> _Command:
@@ -128,10 +170,31 @@ def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
 
             ids += [catalog.resolve_object(name, place) for name, place in id_list.read(value)]
         else:
-            ids += [catalog.resolve_object(name) for name in re.split(r"[,;\n]", value) if name.strip()]
+            ids += _listed_objects(catalog, value)
     if not ids:
         raise InputError("the list of objects is empty. Give their ids, separated by commas.")
     return ids
+
+
+def _listed_objects(catalog: Catalog, text: str) -> list[str]:
+    try:
+        return [catalog.resolve_object(name) for name in re.split(r"[,;\n]", text) if name.strip()]
+    except UnknownNameError:
+        if _FILE_NAME.fullmatch(text):
+            raise InputError("there is no such file. Check the name.", Location(text)) from None
+        raise
+
+
+def require_requirements(catalog: Catalog) -> None:
+    """A check would also pass if the requirements stood under a heading that is not read."""
+    if not any(catalog.index.objects.requires):
+        for finding in catalog.findings:
+            if finding.code == "ambiguous-column":
+                raise InputError(
+                    'no requirements were read, so there is nothing to check. Head their column "requires", '
+                    "or add an empty one if there are none.",
+                    finding.location,
+                )
 
 
 def require_objects(catalog: Catalog) -> None:
@@ -145,11 +208,9 @@ def require_objects(catalog: Catalog) -> None:
 
 def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
     """An output may not be one of the inputs."""
-    for output in outputs:
-        if output and os.path.exists(output):
-            for name in filter(None, inputs):
-                if os.path.isfile(name) and os.path.samefile(output, name):
-                    raise InputError("this is one of the inputs. Choose another name.", Location(output))
+    for output in filter(None, outputs):
+        if any(_is_same_file(output, name) for name in filter(None, inputs)):
+            raise InputError("this is one of the inputs. Choose another name.", Location(output))
 
 
 def files_of(catalog: Catalog) -> list[str]:

@@ -11,6 +11,8 @@ from typing import Any, TextIO
 
 import click
 
+from skillglue.cli.spelling import as_options
+
 # Control characters in users' text would drive the terminal.
 _PRINTABLE = dict.fromkeys((*range(32), *range(127, 160)), " ")
 _PLAIN = _PRINTABLE | str.maketrans({"“": '"', "”": '"', "…": "...", "’": "'"})
@@ -37,7 +39,11 @@ def _write(stream: TextIO, lines: Iterable[str]) -> None:
 
 
 def warn(lines: Iterable[str]) -> None:
-    _write(sys.stderr, lines)
+    _write(sys.stderr, map(as_options, lines))
+
+
+class LoadingOption(click.Option):
+    """It says how the sources are loaded. Help lists these after the command's own."""
 
 
 class Command(click.Command):
@@ -46,6 +52,17 @@ class Command(click.Command):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.params.append(click.Option(["--json"], is_flag=True, help="Print JSON."))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Loading the sources": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                is_loading = isinstance(parameter, LoadingOption)
+                sections["Loading the sources" if is_loading else "Options"].append(record)
+        for heading, records in sections.items():
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta["json"] = ctx.params.pop("json")

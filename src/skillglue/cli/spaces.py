@@ -7,6 +7,7 @@ from click import argument, option
 from skillglue.cli import options
 from skillglue.cli.output import command, show
 from skillglue.formats.saving import save
+from skillglue.model import InputError
 from skillglue.render import spaces as render
 from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competencies
 
@@ -27,6 +28,10 @@ def spaces(
     """
     from skillglue.formats import skill_table
 
+    if solve is not None and state is not None:
+        raise InputError("--solve and --state are different questions. Leave one out.")
+    if exact and solve is None:
+        raise InputError("--exact narrows --solve. Add --solve ITEMS.")
     options.refuse_overwriting([table], csv)
     skill_map = skill_table.read(table)
     if solve is not None:

@@ -1,16 +1,19 @@
 """Gaps, proofs and matches in words, for the terminal, JSON and the pages alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.folding import nearest
 from skillglue.catalog.gaps import Cause, Gap, Need
 from skillglue.catalog.matches import Match, Reason
 from skillglue.catalog.wording import listing, say_statement, say_step
 from skillglue.knowledge import Proof
-from skillglue.model import Statement
+from skillglue.model import COMPLETED, Statement
 
 _LONGEST_TITLE = 60
 _MOST_STEPS = 12
+_MOST_SEARCHES = 20  # each search for near matches reads every taught tag
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -23,7 +26,9 @@ def minutes(amount: float) -> str:
 
 class Phrases:
     def __init__(self, catalog: Catalog) -> None:
+        self._index = catalog.index
         self._objects = catalog.index.objects
+        self._near: dict[str, list[str]] = {}
         self.show = catalog.index.names.show
 
     def title(self, object_id: str) -> str:
@@ -80,6 +85,8 @@ class Phrases:
             return ["write the id of the class that you mean"]
         lines = [line for need in gap.remedy for line in self._need(need, gap, "")]
         match gap.cause:
+            case Cause.NOWHERE:
+                lines += (line for tag in gap.any_of for line in self._corrections(tag))
             case Cause.DOUBTFUL:
                 lines.append("correct the statements, or trust them")
             case Cause.LOOSE:
@@ -89,6 +96,24 @@ class Phrases:
             case Cause.PARTLY if not gap.missing:
                 lines.append("roll up the taxonomy, if its parents are the sums of their children")
         return lines
+
+    def _corrections(self, tag: str) -> Iterator[str]:
+        """With no taxonomy loaded, no finding points out a misspelt tag, or one that names an object."""
+        if self._index.names.classes.defined or tag.startswith(COMPLETED):
+            return
+        if tag in self._objects.position:
+            yield f"require what the object {tag} teaches, since a requirement cannot name an object"
+            return
+        if tag not in self._near and len(self._near) < _MOST_SEARCHES:
+            self._near[tag] = nearest(tag, self._taught, self._taught)
+        if near := self._near.get(tag):
+            yield f"correct the spelling, if you meant {self.classes(near, 'or')}"
+
+    @cached_property
+    def _taught(self) -> list[str]:
+        ids = self._index.names.ids
+        taught = sorted(number for number in self._index.teachers if isinstance(number, int))
+        return [ids[number] for number in taught if not ids[number].startswith(COMPLETED)]
 
     def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
         if need.taught_by in (None, gap.object):

@@ -5,9 +5,14 @@ from __future__ import annotations
 import csv
 import io
 import re
+from bisect import bisect
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from skillglue.render import shapes
+
+MOST_OBJECTS = 1_000  # in one cell
+_LONGEST_LIST = 32_000  # Excel holds 32,767 characters in a cell
 
 # A spreadsheet would run these as formulas, or turn them into numbers and dates: 1.10, 007, 3-4, 1e5.
 _NOT_TAKEN_AS_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]|(?![1-9]\d{0,9}$|0$)\d[\d.,:/eE+%\s-]*$")
@@ -23,12 +28,19 @@ def as_csv(rows: Iterable[Sequence[str | float]]) -> bytes:
     return stream.getvalue().encode("utf-8-sig", errors="replace")
 
 
+def _listed(names: Sequence[str], total: int) -> str:
+    fitting = bisect(list(accumulate(len(name) + 2 for name in names)), _LONGEST_LIST)
+    more = [f"and {total - fitting:,} more"] if total > fitting else []
+    return "; ".join([*names[:fitting], *more])
+
+
 def coverage(result: shapes.CoverageJson) -> bytes:
-    header = ("id", "code", "label", "parent", "depth", "status", "object_count", "objects")
+    # Under the headings "label" and "parent", a report saved beside its sources would load as a framework.
+    header = ("id", "code", "name", "under", "depth", "status", "object_count", "objects")
     rows: list[Sequence[str | float]] = [
         (
             *(row["id"], row["code"], row["label"], row["parent"] or "", row["depth"]),
-            *(row["status"], row["object_count"], "; ".join(row["objects"])),
+            *(row["status"], row["object_count"], _listed(row["objects"], row["object_count"])),
         )
         for row in result["rows"]
     ]

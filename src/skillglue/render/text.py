@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
-from skillglue.catalog.gaps import Gap
+from skillglue.catalog.folding import is_iri
+from skillglue.catalog.gaps import Cause, Gap
 from skillglue.catalog.search import Results
 from skillglue.catalog.wording import listing
 from skillglue.model import LearningObject, LimitError
@@ -41,6 +43,10 @@ def _gap(say: Phrases, gap: Gap) -> Lines:
     first, *rest = say.remedy(gap)
     yield f"To close it: {first}"
     yield from (" " * 13 + line if line.startswith(" ") else f"{'or':>12} {line}" for line in rest)
+    if gap.cause is Cause.DOUBTFUL:
+        yield "--trust keeps doubtful statements."
+    elif gap.cause is Cause.PARTLY and not gap.missing:
+        yield "--roll-up TAXONOMY rolls one up."
 
 
 def gaps(catalog: Catalog, found: Iterable[Gap]) -> Lines:
@@ -63,6 +69,11 @@ def check(catalog: Catalog, report: Report, proofs: bool) -> Lines:
             yield from indented(say.proof(met.proof, met.taught_by), 2)
         yield ""
     gap_count, total = len(report.gaps), report.requirements
+    if left_out := len(catalog.objects.keys() - report.order):
+        yield f"Not in this order, so not checked: {counted(left_out, 'object')}."
+    if not total:
+        yield f"Nothing to check: there is no requirement in {counted(len(report.order), 'object')}."
+        return
     yield (
         f"{counted(gap_count, 'gap') if gap_count else 'No gaps'} in {counted(len(report.order), 'object')}: "
         f"{total - gap_count:,} of {counted(total, 'requirement')} covered"
@@ -70,12 +81,29 @@ def check(catalog: Catalog, report: Report, proofs: bool) -> Lines:
     )
 
 
+def _around_changes(say: Phrases, order: Sequence[str], changes: Mapping[str, str]) -> Lines:
+    """A long sequence shows only each change and its neighbours."""
+
+    def is_shown(at: int) -> bool:
+        return len(order) <= _MOST_LISTED or any(name in changes for name in order[max(0, at - 1) : at + 2])
+
+    for shown, places in groupby(range(len(order)), is_shown):
+        if shown:
+            yield from (
+                f"{at + 1:>5}. {changes.get(order[at], ''):<8} {say.item(order[at])}" for at in places
+            )
+        else:
+            yield f"{'…':>5}  {len(list(places)):,} unchanged"
+
+
 def fix(catalog: Catalog, result: Fix) -> Lines:
     say = Phrases(catalog)
     changes = dict.fromkeys(result.moved, "moved") | dict.fromkeys(result.inserted, "inserted")
-    yield "The mended sequence:" if changes or result.blocked else "The sequence needs no mending:"
-    for place, name in enumerate(result.order, 1):
-        yield f"{place:>5}. {changes.get(name, ''):<8} {say.item(name)}"
+    if changes:
+        yield "The mended sequence:"
+        yield from _around_changes(say, result.order, changes)
+    else:
+        yield "No reordering helps." if result.blocked else "The sequence needs no mending."
     for stuck in result.blocked:
         why = (
             f"a deadlock among {listing(stuck.deadlock)}"
@@ -175,25 +203,41 @@ def plan(catalog: Catalog, result: Plan) -> Lines:
     if not result.objects:
         yield "The learner already knows this."
         return
-    assumed = f" ({counted(len(estimated), 'object')} with no stated time)" if estimated else ""
+    is_timed = any(item.minutes is not None for item in catalog.objects.values())
+    amount = minutes if is_timed else lambda cost: counted(math.ceil(cost), "object")
+    assumed = (
+        f" (the median for {counted(len(estimated), 'object')} with no stated time)" if estimated else ""
+    )
+    time = f", {minutes(result.minutes)}{assumed}" if is_timed else ", with no stated times"
     proof = (
         "proven shortest"
         if result.optimal
-        else f"time ran out, but none is under {minutes(result.lower_bound)}"
+        else f"time ran out, but none is under {amount(result.lower_bound)}"
     )
-    yield f"{counted(len(result.objects), 'object')}, {minutes(result.minutes)}{assumed}: {proof}."
+    yield f"{counted(len(result.objects), 'object')}{time}: {proof}."
+
+
+def _with_id(say: Phrases, name: str) -> str:
+    """A table's id, such as 1.2, is what its readers know a class by, unless it has a code."""
+    shown = say.show(name)
+    is_telling = shown.startswith("“") and shown != f"“{name}”" and not is_iri(name) and len(name) <= 20
+    return f"{name} {shown}" if is_telling else shown
 
 
 def coverage(catalog: Catalog, result: Coverage) -> Lines:
     say = Phrases(catalog)
     for row in result.rows:
         objects = listing(row.objects[:3], omitted=row.object_count - len(row.objects[:3]))
-        line = f"{row.status.replace('_', ' '):<14}{'  ' * min(row.depth, 20)}{say.show(row.id)}"
+        line = f"{row.status.replace('_', ' '):<14}{'  ' * min(row.depth, 20)}{_with_id(say, row.id)}"
         yield f"{line}: {objects}" if objects else line
     counts = ", ".join(
         f"{count:,} {status.replace('_', ' ')}" for status, count in result.counts.items() if count
     )
     yield f"{counted(len(result.rows), 'class', 'classes')}: {counts}."
+    if any(count for status, count in result.counts.items() if status == "not_connected"):
+        yield "Not connected: no mapping leads there from what the objects teach. Load a crosswalk."
+    if len(result.taxonomies) > 1:
+        yield f"These are {len(result.taxonomies):,} taxonomies. --taxonomy picks one."
 
 
 def diff(old: Catalog, new: Catalog, result: Diff) -> Lines:
