@@ -25,10 +25,12 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     expect(tab.locator("div.gap")).to_have_count(50)
 
     tab.get_by_role("link", name="Taxonomies").click()
+    tab.wait_for_url("/taxonomies")
     tab.locator("summary", has_text="Counting and Cardinality").press("Enter")
-    expect(tab.get_by_role("link", name="Compare numbers.")).to_be_visible()
+    expect(tab.locator("summary", has_text="Compare numbers.")).to_be_visible()
 
     tab.get_by_role("link", name="Search", exact=True).click()
+    tab.wait_for_url("/search")
     pick(tab, "Teaches", "compose decompose 11 19", "K.NBT.A.1")
     expect(tab.locator(".hit .id")).to_have_text(["unit-K.NBT.A"])
     expect(tab.locator(".hit .steps")).to_contain_text("covers its subclass CCSS.Math.Content.K.NBT.A.1")
@@ -87,8 +89,10 @@ def test_a_course_is_built_by_keyboard_with_the_focus_kept_and_each_change_annou
     expect(tab.locator("h1")).to_have_text("1 gap in 8 objects")
 
     tab.get_by_role("link", name="Search", exact=True).click()
+    tab.wait_for_url("/search")
     tab.get_by_role("link", name="Course", exact=True).click()
     expect(tab.locator(".chips")).to_contain_text("Percentages")
+    tab.wait_for_load_state()
     tab.locator(".grip").nth(2).drag_to(tab.locator(".band li").nth(4))
     expect(tab.locator("h1")).to_have_text("No gaps in 8 objects")
 

@@ -151,7 +151,8 @@ def test_the_heat_map_says_each_status_in_words_with_next_steps_and_plans(demo, 
             "half",
             "✓known, 99%",
             "✗not known, 0%",
-            "F2 “Add and subtract fractions” Plan: 1 object, 60 min Adding fractions adding",
+            "F2 “Add and subtract fractions” Plan: 1 object, 60 min Objects to take Adding fractions adding "
+            "Skills to learn or confirm F2 “Add and subtract fractions” (not known)",
         ],
     ]
     unplanned = diagnosis_page(diagnosis, {"half": demo.plan([])}, demo)

@@ -96,6 +96,9 @@ document.addEventListener("mousedown", (event) => {
   if (option) choose(list.previousElementSibling, option);
 });
 
+// Typing may begin before this script arrives.
+if (isCombobox(document.activeElement) && document.activeElement.value) suggest(document.activeElement);
+
 // The field shows a label, which several classes may share, so the form sends the id instead.
 document.addEventListener("formdata", ({ target, formData }) => {
   for (const input of target.querySelectorAll("input[data-suggest][data-id]")) {
