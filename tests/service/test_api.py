@@ -1,6 +1,7 @@
 """Every test here that takes `api` runs on SQLite and on PostgreSQL."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import skillglue
 from skillglue import learners
@@ -17,6 +19,25 @@ from skillglue.service.replies import _pieces
 
 TOPICS = "https://example.org/skillglue/topics#"
 UNITS = b"id,requires,teaches\none,,a\ntwo,a; b,c\n"
+
+
+@pytest.fixture
+def api(api):
+    """Each JSON response must also fit the description. Schemathesis seldom guesses a class's name."""
+    description = api.stranger.get("/openapi.json").json()
+
+    def validate(response):
+        if response.headers["content-type"] == "application/json":
+            method, path = response.request.method.lower(), response.request.url.path
+            (schema,) = [
+                operations[method]["responses"]["200"]["content"]["application/json"]["schema"]
+                for template, operations in description["paths"].items()
+                if method in operations and re.fullmatch(re.sub(r"\{\w+\}", ".+", template), path)
+            ]
+            Draft202012Validator(description | schema).validate(json.loads(response.read()))
+
+    api.event_hooks = api.stranger.event_hooks = {"response": [validate]}
+    return api
 
 
 def plain(payload):
@@ -185,12 +206,17 @@ def test_a_learner_is_exported_and_erased(api):
     )
     api.ok("POST", "answers", {"answers": [given, answer("e")]})
     assert api.ok("GET", "learners/a%2Fanswers/answers") == {"answers": [given]}
+    problem(api.delete("learners/a/answers"), 405)
     assert api.ok("DELETE", "learners/a%2Fanswers") == {"erased": 1}
     assert api.ok("GET", "learners") == {"learners": ["ann"]}
 
 
-def test_a_served_model_is_used(serve):
-    api = serve(bkt=learners.BktModel(learners.BktParameters(prior=0.9)))
+def test_served_models_are_used(serve):
+    responses = {str(n): {"q": n % 2 == 0, "r": n % 3 == 0, "s": n % 2 == 0} for n in range(30)}
+    dina = learners.fit_dina(responses, {"q": ["Ratios"], "r": ["Division"], "s": ["Ratios"]})
+    api = serve(bkt=learners.BktModel(learners.BktParameters(prior=0.9)), dina=dina)
+    expected = learners.diagnose(responses, catalog=api.service.replica.snapshot.catalog, model=dina)
+    assert api.ok("POST", "diagnose", {"responses": responses}) == plain(expected.to_dict())
     api.ok("POST", "answers", {"answers": [answer(1)]})
     assert api.ok("GET", "learners/ann/mastery")["knows"] == [TOPICS + "WholeNumbers"]
 

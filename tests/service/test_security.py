@@ -45,6 +45,11 @@ def test_a_private_server_needs_a_token_for_all_but_its_probes(serve, eventually
     eventually(lambda: api.post("check").status_code == 401)
 
 
+def test_listening_beyond_loopback_makes_the_server_private(launch):
+    api = launch("--host", "0.0.0.0")
+    assert (api.stranger.post("/api/v1/check").status_code, api.post("check").status_code) == (401, 200)
+
+
 def test_a_request_through_a_proxy_is_not_taken_for_a_local_one(serve):
     api, proxied = serve(), {"X-Forwarded-For": "127.0.0.1"}
     assert api.stranger.post("/api/v1/check", headers=proxied).status_code == 401

@@ -57,6 +57,7 @@ def test_an_export_overwrites_nothing(store, exported):
     ("name", "old", "new", "message"),
     [
         ("answers.csv", ",skill,0,", ",skill,maybe,", r"answers\.csv, row 2"),
+        ("answers.csv", "1000000000.", "1000000000000.", "Export again"),
         (export.MANIFEST, '"version": 1', '"version": 2', "Upgrade"),
         (export.MANIFEST, '"sources/001', '"../001', "lacks"),
         (export.MANIFEST, '"turn"', '"other"', "Export again"),

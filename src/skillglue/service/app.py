@@ -2,9 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 from typing import Any
 
 from fastapi import FastAPI
@@ -13,7 +11,7 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from skillglue.model import Error
-from skillglue.service import checking, contents, learning, operations, problems, questions
+from skillglue.service import checking, contents, learning, operations, pages, problems, questions
 from skillglue.service.gate import REVISION_HEADER, Gate
 from skillglue.service.shapes import ProblemJson
 from skillglue.service.state import Service
@@ -62,10 +60,7 @@ def create_app(service: Service) -> FastAPI:
     app.add_middleware(Gate, service=service)
     for router in _ROUTERS:
         app.include_router(router)
-    if find_spec("skillglue.service.pages") and hasattr(
-        pages := import_module("skillglue.service.pages"), "router"
-    ):
-        app.include_router(pages.router, include_in_schema=False)
+    app.include_router(pages.router, include_in_schema=False)
     return app
 
 

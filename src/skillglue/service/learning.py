@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import Path, Query, Request, Response
+from fastapi import HTTPException, Path, Query, Request, Response
 
 from skillglue import learners
 from skillglue.catalog import Catalog
@@ -118,6 +118,9 @@ def _answer_json(answer: Answer) -> shapes.AnswerJson:
 @writing.delete("/learners/{learner:path}", response_model=shapes.ErasedJson)
 async def erase_learner(request: Request, learner: Learner) -> Response:
     """Erase all that is stored about a learner."""
+    # Taken for the id "ann/answers", that path would erase nothing and yet succeed.
+    if "/" in learner and request.scope["raw_path"].endswith((b"/answers", b"/mastery", b"/next")):
+        raise HTTPException(405, "To erase a learner, end the path at their id", {"Allow": "GET"})
     service = visit_of(request).service
     return await reply_from(service.database, lambda: {"erased": answers.erase(service.store, learner)})
 

@@ -5,6 +5,7 @@ UPLOAD_MIB = 64  # by default
 FILES = 1_000  # in one upload
 NAMES = 100_000  # in one list of classes or objects
 BATCH = 1_000  # checks, objects, answers or learners
+PAIRS = 10_000_000  # learners times objects, in a question of readiness
 PAGE = 1_000
 ITEMS = 500  # of a test
 PATTERNS = 10_000  # that a diagnosis chooses among

@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 
 from skillglue.catalog import Catalog
 from skillglue.formats import writing
-from skillglue.model import LearningObject
+from skillglue.model import LearningObject, LimitError
 from skillglue.render import payloads, shapes
 from skillglue.service import bodies, limits
 from skillglue.service.access import Access, visit_of
@@ -51,6 +51,8 @@ async def readiness(request: Request, body: bodies.ReadinessBody) -> Response:
     """Which objects each learner can start, and which learners are alike. Nothing is stored."""
     visit = visit_of(request)
     catalog = with_objects(visit)
+    if len(body.learners) > (most := max(1, limits.PAIRS // len(catalog.objects))):
+        raise LimitError(f"with so many objects, the limit is {most:,} learners at a time. Send fewer.")
     return await reply_from(
         visit.service.solver,
         lambda: payloads.readiness(catalog, catalog.problem_function(body.learners), body.objects or ()),

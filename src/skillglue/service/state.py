@@ -120,8 +120,8 @@ class Service:
             catalog.index.covering(())
             catalog.index.names.describe("")
             catalog.find_classes("no such class", 1)
-        self._on_load()
         self.indexed = snapshot.base
+        self._on_load()
 
 
 def log_failure(where: str, error: BaseException) -> None:

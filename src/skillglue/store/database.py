@@ -26,7 +26,7 @@ from skillglue.model import Error, InputError, Location
 from skillglue.store import address, tables
 
 _MIGRATION_LOCK = 0x736B696C6C  # any number, as long as every replica uses it
-_WAIT_SECONDS = 30  # for another process's write to SQLite
+_WAIT_SECONDS = 30  # for another process's write
 # A server that has gone silent must become an error within seconds, not hang.
 _POSTGRESQL_TIMEOUTS = {
     "connect_timeout": "3",
@@ -83,7 +83,8 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk once the block ends."""
-        with self._turn, self._transaction("BEGIN IMMEDIATE") as connection:
+        patience = f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'"
+        with self._turn, self._transaction("BEGIN IMMEDIATE", patience) as connection:
             self._require_version(connection)
             yield connection
 

@@ -8,7 +8,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +26,7 @@ from skillglue.store.sources import StoredSource, from_disk, read_sources
 MANIFEST = "skillglue-export.json"
 VERSION = 1
 _ANSWERS = "answers.csv"
+_LATEST = 7e9  # seconds; a larger number is in some other unit
 _HEADER = ["learner_id", "event_id", "skill_id", "correct", "item_id", "timestamp"]
 _FORMULA = re.compile(r"['\s=+\-@＝＋－＠]")  # text that starts so gets an apostrophe, which import takes off
 
@@ -164,7 +164,9 @@ def _read_answers(path: Path) -> Iterator[Answer]:
             number += 1
             if row:
                 learner, event, skill, correct, item, seconds = (cell.removeprefix("'") for cell in row)
-                if not (learner and event and skill and isfinite(float(seconds))) or "\0" in "".join(row):
+                if not (learner and event and skill and 0 <= float(seconds) < _LATEST) or "\0" in "".join(
+                    row
+                ):
                     raise ValueError
                 yield Answer(learner, event, skill, bool(("0", "1").index(correct)), item, float(seconds))
     except (ValueError, csv.Error) as error:

@@ -233,8 +233,9 @@ def load_catalog(
     where: str | os.PathLike[str], *files: str | os.PathLike[str], **options: Unpack[LoadOptions]
 ) -> Catalog:
     """The catalog in a store, after any further files or folders. No store is ever made."""
+    named = NamedFiles(files)
     with Store(where) as store:
-        snapshot = Replica(store, NamedFiles(files), **options).snapshot
+        snapshot = Replica(store, named, **options).snapshot
     if snapshot.lapsed:
         snapshot.catalog.findings[:] = snapshot.findings
     return snapshot.catalog
