@@ -74,7 +74,7 @@ def classes(sources: Sources, words: str, limit: int) -> None:
 
 @command()
 @options.sources
-@option("--taxonomy", metavar="NAME", help="Its title, IRI or file. Default: every one.")
+@option("--taxonomy", metavar="TAXONOMY", help="Its title, IRI or file. Default: every one.")
 @options.csv
 @options.html
 def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str | None) -> None:

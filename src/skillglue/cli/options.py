@@ -61,7 +61,7 @@ time_limit = option(
     help="How long to seek a shorter answer.",
 )
 _LOADING = (
-    argument("paths", nargs=-1, metavar="SOURCE..."),
+    argument("paths", nargs=-1, metavar="[SOURCE]..."),
     _loading("--trust", is_flag=True, help="Keep doubtful statements, such as those on a cycle."),
     _loading(
         "--roll-up",
