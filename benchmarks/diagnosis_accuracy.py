@@ -102,12 +102,12 @@ def subgraphs(pairs, prefixes):
     return row
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--tiny", action="store_true", help="a quick run that only shows that this still works"
     )
-    tiny = parser.parse_args().tiny
+    tiny = parser.parse_args(arguments).tiny
     table(
         "Accuracy",
         [

@@ -1,6 +1,6 @@
 """Held-out AUC of knowledge tracing against a logistic baseline: the table in docs/tracing.md.
 
-    python benchmarks/tracing_accuracy.py [--memphis memphis_cloze.csv.gz] [--learners 500]
+    python benchmarks/tracing_accuracy.py [--memphis memphis_cloze.csv.gz] [--tiny]
 
 Learners whose id is a multiple of 5 are held out, and each answer is predicted before it is seen.
 """
@@ -113,15 +113,18 @@ def splits(name, log, every_way):
         yield f"{name}, no {what}", train.drop(columns=columns), test.drop(columns=columns)
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--memphis", help="the Memphis cloze log")
-    parser.add_argument("--learners", type=int, default=500, help="in each simulated log")
-    options = parser.parse_args()
+    parser.add_argument(
+        "--tiny", action="store_true", help="a quick run that only shows that this still works"
+    )
+    options = parser.parse_args(arguments)
+    learners = 10 if options.tiny else 500
     logs = [("Memphis", pd.read_csv(options.memphis), True)] if options.memphis else []
     for kind in ("textbook", "forgetting", "drift", "memory"):
-        logs.append((f"Simulated {kind}", simulate(kind, options.learners), False))
-    logs.append(("Simulated sparse", simulate("drift", max(options.learners // 5, 10), 300, 10), False))
+        logs.append((f"Simulated {kind}", simulate(kind, learners), False))
+    logs.append(("Simulated sparse", simulate("drift", max(learners // 5, 10), 300, 10), False))
     print("| Log | Plain | Default | Baseline |\n|---|---|---|---|")
     for name, train, test in (split for log in logs for split in splits(*log)):
         plain, default = (evaluate(fit_bkt(train, plain=plain), test).auc for plain in (True, False))

@@ -62,7 +62,7 @@ def test_prerequisites_limit_the_patterns_and_missing_answers_are_left_out(files
     posterior = weights / weights.sum(axis=1, keepdims=True)
     assert posterior.mean(axis=0) == pytest.approx(fit.shares, abs=1e-3)  # a fixed point of EM
     mastery = [list(skills.values()) for skills in fit.mastery(answers).values()]
-    assert np.array(mastery) == pytest.approx(posterior @ fit.patterns.to_matrix())
+    assert np.array(mastery) == pytest.approx(posterior @ fit.patterns.to_matrix(), abs=1e-8)
     assert fit.prevalence["alpha7"] >= fit.prevalence["alpha2"] >= fit.prevalence["alpha5"]
 
 

@@ -36,7 +36,9 @@ _FIT_OPTIONS = {
 
 
 def _progress(say: Callable[[str], None]) -> Callable[[int, float], None]:
-    return lambda step, likelihood: say(f"Fitting: step {step:,}, log-likelihood {likelihood:,.2f}")
+    return lambda step, likelihood: say(
+        f"Fitting: step {step:,}, log-likelihood {likelihood:,.2f}" if step else "Fitting"
+    )
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
@@ -155,7 +157,7 @@ def fit(
         if output:
             model.save(output)
         evaluation = learners.evaluate(model, evaluate, by) if evaluate else None
-    warn(audit_text.findings(getattr(model, "findings", ()), most=3))
+    warn(audit_text.findings(model.findings, most=3))
     show(
         lambda: {"kind": model.kind, **model.to_dict(), "evaluation": evaluation and evaluation.to_dict()},
         lambda: [*learner_text.model(model), *(learner_text.evaluation(evaluation) if evaluation else ())],
@@ -168,21 +170,30 @@ def fit(
 @option("--model", metavar="FILE", help="A BKT model, or an IRT model for abilities. Default: unfitted BKT.")
 @option("--learner", metavar="ID", help="Only this learner, with the answers behind each estimate.")
 @option("--now", metavar="TIME", help="When to estimate for. Default: the latest answer's time.")
-@option("--method", type=Choice(["eap", "map", "mle"]), default="eap", help="IRT: how to estimate abilities.")
+@option("--method", type=Choice(["eap", "map", "mle"]), help="IRT: how to estimate. Default: eap.")
 def trace(
-    sources: Sources, answers: str, model: str | None, learner: str | None, now: str | None, method: str
+    sources: Sources,
+    answers: str,
+    model: str | None,
+    learner: str | None,
+    now: str | None,
+    method: str | None,
 ) -> None:
     """Say from a log what each learner knows now, and what is due for practice.
 
-    With SOURCEs, skills are their classes.
+    With SOURCEs, skills are their classes. An IRT model gives each learner's ability and best next item.
     """
     from skillglue import learners
 
     catalog = sources.load() if sources.given else None
     fitted: Any = _load_model(model, "bkt", "irt") if model else learners.BktModel()
     if fitted.kind == "irt":
-        _show_abilities(fitted, answers, method, learner)
+        if catalog or now:
+            raise InputError("An IRT model has no skills and no times. Leave out the SOURCEs and --now.")
+        _show_abilities(fitted, answers, method or "eap", learner)
         return
+    if method:
+        raise InputError("--method estimates abilities. Give an IRT model with --model, or leave it out.")
     with working("Tracing"):
         traced = fitted.trace(answers, now=now, catalog=catalog)
     warn(audit_text.findings(traced.findings, most=3))
@@ -192,12 +203,21 @@ def trace(
 
 
 def _show_abilities(model: "IrtModel", answers: str, method: str, learner: str | None) -> None:
-    abilities = model.abilities(answers, method)
+    from skillglue.learners.item_columns import model_columns
+
+    sheet = model_columns(answers, model.items)
+    abilities, next_items = model.abilities(sheet, method), model.next_items(sheet)
+    warn(audit_text.findings((*sheet.findings, *model.findings), most=3))
     if learner is not None:
         if learner not in abilities:
             raise InputError(f"there is no learner “{learner}”. Check the spelling.", Location(answers))
         abilities = {learner: abilities[learner]}
     show(
-        lambda: {"learners": [{"learner": name, **ability.to_dict()} for name, ability in abilities.items()]},
-        lambda: learner_text.abilities(abilities),
+        lambda: {
+            "learners": [
+                {"id": name, **ability.to_dict(), "next_item": next_items[name]}
+                for name, ability in abilities.items()
+            ]
+        },
+        lambda: learner_text.abilities(abilities, next_items),
     )

@@ -1,7 +1,6 @@
 """Long logs, with one answer a row: who, on which skill, right or wrong, and perhaps which item and when."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,14 +13,17 @@ from skillglue.formats.coded_columns import (
     Coded,
     TypedColumn,
     coded,
+    lookalikes,
+    parse_distinct,
+    recoded,
+    taken,
     typed_numbers,
     typed_seconds,
     typed_table,
 )
+from skillglue.formats.scores import EMPTY, column_scores, holds_scores
 from skillglue.formats.table import Table
-from skillglue.model import InputError
-
-UNSCORED = -1
+from skillglue.model import Finding, InputError
 
 # Each list has the names that ASSISTments and DataShop use, too. Better names come first.
 LEARNER = ("user_id", "learner_id", "student_id", "anon student id", *headings.LEARNER, "uid", "username")
@@ -44,17 +46,11 @@ _UNNAMED = {
     5: ("user_id", "skill_id", "item_id", "correct", "timestamp"),
 }
 _SIMPLE_NUMBER = re.compile(r"\d{1,30}(?:\.\d*)?")
-_EMPTY = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", ".", "-", "–", "—", "?"))
-_SCORES = {
-    **dict.fromkeys(("1", "true", "t", "yes", "y", "correct", "right", "pass", "✓", "✔"), 1),
-    **dict.fromkeys(("0", "false", "f", "no", "n", "incorrect", "wrong", "fail", "✗", "✘"), 0),
-    **dict.fromkeys((*_EMPTY, "-1", "study", "hint", "skip", "skipped", "unscored", "ungraded"), UNSCORED),
-}
 
 
 @dataclass(frozen=True)
 class AnswerLog:
-    """Rows stay in the order given. A skill or an item named "" is one that its rows leave empty."""
+    """A row for each answer and skill, in the order given. A skill or an item named "" was left empty."""
 
     table: Table = field(repr=False)
     learners: Coded = field(repr=False)
@@ -62,6 +58,7 @@ class AnswerLog:
     correct: NDArray[np.int8] = field(repr=False)  # 1, 0 or UNSCORED
     seconds: NDArray[np.float64] | None = field(repr=False)  # NaN until a learner's first stated time
     turns: NDArray[np.float64] | None = field(repr=False)  # an order column, which breaks ties in time
+    given: NDArray[np.intp] = field(repr=False)  # the place of each row in the source; see `_one_skill_a_row`
 
     def __len__(self) -> int:
         return len(self.correct)
@@ -79,6 +76,21 @@ class AnswerLog:
             ]
         items = coded(cells)
         return items if any(items.names) else None
+
+    @property
+    def findings(self) -> list[Finding]:
+        place = self.table.location()
+        return [
+            *lookalikes(self.learners.names, "learners", place),
+            *lookalikes(self.skills.names, "skills", place),
+        ]
+
+    def take(self, rows: NDArray[np.intp]) -> "AnswerLog":
+        numbers = np.asarray(self.table.row_numbers)[rows].tolist()
+        table = replace(self.table, columns=[taken(c, rows) for c in self.table.columns], row_numbers=numbers)
+        learners, skills = (Coded(c.codes[rows], c.names) for c in (self.learners, self.skills))
+        seconds, turns = (None if clock is None else clock[rows] for clock in (self.seconds, self.turns))
+        return AnswerLog(table, learners, skills, self.correct[rows], seconds, turns, self.given[rows])
 
     def column(self, name: str) -> Coded:
         """Any column of the log, such as a context or a group."""
@@ -116,12 +128,29 @@ def read_answer_log(source: Any, *, anonymous: bool = False) -> AnswerLog:
     if isinstance(source, AnswerLog):
         return source
     table = typed_table(source, _UNNAMED)
-    if table.header == _UNNAMED[4] and _is_scores(table.columns[2]) and not _is_scores(table.columns[3]):
+    if table.header == _UNNAMED[4] and holds_scores(table.columns[2]) and not holds_scores(table.columns[3]):
         table = replace(table, header=("user_id", "skill_id", "correct", "timestamp"))
+    return log_in(table, anonymous)
+
+
+def log_in(table: Table, anonymous: bool = False) -> AnswerLog:
     learners = _learners(table, anonymous)
     skills = coded(table.columns[_skill_column(table)])
-    correct = _scores(table, table.require(*CORRECT))
-    return AnswerLog(table, learners, skills, correct, _seconds(table, learners), _turns(table))
+    correct = column_scores(table, table.require(*CORRECT))
+    clocks = _seconds(table, learners), _turns(table)
+    return _one_skill_a_row(AnswerLog(table, learners, skills, correct, *clocks, np.arange(len(table))))
+
+
+def _one_skill_a_row(log: AnswerLog) -> AnswerLog:
+    """DataShop writes A~~B for an answer that needs two skills. It becomes a row for each."""
+    if not any("~~" in name for name in log.skills.names):
+        return log
+    parts = [sorted({part.strip() for part in name.split("~~")} - {""}) or [""] for name in log.skills.names]
+    sizes, codes = np.array(list(map(len, parts))), log.skills.codes
+    rows = np.repeat(np.arange(len(log)), sizes[codes])
+    within = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    skills = recoded((np.cumsum(sizes) - sizes)[codes[rows]] + within, [s for part in parts for s in part])
+    return replace(log.take(rows), skills=skills)
 
 
 def _learners(table: Table, anonymous: bool) -> Coded:
@@ -144,56 +173,10 @@ def _skill_column(table: Table) -> int:
     return table.require(*SKILL)
 
 
-def _parse(table: Table, column: int, cells: Coded, parse: Callable[[str], float]) -> NDArray[np.float64]:
-    """Call `parse` once for each distinct cell. An error names the first row that has one."""
-    values, errors = np.zeros(len(cells.names)), {}
-    for code, name in enumerate(cells.names):
-        try:
-            values[code] = parse(name)
-        except InputError as error:
-            errors[code] = error.message
-    if errors:
-        row = int(np.argmax(np.isin(cells.codes, list(errors))))
-        raise table.error(row, column, errors[int(cells.codes[row])])
-    return values[cells.codes]
-
-
-def _plain_score(cell: str) -> str:
-    try:
-        return f"{numerals.number(cell, ',' if ',' in cell else '.'):.15g}"
-    except InputError:
-        return cell.lower()
-
-
-def _is_scores(cells: Sequence[str]) -> bool:
-    return all(_plain_score(name) in _SCORES for name in coded(cells).names)
-
-
-def _score(cell: str) -> int:
-    if (score := _SCORES.get(_plain_score(cell))) is None:
-        message = f'"{cell[:60]}" is neither right nor wrong.'
-        raise InputError(f"{message} Write 1 or 0, or leave the cell empty if the answer has no score.")
-    return score
-
-
-def _scores(table: Table, column: int) -> NDArray[np.int8]:
-    numbers = typed_numbers(table.columns[column])
-    if numbers is not None and ((numbers == 1) | (numbers == 0) | np.isnan(numbers)).all():
-        return np.asarray((numbers == 1).astype(np.int8) - np.isnan(numbers))
-    cells = coded(table.columns[column])
-    scores = _parse(table, column, cells, _score).astype(np.int8)
-    if not (scores == 0).any() and (minus := [name for name in cells.names if _plain_score(name) == "-1"]):
-        message = (
-            "-1 may mean wrong or unscored, as no answer is 0. Write 0 for wrong, and nothing for unscored."
-        )
-        raise table.error(cells.first_row(minus[0]), column, message)
-    return scores
-
-
 def numbers_in(cells: Coded, mark: str = ".") -> NDArray[np.float64] | None:
     """The column as numbers, with NaN for empty cells, if it holds nothing else."""
     try:
-        values = [np.nan if name.lower() in _EMPTY else numerals.number(name, mark) for name in cells.names]
+        values = [np.nan if name.lower() in EMPTY else numerals.number(name, mark) for name in cells.names]
     except InputError:
         return None
     return np.array(values, dtype=float)[cells.codes]
@@ -251,13 +234,13 @@ def _dates(table: Table, column: int, cells: Coded) -> NDArray[np.float64]:
     day_first = timestamps.day_comes_first(cells.names)
 
     def seconds(cell: str) -> float:
-        if cell.lower() in _EMPTY:
+        if cell.lower() in EMPTY:
             return np.nan
         if len(cell) != 8 and cell.replace(".", "", 1).isdecimal():
             return timestamps.moment(cell)
         return timestamps.from_date(cell, day_first)
 
-    return _parse(table, column, cells, seconds)
+    return parse_distinct(table, column, cells, seconds)
 
 
 def _refuse_durations(table: Table, column: int, seconds: NDArray[np.float64], learners: Coded) -> None:

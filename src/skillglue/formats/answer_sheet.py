@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillglue.formats import answer_log, headings
-from skillglue.formats.answer_log import UNSCORED, AnswerLog, _score, _scores, read_answer_log
-from skillglue.formats.coded_columns import TypedColumn, coded, typed_table
+from skillglue.formats.answer_log import AnswerLog, log_in
+from skillglue.formats.coded_columns import TypedColumn, coded, lookalikes, typed_table
 from skillglue.formats.headings import normalise
+from skillglue.formats.scores import UNSCORED, column_scores, has_a_score, holds_scores
 from skillglue.formats.table import MAX_CELLS, Table
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 
@@ -28,6 +29,7 @@ _NOT_ITEMS = frozenset(
         ),
     )
 )
+_ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +41,6 @@ class AnswerSheet:
     layout: str = "wide"  # or "array", whose items have only an order, or "log", whose items have none
     skills: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # by item, from a log
     findings: tuple[Finding, ...] = ()
-
-
-def score_of(answer: object) -> int:
-    """1, 0 or UNSCORED for one answer, spelled in any way that a table's cell may be."""
-    return _score(TypedColumn(np.fromiter([answer], object))[0])
 
 
 def read_answer_sheet(source: Any, items: Collection[str] = ()) -> AnswerSheet:
@@ -59,10 +56,10 @@ def read_answer_sheet(source: Any, items: Collection[str] = ()) -> AnswerSheet:
         return _from_array(source)
     if isinstance(source, Mapping) and all(isinstance(row, Mapping) for row in source.values()):
         source = [{"learner_id": learner, **row} for learner, row in source.items()]
-    table = _with_row_names(typed_table(source, {0: ()}), source)
+    table = typed_table(source, {0: ()})
     if not len(table):
         raise InputError("it has no rows. Give a row for each learner.", table.location())
-    return _from_log(_as_log(table)) if _is_log(table) else _from_table(table, items)
+    return _from_log(_as_log(table)) if _is_log(table) else _from_table(_with_row_names(table, source), items)
 
 
 def _has_no_headings(source: Any) -> bool:
@@ -91,17 +88,22 @@ def _from_array(source: Any) -> AnswerSheet:
 
 
 def _item_scores(table: Table, columns: Sequence[int]) -> NDArray[np.int8]:
-    return np.ascontiguousarray(np.array([_scores(table, column) for column in columns]).T)
+    return np.ascontiguousarray(np.array([column_scores(table, column) for column in columns]).T)
 
 
 def _with_row_names(table: Table, source: Any) -> Table:
-    """A data frame's index names its rows, unless it only counts them."""
+    """A data frame's index holds no answers. It names the rows, unless it only counts them."""
     index = getattr(source, "index", None)
-    if getattr(index, "names", None) != [None] or type(index).__name__ == "RangeIndex":
+    if index is None or not hasattr(index, "nlevels"):
         return table
-    if not source.index.is_unique:
-        return table
-    return replace(table, header=("", *table.header), columns=[TypedColumn(index), *table.columns])
+    own = slice(len(table.header) - len(source.columns), None)
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    counts = type(index).__name__ == "RangeIndex" and index.name is None
+    names = [] if counts else [TypedColumn(level) for level in levels if level.is_unique][-1:]
+    heading = str(index.name) if normalise(str(index.name)) in _ROW_HEADINGS else ""
+    return replace(
+        table, header=(heading,) * len(names) + table.header[own], columns=[*names, *table.columns[own]]
+    )
 
 
 def _is_log(table: Table) -> bool:
@@ -112,18 +114,11 @@ def _is_log(table: Table) -> bool:
 
 def _as_log(table: Table) -> AnswerLog:
     """Here a log needs no skills, as a Q-matrix may give them."""
-    columns = {
-        heading: cells.values if isinstance(cells, TypedColumn) else cells
-        for heading, cells in zip(table.header, table.columns, strict=True)
-    }
     if not table.has(*answer_log.SKILL):
-        columns["skill_id"] = [""] * len(table)
-    try:
-        log = read_answer_log(columns)
-    except InputError as error:
-        row = error.location.row if error.location else None
-        raise InputError(error.message, table.location(row - 1 if row else None)) from None
-    return replace(log, table=table)
+        table = replace(
+            table, header=(*table.header, "skill_id"), columns=[*table.columns, [""] * len(table)]
+        )
+    return log_in(table)
 
 
 def _from_log(log: AnswerLog) -> AnswerSheet:
@@ -139,7 +134,8 @@ def _from_log(log: AnswerLog) -> AnswerSheet:
             "Give the answers to fewer items at a time.",
             place,
         )
-    cells, first = np.unique(log.learners.codes[order] * len(names) + item, return_index=True)
+    cell = log.learners.codes[order] * len(names) + item
+    cells, first = np.unique(cell, return_index=True)
     scores = np.full(len(learners) * len(names), UNSCORED, np.int8)
     scores[cells] = log.correct[order[first]]
     skills: dict[str, tuple[str, ...]] = {}
@@ -147,10 +143,13 @@ def _from_log(log: AnswerLog) -> AnswerSheet:
         index, code = divmod(pair, len(log.skills.names))
         if skill := log.skills.names[code]:
             skills[names[index]] = (*skills.get(names[index], ()), skill)
-    findings = []
-    if repeats := len(order) - len(cells):
-        message = f"{repeats:,} rows repeat a learner's item. Only the first answer counts."
-        findings.append(Finding("repeated-answer", Severity.INFO, message, place))
+    findings = log.findings
+    if repeats := len(order) - len(np.unique(cell * len(log.skills.names) + log.skills.codes[order])):
+        message = (
+            f"{repeats:,} of the answers repeat a learner's item, and only the first counts. "
+            "To follow learning over time, use knowledge tracing."
+        )
+        findings.append(Finding("repeated-answer", Severity.WARNING, message, place))
     shape = len(learners), len(names)
     return AnswerSheet(learners, names, scores.reshape(shape), place, "log", skills, tuple(findings))
 
@@ -177,13 +176,13 @@ def _logged_items(log: AnswerLog, order: NDArray[np.intp]) -> tuple[tuple[str, .
 
 def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     place = table.location()._replace(row=None)
-    turned = normalise(table.header[0]) in headings.ITEM and not _holds_scores(table, 0)
+    turned = normalise(table.header[0]) in headings.ITEM and not holds_scores(table.columns[0])
     names = 0 if turned else _name_column(table, wanted)
     columns, skipped = list[int](), list[int]()
     for column, heading in enumerate(table.header):
         if column == names or (heading not in wanted and normalise(heading) in _NOT_ITEMS):
             continue
-        (columns if heading in wanted or _has_a_score(table, column) else skipped).append(column)
+        (columns if heading in wanted or _is_item(table, column) else skipped).append(column)
     if not columns:
         message = f"no column holds answers, of {table.describe_header()}. Write 1 for right and 0 for wrong."
         raise InputError(message, table.location())
@@ -199,7 +198,9 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     rows, scores = _row_names(table, names), _item_scores(table, columns)
     if turned:
         rows, header, scores = header, rows, np.ascontiguousarray(scores.T)
-    return AnswerSheet(rows, header, scores, place, findings=tuple(findings))
+    return AnswerSheet(
+        rows, header, scores, place, findings=(*findings, *lookalikes(rows, "learners", place))
+    )
 
 
 def _name_column(table: Table, wanted: Collection[str]) -> int | None:
@@ -210,7 +211,7 @@ def _name_column(table: Table, wanted: Collection[str]) -> int | None:
         return None
     # An item's column, even with a slip of the pen in it, repeats its values.
     distinct = len(coded(table.columns[0]).names) == len(table)
-    return 0 if distinct and (len(table) > 4 or not table.header[0] or not _has_a_score(table, 0)) else None
+    return 0 if distinct and (len(table) > 4 or not table.header[0] or not _is_item(table, 0)) else None
 
 
 def _row_names(table: Table, column: int | None) -> tuple[str, ...]:
@@ -226,22 +227,6 @@ def _row_names(table: Table, column: int | None) -> tuple[str, ...]:
     return names
 
 
-def _readings(table: Table, column: int) -> set[int | None]:
-    """The scores in a column, with None for a cell that is none."""
-    found: set[int | None] = set()
-    for cell in coded(table.columns[column]).names:
-        try:
-            found.add(_score(cell))
-        except InputError:
-            found.add(None)
-    return found
-
-
-def _holds_scores(table: Table, column: int) -> bool:
-    return None not in _readings(table, column)
-
-
-def _has_a_score(table: Table, column: int) -> bool:
+def _is_item(table: Table, column: int) -> bool:
     """An empty column is an item that nobody answered. Scores among other cells are a mistake to report."""
-    readings = _readings(table, column)
-    return None not in readings or 0 in readings or 1 in readings
+    return holds_scores(table.columns[column]) or has_a_score(table.columns[column])

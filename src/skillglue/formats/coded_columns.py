@@ -1,7 +1,8 @@
 """Columns as arrays of codes. Data frames and arrays get there without a round trip through text."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from skillglue.formats.document import Document
 from skillglue.formats.table import Table, read_table
 from skillglue.formats.workbook import cell_text
-from skillglue.model import InputError
+from skillglue.model import Finding, InputError, Location, Severity
 
 
 class Coded(NamedTuple):
@@ -151,3 +152,45 @@ def _text(value: object) -> str:
         return value.strip()
     text = cell_text(value.item() if isinstance(value, np.number | np.bool_) else value)
     return "" if text in ("None", "nan", "NaT", "<NA>") else text
+
+
+def parse_distinct(
+    table: Table, column: int, cells: Coded, parse: Callable[[str], float]
+) -> NDArray[np.float64]:
+    """Call `parse` once for each distinct cell. An error names the first row that has one."""
+    values, errors = np.zeros(len(cells.names)), {}
+    for code, name in enumerate(cells.names):
+        try:
+            values[code] = parse(name)
+        except InputError as error:
+            errors[code] = error.message
+    if errors:
+        row = int(np.argmax(np.isin(cells.codes, list(errors))))
+        raise table.error(row, column, errors[int(cells.codes[row])])
+    return values[cells.codes]
+
+
+def lookalikes(names: Sequence[str], what: str, place: Location) -> list[Finding]:
+    """Ids may differ by case alone, so such names stay apart. Typed ones seldom should."""
+    if "".join(names).isdecimal():
+        return []
+    first: dict[str, str] = {}
+    pairs = [(other, name) for name in names if (other := first.setdefault(plain_name(name), name)) != name]
+    if not pairs:
+        return []
+    shown = "; ".join(f'"{one}" and "{other}"' for one, other in pairs[:3])
+    more = f" (and {len(pairs) - 3:,} more)" if len(pairs) > 3 else ""
+    message = f"{shown}{more} count as different {what}. If they are the same, spell them alike."
+    return [Finding("lookalike-names", Severity.WARNING, message, place._replace(row=None))]
+
+
+def plain_name(name: str) -> str:
+    """Without the differences that come from typing: case, spacing, a full stop, or a letter's form."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def taken(cells: Sequence[str], rows: NDArray[np.intp]) -> Sequence[str]:
+    """These rows of a column."""
+    values: Any = cells.values if isinstance(cells, TypedColumn) else cells
+    picked = values.take(rows) if hasattr(values, "take") else [values[row] for row in rows.tolist()]
+    return TypedColumn(picked) if isinstance(cells, TypedColumn) else picked

@@ -1,5 +1,6 @@
 """The optimiser that the fits share."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,10 +11,12 @@ import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from skillglue.learners.arrays import Floats
+from skillglue.learners.limits import check_count
+from skillglue.model import Finding, InputError, Location, Severity
 
 Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
 MAX_ITERATIONS = 2000
-_TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
+TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
 _PATIENCE = 4
 
 
@@ -36,10 +39,27 @@ def one_thread() -> Iterator[None]:
 class Ascent:
     """Quasi-Newton ascent (L-BFGS-B). Its steps are counted across calls, and reported as they are taken."""
 
-    def __init__(self, max_iterations: int, progress: Progress | None) -> None:
-        self._max_iterations, self._progress = max_iterations, progress
-        self.steps = 0
+    def __init__(self, max_iterations: int, progress: Progress | None, tolerance: float = TOLERANCE) -> None:
+        check_count(max_iterations, "max_iterations")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress is {progress!r}. Give a function of the step and the log-likelihood.")
+        self.max_iterations, self._progress, self._tolerance = max_iterations, progress, tolerance
+        self.steps, self._reached = 0, -math.inf
         self.converged = True  # every call so far
+
+    def report(self, log_likelihood: float) -> None:
+        """Count a step."""
+        self.steps, self._reached = self.steps + 1, log_likelihood
+        self.pulse()
+
+    def pulse(self) -> None:
+        """Report the last step again from inside a long one, so that the caller can give up."""
+        if self._progress:
+            self._progress(self.steps, self._reached)
+
+    def findings(self, place: Location) -> list[Finding]:
+        message = f"the fit had not converged after {self.steps:,} steps. Raise max_iterations."
+        return [] if self.converged else [Finding("not-converged", Severity.WARNING, message, place)]
 
     @one_thread()
     def maximise(
@@ -53,23 +73,22 @@ class Ascent:
         from scipy.optimize import Bounds, minimize
 
         scale, values = np.sqrt(curvature), list[float]()
+        flat = math.sqrt(self._tolerance / TOLERANCE)  # a gain goes with the square of the gradient
 
         def descent(scaled: Floats) -> tuple[float, Floats]:
             value, gradient = objective(scaled / scale)
             return -value, -gradient / scale
 
         def settled() -> bool:
-            return len(values) > _PATIENCE and values[-1] - values[-1 - _PATIENCE] < _TOLERANCE
+            return len(values) > _PATIENCE and values[-1] - values[-1 - _PATIENCE] < self._tolerance
 
         def step(intermediate_result: Any) -> None:
-            self.steps += 1
             values.append(-float(intermediate_result.fun))
-            if self._progress:
-                self._progress(self.steps, values[-1])
-            if settled() or self.steps >= self._max_iterations:
+            self.report(values[-1])
+            if settled() or self.steps >= self.max_iterations:
                 raise StopIteration
 
-        if self.steps >= self._max_iterations:
+        if self.steps >= self.max_iterations:
             self.converged = False
             return start
         result = minimize(
@@ -79,8 +98,8 @@ class Ascent:
             method="L-BFGS-B",
             bounds=None if bounds is None else Bounds(bounds[0] * scale, bounds[1] * scale),
             callback=step,
-            options={"maxcor": 30, "ftol": 0.0, "gtol": 1e-4, "maxiter": 2**30, "maxfun": 2**30},
+            options={"maxcor": 30, "ftol": 0.0, "gtol": 1e-4 * flat, "maxiter": 2**30, "maxfun": 2**30},
         )
         # A line search also fails at the top, where rounding hides any gain.
-        self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2)
+        self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2 * flat)
         return np.asarray(result.x / scale)

@@ -10,8 +10,8 @@ import numpy as np
 from skillglue.formats.answer_sheet import AnswerSheet
 from skillglue.learners.arrays import Flags
 from skillglue.learners.ascent import Ascent
-from skillglue.learners.saved import Model, findings_to_list
-from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag
+from skillglue.model import Finding, InputError, Severity
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,18 +32,10 @@ class Calibrated(Model):
     @staticmethod
     def _fit_from_dict(fields: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            "log_likelihood": float(fields["log_likelihood"]),
-            "converged": fields["converged"] is True,
+            "log_likelihood": finite(fields["log_likelihood"]),
+            "converged": flag(fields["converged"]),
             "iterations": int(fields["iterations"]),
-            "findings": tuple(
-                Finding(
-                    found["code"],
-                    Severity(found["severity"]),
-                    found["message"],
-                    Location(**found["location"]),
-                )
-                for found in fields["findings"]
-            ),
+            "findings": findings_from_list(fields["findings"]),
         }
 
 
@@ -63,7 +55,4 @@ def fit_findings(sheet: AnswerSheet, ascent: Ascent) -> list[Finding]:
     if items := items_where(sheet, (sheet.scores < 0).all(axis=0)):
         message = f"nobody answered the items {items}, so nothing was learned about them."
         findings.append(Finding("unanswered-item", Severity.WARNING, message, sheet.location))
-    if not ascent.converged:
-        message = f"the fit had not converged after {ascent.steps:,} steps. Raise max_iterations."
-        findings.append(Finding("not-converged", Severity.WARNING, message, sheet.location))
-    return findings
+    return [*findings, *ascent.findings(sheet.location)]

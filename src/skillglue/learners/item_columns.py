@@ -1,6 +1,5 @@
 """Which column of an answer sheet is which item of a Q-matrix or a model."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from reprlib import repr as brief
@@ -8,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats.answer_log import UNSCORED
 from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.coded_columns import plain_name
+from skillglue.formats.scores import UNSCORED
 from skillglue.model import InputError
 
 
@@ -58,8 +58,3 @@ def _match_by_order(sheet: AnswerSheet, items: Sequence[str], owner: str) -> boo
 
 def numbered(names: Sequence[str]) -> bool:
     return any(list(names) == list(map(str, range(first, first + len(names)))) for first in (0, 1))
-
-
-def plain_name(name: str) -> str:
-    """Without the differences that come from typing: case, spacing, a full stop, or a letter's form."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")

@@ -1,14 +1,13 @@
 """Reading a saved model, which is versioned JSON. This never runs code from the file."""
 
 import json
-import math
 import os
 from typing import Any
 
 from skillglue.formats.document import Document, open_document
 from skillglue.learners.diagnosis.dina import DinaModel
 from skillglue.learners.irt.model import IrtModel
-from skillglue.learners.saved import FORMAT, VERSION, Model
+from skillglue.learners.saved import FORMAT, VERSION, Model, finite
 from skillglue.learners.tracing.model import BktModel
 from skillglue.model import InputError
 
@@ -40,7 +39,7 @@ def load_model(source: str | os.PathLike[str] | Document) -> Model:
 
 def _content(document: Document) -> dict[str, Any]:
     try:
-        content = json.loads(document.data, parse_float=_finite, parse_constant=_finite)
+        content = json.loads(document.data, parse_float=finite, parse_constant=finite)
     except (ValueError, RecursionError) as error:
         if FORMAT.encode() in document.data:
             raise _damaged(document, str(error)) from error
@@ -49,12 +48,6 @@ def _content(document: Document) -> dict[str, Any]:
         message = "this is not a skillglue model file. Give the JSON file that a fit saved."
         raise InputError(message, document.location)
     return content
-
-
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text} is not a finite number")
-    return number
 
 
 def _damaged(document: Document, cause: str) -> InputError:

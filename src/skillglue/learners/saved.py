@@ -1,13 +1,14 @@
 """What a model writes to its file."""
 
 import json
+import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from skillglue.formats.saving import save
-from skillglue.model import Finding
+from skillglue.model import Finding, Location, Severity
 
 FORMAT = "skillglue-model"
 VERSION = 1
@@ -39,3 +40,22 @@ def findings_to_list(findings: Iterable[Finding]) -> list[dict[str, Any]]:
         {"code": f.code, "severity": f.severity.value, "message": f.message, "location": f.location._asdict()}
         for f in findings
     ]
+
+
+def findings_from_list(listed: Iterable[Mapping[str, Any]]) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(str(f["code"]), Severity(f["severity"]), str(f["message"]), Location(**f["location"]))
+        for f in listed
+    )
+
+
+def finite(value: Any) -> float:
+    if not math.isfinite(number := float(value)):
+        raise ValueError(f"{value} is not a finite number")
+    return number
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{value!r} is neither true nor false")
+    return value

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-KNOWN_AT = 0.95
+KNOWN_AT = 0.95  # and a skill is not known where the contrary is as sure
 
 
 class Status(StrEnum):

@@ -29,19 +29,24 @@ def _show(catalog: Catalog | None) -> Show:
     return Phrases(catalog).show if catalog else str
 
 
+def _words(status: str) -> str:
+    return status.replace("_", " ")
+
+
 def _field(name: str, values: Sequence[str], separator: str = ", ") -> Lines:
     if values:
         yield f"  {name:<13}{separator.join(values)}"
 
 
 def diagnosis(result: Diagnosis, plans: Mapping[str, RemedialPlan], catalog: Catalog | None) -> Lines:
+    from skillglue.learners import Status
+
     show = _show(catalog)
     for name, learner in result.learners.items():
         yield name
-        for status in ("known", "undetermined", "not known"):
-            yield from _field(
-                status, [show(s) for s, guess in learner.skills.items() if guess.status == status]
-            )
+        for status in (Status.KNOWN, Status.UNDETERMINED, Status.NOT_KNOWN):
+            skills = [show(s) for s, estimate in learner.skills.items() if estimate.status is status]
+            yield from _field(_words(status), skills)
         yield from _field("path", [show(step.skill) for step in learner.path], " > ")
         if remedy := plans.get(name):
             time = f" ({minutes(remedy.plan.minutes)})"
@@ -114,13 +119,14 @@ def trace(result: Trace, catalog: Catalog | None, with_answers: bool) -> Lines:
             days = skill.due_in_days
             due = "never due" if days is None else f"due in {days:.3g} days" if days else "due now"
             pooled = ", pooled prior" if skill.pooled else ""
-            yield f"  {show(skill.skill)}: {skill.mastery:.3f}, {skill.status}, {due}{pooled}"
+            yield f"  {show(skill.skill)}: {skill.mastery:.3f}, {_words(skill.status)}, {due}{pooled}"
             answers = [f"row {a.row} {'right' if a.correct else 'wrong'}" for a in reversed(skill.answers)]
             yield f"    latest first: {listing(answers)}"
 
 
-def abilities(estimates: Mapping[str, Ability]) -> Lines:
+def abilities(estimates: Mapping[str, Ability], next_items: Mapping[str, str | None]) -> Lines:
     for name, ability in estimates.items():
         pairs = zip(ability.values, ability.standard_errors, strict=True)
         values = ", ".join(f"{value:.2f} (standard error {error:.2f})" for value, error in pairs)
-        yield f"{name}: {values}, from {counted(ability.answered, 'answer')}"
+        ask = f"; ask {next_items[name]} next" if next_items[name] else ""
+        yield f"{name}: {values}, from {counted(ability.answered, 'answer')}{ask}"

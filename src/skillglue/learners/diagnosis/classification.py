@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.learners.arrays import Flags, Floats, Indices, Scores
+from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, Scores
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.diagnosis import rule_space
 from skillglue.learners.diagnosis.dina_calibration import Noise, Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import PatternSpace
 from skillglue.learners.latent_classes import AnswerRows
 
-_IMAGINED_ANSWERS = 20.0  # so a class of 30 moves slip and guess a little, and one of 1,000 all the way
+IMAGINED_ANSWERS = 20.0  # so a class of 30 moves slip and guess a little, and one of 1,000 all the way
 _IMAGINED_LEARNERS = 30.0
-_LEAST_DOUBT = 1e-12  # no run of answers makes a skill certain
 
 
 class Classified(NamedTuple):
@@ -24,17 +23,27 @@ class Classified(NamedTuple):
     patterns: Flags
 
 
-def estimate_noise(scores: Scores, space: PatternSpace, prior: Floats, ascent: Ascent) -> Noise:
-    """Slip and guess from these answers alone, shrunk toward their usual values."""
-    members = space.by_class(prior) * max(_IMAGINED_LEARNERS, len(space.solves))
-    return calibrate(AnswerRows(scores), space.solves, Shrinkage(_IMAGINED_ANSWERS, members), ascent).noise
+class ListedPatterns:
+    """The posterior method, for skills whose ideal patterns are few enough to list."""
 
+    def __init__(self, space: PatternSpace, prior: Floats) -> None:
+        self._space, self._prior, self.implies = space, prior, space.implies
 
-def by_posterior(scores: Scores, space: PatternSpace, prior: Floats, noise: Noise) -> Classified:
-    rows = AnswerRows(scores)
-    weights = rows.weights(noise.logits(space.solves), np.log(space.by_class(prior)))
-    distinct = _classified(len(rows.counts), weights, space, prior)
-    return Classified(distinct.probabilities[rows.row_of], distinct.patterns[rows.row_of])
+    @property
+    def indistinguishable(self) -> tuple[tuple[frozenset[str], ...], ...]:
+        return self._space.indistinguishable
+
+    def noise(self, scores: Scores, ascent: Ascent) -> Noise:
+        """Slip and guess from these answers alone, shrunk toward their usual values."""
+        solves = self._space.solves
+        members = self._space.by_class(self._prior) * max(_IMAGINED_LEARNERS, len(solves))
+        return calibrate(AnswerRows(scores), solves, Shrinkage(IMAGINED_ANSWERS, members), ascent).noise
+
+    def classify(self, scores: Scores, noise: Noise, ascent: Ascent) -> Classified:
+        rows, space = AnswerRows(scores), self._space
+        weights = rows.weights(noise.logits(space.solves), np.log(space.by_class(self._prior)))
+        distinct = _classified(len(rows.counts), weights, space, self._prior)
+        return Classified(distinct.probabilities[rows.row_of], distinct.patterns[rows.row_of])
 
 
 def in_rule_space(
@@ -59,4 +68,4 @@ def _classified(
     for rows, weights in blocks:
         probabilities[rows] = (weights / weights.sum(axis=0)).T @ mastery
         winners[rows] = (weights * share[likeliest, None]).argmax(axis=0)
-    return Classified(probabilities.clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT), space.patterns[likeliest[winners]])
+    return Classified(probabilities.clip(EDGE, 1 - EDGE), space.patterns[likeliest[winners]])

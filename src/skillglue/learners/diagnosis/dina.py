@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from skillglue.catalog import Catalog
+from skillglue.learners.arrays import EDGE
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
 from skillglue.learners.diagnosis.dina_calibration import Noise, Shrinkage, calibrate
@@ -18,7 +19,7 @@ from skillglue.learners.diagnosis.q_matrix import read_test, renamed
 from skillglue.learners.diagnosis.skill_order import namer, skill_order
 from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
-from skillglue.learners.limits import check_count
+from skillglue.learners.saved import finite
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap
 
@@ -63,7 +64,7 @@ class DinaModel(Calibrated):
         class_shares = space.by_class(shares)
         within = space.by_class(space.patterns * shares[:, None]) / class_shares[:, None]
         logits = Noise(np.array(self.slip), np.array(self.guess)).logits(space.solves)
-        means = rows.posterior_means(logits, np.log(class_shares), within).clip(0, 1)[rows.row_of]
+        means = rows.posterior_means(logits, np.log(class_shares), within).clip(EDGE, 1 - EDGE)[rows.row_of]
         return {
             learner: dict(zip(self.skills, row, strict=True))
             for learner, row in zip(sheet.learners, means.tolist(), strict=True)
@@ -96,8 +97,8 @@ class DinaModel(Calibrated):
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
         items, skills = fields["items"], fields["skills"]
-        slip, guess = (tuple(float(item[name]) for item in items) for name in ("slip", "guess"))
-        shares = {frozenset(pattern["skills"]): float(pattern["share"]) for pattern in fields["patterns"]}
+        slip, guess = (tuple(finite(item[name]) for item in items) for name in ("slip", "guess"))
+        shares = {frozenset(pattern["skills"]): finite(pattern["share"]) for pattern in fields["patterns"]}
         if not items or not all(0 < s < 1 and 0 < g < 1 - s + 1e-9 for s, g in zip(slip, guess, strict=True)):
             raise ValueError("each item needs a slip and a guess above 0, whose sum is at most 1")
         if abs(sum(shares.values()) - 1) > 1e-6 or min(shares.values()) < 0:
@@ -127,7 +128,6 @@ def fit_dina(
     progress: Progress | None = None,
 ) -> DinaModel:
     """Fit each item's slip and guess, and each ideal pattern's share, by marginal maximum likelihood."""
-    check_count(max_iterations, "max_iterations")
     sheet, skill_map = read_test(responses, q_matrix)
     require_answers(sheet)
     resolve = namer(catalog)

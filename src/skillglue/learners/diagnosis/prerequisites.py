@@ -37,7 +37,7 @@ def read_prerequisites(
             "prerequisites is a mapping, which could run either way. Give (before, after) pairs."
         )
     pairs = []
-    for pair in listed(prerequisites, "prerequisites"):
+    for pair in () if prerequisites is None else listed(prerequisites, "prerequisites"):
         ends = (
             tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | set | frozenset) else ()
         )
@@ -125,3 +125,8 @@ def stages(graph: Graph) -> list[tuple[str, ...]]:
         else:
             order.append(path.pop()[0])
     return order[:-1]
+
+
+def indispensable(graph: Graph, admit: str) -> Graph:
+    """The prerequisites that a skill cannot be had without."""
+    return graph if admit == "all" else {skill: before for skill, before in graph.items() if len(before) == 1}

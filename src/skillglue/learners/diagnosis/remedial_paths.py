@@ -1,10 +1,10 @@
-"""From what a learner lacks to what they should study: skills on the full graph, then objects."""
+"""From what a learner lacks to what they should study, as skills on the full graph."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from skillglue.knowledge.walks import reach
-from skillglue.learners.diagnosis.prerequisites import Graph, stages
+from skillglue.learners.diagnosis.prerequisites import Graph, indispensable, stages
 from skillglue.learners.status import Status
 
 
@@ -25,10 +25,7 @@ def remedy(graph: Graph, statuses: Mapping[str, Status], entry: Collection[str],
     What a known skill cannot be had without is presumed known. So is `entry`, unless the test says otherwise.
     """
     known = [skill for skill, status in statuses.items() if status is Status.KNOWN]
-    needed = (
-        graph if admit == "all" else {skill: before for skill, before in graph.items() if len(before) == 1}
-    )
-    presumed = tuple(skill for skill in reach(needed, known) if skill not in statuses)
+    presumed = tuple(skill for skill in reach(indispensable(graph, admit), known) if skill not in statuses)
     held = {*known, *presumed, *(skill for skill in graph if skill in entry and skill not in statuses)}
     lacking: dict[str, list[str]] = {}
     queue = [skill for skill in statuses if skill not in held]

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skillglue.learners.arrays import Flags, Scores
-from skillglue.learners.diagnosis.pattern_space import PatternSpace
+from skillglue.learners.diagnosis.classification import ListedPatterns
 from skillglue.learners.diagnosis.remedial_paths import Step
+from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.saved import findings_to_list
 from skillglue.learners.status import Status
 from skillglue.model import Finding, UnknownNameError
@@ -82,7 +83,7 @@ class Diagnosis:
     entry: tuple[str, ...]  # what everybody was said to know already
     converged: bool
     findings: tuple[Finding, ...]
-    _spaces: tuple[PatternSpace, ...] = field(repr=False)
+    _parts: tuple[ListedPatterns | SkillNetwork, ...] = field(repr=False)
     _scores: Scores = field(repr=False)
     _bearing: Bearing = field(repr=False)
 
@@ -92,7 +93,7 @@ class Diagnosis:
 
         Skills that share no item and no prerequisite with those in a group are left out of its patterns.
         """
-        return tuple(group for space in self._spaces for group in space.indistinguishable)
+        return tuple(group for part in self._parts for group in part.indistinguishable)
 
     def evidence(self, learner: str, skill: str) -> tuple[Answer, ...]:
         """The learner's answers that speak for or against a skill.
@@ -101,9 +102,8 @@ class Diagnosis:
         """
         scores = self._scores[_position(self._learner_position, learner, "learner")]
         column = _position(self._skill_position, skill, "skill")
-        bears = (scores == 1) & self._bearing.right[:, column] | (scores == 0) & self._bearing.wrong[
-            :, column
-        ]
+        right, wrong = (table[:, column] for table in self._bearing)
+        bears = (scores == 1) & right | (scores == 0) & wrong
         return tuple(
             Answer(self.items[index], bool(scores[index])) for index in np.flatnonzero(bears).tolist()
         )

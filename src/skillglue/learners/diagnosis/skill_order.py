@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from skillglue.catalog import Catalog
+from skillglue.formats.coded_columns import plain_name
 from skillglue.knowledge.walks import cycles, reach
 from skillglue.learners.diagnosis.prerequisites import Graph, graph_of, read_prerequisites
-from skillglue.learners.item_columns import plain_name
 from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 
 _PLACE = Location("the prerequisites")

@@ -16,12 +16,11 @@ from skillglue.learners.arrays import Floats, Indices
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import fit_findings, require_answers
 from skillglue.learners.diagnosis import classification
-from skillglue.learners.diagnosis.classification import Classified
+from skillglue.learners.diagnosis.classification import Classified, ListedPatterns
 from skillglue.learners.diagnosis.dina import DinaModel
 from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLIP, Noise
 from skillglue.learners.diagnosis.pattern_space import (
     MAX_PATTERNS,
-    PatternSpace,
     ideal_space,
     independent_parts,
     involved,
@@ -30,9 +29,10 @@ from skillglue.learners.diagnosis.prerequisites import read_prerequisites, skill
 from skillglue.learners.diagnosis.q_matrix import read_test, renamed
 from skillglue.learners.diagnosis.remedial_paths import Remedy, remedy
 from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
+from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.diagnosis.skill_order import SkillOrder, namer, skill_order
 from skillglue.learners.status import KNOWN_AT, Status
-from skillglue.model import InputError
+from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
 from skillglue.spaces.labels import listed
 
@@ -44,8 +44,7 @@ _STATUSES = (Status.UNDETERMINED, Status.KNOWN, Status.NOT_KNOWN)
 class _Part(NamedTuple):
     """Skills that can be diagnosed apart from the rest, with their places in the whole test."""
 
-    space: PatternSpace
-    prior: Floats
+    patterns: ListedPatterns | SkillNetwork
     items: Indices
     skills: Indices
 
@@ -85,7 +84,7 @@ def diagnose(
     ascent = Ascent(MAX_ITERATIONS * (len(parts) + 1), progress)
     noise = _noise(sheet, parts, model, slip, guess, ascent)
     if method == "posterior":
-        classified, points = _by_posterior(sheet, parts, noise), None
+        classified, points = _by_posterior(sheet, parts, noise, ascent), None
     else:
         space, prior = ideal_space(skill_map, order, admit, max_patterns)
         classified, points = classification.in_rule_space(sheet.scores, space, prior, noise, ascent)
@@ -108,8 +107,8 @@ def diagnose(
         {learner.id: learner for learner in learners},
         entry,
         ascent.converged,
-        (*fit_findings(sheet, ascent), *order.findings),
-        tuple(part.space for part in parts),
+        (*fit_findings(sheet, ascent), *order.findings, *_unlisted(parts, sheet.location)),
+        tuple(part.patterns for part in parts),
         sheet.scores,
         bearing,
     )
@@ -128,11 +127,25 @@ def _checked(method: str, threshold: float, model: DinaModel | None) -> str:
 def _part(
     part: SkillMultiMap, whole: SkillMultiMap, order: SkillOrder, admit: str, max_patterns: int
 ) -> _Part:
+    patterns: ListedPatterns | SkillNetwork
+    try:
+        patterns = ListedPatterns(*ideal_space(part, order, admit, max_patterns))
+    except LimitError:
+        patterns = SkillNetwork(part, order, admit, max_patterns)
     return _Part(
-        *ideal_space(part, order, admit, max_patterns),
+        patterns,
         np.array([whole.item_position[item] for item in part.items], np.intp),
         np.array([whole.skill_position[skill] for skill in part.skills], np.intp),
     )
+
+
+def _unlisted(parts: list[_Part], place: Location) -> list[Finding]:
+    count = sum(len(part.skills) for part in parts if isinstance(part.patterns, SkillNetwork))
+    message = (
+        f"{count:,} skills have too many ideal patterns to list. Their probabilities are unaffected, "
+        "but the patterns that the test cannot tell apart are not reported."
+    )
+    return [Finding("patterns-not-listed", Severity.INFO, message, place)] if count else []
 
 
 def _noise(
@@ -145,11 +158,9 @@ def _noise(
             raise InputError(f"The model lacks the items {brief(unknown)}. Fit it again, or leave it out.")
         noise = Noise(*np.array([fitted[item] for item in sheet.items]).T)
     elif slip is None and guess is None:
-        for space, prior, items, _ in parts:
+        for patterns, items, _ in parts:
             if len(items):
-                noise.slip[items], noise.guess[items] = classification.estimate_noise(
-                    sheet.scores[:, items], space, prior, ascent
-                )
+                noise.slip[items], noise.guess[items] = patterns.noise(sheet.scores[:, items], ascent)
     least_slip = noise.slip.clip(_LEAST_NOISE, 1 - _LEAST_NOISE)
     noise = Noise(least_slip, noise.guess.clip(_LEAST_NOISE, 1 - least_slip))
     noise = Noise(
@@ -179,12 +190,12 @@ def _given(chances: Any, name: str, items: Sequence[str], others: Floats) -> Flo
     return np.array([by_item.get(item, other) for item, other in zip(items, others, strict=True)], float)
 
 
-def _by_posterior(sheet: AnswerSheet, parts: list[_Part], noise: Noise) -> Classified:
+def _by_posterior(sheet: AnswerSheet, parts: list[_Part], noise: Noise, ascent: Ascent) -> Classified:
     shape = len(sheet.learners), sum(len(part.skills) for part in parts)
     probabilities, patterns = np.empty(shape), np.empty(shape, bool)
-    for space, prior, items, skills in parts:
-        probabilities[:, skills], patterns[:, skills] = classification.by_posterior(
-            sheet.scores[:, items], space, prior, Noise(noise.slip[items], noise.guess[items])
+    for part, items, skills in parts:
+        probabilities[:, skills], patterns[:, skills] = part.classify(
+            sheet.scores[:, items], Noise(noise.slip[items], noise.guess[items]), ascent
         )
     return Classified(probabilities, patterns)
 
@@ -192,11 +203,11 @@ def _by_posterior(sheet: AnswerSheet, parts: list[_Part], noise: Noise) -> Class
 def _bearing(skill_map: SkillMultiMap, parts: list[_Part]) -> Bearing:
     uses = involved(skill_map)
     bearing = Bearing(uses.copy(), uses.copy())
-    for space, _, items, skills in parts:
+    for patterns, items, skills in parts:
         cells = np.ix_(items, skills)
         bearing.right[cells], bearing.wrong[cells] = (
-            uses[cells] @ space.implies,
-            uses[cells] @ space.implies.T,
+            uses[cells] @ patterns.implies,
+            uses[cells] @ patterns.implies.T,
         )
     return bearing
 

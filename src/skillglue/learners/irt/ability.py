@@ -51,20 +51,31 @@ class Items(NamedTuple):
     def logits(self, abilities: Floats) -> Floats:
         return abilities @ self.slopes.T + self.intercepts
 
+    @property
+    def backward(self) -> Flags:
+        """The items on which a right answer would count against ability."""
+        return np.asarray(self.slopes.sum(axis=1) < 0)
+
+    def gains(self, means: Floats, covariances: Floats) -> Floats:
+        """How much each item is expected to shrink the determinant of each posterior's covariance."""
+        chance = logistic(self.logits(means))
+        return np.asarray(chance * (1 - chance) * (self.slopes @ covariances * self.slopes).sum(axis=-1))
+
 
 def estimate_abilities(items: Items, scores: Scores, method: str, unit: float) -> list[Ability]:
     """An estimate for each row, on a scale where the population's standard deviation is `unit`."""
     rows = AnswerRows(scores)
     methods = np.full(len(rows.scores), method)
     if method == "eap":
-        values, errors = _posterior_moments(items, rows)
+        values, covariances = _posterior_moments(items, rows)
     else:
         values, information = modes(items, rows.scores, 1.0 if method == "map" else _RIDGE)
         endless: Flags = np.linalg.eigvalsh(information)[:, 0] < _LEAST_INFORMATION
         if endless.any():
             values[endless], information[endless] = modes(items, rows.scores[endless], 1.0)
             methods[endless] = "map"
-        errors = np.sqrt(np.linalg.inv(information).diagonal(axis1=1, axis2=2))
+        covariances = np.asarray(np.linalg.inv(information), float)
+    errors = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
     fields = (unit * values, unit * errors, methods, np.count_nonzero(rows.scores >= 0, axis=1))
     distinct = [
         Ability(tuple(value), tuple(error), used, answered)
@@ -73,14 +84,24 @@ def estimate_abilities(items: Items, scores: Scores, method: str, unit: float) -
     return list(map(distinct.__getitem__, rows.row_of.tolist()))
 
 
+def most_informative(items: Items, scores: Scores) -> list[int | None]:
+    """For each row, the unanswered item that says most at its posterior mean. Ties go to the earlier."""
+    rows = AnswerRows(scores)
+    gains = np.where(rows.scores < 0, items.gains(*_posterior_moments(items, rows)), -1)
+    best = np.where(gains.max(axis=1) < 0, -1, gains.argmax(axis=1))[rows.row_of]
+    return [None if item < 0 else item for item in best.tolist()]
+
+
 def _posterior_moments(items: Items, rows: AnswerRows) -> tuple[Floats, Floats]:
-    dimensions = items.slopes.shape[1]
-    grid = normal_grid(dimensions, needed_spacing(rows, items.slopes) / 2)
-    moments = rows.posterior_means(
-        items.logits(grid.nodes), grid.log_weights, np.hstack([grid.nodes, grid.nodes**2])
-    )
-    means, squares = moments[:, :dimensions], moments[:, dimensions:]
-    return means, np.sqrt(np.maximum(squares - means**2, grid.spacing**2 / 12))
+    size = items.slopes.shape[1]
+    nodes, log_weights, spacing = normal_grid(size, needed_spacing(rows, items.slopes) / 2)
+    products = (nodes[:, :, None] * nodes[:, None, :]).reshape(len(nodes), -1)
+    moments = rows.posterior_means(items.logits(nodes), log_weights, np.hstack([nodes, products]))
+    means = moments[:, :size]
+    covariances = moments[:, size:].reshape(-1, size, size) - means[:, :, None] * means[:, None, :]
+    axis = np.arange(size)
+    covariances[:, axis, axis] = np.maximum(covariances[:, axis, axis], spacing**2 / 12)
+    return means, covariances
 
 
 def modes(items: Items, scores: Scores | Floats, precision: float) -> tuple[Floats, Floats]:

@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from skillglue.formats.answer_sheet import score_of
-from skillglue.learners.arrays import Floats, logistic, softplus
+from skillglue.formats.scores import score_of
+from skillglue.learners.arrays import Floats, softplus
 from skillglue.learners.irt.ability import Ability, Items
 from skillglue.learners.irt.calibration import lattice
 from skillglue.model import InputError, UnknownNameError
@@ -33,9 +33,7 @@ class AbilityBelief:
     _density: Floats = field(repr=False)
     drift: float
     time: float | None = None  # of the last update that gave one
-    answers: tuple[
-        tuple[str, bool], ...
-    ] = ()  # that the estimate rests on: the item, and whether it was right
+    answers: tuple[tuple[str, bool], ...] = ()  # that the estimate rests on: item, and whether it was right
 
     @classmethod
     def prior(cls, items: Items, position: Mapping[str, int], unit: float, drift: float) -> Self:
@@ -87,9 +85,7 @@ class AbilityBelief:
             names = sorted(map(str, listed(among, "among")), key=self._index)
         if not names:
             return None
-        (mean, covariance), slopes = self._moments, self._items.slopes
-        chance = logistic(self._items.logits(mean))
-        gain = chance * (1 - chance) * (slopes @ covariance * slopes).sum(axis=1)
+        gain = self._items.gains(*self._moments)
         return names[int(gain[[self._position[name] for name in names]].argmax())]
 
     def to_dict(self) -> dict[str, Any]:

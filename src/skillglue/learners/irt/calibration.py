@@ -76,7 +76,8 @@ def calibrate(rows: AnswerRows, dimensions: int, rasch: bool, ascent: Ascent) ->
     slopes, intercepts = items[:, :-1], items[:, -1]
     log_likelihood = rows.expected(grid.nodes @ slopes.T + intercepts, grid.log_weights).log_likelihood
     slopes = _varimax(slopes)
-    slopes = slopes * np.where(slopes.sum(axis=0) < 0, -1, 1)
+    # Each axis points the way of most items, so one steep miskeyed item cannot turn it around.
+    slopes = slopes * np.where(np.tanh(slopes[~constant_items(rows)]).sum(axis=0) < 0, -1, 1)
     slopes[constant_items(rows)] = np.abs(slopes[constant_items(rows)])
     return Calibration(slopes, intercepts, log_likelihood, grid.spacing > 2 * needed)
 

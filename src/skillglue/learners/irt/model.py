@@ -13,7 +13,7 @@ from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.learners.arrays import logistic
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
-from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities
+from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities, most_informative
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.calibration import (
     MAX_DIMENSIONS,
@@ -25,11 +25,11 @@ from skillglue.learners.irt.calibration import (
 from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.limits import check_count
+from skillglue.learners.saved import finite
 from skillglue.model import Finding, InputError, LimitError, Severity
 from skillglue.spaces.labels import distinct_labels, positions
 
 MODELS = ("rasch", "2pl")
-_SLIGHT_SLOPE = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +64,7 @@ class IrtModel(Calibrated):
         if method not in METHODS:
             raise InputError(f"method is {brief(method)}. Choose one of {', '.join(METHODS)}.")
         sheet = model_columns(responses, self.items)
-        estimates = estimate_abilities(self.standardised, sheet.scores, method, self.ability_sd)
+        estimates = estimate_abilities(self._scoring, sheet.scores, method, self.ability_sd)
         return dict(zip(sheet.learners, estimates, strict=True))
 
     def ability(self, answers: Any, method: str = "eap") -> Ability:
@@ -72,6 +72,15 @@ class IrtModel(Calibrated):
         if hasattr(answers, "items"):
             answers = dict.fromkeys(self.items) | {str(item): answer for item, answer in answers.items()}
         return self.abilities([answers], method).popitem()[1]
+
+    @one_thread()
+    def next_items(self, responses: Any) -> dict[str, str | None]:
+        """By learner, the most informative of the items that they have not answered, if any is left."""
+        sheet = model_columns(responses, self.items)
+        best = most_informative(self._scoring, sheet.scores)
+        return {
+            name: None if i is None else self.items[i] for name, i in zip(sheet.learners, best, strict=True)
+        }
 
     def chances(self, ability: Ability | float | Any) -> dict[str, float]:
         """By item, the probability of a right answer at this ability."""
@@ -81,17 +90,23 @@ class IrtModel(Calibrated):
             values = np.empty(0)
         if values.shape != (self.dimensions,) or not np.isfinite(values).all():
             raise InputError(f"ability is {brief(ability)}. Give a finite number for each dimension.")
-        chances = logistic(self.standardised.logits(values / self.ability_sd))
+        chances = logistic(self._standardised.logits(values / self.ability_sd))
         return dict(zip(self.items, chances.tolist(), strict=True))
 
     def start(self, drift: float = 0.0) -> AbilityBelief:
         """A new learner, to be updated answer by answer. `drift` is the variance that a unit of time adds."""
-        return AbilityBelief.prior(self.standardised, self._position, self.ability_sd, drift)
+        return AbilityBelief.prior(self._scoring, self._position, self.ability_sd, drift)
 
     @cached_property
-    def standardised(self) -> Items:
+    def _standardised(self) -> Items:
         """The parameters on the scale where abilities have the standard deviation 1."""
         return Items(np.array(self.slopes) * self.ability_sd, np.array(self.intercepts))
+
+    @cached_property
+    def _scoring(self) -> Items:
+        """Without the items that run backward, which are probably miskeyed."""
+        items = self._standardised
+        return Items(np.where(items.backward[:, None], 0.0, items.slopes), items.intercepts)
 
     @cached_property
     def _position(self) -> dict[str, int]:
@@ -114,9 +129,9 @@ class IrtModel(Calibrated):
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        items, spread = fields["items"], float(fields["ability_sd"])
-        slopes = tuple(tuple(map(float, item["slopes"])) for item in items)
-        intercepts = tuple(float(item["intercept"]) for item in items)
+        items, spread = fields["items"], finite(fields["ability_sd"])
+        slopes = tuple(tuple(map(finite, item["slopes"])) for item in items)
+        intercepts = tuple(finite(item["intercept"]) for item in items)
         if {len(row) for row in slopes} != {fields["dimensions"]} or not 0 < len(slopes[0]) <= MAX_DIMENSIONS:
             raise ValueError("each item needs one slope for each dimension")
         if fields["model"] not in MODELS or not 1e-3 <= spread <= 1e3:
@@ -144,7 +159,6 @@ def fit_irt(
 ) -> IrtModel:
     """Fit by marginal maximum likelihood. `responses` is a wide table, a long log or an array."""
     rasch = _is_rasch(model, dimensions)
-    check_count(max_iterations, "max_iterations")
     sheet = read_answer_sheet(responses)
     require_answers(sheet)
     if len(sheet.items) <= dimensions:
@@ -188,8 +202,10 @@ def _item_findings(sheet: AnswerSheet, rows: AnswerRows, fit: Calibration) -> li
             'Give more learners, or use model="rasch".'
         )
         findings.append(Finding("extreme-discrimination", Severity.WARNING, message, place))
-    if items := items_where(sheet, fit.slopes.max(axis=1) < -_SLIGHT_SLOPE):
-        message = f"weaker learners do better on the items {items}. Check their answer key."
+    if items := items_where(sheet, Items(fit.slopes, fit.intercepts).backward):
+        message = (
+            f"weaker learners do better on the items {items}, so abilities leave them out. Check their key."
+        )
         findings.append(Finding("negative-discrimination", Severity.WARNING, message, place))
     if fit.coarse:
         message = "the grid of abilities is too coarse for an exact fit. Try fewer dimensions."

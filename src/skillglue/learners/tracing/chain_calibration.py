@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from skillglue.learners.arrays import Flags, Floats, log_odds, logistic
+from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.mastery_chain import (
     Chances,
@@ -17,7 +18,6 @@ from skillglue.learners.tracing.mastery_chain import (
 )
 from skillglue.learners.tracing.parameters import BktParameters
 from skillglue.learners.tracing.scans import running_sums
-from skillglue.learners.tracing.shrunk_logistic import Stages
 
 # The most that prior, learn, guess and slip can be. A state in which answers often fail is not mastery.
 _MOST = np.array([[0.9], [0.6], [0.5], [0.3]])
@@ -31,7 +31,7 @@ _CENTRE = np.vstack([log_odds(_DEFAULTS[:4] / _MOST), np.log(_DEFAULTS[4:])])
 
 
 def calibrate_chain(
-    histories: Histories, ease: Differences, stages: Stages
+    histories: Histories, ease: Differences, ascent: Ascent
 ) -> tuple[Floats, Floats, Differences]:
     """The pooled parameters, a column of parameters for each skill of the log, and the differences."""
     fit = _Posterior(histories, ease)
@@ -39,7 +39,7 @@ def calibrate_chain(
     low, high = np.full(len(curvature), -15.0), np.full(len(curvature), 15.0)
     low[:2], high[:2] = 0.0, 3.0
     start = np.concatenate([[0.5, 0.5], np.zeros(len(curvature) - 2)])
-    pooled, skills, differences = fit.unpack(stages.maximise(fit, start, curvature, (low, high)))
+    pooled, skills, differences = fit.unpack(ascent.maximise(fit, start, curvature, (low, high)))
     shares = _pace_shares(histories, _natural(skills), differences)
     return _natural(pooled)[:, 0], _natural(skills), replace(differences, pace_shares=shares)
 

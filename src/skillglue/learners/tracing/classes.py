@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from skillglue.formats.answer_log import AnswerLog
 from skillglue.formats.coded_columns import recoded
-from skillglue.learners.status import Status
 from skillglue.learners.tracing.result import LearnerTrace
 from skillglue.model import Finding, Location, Severity, UnknownNameError
 
@@ -57,17 +56,15 @@ def _spellings(names: Iterable[str], catalog: Catalog) -> dict[str, str]:
 def class_knows(
     learner: LearnerTrace, catalog: Catalog, strays: Collection[str], place: Location, findings: list[Finding]
 ) -> tuple[str, ...]:
-    """The known classes, less any that would cover a class which the learner has just shown not to know."""
+    """The known classes, less any that covers one which the learner has just failed and probably lacks."""
     knows = [skill for skill in learner.knows if skill not in strays]
-    failed = {
-        s.skill for s in learner.skills.values() if s.status is Status.NOT_KNOWN and not s.answers[-1].correct
-    }
+    failed = {s.skill for s in learner.skills.values() if s.mastery < 0.5 and not s.answers[-1].correct}
     if not knows or not failed or failed.isdisjoint(catalog.closure(knows)):
         return tuple(knows)
     kept = []
     for skill in knows:
         if denied := failed & catalog.closure([skill]):
-            who = f'the learner "{learner.learner}"' if learner.learner else "the learner"
+            who = f'the learner "{learner.id}"' if learner.id else "the learner"
             message = f'"{skill}" does not count for {who}, who fails "{min(denied)}", which it covers.'
             findings.append(Finding("conflicting-mastery", Severity.WARNING, message, place))
         else:

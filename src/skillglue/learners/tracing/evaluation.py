@@ -6,7 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from skillglue.formats.answer_log import UNSCORED, read_answer_log
+from skillglue.formats.answer_log import read_answer_log
+from skillglue.formats.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats
 from skillglue.model import InputError
 
@@ -60,14 +61,15 @@ def evaluate(model: Predictor, log: Any, by: str | None = None) -> Evaluation:
             f"a {type(model).__name__} does not predict the rows of a log. Give a model from fit_bkt."
         )
     answers = read_answer_log(log)
-    scored = answers.correct != UNSCORED
+    given = np.flatnonzero(np.diff(answers.given, prepend=-1))  # one row for each of the source's
+    scored = answers.correct[given] != UNSCORED
     if not scored.any():
         raise InputError("no answer has a score, so there is nothing to evaluate.", answers.table.location())
     column = None if by is None else answers.column(str(by))
-    predicted, right = model.predict(answers)[scored], answers.correct[scored] == 1
+    predicted, right = model.predict(answers)[scored], answers.correct[given[scored]] == 1
     groups = {}
     if column is not None:
-        codes = column.codes[scored]
+        codes = column.codes[given[scored]]
         order = np.argsort(codes, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
             groups[column.names[codes[rows[0]]]] = _scored(predicted[rows], right[rows])

@@ -8,10 +8,11 @@ import numpy as np
 from skillglue.formats.answer_log import AnswerLog, numbers_in
 from skillglue.formats.coded_columns import Coded
 from skillglue.learners.arrays import Floats, Indices, log_odds, logistic
+from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.mastery_chain import Mastery, by_row
 from skillglue.learners.tracing.recent_work import features, practice
-from skillglue.learners.tracing.shrunk_logistic import Factor, Stages, fit_logistic
+from skillglue.learners.tracing.shrunk_logistic import Factor, fit_logistic
 from skillglue.model import InputError
 
 TIME_OF_DAY = "time_of_day"
@@ -49,14 +50,14 @@ class Forecast:
 
 
 def fit_forecast(
-    histories: Histories, mastery: Mastery, cuts: Mapping[str, tuple[float, ...]], stages: Stages
+    histories: Histories, mastery: Mastery, cuts: Mapping[str, tuple[float, ...]], ascent: Ascent
 ) -> Forecast:
     log, rows = histories.log, histories.of_learner.rows
     names, table = _table(histories, mastery)
     columns = [log.skills, log.skills, histories.items, *(_levels(log, name, cuts[name]) for name in cuts)]
     factors = [factor(column, rows) for column in columns]
     factors[1] = factors[1]._replace(values=practice(histories)[rows])
-    fit = fit_logistic(histories.right[rows], log_odds(mastery.on_typical_item[rows]), table, factors, stages)
+    fit = fit_logistic(histories.right[rows], log_odds(mastery.on_typical_item[rows]), table, factors, ascent)
     skills, slopes, items, *levels = map(named_effects, columns, fit.effects)
     weights = dict(zip(names, fit.weights.tolist(), strict=True))
     contexts = {name: Context(cuts[name], effects) for name, effects in zip(cuts, levels, strict=True)}

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from skillglue.formats.answer_log import UNSCORED, AnswerLog
+from skillglue.formats.answer_log import AnswerLog
 from skillglue.formats.coded_columns import Coded
+from skillglue.formats.scores import UNSCORED
 from skillglue.formats.timestamps import DAY
 from skillglue.learners.arrays import Flags, Floats, Indices
 from skillglue.learners.tracing.scans import running_sums
@@ -91,6 +92,7 @@ class Histories:
             for same in (log.items.codes, log.learners.codes, log.seconds, log.turns):
                 if same is not None:
                     repeats[1:] &= np.diff(same[rows]) == 0
+        repeats[1:] |= np.diff(log.given[rows]) == 0
         numbers = np.empty(len(rows), np.intp)
         numbers[rows] = np.cumsum(~repeats)
         return numbers

@@ -117,6 +117,7 @@ def pace_posterior(evidence: Floats, shares: Floats) -> Floats:
 class Mastery(NamedTuple):
     before: Floats  # each row of the log
     after: Floats  # each row of the skill histories
+    shown: Floats  # the same, without the chance of having learned from that very answer
     predicted: Floats  # the chance of a right answer to each row of the log
     on_typical_item: Floats  # the same, were the item of average ease
     pace: Floats  # the learner's multiple of the forgetting rates, after each row of their history
@@ -137,4 +138,5 @@ def mastery(histories: Histories, skills: Floats, differences: Differences) -> M
     after = 1 - unknown(at.at(skill.rows), histories.right[skill.rows], skill.first)[1]
     before = np.where(skill.previous < 0, at.prior, skill.before(after) * np.exp(-at.forgotten))
     predicted, typical_item = (g + before * (1 - s - g) for g, s in ((at.guess, at.slip), own[2:4]))
-    return Mastery(before, after, predicted, typical_item, pace, stand)
+    shown = 1 - (1 - after) / (1 - at.learn[skill.rows])
+    return Mastery(before, after, shown, predicted, typical_item, pace, stand)

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from skillglue.formats.answer_log import read_answer_log
+from skillglue.formats.answer_log import AnswerLog, read_answer_log
 from skillglue.learners.arrays import EDGE, Floats
-from skillglue.learners.saved import Model
+from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag
 from skillglue.learners.tracing.forecast import Context, Forecast
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.mastery_chain import LOG_PACES, Differences, Mastery, mastery
 from skillglue.learners.tracing.parameters import BktParameters
 from skillglue.learners.tracing.result import Trace
 from skillglue.learners.tracing.verdicts import trace
-from skillglue.model import InputError
+from skillglue.model import Finding, InputError
 
 if TYPE_CHECKING:
     from skillglue.catalog.catalog import Catalog
@@ -31,6 +31,7 @@ class BktModel(Model):
     forecasts: tuple[Forecast, ...] = field(default=(), repr=False)  # the first that suits a log is used
     log_likelihood: float | None = None  # of the answers that it was fitted to
     converged: bool = True
+    findings: tuple[Finding, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         own = self.skills.values() if isinstance(self.skills, Mapping) else [None]
@@ -38,8 +39,14 @@ class BktModel(Model):
             raise InputError("pooled must be BktParameters, and skills must map names to BktParameters.")
 
     def predict(self, log: Any) -> Floats:
-        """For each row, in the order given, the probability of a right answer before that row is seen."""
+        """For each row, in the order given, the probability of a right answer before that row is seen.
+
+        For a row that names several skills, it is the mean of their predictions.
+        """
         answers = read_answer_log(log)
+        return np.bincount(answers.given, self._predict(answers)) / np.bincount(answers.given)
+
+    def _predict(self, answers: AnswerLog) -> Floats:
         for forecast in self.forecasts:
             if (answers.items or not forecast.use_items) and (
                 answers.seconds is not None or not forecast.use_times
@@ -65,7 +72,7 @@ class BktModel(Model):
     def to_dict(self) -> dict[str, Any]:
         return asdict(
             self, dict_factory=lambda pairs: {k: list(v) if type(v) is tuple else v for k, v in pairs}
-        )
+        ) | {"findings": findings_to_list(self.findings)}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
@@ -75,19 +82,14 @@ class BktModel(Model):
             {name: _parameters(own) for name, own in fields["skills"].items()},
             _differences(fields["differences"]),
             tuple(map(_forecast, fields["forecasts"])),
-            None if likelihood is None else float(likelihood),
-            _flag(fields["converged"]),
+            None if likelihood is None else finite(likelihood),
+            flag(fields["converged"]),
+            findings_from_list(fields["findings"]),
         )
 
 
 def _parameters(fields: Mapping[str, Any]) -> BktParameters:
     return BktParameters(*(fields[name] for name in ("prior", "learn", "guess", "slip", "forgetting")))
-
-
-def _flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise TypeError(f"{value!r} is neither true nor false")
-    return value
 
 
 def _weight(value: Any, least: float = -100) -> float:
@@ -111,12 +113,12 @@ def _differences(fields: Mapping[str, Any]) -> Differences:
 
 def _forecast(fields: Mapping[str, Any]) -> Forecast:
     contexts = {
-        name: Context(tuple(map(float, context["cuts"])), _weights(context["effects"]))
+        name: Context(tuple(map(finite, context["cuts"])), _weights(context["effects"]))
         for name, context in fields["contexts"].items()
     }
     weights, skills, slopes, items = (
         _weights(fields[name]) for name in ("weights", "skills", "slopes", "items")
     )
     return Forecast(
-        _flag(fields["use_items"]), _flag(fields["use_times"]), weights, skills, slopes, items, contexts
+        flag(fields["use_items"]), flag(fields["use_times"]), weights, skills, slopes, items, contexts
     )

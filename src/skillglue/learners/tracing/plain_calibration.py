@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.formats.answer_log import UNSCORED, AnswerLog
+from skillglue.formats.answer_log import AnswerLog
+from skillglue.formats.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats, Indices
-from skillglue.learners.ascent import Progress
+from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.answer_runs import AnswerRuns, Moments, answer_runs
 
 # Prior, learn, guess and slip. Above a half, guess and slip would let the two states swap their meanings.
@@ -29,20 +30,20 @@ class PlainFit(NamedTuple):
     parameters: Floats  # a row for each: prior, learn, guess, slip
     answers: Floats
     log_likelihood: float
-    converged: bool
 
 
-def fit_plain(log: AnswerLog, max_iterations: int, progress: Progress | None) -> PlainFit:
+def fit_plain(log: AnswerLog, ascent: Ascent) -> PlainFit:
     skills, runs = _runs(log)
     totals = runs.totals()
     answers = totals[1] + totals[2]
-    climb = _Climb(len(skills), max_iterations, progress)
+    climb = _Climb(len(skills), ascent)
     climb.from_start(_STARTS[0], runs, np.arange(len(skills)))
     # Few answers, or a top on the edge of the range, are the signs of a likelihood with several tops.
     doubtful = (answers < _FEW_ANSWERS) | ((climb.best <= _LOW) | (climb.best >= _HIGH)).any(axis=1)
     for start in _STARTS[1:] if doubtful.any() else ():
         climb.from_start(start, runs.of_skills(doubtful), np.flatnonzero(doubtful))
-    return PlainFit(skills, climb.best, answers, float(climb.heights.sum()), bool(climb.converged.all()))
+    ascent.converged = bool(climb.converged.all())
+    return PlainFit(skills, climb.best, answers, float(climb.heights.sum()))
 
 
 def _runs(log: AnswerLog) -> tuple[Indices, AnswerRuns]:
@@ -61,15 +62,15 @@ def _runs(log: AnswerLog) -> tuple[Indices, AnswerRuns]:
 class _Climb:
     """The best parameters found for each skill, over several starts."""
 
-    def __init__(self, skills: int, max_iterations: int, progress: Progress | None) -> None:
+    def __init__(self, skills: int, ascent: Ascent) -> None:
         self.best, self.heights = np.zeros((skills, 4)), np.full(skills, -np.inf)
         self.converged = np.zeros(skills, bool)
-        self._max_iterations, self._progress, self._steps = max_iterations, progress, 0
+        self._ascent = ascent
 
     def from_start(self, start: tuple[float, ...], runs: AnswerRuns, skills: Indices) -> None:
         point, damping, totals = np.tile(start, (len(skills), 1)), np.full(len(skills), 0.5), runs.totals()
         here = runs.moments(point, totals)
-        for _ in range(self._max_iterations):
+        for _ in range(self._ascent.max_iterations):
             trial, done = _step(point, here, totals, damping)
             self._record(skills, point, here.log_likelihood, done)
             if done.all():
@@ -92,9 +93,7 @@ class _Climb:
             heights[higher],
             done[higher],
         )
-        self._steps += 1
-        if self._progress:
-            self._progress(self._steps, float(self.heights.sum()))
+        self._ascent.report(float(self.heights.sum()))
 
 
 def _step(point: Floats, here: Moments, totals: Floats, damping: Floats) -> tuple[Floats, Flags]:

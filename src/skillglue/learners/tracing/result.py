@@ -34,7 +34,7 @@ class SkillTrace(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class LearnerTrace:
-    learner: str
+    id: str
     skills: Mapping[str, SkillTrace] = field(default_factory=dict, repr=False)
     knows: tuple[str, ...] = ()  # for `check`, `search` and `plan`
     ability: float = 0.0  # in log-odds of a right answer
@@ -52,7 +52,6 @@ class LearnerTrace:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "learner": self.learner,
             "knows": list(self.knows),
             "practise": list(self.practise),
             "ability": self.ability,
@@ -90,5 +89,5 @@ class Trace:
         return self.learner().knows
 
     def to_dict(self) -> dict[str, Any]:
-        learners = [each.to_dict() for each in self.learners.values()]
+        learners = [{"id": each.id, **each.to_dict()} for each in self.learners.values()]
         return {"now": self.now, "learners": learners, "findings": findings_to_list(self.findings)}

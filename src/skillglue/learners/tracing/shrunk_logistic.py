@@ -1,41 +1,16 @@
 """Logistic regression with an effect for each skill, item or context, shrunk as far as the data warrant."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from skillglue.learners.arrays import Floats, Indices, softplus
-from skillglue.learners.ascent import Ascent, Progress
+from skillglue.learners.ascent import Ascent
 
 _RIDGE = 20.0  # the precision of each feature's weight
-_ROUNDS = 5  # of fitting, and then estimating how widely each kind of effect is spread
-_ANSWERS_FOR_FULL_PRECISION = 200
-
-
-class Stages:
-    """Several ascents as one fit. Each stops when steps gain about a millionth for each answer."""
-
-    def __init__(self, answers: int, max_iterations: int, progress: Progress | None) -> None:
-        self._scale = scale = min(1.0, _ANSWERS_FOR_FULL_PRECISION / answers)
-        report = None if progress is None else lambda step, value: progress(step, value / scale)
-        self._ascent = Ascent(max_iterations, report)
-        self.converged = True
-
-    def maximise(
-        self,
-        objective: Callable[[Floats], tuple[float, Floats]],
-        start: Floats,
-        curvature: Floats,
-        bounds: tuple[Floats, Floats] | None = None,
-    ) -> Floats:
-        def scaled(terms: Floats) -> tuple[float, Floats]:
-            value, gradient = objective(terms)
-            return value * self._scale, gradient * self._scale
-
-        top = self._ascent.maximise(scaled, start, curvature * self._scale, bounds)
-        self.converged &= self._ascent.converged
-        return top
+_SLIGHT_MOVE = 0.005  # in log-odds
+_ROUNDS = 5  # at most, of fitting, and then estimating how widely each kind of effect is spread
 
 
 class Factor(NamedTuple):
@@ -52,7 +27,7 @@ class Regression(NamedTuple):
 
 
 def fit_logistic(
-    right: Floats, offset: Floats | float, features: Floats, factors: Sequence[Factor], stages: Stages
+    right: Floats, offset: Floats | float, features: Floats, factors: Sequence[Factor], ascent: Ascent
 ) -> Regression:
     """`features` has a row for each feature. Spreads are set by MacKay's (1992) evidence update."""
     typical = max(float(right.var()), 0.01) * 0.8  # the information in one answer
@@ -82,9 +57,17 @@ def fit_logistic(
     terms = np.zeros(cuts[-1])
     for _ in range(_ROUNDS):
         curvature = np.concatenate([np.ones(len(features)), *map(np.add, seen, precisions)])
-        terms = stages.maximise(posterior, terms, curvature)
+        terms = ascent.maximise(posterior, terms, curvature)
         white, *effects = np.split(terms, cuts[:-1])
+        former = precisions.copy()
         for index, (effect, told) in enumerate(zip(effects, seen, strict=True)):
             settled = (told / (told + precisions[index])).sum()
             precisions[index] = (settled + 2) / (effect @ effect + 0.5)  # as if two more levels lay at ±0.5
+        # The effects depend on a spread only as far as their answers leave them free to.
+        moves = (
+            np.abs(new - old) / (told + new) * np.abs(e)
+            for new, old, told, e in zip(precisions, former, seen, effects, strict=True)
+        )
+        if max(move.mean() for move in moves) < _SLIGHT_MOVE:
+            break
     return Regression(white @ whiten, effects)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from reprlib import repr as brief
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from skillglue.formats.answer_log import UNSCORED, AnswerLog
+from skillglue.formats.answer_log import AnswerLog
+from skillglue.formats.coded_columns import lookalikes
+from skillglue.formats.scores import UNSCORED
 from skillglue.formats.timestamps import DAY, moment
 from skillglue.learners.arrays import EDGE, Floats, Indices
 from skillglue.learners.status import KNOWN_AT, Status
@@ -22,8 +25,6 @@ if TYPE_CHECKING:
     from skillglue.catalog.catalog import Catalog
     from skillglue.learners.tracing.model import BktModel
 
-# Every answer is also a chance to learn, so even a long run of wrong answers leaves mastery near `learn`.
-NOT_KNOWN_AT = 0.3
 _LATEST = 3  # "known" needs a right answer among so many of the latest, whatever the parameters say
 _NEVER = 1e6  # days
 
@@ -31,7 +32,9 @@ _NEVER = 1e6  # days
 def trace(model: BktModel, log: AnswerLog, now: object, catalog: Catalog | None) -> Trace:
     if catalog is not None and not hasattr(catalog, "resolve"):
         raise InputError(f"a {type(catalog).__name__} is not a catalog. Give what skillglue.load returns.")
-    findings: list[Finding] = []
+    findings = (
+        log.findings if catalog is None else lookalikes(log.learners.names, "learners", log.table.location())
+    )
     place = Location(log.table.name)
     if not model.converged:
         message = "the model's fit had not converged. Fit it again with a higher max_iterations."
@@ -51,13 +54,21 @@ def trace(model: BktModel, log: AnswerLog, now: object, catalog: Catalog | None)
             )
             log = replace(log, correct=np.where(later, np.int8(UNSCORED), log.correct))
     if catalog is None:
-        return Trace(seconds, _learners(model, log, seconds), tuple(findings))
+        return Trace(seconds, _learners(model, log, seconds), (*findings, *_unseen(model, log, place)))
     model, log, strays = as_classes(model, log, catalog, findings)
     learners = {
         name: replace(learner, knows=class_knows(learner, catalog, strays, place, findings))
         for name, learner in _learners(model, log, seconds).items()
     }
-    return Trace(seconds, learners, tuple(findings))
+    return Trace(seconds, learners, (*findings, *_unseen(model, log, place)))
+
+
+def _unseen(model: BktModel, log: AnswerLog, place: Location) -> list[Finding]:
+    names = [name for name in log.skills.names if name and name not in model.skills]
+    if not names or model.log_likelihood is None:  # an unfitted model pools them all
+        return []
+    message = f"the model was not fitted to the skills {brief(names)}, so they use its pooled parameters."
+    return [Finding("pooled-skill", Severity.WARNING, message, place)]
 
 
 def _learners(model: BktModel, log: AnswerLog, now: float | None) -> dict[str, LearnerTrace]:
@@ -92,19 +103,22 @@ def _skills(
     mastery = np.maximum(after[last] * np.exp(-rate * days), EDGE)
     lasts = np.log(mastery / KNOWN_AT) / np.maximum(rate, 1e-30)
     spans = map(slice, np.flatnonzero(history.first).tolist(), (last + 1).tolist())
-    columns = (column.tolist() for column in (learners, skills, mastery, lasts))
-    for span, learner, skill, probability, left in zip(spans, *columns, strict=True):
+    columns = (column.tolist() for column in (learners, skills, mastery, state.shown[last], lasts))
+    for span, learner, skill, probability, shown, left in zip(spans, *columns, strict=True):
         name, own = log.skills.names[skill], answers[span]
-        status = _status(probability, own)
+        status = _status(probability, shown, own)
         wait = 0.0 if status is not Status.KNOWN else left if left < _NEVER else None
         due = None if wait is None or now is None or log.seconds is None else now + wait * DAY
         yield learner, SkillTrace(name, probability, status, name not in model.skills, wait, due, own)
 
 
-def _status(mastery: float, answers: tuple[TracedAnswer, ...]) -> Status:
-    if mastery >= KNOWN_AT and any(answer.correct for answer in answers[-_LATEST:]):
+def _status(mastery: float, shown: float, answers: tuple[TracedAnswer, ...]) -> Status:
+    """Each answer is a chance to learn, which keeps mastery above `learn`. `shown` leaves that out."""
+    failing = not any(answer.correct for answer in answers[-_LATEST:])
+    if mastery >= KNOWN_AT and not failing:
         return Status.KNOWN
-    return Status.NOT_KNOWN if mastery <= NOT_KNOWN_AT else Status.UNDETERMINED
+    lacking = min(mastery, shown) <= 1 - KNOWN_AT or (failing and len(answers) >= _LATEST)
+    return Status.NOT_KNOWN if lacking and mastery < 0.5 else Status.UNDETERMINED
 
 
 def _answers(log: AnswerLog, rows: Indices, after: Floats) -> tuple[TracedAnswer, ...]:
