@@ -58,6 +58,24 @@ def test_a_gap_points_out_a_misspelling_or_an_objects_id(run, file):
     assert " or " not in absent
 
 
+@pytest.mark.parametrize(
+    ("classes", "option"),
+    [("a,A,b\nb,B,a\nc,C,\n", ["--trust"]), ("a,A,\nb,B,a\nc,C,a\n", ["--roll-up", "f.csv"])],
+)
+def test_a_gap_names_the_option_that_closes_it(run, file, classes, option):
+    sources = (
+        file("f.csv", f"id,label,parent\n{classes}"),
+        file("o.csv", "id,requires,teaches\nX,,b;c\nY,a,\n"),
+    )
+    assert f"add {option[0]}" in run("check", *sources).out
+    assert run("check", *sources, *option).status == 0
+
+
+def test_a_taxonomy_that_was_not_read_says_why(run, file, tmp_path):
+    file("o.csv", "id,teaches\nA,a\n")
+    assert "not read" in run("coverage", tmp_path, "--taxonomy", file("f.csv", "foo,bar\nx,y\n")).err
+
+
 def test_an_order_says_what_it_leaves_unchecked(run):
     assert "not checked: 6 objects" in run("check", *DEMO, "--order", "numbers,fair-shares").out
 

@@ -131,7 +131,8 @@ def _is_worth_a_warning(finding: Finding) -> bool:
     """A folder of sources may also hold the files that the options name: an order, answers, a report."""
     if finding.code != "unknown-format":
         return finding.severity is not Severity.INFO
-    values = [value for name, value in get_current_context().params.items() if name != "paths"]
+    options = get_current_context().params
+    values = [value for name, value in options.items() if name not in ("paths", "roll_up", "taxonomy")]
     named = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
     return not any(_is_same_file(name, finding.location.file) for name in named if isinstance(name, str))
 

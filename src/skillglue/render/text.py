@@ -44,9 +44,9 @@ def _gap(say: Phrases, gap: Gap) -> Lines:
     yield f"To close it: {first}"
     yield from (" " * 13 + line if line.startswith(" ") else f"{'or':>12} {line}" for line in rest)
     if gap.cause is Cause.DOUBTFUL:
-        yield "--trust keeps doubtful statements."
+        yield "To trust them, add --trust."
     elif gap.cause is Cause.PARTLY and not gap.missing:
-        yield "--roll-up TAXONOMY rolls one up."
+        yield "To roll it up, add --roll-up TAXONOMY."
 
 
 def gaps(catalog: Catalog, found: Iterable[Gap]) -> Lines:
