@@ -1,8 +1,12 @@
-"""Proven shortest plans, against Fast Downward's A* with LM-cut. Run: python benchmarks/planning.py"""
+"""Proven shortest plans, against Fast Downward's A* with LM-cut.
+
+Run: python benchmarks/planning.py [seconds allowed for each plan]
+"""
 
 import random
 import re
 import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
@@ -33,11 +37,9 @@ class Times(NamedTuple):
     peer: float | None
 
 
-CASES = [
-    Case(objects, layers, seed, per_class, goals, reach)
-    for objects, layers in [(1_500, 5), (3_000, 6), (6_000, 8), (12_000, 10), (18_000, 12)]
-    for seed, (per_class, goals, reach) in enumerate([(2, 1, 0), (3, 1, 0), (3, 3, 0), (3, 2, 10), (5, 1, 0)])
-]
+SIZES = [(1_500, 5), (3_000, 6), (6_000, 8), (12_000, 10), (18_000, 12)]
+SHAPES = [(2, 1, 0), (3, 1, 0), (3, 3, 0), (3, 2, 10), (5, 1, 0), (1, 1, 0), (2, 1, 3)]
+CASES = [Case(*size, seed, *shape) for size in SIZES for seed, shape in enumerate(SHAPES)]
 
 
 def layered(case: Case) -> tuple[list[LearningObject], list[str]]:
@@ -123,12 +125,12 @@ def compare(case: Case, time_limit: float = 15.0) -> Times:
     return Times(seconds if ours.optimal else None, peer_seconds)
 
 
-def main() -> None:
+def main(time_limit: float = 15.0) -> None:
     import highspy  # noqa: F401  (imported once by any process that plans, so not timed)
 
     results = []
     for case in CASES:
-        results.append(compare(case))
+        results.append(compare(case, time_limit))
         print(case, *("unsolved" if t is None else f"{t:.3f} s" for t in results[-1]), sep="\t", flush=True)
     ours, peer = (sum(t is not None for t in column) for column in zip(*results, strict=True))
     ratio = geometric_mean(t.peer / t.ours for t in results if t.ours and t.peer)
@@ -136,4 +138,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(float, sys.argv[1:]))
