@@ -181,7 +181,7 @@ def test_bounds_are_true_wherever_time_runs_out(monkeypatch, large):
     monkeypatch.setattr(bounds, "_LARGE", large)
     monkeypatch.setattr(bounds, "_NEAR", 20)
     seen = set()
-    for checks in range(0, 3000, 23):
+    for checks in [*range(0, 1500, 23), 3000, 10**9]:
         allowed = iter(range(checks))
 
         def check(deadline, allowed=allowed):

@@ -22,6 +22,9 @@ _MOST_FAILURES = 12
 _LARGE = 150_000  # objects
 _NEAR = 10_000  # the actions nearest the goal
 _NARROW = 3  # the shortest teachers of each class
+# Rounds of the relaxation cost little in a small task, so there more may pass without a gain.
+_MOST_IDLE = 30
+_PATIENCE = 10_000  # actions, summed over such rounds
 _WORTH_REPEATING = 0.1  # the share of the task, or of the gap, that a round must remove
 
 
@@ -54,6 +57,7 @@ class Bounds:
         self._problem = problem
         self._deadline = deadline
         self._task, self._unit = relevant_task(problem, BitMap(enough))
+        self._random = Random(0)
         self._offered: set[frozenset[int]] = set()
         self._landmarks: dict[Landmark, None] = {}
         self._positions = self._objects(quick_plan(self._task, self._task.costs))
@@ -117,14 +121,15 @@ class Bounds:
         """Add landmarks while the linear relaxation gains by them, and then branch."""
         from skillglue.catalog.planning.program import relax, solve
 
-        reached = 0.0
+        reached, idle = 0.0, 0
         while relaxed := relax(self._task, self._landmarks, self._most, self._deadline):
             prices = list(zip(self._landmarks, [int(price * _FINE) for price in relaxed.prices], strict=True))
             self._explore(relaxed.shares, relaxed.left)
             shrunk = self._shrink(_FINE, prices)
             gained = (sum(relaxed.prices) - reached) / max(1, self._most + 1 - reached)
             reached = max(reached, sum(relaxed.prices))
-            if max(shrunk, gained) <= _WORTH_REPEATING:
+            idle = 0 if max(shrunk, gained) > _WORTH_REPEATING else idle + 1
+            if idle > min(_MOST_IDLE, _PATIENCE // len(self._task)):
                 break
         outcome = solve(self._task, self._landmarks, self._most, self._deadline)
         self._offer(outcome.actions)
@@ -154,7 +159,7 @@ class Bounds:
 
     def _vary(self) -> None:
         """Plan again with a random part of the best plan free, which finds shared prerequisites."""
-        task, rng, failures = self._task, Random(0), 0
+        task, rng, failures = self._task, self._random, 0
         while failures < min(_MOST_FAILURES, len(self._positions)):
             before, share = self._minutes, rng.uniform(0.4, 0.9)
             free = {position for position in self._positions if rng.random() < share}
@@ -167,7 +172,7 @@ class Bounds:
         task = self._task
         steps = _COARSE * len(task) / max(1, sum(task.costs))
         costs = [
-            round(steps * (0.3 * cost + 0.7 * rest) * (1 - share))
+            round(steps * (0.3 * cost + 0.7 * rest) * (1 - share) * self._random.uniform(0.5, 1.5))
             for cost, rest, share in zip(task.costs, left, shares, strict=True)
         ]
         cuts = LandmarkCut(task, costs, self._deadline)
