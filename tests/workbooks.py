@@ -7,6 +7,22 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
+# A sheet of each kind.
+BOOK = {
+    "Read me": [("Fill in each sheet.",)],
+    "Classes": [("id", "label", "parent"), ("n", "Number", ""), ("f", "Fractions", "n")],
+    "Units": [("id", "requires", "teaches", "minutes", "age"), ("u", "f", "n", "1 h 30", "9-11")],
+    "Crosswalk": [("from", "relation", "to", "confidence"), ("f", "same", "x; y", 0.9)],
+    "Order": [("before", "after"), ("f", "n")],
+    "Taught": [("LO", "Skill"), (6, "f")],
+    "CF Item": [
+        ("identifier", "fullStatement", "smartLevel", "isChildOf"),
+        ("i", "I", "1"),
+        ("j", "J", "1.1", "i"),
+    ],
+    "CF Association": [("originNodeURI", "associationType", "destinationNodeURI"), ("i", "Precedes", "j")],
+}
+
 
 def xlsx(sheets, edit=lambda book: None):
     book = openpyxl.Workbook()

@@ -112,7 +112,7 @@ def test_alignment_cells():
     assert said(source) == ["x:b broad x:a", "x:c same x:p x:q"]
     assert [(s.confidence, s.location.line) for s in source.statements] == [(0.9, 3), (None, 4)]
     assert sum(source.skipped.values()) == 3
-    with pytest.raises(InputError, match=r"line 2: the confidence 'low'"):
+    with pytest.raises(InputError, match='line 2: "low" is not a confidence'):
         read(alignment(("a", "=", "b", "low")))
 
 

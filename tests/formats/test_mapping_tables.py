@@ -56,8 +56,8 @@ def test_confidence():
     ("text", "message"),
     [
         ("from,relation,to\na,broader,b", "row 2: .*both directions"),
-        ("from,relation,to,confidence\na,same,b,40", "row 2: .*not between 0 and 1"),
-        ("from,relation,to,confidence\na,same,b,low", "row 2: .*not a number"),
+        ("from,relation,to,confidence\na,same,b,40", "row 2: .*not a confidence"),
+        ("from,relation,to,confidence\na,same,b,low", "row 2: .*not a confidence"),
         (SSSOM + COLUMNS + "a:1\tskos:exactMatch\ta:2\tNto", 'row 5: .*"Nto" is not a modifier'),
         ("#curie_map:\n#  a: [\n" + COLUMNS, "not valid YAML"),
         ("#curie_map: a\n" + COLUMNS, "not a list of prefixes"),

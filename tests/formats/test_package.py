@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from skillglue.formats import package, package_files
+from skillglue.formats import archive, package, package_files
 from skillglue.formats.document import Document, open_document
 from skillglue.model import COMPLETED, InputError, LimitError, UnknownFormatError
 
@@ -319,7 +319,7 @@ def test_zip_files_that_are_not_one_package():
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
     [
-        (package_files, "MAX_MEMBERS", 1),
+        (archive, "MAX_MEMBERS", 1),
         (package_files, "MAX_UNPACKED", 5000),
         (package, "MAX_REQUIREMENTS", 0),
     ],

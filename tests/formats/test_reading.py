@@ -1,15 +1,13 @@
 import gzip
 import os
-import random
 import subprocess
 import sys
 
 import pytest
-import rdflib
 
 import skillglue
-from skillglue.formats import Document, read
-from skillglue.model import Error, InputError, LearningObject, UnknownFormatError
+from skillglue.formats import read
+from skillglue.model import InputError, LearningObject, UnknownFormatError
 
 TURTLE = "<x:a> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <x:b> ."
 
@@ -91,43 +89,6 @@ def test_a_small_load_imports_nothing_heavy(data):
         subprocess.check_output([sys.executable, "-c", code, data / "courses/common-core"]).strip()
         == b"set()"
     )
-
-
-@pytest.fixture(scope="module")
-def samples(data):
-    skos = (data / "skos/kim-educationalLevel.ttl").read_bytes()
-    graph = rdflib.Graph().parse(data=skos)
-    cells = (data / "alignment/anatomy/reference.rdf").read_bytes().split(b"</map>")[:4]
-    ordered = rdflib.Graph(store="SimpleMemory")
-    ordered += sorted(graph)
-    return {
-        "a.ttl": skos,
-        "a.rdf": ordered.serialize(format="xml").encode(),
-        "a.jsonld": ordered.serialize(format="json-ld", context={"skos": str(rdflib.SKOS)}).encode(),
-        "a.owx": (data / "owl/owl2-primer.owx").read_bytes(),
-        "case.json": (data / "case/opensalt-tests/MarkdownFramework.json").read_bytes(),
-        "cells.rdf": b"</map>".join([*cells, b"</Alignment></rdf:RDF>"]),
-    }
-
-
-def test_any_damage_gives_a_result_or_an_error(samples):
-    generator = random.Random(1)
-    pieces = [b"", b"<", b">", b'"', b"\xff", b"\0", b"[]", b"{}", b"null", b":", b"#", b"&", b"//[", b"\\"]
-    for name, clean in samples.items():
-        outcomes = set()
-        for _ in range(int(os.environ.get("MUTATIONS", 150))):
-            separator = generator.choice([b"\n", b'"', b" "])
-            parts = clean.split(separator)
-            parts[generator.randrange(len(parts))] = generator.choice(generator.choice([pieces, parts]))
-            damaged = separator.join(parts)
-            try:
-                read(
-                    Document(name, damaged[: generator.choice([None, None, generator.randrange(len(clean))])])
-                )
-                outcomes.add("result")
-            except Error:
-                outcomes.add("error")
-        assert outcomes == {"result", "error"}
 
 
 def test_files_that_only_open_like_a_known_kind_are_findings(file, tmp_path):

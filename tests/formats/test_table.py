@@ -133,7 +133,7 @@ def test_shapes(text, expected):
         ("q1\tq2\nAnn\t1\t0\nBo\t0\t1\n", "row 2: .*is in no column"),
         ("\n\n", "it is empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(200), "neither text nor a workbook"),
-        (xlsx({"A": ROWS})[:300], "cannot be opened as a workbook"),
+        (xlsx({"A": ROWS})[:300], "damaged or cut short"),
         (xlsx({"A": ROWS, "B": ROWS}), 'several tables, on the sheets "A", "B"'),
         (xlsx({"A": [*ROWS, ("x", "y", "=D2")]}), "formula in cell C4 has no stored result"),
     ],

@@ -1,9 +1,10 @@
 """The Alignment format of the OAEI, with EDOAL's named classes and unions."""
 
+import math
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from skillglue.formats.axioms import parse_confidence
+from skillglue.formats import numerals
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
 from skillglue.formats.terms import RDF, UNIVERSAL
@@ -58,7 +59,8 @@ def _statement(cell: "_Element", location: Location) -> Statement | str:
         return "cells about properties, individuals or class expressions, which never cover"
     if whole == parts or not UNIVERSAL.isdisjoint(whole + parts):
         return "cells that relate a class to itself or to owl:Thing"
-    return Statement(whole[0], relation, parts, location, parse_confidence(measure, location))
+    confidence = numerals.confidence(measure, location, most=math.inf)  # some matchers' scores pass 1
+    return Statement(whole[0], relation, parts, location, confidence)
 
 
 def _classes(entity: "_Element") -> tuple[str, ...]:

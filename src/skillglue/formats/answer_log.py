@@ -16,7 +16,7 @@ from skillglue.formats.coded_columns import (
     lookalikes,
     parse_distinct,
     recoded,
-    taken,
+    table_rows,
     typed_numbers,
     typed_seconds,
     typed_table,
@@ -86,8 +86,7 @@ class AnswerLog:
         ]
 
     def take(self, rows: NDArray[np.intp]) -> "AnswerLog":
-        numbers = np.asarray(self.table.row_numbers)[rows].tolist()
-        table = replace(self.table, columns=[taken(c, rows) for c in self.table.columns], row_numbers=numbers)
+        table = table_rows(self.table, rows)
         learners, skills = (Coded(c.codes[rows], c.names) for c in (self.learners, self.skills))
         seconds, turns = (None if clock is None else clock[rows] for clock in (self.seconds, self.turns))
         return AnswerLog(table, learners, skills, self.correct[rows], seconds, turns, self.given[rows])

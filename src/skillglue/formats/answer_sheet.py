@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from skillglue.formats import answer_log, headings
 from skillglue.formats.answer_log import AnswerLog, log_in
-from skillglue.formats.coded_columns import TypedColumn, coded, lookalikes, typed_table
+from skillglue.formats.coded_columns import TypedColumn, coded, lookalikes, table_rows, typed_table
 from skillglue.formats.headings import normalise
 from skillglue.formats.scores import UNSCORED, column_scores, has_a_score, holds_scores
 from skillglue.formats.table import MAX_CELLS, Table
@@ -29,6 +29,7 @@ _NOT_ITEMS = frozenset(
         ),
     )
 )
+_TOTALS = frozenset(map(normalise, ("total", "totals", "class total", "average", "class average", "mean")))
 _ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
 
 
@@ -178,6 +179,7 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     place = table.location()._replace(row=None)
     turned = normalise(table.header[0]) in headings.ITEM and not holds_scores(table.columns[0])
     names = 0 if turned else _name_column(table, wanted)
+    table = table if names is None else _without_totals(table, names)
     columns, skipped = list[int](), list[int]()
     for column, heading in enumerate(table.header):
         if column == names or (heading not in wanted and normalise(heading) in _NOT_ITEMS):
@@ -201,6 +203,14 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     return AnswerSheet(
         rows, header, scores, place, findings=(*findings, *lookalikes(rows, "learners", place))
     )
+
+
+def _without_totals(table: Table, names: int) -> Table:
+    """The rows that sum up a mark book come last."""
+    end = len(table)
+    while end > 1 and normalise(table.columns[names][end - 1]) in _TOTALS:
+        end -= 1
+    return table if end == len(table) else table_rows(table, np.arange(end))
 
 
 def _name_column(table: Table, wanted: Collection[str]) -> int | None:

@@ -6,10 +6,10 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
-from skillglue.formats import terms
+from skillglue.formats import numerals, terms
 from skillglue.formats.terms import EQUIVALENT_CLASS, INTERSECTION, OWL, RELATIONS, SSSOM, SUBCLASS_OF, UNIONS
 from skillglue.formats.triples import Pair, Triples, is_named
-from skillglue.model import InputError, Location, Relation, Statement
+from skillglue.model import Location, Relation, Statement
 
 _ANONYMOUS = "restrictions and other statements about anonymous classes, which only reasoning uses"
 _PARTLY_NAMED = "unions that are no split, since a member is not a named class or the list is damaged"
@@ -36,6 +36,8 @@ def statements(
     pairs: defaultdict[Relation, list[Pair]] = defaultdict(list)
     for predicate, (relation, inverse) in RELATIONS.items():
         if links := triples.links.get(predicate):
+            if predicate in terms.ORDERED_CHILDREN and terms.RDF + "first" in triples.links:
+                links = [(a, child) for a, b in links for child in triples.members(b) or [b]]
             pairs[relation] += [(b, a) for a, b in links] if inverse else links
         skipped["relations to a text, where an IRI is needed"] += len(triples.texts.get(predicate, ()))
     splits, parents, used = _expressions(triples, barred.keys(), skipped)
@@ -126,19 +128,5 @@ def _qualified(triples: Triples, location: Location) -> Iterator[Statement]:
             relation, inverse = RELATIONS[predicates[axiom]]
             a, b = (targets[axiom], sources[axiom]) if inverse else (sources[axiom], targets[axiom])
             place = location._replace(within=sources[axiom])
-            confidence = parse_confidence(confidences.get(axiom, ""), place)
+            confidence = numerals.confidence(confidences.get(axiom, ""), place)
             yield Statement(a, relation, (b,), location, confidence, negated=bool(modifiers.get(axiom)))
-
-
-def parse_confidence(text: str, location: Location) -> float | None:
-    """A mapping whose confidence cannot be read must not pass for a sure one."""
-    if not text.strip():
-        return None
-    try:
-        if 0 <= (confidence := float(text.replace(",", "."))) < float("inf"):
-            return confidence
-    except ValueError:
-        pass
-    raise InputError(
-        f"the confidence {text.strip()[:40]!r} is not a number from 0 to 1. Correct it.", location
-    )

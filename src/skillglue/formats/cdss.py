@@ -58,6 +58,14 @@ def read(tables: Sequence[Table]) -> Source:
     return Source(tables[0].name, "CDSS skill assignment", objects=objects, skipped=dict(skipped))
 
 
+def refuse_misnamed(tables: Sequence[Table], others: Sequence[Table]) -> None:
+    """A sheet with the columns of `Taught` under another name may be the missing `Required`."""
+    for other in others if "required" not in map(_role, tables) else ():
+        if list(map(normalise, other.header)) == list(map(normalise, tables[0].header)):
+            message = 'there is no sheet "Required", and this one may be meant as it. Rename or remove it.'
+            raise InputError(message, other.location())
+
+
 def _columns(table: Table, tables: Sequence[Table]) -> tuple[int, int]:
     """By name, or else by position, as CDSS itself does."""
     name, skill = table.find(*_OBJECT), table.find(*headings.SKILLS)

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,6 +143,9 @@ def _small_whole_numbers(numbers: NDArray[Any]) -> Coded | None:
 
 def recoded(codes: NDArray[np.intp], texts: list[str]) -> Coded:
     """Equal texts become one name. Names have one order, so a file and a data frame fit alike."""
+    if not all(map(str.isascii, texts)):  # é may be one character or two
+        spelling = {unicodedata.normalize("NFC", text): text for text in sorted(texts)}
+        texts = [spelling[unicodedata.normalize("NFC", text)] for text in texts]
     names = sorted(sorted(set(texts)), key=len)
     places = {name: code for code, name in enumerate(names)}
     return Coded(np.array([places[text] for text in texts], dtype=np.intp)[codes], tuple(names))
@@ -185,12 +189,17 @@ def lookalikes(names: Sequence[str], what: str, place: Location) -> list[Finding
 
 
 def plain_name(name: str) -> str:
-    """Without the differences that come from typing: case, spacing, a full stop, or a letter's form."""
+    """Without the differences that come from dataclasses import replace
+    from typing: case, spacing, a full stop, or a letter's form."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
-def taken(cells: Sequence[str], rows: NDArray[np.intp]) -> Sequence[str]:
-    """These rows of a column."""
+def table_rows(table: Table, rows: NDArray[np.intp]) -> Table:
+    numbers = np.asarray(table.row_numbers)[rows].tolist()
+    return replace(table, columns=[_taken(cells, rows) for cells in table.columns], row_numbers=numbers)
+
+
+def _taken(cells: Sequence[str], rows: NDArray[np.intp]) -> Sequence[str]:
     values: Any = cells.values if isinstance(cells, TypedColumn) else cells
     picked = values.take(rows) if hasattr(values, "take") else [values[row] for row in rows.tolist()]
     return TypedColumn(picked) if isinstance(cells, TypedColumn) else picked

@@ -21,7 +21,7 @@ _ENCODINGS = (
 _DELIMITERS = "\t;,|"  # a header that holds several is split at the first of these
 _ANY_DELIMITER = re.compile(f"[{_DELIMITERS}]")
 _ASIDE = re.compile(r"\([^()]*\)")
-_QUOTED = re.compile(r'"([^"]*)"')
+_QUOTED = re.compile(rf'(?<![^{_DELIMITERS}\n]) *"((?:[^"]|"")*+)(?:"|\Z)')
 _COMMENT = re.compile(r'"?#(?!"?[,;\t]+[^,;\t\s])')  # but "#" alone may head a column of numbers
 _ONE_COLUMN = "\x1f"
 
@@ -77,7 +77,8 @@ def _remark(line: str) -> str:
 
 def _delimiter(head: list[str]) -> str:
     """Only the header is sniffed, since the cells of a comma-separated file are full of semicolons."""
-    bare = [_ASIDE.sub("", _QUOTED.sub(lambda cell: _ANY_DELIMITER.sub(" ", cell[1]), line)) for line in head]
+    unquoted = _QUOTED.sub(lambda cell: re.sub(f"[{_DELIMITERS}\n]", " ", cell[1]), "".join(head))
+    bare = [_ASIDE.sub("", line) for line in unquoted.split("\n")]
 
     def likeness(line: str) -> tuple[int, bool, int]:
         cells = _ANY_DELIMITER.split(line)

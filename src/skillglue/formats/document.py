@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from skillglue.model import InputError, LimitError, Location
 
 MAX_BYTES = 1 << 30  # for one file, packed or unpacked
+ZIP_MAGIC = b"PK\x03\x04"
 _GZIP_MAGIC = b"\x1f\x8b"
 
 

@@ -11,7 +11,8 @@ else:
     Element = object  # lxml is imported only when there is XML to parse
 
 
-def local_name(tag: object) -> str:
+def folded_name(tag: object) -> str:
+    """A tag's or an attribute's local name in lower case."""
     return tag.rpartition("}")[2].lower() if isinstance(tag, str) else ""
 
 
@@ -20,14 +21,14 @@ def children(*parents: Element) -> defaultdict[str, list[Element]]:
     groups = defaultdict(list)
     for parent in parents:
         for child in parent:
-            groups[local_name(child.tag)].append(child)
+            groups[folded_name(child.tag)].append(child)
     return groups
 
 
 def attribute(element: Element, name: str) -> str:
     """The value of the attribute with this lower-case local name, or ""."""
     for key, value in element.items():
-        if local_name(key) == name:
+        if folded_name(key) == name:
             return value.strip()
     return ""
 

@@ -9,6 +9,7 @@ from skillglue.formats.table import Table, unread_columns
 from skillglue.model import InputError, Relation, Source, Statement
 
 _LIST = re.compile("[;|\n]")
+_SYNONYMS = ("synonyms", "altlabels", "altlabel")
 _NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
 
 
@@ -19,7 +20,7 @@ def recognises(table: Table) -> bool:
         return False
     if _parent_columns(table):
         return table.has(*headings.CLASS_ID, *headings.CODE, *headings.LABEL, "child")
-    flat = table.has(*headings.CLASS_ID, *headings.CODE) and table.has("label", "preflabel")
+    flat = table.has(*headings.CLASS_ID, *headings.CODE) and table.has("label", "preflabel", "preferredlabel")
     return flat and names.isdisjoint((*headings.REQUIRES, *headings.TO))
 
 
@@ -35,6 +36,9 @@ def read(table: Table) -> Source:
     if (about := table.find("description")) is not None and about not in used:
         used.append(about)
         outline.synonyms += filter(all, zip(ids, table.columns[about], strict=True))
+    used.append(table.find(*_SYNONYMS))
+    for name, cell in zip(ids, table.cells(*_SYNONYMS), strict=True):
+        outline.synonyms += ((name, text.strip()) for text in _LIST.split(cell) if name and text.strip())
     for column in parents:
         for name, parent, location in zip(ids, table.columns[column], table.locations(), strict=True):
             if not (name and parent):

@@ -27,6 +27,8 @@ _CLASSES = _names("classes skills competencies competences concepts topics stand
 
 OBJECT_ID = ("id", "identifier", *_with(_OBJECT, "id", "code"), "code", "slug", "key", "idnumber")
 OBJECT = _OBJECT
+# These name a row's object only beside a column of what is taught: `topic, prerequisites` is about classes.
+SESSION = _names("session lecture chapter workshop topic theme week thema")
 TITLE = ("title", "name", *_with(_OBJECT, "title", "name"), "label", "titel", "titre", "titulo")
 REQUIRES = (
     *_names("requires require required requirements requirement prerequisites prerequisite prereqs prereq"),
@@ -37,9 +39,8 @@ REQUIRES = (
 )
 TEACHES = (
     *_names("teaches teach taught outcomes outcome learningoutcomes learningoutcome objectives objective"),
-    *_names(
-        "learningobjectives learningobjective learninggoals provides covers lernziele objectifs objetivos"
-    ),
+    *_names("learningobjectives learningobjective learninggoals learningintentions learningtargets"),
+    *_names("provides covers lernziele objectifs objetivos"),
     *_with(_CLASSES + _CLASS, "taught", "covered", "gained", "acquired"),
     *_with(("taught", "teaches"), *_CLASSES, *_CLASS),
 )
@@ -49,12 +50,16 @@ STUDY_TIME = _names(
     "studytime learningtime typicallearningtime timerequired estimatedtime duration time workload dauer duree"
 )
 
-CLASS_ID = ("id", "identifier", *_with(_CLASS, "id"), "idnumber", "uri", "iri", "key")
+CLASS_ID = ("id", "identifier", *_with(_CLASS, "id", "uri"), "idnumber", "uri", "iri", "key")
 CODE = ("code", "notation", *_with(_CLASS, "code"))
-LABEL = (*_names("label preflabel name title shortname"), *_with(_CLASS, "label", "name", ""), "statement")
+LABEL = (
+    *_names("label preflabel preferredlabel name title shortname"),
+    *_with(_CLASS, "label", "name", ""),
+    "statement",
+)
 PARENT = (
     *_with(("parent",), "", "id", "s", "ids", "identifier", "idnumber", "code", "label", "name", *_CLASS),
-    *_names("broader subclassof superclass childof partof"),
+    *_names("broader broaderuri broaderconcepturi subclassof superclass childof partof"),
 )
 
 BEFORE = _names("before earlier predecessor prerequisite prereq prerequisiteid")

@@ -20,6 +20,25 @@ def from_json(value: Any, location: Location, base: str, datatypes: bool) -> Tri
         raise rdf.invalid("JSON-LD", error, location) from error
 
 
+def from_rdf_json(value: Any) -> list[dict[str, Any]]:
+    """RDF/JSON, in which ASN publishes, as JSON-LD. Empty for any other JSON."""
+    if not isinstance(value, dict) or not all(":" in subject for subject in value):
+        return []
+
+    def term(stated: dict[str, Any]) -> dict[str, Any]:
+        if stated["type"] != "literal":
+            return {"@id": stated["value"]}
+        return {"@value": stated["value"]} | ({"@language": stated["lang"]} if stated.get("lang") else {})
+
+    try:
+        return [
+            {"@id": subject} | {predicate: list(map(term, listed)) for predicate, listed in about.items()}
+            for subject, about in value.items()
+        ]
+    except (AttributeError, KeyError, TypeError):
+        return []
+
+
 def with_built_in_context(value: Any, location: Location) -> tuple[Any, list[Finding]]:
     """The document with no remote context, and a finding for each that the built-in one may not match."""
     addresses = _remove_remote_contexts(value)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skillglue.formats.object_fields import NAMESPACE, one_line
+from skillglue.formats.triples import resolve
 
 _SCHEMA = re.compile(
     r"https?://(?:(?:www\.)?schema\.org|(?:www\.)?bioschemas\.org(?:/types|/terms)?|purl\.org/dcx/lrmi-terms)/"
@@ -43,7 +44,7 @@ class Context:
     def identifier(self, iri: str) -> str:
         base = self.terms.get("@base", "")
         if base and ":" not in iri:
-            return (base.partition("#")[0] if iri.startswith("#") else base[: base.rfind("/") + 1]) + iri
+            return resolve(base, iri)
         return self.expand(iri)
 
     def name(self, key: str) -> str:

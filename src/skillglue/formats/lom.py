@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from skillglue.formats import exact_values, vcards
 from skillglue.formats.document import Document
-from skillglue.formats.elements import Element, all_text, children, local_name
+from skillglue.formats.elements import Element, all_text, children, folded_name
 from skillglue.formats.markup import parse_xml
 from skillglue.formats.object_fields import (
     NAMESPACE,
@@ -38,7 +38,8 @@ ROLES = (
     *("graphical designer", "technical implementer", "content provider", "technical validator"),
     *("educational validator", "script writer", "instructional designer", "subject matter expert"),
 )
-_REQUIRES = {"prerequisite", "prerequisites", "prérequis", "prerequis", "prerrequisito", "voraussetzung"}
+# By its stem, since a purpose that is passed over for its spelling would hide a gap.
+_REQUIRES = re.compile("pr[eé] ?r?r[eé]qu|voraussetz|vorkenn|voorkennis|prior knowledge")
 _TEACHES = {
     *("educational objective", "educational objectives", "learning objective", "learning outcome"),
     *("competency", "competencies", "competence", "compétence", "objectif pédagogique", "lernziel"),
@@ -66,7 +67,7 @@ def read(document: Document) -> Source:
 def records_in(root: Element) -> Iterator[Element]:
     for element in root.iter("{*}lom", "{*}LOM", "{*}Lom", "{*}record"):
         # IMS Meta-data 1.1 calls its root "record", as OAI-PMH calls an envelope.
-        if local_name(element.tag) == "lom" or children(element)["general"]:
+        if folded_name(element.tag) == "lom" or children(element)["general"]:
             yield element
 
 
@@ -230,7 +231,7 @@ def _classifications(
         purposes = _terms(parts["purpose"])
         paths = [taxa for path in parts["taxonpath"] if any(taxa := _taxa(path))]
         meant = [tag for path in paths if (tag := path[-1])]
-        if _REQUIRES.intersection(purposes):
+        if any(map(_REQUIRES.search, purposes)):
             requires = requires or []
             requires += _prerequisites(parts, paths, _at(file, element), notes)
         elif _TEACHES.intersection(purposes):
@@ -252,7 +253,7 @@ def _taxa(path: Element) -> list[Tag | None]:
     """A path from its root down, whether its taxa are listed or nested. None stands for an empty taxon."""
     taxa: list[Tag | None] = []
     for taxon in path.iter():
-        if local_name(taxon.tag) == "taxon":
+        if folded_name(taxon.tag) == "taxon":
             parts = children(taxon)
             name = decode_name(_raw_text(parts["id"][0])) if parts["id"] else ""
             label = _first_text(parts["entry"])

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from skillglue.formats import lom
-from skillglue.formats.elements import Element, all_text, attribute, children, local_name
+from skillglue.formats.elements import Element, all_text, attribute, children, folded_name
 from skillglue.formats.object_fields import Notes, one_line
+from skillglue.formats.object_ids import renamed_duplicate
 from skillglue.formats.package_files import PackageFiles
 from skillglue.model import Finding, InputError, Location, ObjectRecord, Severity
 
@@ -35,7 +36,7 @@ class Manifest:
         self._resources = {
             attribute(entry, "identifier"): entry
             for entry in root.iter("{*}resource")
-            if local_name(next(entry.iterancestors()).tag) == "resources"
+            if folded_name(next(entry.iterancestors()).tag) == "resources"
         }
         self._inner = {attribute(inner, "identifier"): inner for inner in root.iterdescendants("{*}manifest")}
         self._described: dict[Element, list[ObjectRecord]] = {}
@@ -111,7 +112,7 @@ class Manifest:
         return (named or organisations)[0]
 
     def _item(self, element: Element, parent: Item) -> tuple[Item, list[Element]]:
-        is_resource = local_name(element.tag) == "resource"
+        is_resource = folded_name(element.tag) == "resource"
         reference = attribute(element, "identifier" if is_resource else "identifierref")
         title = _title(element)
         name = self._free_id(attribute(element, "identifier") or reference or title or "item", element)
@@ -134,8 +135,7 @@ class Manifest:
         if name not in self.by_id:
             return name
         free = f"{name}#{len(self.by_id) + 1}"
-        message = f"an earlier item is {name!r} too, so this one is read as {free!r}. Give it its own id."
-        self._notes.findings.append(Finding("duplicate-id", Severity.WARNING, message, self._at(element)))
+        self._notes.findings.append(renamed_duplicate(name, free, self._at(element)))
         return free
 
     def _content(self, reference: str, item: Element) -> list[ObjectRecord]:

@@ -77,14 +77,13 @@ def _confidence_column(table: Table) -> int | None:
 
 
 def confidences(table: Table, column: int | None) -> list[float | None]:
-    def confidence(cell: str) -> float | None:
-        if cell.lower() in ("", "-", "na", "n/a", "nan", "null"):
-            return None
-        percent = cell.endswith("%") or "%" in table.header[column or 0]
-        # No confidence is in the thousands, so 1,000 is 1.
-        value = numerals.number(cell.removesuffix("%").replace(",", ".")) / (100 if percent else 1)
-        if not 0 <= value <= 1:
-            raise InputError(f'"{cell[:60]}" is not between 0 and 1. Write one such as 0.85 or 85%.')
-        return value
+    if column is None:
+        return [None] * len(table)
+    unit = "%" if "%" in table.header[column] else ""
 
-    return [None] * len(table) if column is None else table.parse(column, confidence)
+    def confidence(cell: str) -> float | None:
+        if cell.lower() == "nan":  # an empty cell, as pandas writes it
+            return None
+        return numerals.confidence(cell + unit if cell[-1:].isdigit() else cell)
+
+    return table.parse(column, confidence)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from skillglue.formats.ages import parse_ages
 from skillglue.formats.headings import normalise
 from skillglue.formats.table import Table
 from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
@@ -27,7 +28,6 @@ _DIFFICULTIES = {normalise(word): word for word in DIFFICULTIES} | {
     "hard": "difficult",
     "veryhard": "very difficult",
 }
-_AGES = re.compile(r"(\d{1,3})?\s*(-|–|—|to|\+|)\s*(\d{1,3})?(?:\s*years?)?")
 
 
 def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
@@ -66,17 +66,9 @@ def _field(kind: str, cell: str) -> tuple[str, object]:
         case "difficulty":
             return kind, _DIFFICULTIES.get(normalise(cell))
         case "ages":
-            return kind, _ages(cell)
+            return kind, parse_ages(cell)
     return kind, None
 
 
 def _entries(cell: str, commas: bool) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, re.split("[;|\n,]" if commas else "[;|\n]", cell))))
-
-
-def _ages(cell: str) -> tuple[int | None, int | None] | None:
-    match = _AGES.fullmatch(cell) if len(cell) < 30 else None
-    if not match or not (match[1] or match[3]) or (match[3] and not match[2]):
-        return None
-    youngest, oldest = (int(age) if age else None for age in (match[1], match[3] if match[2] else match[1]))
-    return None if youngest is not None and oldest is not None and youngest > oldest else (youngest, oldest)

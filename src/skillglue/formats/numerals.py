@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
-from skillglue.model import InputError
+from skillglue.model import InputError, Location
 
 _SPACED = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
@@ -36,3 +37,15 @@ def number(text: str, mark: str = ".") -> float:
     ):
         return value
     raise InputError(f'"{text[:60]}" is not a number. Write one such as 12 or 0.5.')
+
+
+def confidence(text: str, location: Location | None = None, most: float = 1) -> float | None:
+    """A fraction or a percentage. A mapping whose confidence cannot be read must not pass for a sure one."""
+    if (text := text.strip()).lower() in ("", "-", "na", "n/a", "null"):
+        return None
+    with suppress(InputError):  # no confidence is in the thousands, so 1,000 is 1
+        value = number(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+        if 0 <= value <= most:
+            return value
+    message = f'"{text[:60]}" is not a confidence between 0 and 1. Write one such as 0.85 or 85%.'
+    raise InputError(message, location)

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 from urllib.parse import quote, unquote
 
 from skillglue.formats import durations
+from skillglue.formats.ages import Ages, parse_ages
 from skillglue.model import Finding, InputError, Location, ObjectRecord, Severity, Source, Tag
 
 NAMESPACE = "urn:skillglue:"
@@ -15,21 +16,11 @@ PLAIN_NAME = NAMESPACE + "name:"  # followed by any text, percent-encoded
 UNMET = NAMESPACE + "unmet:"  # a requirement that cannot be checked; nothing teaches it
 
 Choices: TypeAlias = tuple[tuple[Tag, ...], ...]
-Ages: TypeAlias = tuple[int | None, int | None]
 _Value = TypeVar("_Value")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NO_REQUIREMENT = re.compile(
     r"-*|none(?: required)?|n/a|no pre-?requisites?|keine|aucune?|geen|ningun[oa]", re.IGNORECASE
-)
-_AGES = re.compile(
-    r"(?:ages?d?:? ?|from |de |von )?"
-    r"(?:(?P<low>[0-9]{1,3}) ?(?:[-–]|to|à|a|bis|tot) ?(?P<high>[0-9]{1,3})"
-    r"|(?P<least>[0-9]{1,3}) ?(?:[-–]u?|\+|and (?:up|over|older))"
-    r"|(?:u?[-–]|up to) ?(?P<most>[0-9]{1,3})"
-    r"|(?P<only>[0-9]{1,3}))"
-    r"(?: ?(?:years?(?: old)?|ans|años|anni|jahren?|jaar))?",
-    re.IGNORECASE,
 )
 
 
@@ -68,10 +59,6 @@ def says_none(text: str) -> bool:
     return bool(_NO_REQUIREMENT.fullmatch(text.rstrip(".")))
 
 
-def age_text(ages: Ages) -> str:
-    return "-".join("" if age is None else str(age) for age in ages)
-
-
 @dataclass(slots=True)
 class Notes:
     """What a reader has noticed and left out so far."""
@@ -96,16 +83,12 @@ class Notes:
 
     def ages(self, texts: Iterable[str]) -> Ages | None:
         """The narrowest range that holds all those stated."""
-        lows, highs = [], []
-        for text in distinct(texts):
-            if match := _AGES.fullmatch(text):
-                lows.append(match["low"] or match["least"] or match["only"])
-                highs.append(match["high"] or match["most"] or match["only"])
-            else:
-                self.skipped["age ranges that are not in years, as 11-15 is"] += 1
-        if not lows:
+        stated = list(map(parse_ages, distinct(texts)))
+        self.skipped["age ranges that are not in years, as 11-15 is"] += stated.count(None)
+        if not any(stated):
             return None
-        return min(map(int, lows)) if all(lows) else None, max(map(int, highs)) if all(highs) else None
+        lows, highs = zip(*filter(None, stated), strict=True)
+        return None if None in lows else min(lows), None if None in highs else max(highs)
 
     def unchecked(self, condition: str, why: str, location: Location) -> Tag:
         """Report a requirement that cannot be expressed, and give the tag that keeps it a gap."""

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
-from skillglue.formats.terms import IMPORTS, ONTOLOGY, OWL, PREFIXES, RDF, RDFS, XSD
+from skillglue.formats.terms import IMPORTS, ONTOLOGY, OWL, PREFIXES, RDF, RDFS, XML, XSD
 from skillglue.formats.triples import Triples, is_named, resolve
 from skillglue.model import InputError, Location
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_XML = "{http://www.w3.org/XML/1998/namespace}"
+_XML = f"{{{XML}}}"
 _ENTITIES = {
     "Class": OWL + "Class",
     "Datatype": RDFS + "Datatype",

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from skillglue.formats import aicc_script
 from skillglue.formats.aicc_script import all_of
 from skillglue.formats.document import Document
-from skillglue.formats.elements import Element, all_text, attribute, children, local_name
+from skillglue.formats.elements import Element, all_text, attribute, children, folded_name
 from skillglue.formats.manifest import Item, Manifest
 from skillglue.formats.object_fields import Choices, Notes, distinct, one_line
 from skillglue.formats.package_files import PackageFiles
@@ -41,7 +41,7 @@ _INHERITED = ("languages", "contributors", "ages", "levels", "licences")  # true
 def read(document: Document) -> Source:
     """An imsmanifest.xml, or a zip file that holds one."""
     files, notes = PackageFiles(document), Notes()
-    if local_name(files.manifest.tag) != "manifest" or not any(
+    if folded_name(files.manifest.tag) != "manifest" or not any(
         children(files.manifest)[name] for name in ("organizations", "resources")
     ):
         message = "it is not the manifest of a content package. Export the package again."

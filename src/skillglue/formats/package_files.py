@@ -1,21 +1,18 @@
 """The files of a content package, zipped or in a folder. Nothing is extracted or read from outside it."""
 
-import io
 import posixpath
 import zipfile
-import zlib
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from skillglue.formats.archive import open_archive, unpack
 from skillglue.formats.document import Document
 from skillglue.formats.elements import Element
 from skillglue.formats.markup import parse_xml
 from skillglue.model import InputError, LimitError, Location, UnknownFormatError
 
 MANIFEST = "imsmanifest.xml"
-MAX_MEMBERS = 200_000
 MAX_UNPACKED = 256 << 20  # the manifest and metadata together; content is never unpacked
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, NotImplementedError)
 
 
 class PackageFiles:
@@ -52,13 +49,7 @@ class PackageFiles:
             raise type(error)(error.message, location._replace(line=line)) from error
 
     def _open_archive(self) -> None:
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(self._document.data))
-        except _DAMAGE as error:
-            raise self._damaged(error) from error
-        if len(archive.infolist()) > MAX_MEMBERS:
-            message = f"it holds more than the limit of {MAX_MEMBERS:,} files. Unzip it and name {MANIFEST}."
-            raise LimitError(message, self.location)
+        archive = open_archive(self._document)
         members = {posixpath.normpath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
         # Packages made on Windows disagree with themselves about case.
         folded = {path.lower(): member for path, member in members.items()}
@@ -92,19 +83,4 @@ class PackageFiles:
                 f"the package's XML unpacks to more than the limit of {MAX_UNPACKED >> 20} MiB. Split it."
             )
             raise LimitError(message, location)
-        if member.flag_bits & 1:
-            raise InputError("it is locked with a password. Unzip it first.", location)
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # zipfile bounds its output only for these two, and packages may use no other.
-            raise InputError(
-                "it is not compressed with Deflate, as packages must be. Unzip it first.", location
-            )
-        try:
-            with archive.open(member) as stream:
-                return stream.read(member.file_size + 1)
-        except _DAMAGE as error:
-            raise self._damaged(error) from error
-
-    def _damaged(self, error: Exception) -> InputError:
-        message = f"the zip file is damaged or cut short ({error}). Get a fresh copy."
-        return InputError(message, self._document.location)
+        return unpack(archive, member, location)

@@ -8,7 +8,7 @@ from pyoxigraph import Literal, RdfFormat, Triple, parse
 
 from skillglue.formats.document import Document
 from skillglue.formats.markup import MAX_DEPTH, check_xml, local_name, parse_xml, too_deep, unicode_text
-from skillglue.formats.terms import RDF, TYPE
+from skillglue.formats.terms import RDF, TYPE, XML
 from skillglue.formats.triples import Triples
 from skillglue.model import InputError, Location
 
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from rdflib import Graph
 
 _DEEP_TRIPLE_TERM = rf"(?:\)>>(?:\s|#[^\r\n]*)*+){{{MAX_DEPTH + 1}}}"
+# Attributes that published files leave without a namespace, such as `lang` in ACM's classification.
+_UNQUALIFIED = {"lang": XML} | dict.fromkeys(
+    ("about", "resource", "ID", "nodeID", "parseType", "datatype", "type"), RDF
+)
 
 
 def from_turtle(document: Document, base: str, datatypes: bool) -> Triples:
@@ -47,14 +51,15 @@ def from_xml(document: Document, root: "_Element", base: str, datatypes: bool) -
 
 
 def _plain_xml(root: "_Element") -> bytes:
-    """UTF-8 with no DTD or CDATA, and with the ids of older tools spelled as the standard has them."""
+    """UTF-8 with no DTD or CDATA, and with the attributes of older tools spelled as the standard has them."""
     from lxml import etree
 
-    marked: Any = root.xpath("//*[@about or @resource or @ID or @rdf:ID]", namespaces={"rdf": RDF})
+    marked: Any = root.xpath("//*[@*[not(namespace-uri())] or @rdf:ID]", namespaces={"rdf": RDF})
     for element in marked:
-        for name in ("about", "resource", "ID"):
-            if name in element.attrib:
-                element.set(f"{{{RDF}}}{name}", element.attrib.pop(name))
+        for name in [name for name in element.attrib if not name.startswith("{")]:
+            value = element.attrib.pop(name)
+            if name in _UNQUALIFIED:
+                element.set(f"{{{_UNQUALIFIED[name]}}}{name}", value)
         # An rdf:ID may not repeat or start with a digit. On a property, in lower case, it is no node's id.
         if local_name(element)[0].isupper() and (name := element.attrib.pop(f"{{{RDF}}}ID", "")):
             element.set(f"{{{RDF}}}about", "#" + name)

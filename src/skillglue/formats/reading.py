@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.kinds import Reader
+from skillglue.formats.object_ids import with_distinct_ids
+from skillglue.formats.reader import Reader
 from skillglue.formats.triples import Triples
 from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
 
@@ -30,19 +31,21 @@ def _read(sources: Iterable[Any], reader: Reader) -> list[Source]:
     found: list[Source] = []
     unread: set[str] = set()
     # By length and first bytes, which spares hashing the whole of a large file.
-    seen: defaultdict[tuple[int, bytes], list[bytes]] = defaultdict(list)
+    seen: defaultdict[tuple[int, bytes, str], list[bytes]] = defaultdict(list)
 
     def add(document: Document) -> None:
-        alike = seen[len(document.data), document.data[: 1 << 16]]
+        # Manifests made from one template are alike, and differ in the metadata files beside them.
+        place = os.path.realpath(document.name) if _is_manifest(document.name) else ""
+        alike = seen[len(document.data), document.data[: 1 << 16], place]
         if document.data not in alike and not _is_sssom_metadata(document):
-            found.append(reader.read(document))
+            found.append(with_distinct_ids(reader.read(document)))
             alike.append(document.data)
 
     for source in sources:
         if isinstance(source, Document):
             add(source)
         elif not isinstance(source, str | os.PathLike):
-            found.append(reader.read_graph(source))
+            found.append(with_distinct_ids(reader.read_graph(source)))
         elif not os.path.isdir(source):
             add(open_document(source))
         else:
@@ -65,6 +68,10 @@ def _without_properties(source: Source, properties: set[str]) -> Source:
         return source
     skipped = {**source.skipped, "mappings of what another file declares to be a property": count}
     return replace(source, statements=kept, skipped=skipped)
+
+
+def _is_manifest(path: str) -> bool:
+    return os.path.basename(path).lower() == "imsmanifest.xml"
 
 
 def _is_sssom_metadata(document: Document) -> bool:
@@ -99,7 +106,7 @@ def _files(root: str) -> Iterator[str]:
             subfolders.clear()
             continue
         visited.add(real)
-        manifests = [name for name in names if name.lower() == "imsmanifest.xml"]
+        manifests = list(filter(_is_manifest, names))
         subfolders[:] = [] if manifests else sorted(filter(_is_visible, subfolders))
         for name in sorted(filter(_is_visible, manifests or names)):
             path = os.path.join(folder, name)

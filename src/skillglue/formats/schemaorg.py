@@ -1,5 +1,6 @@
 """Learning objects in schema.org JSON-LD and its profiles: LRMI, AMB and Bioschemas."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -18,26 +19,31 @@ from skillglue.formats.object_fields import (
 )
 from skillglue.formats.schemaorg_names import (
     REQUIRES,
-    WORK_TYPES,
     Names,
     addresses,
-    is_object,
     object_id,
     texts,
+)
+from skillglue.formats.schemaorg_order import (
+    after_their_parts,
+    in_position,
+    objects_in,
+    with_inherited_requirements,
 )
 from skillglue.model import (
     DIFFICULTIES,
     Contributor,
+    Finding,
     Location,
     Metadata,
     ObjectRecord,
     Part,
+    Severity,
     Source,
     Tag,
     UnknownFormatError,
 )
 
-_WRAPPERS = ("@graph", "@included", "itemListElement", "dataFeedElement", "item", "mainEntity")
 _ROLES = {
     **dict.fromkeys(("author", "creator"), "author"),
     "publisher": "publisher",
@@ -63,6 +69,7 @@ _READ = {
         for term in ("id", "requires", "difficulty", "level", "licence", "minutesIncomplete", "exact")
     ),
 }
+_LIKE_REQUIRES = re.compile("pre-?requisite|competenc(y|ies)_?required", re.IGNORECASE)
 _LEFT_OUT = {
     "about": "subjects under `about`, which teach nothing",
     "assesses": "competencies under `assesses`, which teach nothing",
@@ -71,55 +78,27 @@ _LEFT_OUT = {
 
 
 def holds_objects(json_value: Any) -> bool:
-    return bool(_objects(nodes_of(json_value)[0])[0])
+    return bool(objects_in(nodes_of(json_value)[0])[0])
 
 
 def read(document: Document, json_value: Any) -> Source:
     """One object, a list of them, an `ItemList` or a `@graph`, in the order stated."""
     outermost, everything = nodes_of(json_value)
-    objects, others = _objects(outermost)
+    objects, others = objects_in(outermost)
     if not objects:
         message = "the JSON holds no schema.org learning resource. Give each the type LearningResource."
         raise UnknownFormatError(message, document.location)
+    wholes = after_their_parts(objects)
+    objects = list(wholes)
     names, notes = Names(objects, everything), Notes()
     records = []
     for number, node in enumerate(objects, 1):
         name = object_id(node) or f"{document.name}#{number}"
         records.append(_record(node, name, Location(document.name, within=name), names, notes))
+    records = with_inherited_requirements(dict(zip(objects, records, strict=True)), wholes)
     used = {value for node in objects for values in node.properties.values() for value in values}
     notes.skipped["entries that are not learning resources"] += sum(node not in used for node in others)
     return notes.source(document.name, "schema.org JSON-LD", records)
-
-
-def _objects(outermost: list[Node]) -> tuple[list[Node], list[Node]]:
-    """The learning objects, and the other entries beside them."""
-    entries, seen, pending = [], set(), outermost[::-1]
-    while pending:
-        node = pending.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        inner = node.values(*(_WRAPPERS[:2] if is_object(node) else _WRAPPERS))
-        pending += reversed(_in_position(value for value in inner if isinstance(value, Node)))
-        if is_object(node) or not inner:
-            entries.append(node)
-    # A plain work beside other things may only describe them, as a header describes a taxonomy.
-    if all(node.types & WORK_TYPES or is_object(node) for node in entries) and len(outermost) == len(entries):
-        return entries, []
-    return [node for node in entries if is_object(node)], [node for node in entries if not is_object(node)]
-
-
-def _in_position(values: Iterable[Any]) -> list[Any]:
-    """By `position` where every entry has exactly one, and otherwise as stated."""
-    entries = list(values)
-    stated = [_position(entry) if isinstance(entry, Node) else "" for entry in entries]
-    if not all(map(str.isdecimal, stated)):
-        return entries
-    return [entries[index] for index in sorted(range(len(entries)), key=lambda index: int(stated[index]))]
-
-
-def _position(node: Node) -> str:
-    return node.text("position")[:18] if len(node.properties.get("position", ())) == 1 else ""
 
 
 def _record(node: Node, name: str, location: Location, names: Names, notes: Notes) -> ObjectRecord:
@@ -130,6 +109,9 @@ def _record(node: Node, name: str, location: Location, names: Names, notes: Note
                 stated[_meaning(value, under)].append((value, under))
         elif under in _LEFT_OUT:
             notes.skipped[_LEFT_OUT[under]] += len(values)
+        elif _LIKE_REQUIRES.search(under) and under not in _READ:
+            message = f"{under!r} is no property of schema.org, and was skipped. Write competencyRequired."
+            notes.findings.append(Finding("unknown-property", Severity.WARNING, message, location))
         elif under not in _READ:
             notes.unused[under] += 1
     notes.skipped["alignments that neither teach nor require"] += len(stated[""])
@@ -224,11 +206,9 @@ def _contributors(node: Node, notes: Notes) -> Iterator[Contributor]:
 
 
 def _parts(node: Node, notes: Notes) -> Iterator[Part]:
-    for value in _in_position(node.values("hasPart")):
+    for value in in_position(node.values("hasPart")):
         part = value if isinstance(value, Node) else Node(value)
         if name := object_id(part):
             yield Part(name, part.label)
         else:
             notes.skipped["parts with no id or name"] += 1
-        if part.values("teaches", *REQUIRES):
-            notes.skipped["competencies of a part, which are not counted as the whole's"] += 1

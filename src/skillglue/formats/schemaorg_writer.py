@@ -7,9 +7,10 @@ from typing import Any
 from urllib.parse import quote
 
 from skillglue.formats import exact_values, schemaorg
+from skillglue.formats.ages import age_text
 from skillglue.formats.document import Document
 from skillglue.formats.durations import iso_duration
-from skillglue.formats.object_fields import NAMESPACE, age_text, decode_name, distinct, encode_name
+from skillglue.formats.object_fields import NAMESPACE, decode_name, distinct, encode_name
 from skillglue.model import LearningObject, Metadata
 
 _CONTEXT = "https://w3id.org/kim/amb/context.jsonld"

@@ -37,18 +37,19 @@ _LISTS = (
 
 def read(document: Document) -> Source:
     tables = read_tables(document)
-    hidden = [table for table in tables if table.hidden]
-    tables = [table for table in tables if not table.hidden]
-    if not tables:
+    if all(table.hidden for table in tables):
         raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
     titles = sum(not line.startswith("#") for table in tables for line in table.preamble)
     sources = []
     for kind in (opensalt, cdss):  # these spread one thing over several sheets
-        if group := [table for table in tables if kind.recognises(table)]:
+        group = [table for table in tables if kind.recognises(table)]
+        if not all(table.hidden for table in group):  # a hidden `Required` belongs to its `Taught`
             sources.append(kind.read(group))
             tables = [table for table in tables if not kind.recognises(table)]
-    unread = [(table, "it is hidden. Show the sheet if it should count.") for table in hidden]
-    for table in tables:
+            if kind is cdss:
+                cdss.refuse_misnamed(group, tables)
+    unread = [(table, "it is hidden. Show the sheet if it should count.") for table in tables if table.hidden]
+    for table in (table for table in tables if not table.hidden):
         if (source := _read_sheet(table, document)) is not None:
             sources.append(source)
         else:

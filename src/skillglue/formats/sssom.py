@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from skillglue.formats import delimited
+from skillglue.formats import delimited, numerals
 from skillglue.formats.document import Document
 from skillglue.formats.mapping_table import confidences
 from skillglue.formats.table import Table
@@ -36,7 +36,9 @@ def read(table: Table, document: Document) -> Source:
     kind = cache(lambda of_subject, of_object: _other_kind(metadata, of_subject, of_object))
     modifier = table.find("predicate_modifier")
     denials = [False] * len(table) if modifier is None else table.parse(modifier, _is_denial)
-    sure = confidences(table, table.find("confidence"))
+    of_set = metadata.get("mapping_set_confidence")
+    usual = numerals.confidence(of_set, Location(table.name)) if isinstance(of_set, str) else None
+    sure = [usual if own is None else own for own in confidences(table, table.find("confidence"))]
     statements, skipped = [], Counter[str]()
     columns = (subjects, predicates, objects, types, denials, sure, table.cells("predicate_id"))
     for subject, predicate, target, pair, negated, confidence, typed, location in zip(

@@ -202,7 +202,11 @@ def _header_index(rows: list[list[str]]) -> int:
     """The first row with the most known headings or, without two, the first that is as wide as the table."""
     known = list(map(count_known, rows))
     if max(known) > 1:
-        return known.index(max(known))
+        best = known.index(max(known))
+        *above, filled = (sum(map(bool, row)) for row in rows[: best + 1])
+        # Under a header in another language, a row of data may well hold "Time" and "Subject".
+        if 2 * known[best] >= filled or max(above, default=0) < filled:
+            return best
     margin = min(next(compress(count(), row)) for row in rows)
     widths = [max(compress(count(1), row)) - margin for row in rows]
     usual = sorted(widths)[len(widths) // 2]

@@ -5,6 +5,7 @@ from skillglue.model import Relation
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
+XML = "http://www.w3.org/XML/1998/namespace"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOSXL = "http://www.w3.org/2008/05/skos-xl#"
@@ -70,6 +71,9 @@ RELATIONS = {
     for relation, predicates in table.items()
     for predicate in predicates
 }
+
+# Their value may be one RDF list of all the children, as CaSS exports it.
+ORDERED_CHILDREN = frozenset(_INVERSE[Relation.SUBCLASS])
 
 ASN_STATEMENT = _ASN + "Statement"
 CLASS_TYPES = (

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from skillglue.formats.object_fields import NAMESPACE, Choices, decode_name, distinct
+from skillglue.formats.terms import TYPE
 from skillglue.model import DIFFICULTIES, Contributor, InputError, Location, Metadata, ObjectRecord, Part, Tag
-
-__all__ = ["CLASSES", "NAMESPACE", "PROPERTIES", "object_records"]
 
 CLASSES = ("LearningObject", "Choice", "Part", "Contributor", "Field")
 PROPERTIES = (
@@ -17,7 +16,6 @@ PROPERTIES = (
     *("licence", "youngest", "oldest", "contributor", "name", "role", "organisation", "part", "object"),
     *("position", "field", "value", "exact"),
 )
-_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _Node: TypeAlias = defaultdict[str, list[str]]
 _Nodes: TypeAlias = defaultdict[str, _Node]
 
@@ -26,7 +24,7 @@ def object_records(triples: Iterable[tuple[str, str, str]], location: Location) 
     """The objects in triples whose predicate or type is in the namespace: by position, then as stated."""
     nodes: _Nodes = defaultdict(lambda: defaultdict(list))
     for subject, predicate, value in triples:
-        typed = predicate == _TYPE
+        typed = predicate == TYPE
         term = (value if typed else predicate).removeprefix(NAMESPACE)
         if term not in (known := CLASSES if typed else PROPERTIES):
             # A misspelled `requires` that was passed over would leave the object with no requirements.

@@ -1,0 +1,40 @@
+"""Zip files, as workbooks and content packages are. Nothing is extracted to disk."""
+
+import io
+import zipfile
+import zlib
+
+from skillglue.formats.document import Document
+from skillglue.model import InputError, LimitError, Location
+
+MAX_MEMBERS = 200_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, NotImplementedError)
+
+
+def open_archive(document: Document) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(document.data))
+    except _DAMAGE as error:
+        raise _damaged(error, document.location) from error
+    if len(archive.infolist()) > MAX_MEMBERS:
+        message = f"it holds more than the limit of {MAX_MEMBERS:,} files. Unzip it first."
+        raise LimitError(message, document.location)
+    return archive
+
+
+def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location) -> bytes:
+    """No more than the member's stated size, which the caller has checked."""
+    if member.flag_bits & 1:
+        raise InputError("it is locked with a password. Save a copy without one.", location)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile bounds its output only for these two, and neither workbooks nor packages may use another.
+        raise InputError("it is not compressed with Deflate. Zip or save it again.", location)
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except _DAMAGE as error:
+        raise _damaged(error, location) from error
+
+
+def _damaged(error: Exception, location: Location) -> InputError:
+    return InputError(f"the zip file is damaged or cut short ({error}). Get a fresh copy.", location)

@@ -1,0 +1,30 @@
+"""One id for each object of a file, whatever the file's kind."""
+
+from dataclasses import replace
+
+from skillglue.model import Finding, Location, ObjectRecord, Severity, Source
+
+
+def with_distinct_ids(source: Source) -> Source:
+    """Two sheets may both start at 1, and two records may share a title. Neither may replace the other."""
+    if len({record.id for record in source.objects}) == len(source.objects):
+        return source
+    kept: dict[str, ObjectRecord] = {}
+    findings = list(source.findings)
+    for number, record in enumerate(source.objects, 1):
+        name = record.id
+        if name in kept and kept[name]._replace(location=record.location) == record:
+            continue
+        while name in kept:
+            name = f"{name}#{number}"
+        if name != record.id:
+            findings.append(renamed_duplicate(record.id, name, record.location))
+        kept[name] = record._replace(id=name)
+    repeats = len(source.objects) - len(kept)
+    skipped = {**source.skipped, "objects that repeat an earlier one": repeats} if repeats else source.skipped
+    return replace(source, objects=list(kept.values()), findings=findings, skipped=skipped)
+
+
+def renamed_duplicate(stated: str, free: str, location: Location) -> Finding:
+    message = f"an earlier object is {stated!r} too, so this one is read as {free!r}. Give it its own id."
+    return Finding("duplicate-id", Severity.WARNING, message, location)
