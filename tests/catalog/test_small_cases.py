@@ -252,3 +252,20 @@ def test_prose_in_a_folder_is_a_finding_whatever_its_quotes(file, tmp_path):
     file("notes.txt", '"Begin here, we said,\nand never closed the quote.\n')
     file("o.csv", "id,teaches\nA,a\n")
     assert codes(skillglue.load(tmp_path)) == ["unknown-format"]
+
+
+def test_a_bare_hierarchy_is_a_taxonomy(file):
+    under = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
+    path = file("bare.nt", f"<urn:x:a> {under} <urn:x:p> .\n<urn:x:b> {under} <urn:x:p> .\n")
+    assert skillglue.load(path, roll_up="bare").covers(["a", "b"], "p")
+
+
+def test_the_end_of_a_code_is_suggested_but_not_taken(load):
+    catalog = load(f="id,code,label,parent\nx,Standards.Math.Content.5.NF.1,Add fractions,\n")
+    with pytest.raises(skillglue.UnknownNameError, match="Did you mean Standards"):
+        catalog.resolve("5.nf.1")
+
+
+def test_an_unreachable_parent_points_to_its_taught_children(load):
+    with pytest.raises(skillglue.UnreachableError, match="Parts of “Physics” are taught"):
+        load(f=FRAMEWORK, o="id,teaches\nA,optics; waves\n").plan(["physics"])

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from skillglue.model import COMPLETED, Finding, ObjectRecord, Severity, Source, Tags
+from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
 
 
 def reconciled(sources: Sequence[Source]) -> list[Source]:
     distinct = _with_distinct_objects(_with_distinct_classes(sources))
     aliases = {alias: name for source in reversed(distinct) for alias, name in source.aliases.items()}
-    return [renamed(source, aliases) for source in distinct]
+    return _with_implied_taxonomies([renamed(source, aliases) for source in distinct])
 
 
 def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
@@ -34,6 +34,20 @@ def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
             for s in source.statements
         ],
     )
+
+
+def _with_implied_taxonomies(sources: list[Source]) -> list[Source]:
+    """A hierarchy that declares no class is still a taxonomy, unless it only links those of other files."""
+    for at, source in enumerate(sources):
+        if source.taxonomies:
+            continue
+        links = (s for s in source.statements if s.relation is Relation.SUBCLASS)
+        ends = dict.fromkeys(end for s in links for end in (*s.objects, s.subject))
+        if ends and all(ends.keys().isdisjoint(t.classes) for other in sources for t in other.taxonomies):
+            sources[at] = replace(
+                source, taxonomies=[Taxonomy(source.name, PurePath(source.name).name, ends)]
+            )
+    return sources
 
 
 def _prefixes(sources: Sequence[Source]) -> list[str]:

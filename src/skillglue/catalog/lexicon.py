@@ -87,6 +87,12 @@ class Lexicon:
         pairs = [pair for kind in self._kinds.values() for pair in kind() if pair[0] in self._classes.number]
         return [name for name, _ in pairs], [text for _, text in pairs]
 
+    def ending_in(self, text: str) -> list[str]:
+        """Up to three classes whose code ends so, since people leave off the prefix that all codes share."""
+        endings = tuple(mark + fold(text) for mark in ".-_:/")
+        codes = self._index("code", folded=True)
+        return [name for code, names in codes.items() if code.endswith(endings) for name in names][:3]
+
     @cached_property
     def _searchable(self) -> Mapping[str, str]:
         """Each class's words, with a space before each. The shortest come first."""

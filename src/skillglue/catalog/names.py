@@ -1,8 +1,10 @@
 """Numbering classes, and finding the class that a name means."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import chain, islice
+from weakref import proxy
 
 from skillglue.catalog.cells import note_openings, refuse_choices, split_cell
 from skillglue.catalog.classes import Classes
@@ -11,17 +13,18 @@ from skillglue.catalog.lexicon import Lexicon, last_part
 from skillglue.model import COMPLETED, Class, InputError, Location, UnknownNameError
 
 _LONGEST_SHOWN = 60
+_TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,20}")  # a table's readers know a class by an id such as 1.2
 
 
 class _Numbers(dict[str, int]):
     """Numbers by id. Any other name is resolved on a miss, so that questions by id cost one look-up."""
 
-    def __init__(self, numbers: Mapping[str, int], resolve: Callable[[str], int]) -> None:
+    def __init__(self, numbers: Mapping[str, int], names: "Names") -> None:
         super().__init__(numbers)
-        self._resolve = resolve
+        self._names: Names = proxy(names)  # a cycle would keep each discarded catalog until a collection
 
     def __missing__(self, name: str) -> int:
-        return self._resolve(name)
+        return self._names.resolve(name)
 
 
 class Names:
@@ -31,7 +34,7 @@ class Names:
         self.classes = classes
         self.lexicon = Lexicon(classes)
         self.ids = list(classes.ids)
-        self.number = _Numbers(classes.number, self._resolve)
+        self.number = _Numbers(classes.number, self)
         self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
         self.completed: dict[str, int] = {}  # by the id of an object that another requires
         self._own: dict[str, int] = {}
@@ -43,7 +46,7 @@ class Names:
         fork = copy(self)
         for attribute in ("ids", "ambiguous", "completed", "_own", "_own_labels", "_own_openings"):
             setattr(fork, attribute, copy(getattr(self, attribute)))
-        fork.number = _Numbers(self.number, fork._resolve)
+        fork.number = _Numbers(self.number, fork)
         return fork
 
     def add(self, text: str, label: str = "") -> int:
@@ -74,7 +77,7 @@ class Names:
         """The classes that a question names. A lone string is one name."""
         return map(self.number.__getitem__, (names,) if isinstance(names, str) else names)
 
-    def _resolve(self, name: str) -> int:
+    def resolve(self, name: str) -> int:
         if not isinstance(name, str):
             raise InputError(f"a class is named by text, not by {name!r}.")
         text = name.strip()
@@ -105,7 +108,7 @@ class Names:
     def near(self, text: str) -> list[str]:
         """The classes spelled most like this text. Tags count only where no taxonomy is loaded."""
         names, spellings = self.lexicon.spellings if self.classes.defined else (self.ids, self.ids)
-        return nearest(last_part(text), names, spellings)
+        return self.lexicon.ending_in(text) or nearest(last_part(text), names, spellings)
 
     def find(self, text: str, limit: int) -> list[str]:
         """The class that the text names, then those that have its words, shortest label first."""
@@ -130,6 +133,8 @@ class Names:
         code, label = self.classes.codes.get(name, ""), " ".join(self.label(name).split())
         if len(label) > _LONGEST_SHOWN:
             label = label[: _LONGEST_SHOWN - 1].rstrip() + "…"
+        if not code and _TELLING_ID.fullmatch(name) and name in self.classes.home:
+            code = name
         if code and label and code != label:
             return f"{code} “{label}”"
         defined = self.number.get(name, self.classes.defined) < self.classes.defined

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
-from skillglue.catalog.folding import is_iri
 from skillglue.catalog.gaps import Cause, Gap
 from skillglue.catalog.search import Results
 from skillglue.catalog.wording import listing
@@ -217,18 +216,11 @@ def plan(catalog: Catalog, result: Plan) -> Lines:
     yield f"{counted(len(result.objects), 'object')}{time}: {proof}."
 
 
-def _with_id(say: Phrases, name: str) -> str:
-    """A table's id, such as 1.2, is what its readers know a class by, unless it has a code."""
-    shown = say.show(name)
-    is_telling = shown.startswith("“") and shown != f"“{name}”" and not is_iri(name) and len(name) <= 20
-    return f"{name} {shown}" if is_telling else shown
-
-
 def coverage(catalog: Catalog, result: Coverage) -> Lines:
     say = Phrases(catalog)
     for row in result.rows:
         objects = listing(row.objects[:3], omitted=row.object_count - len(row.objects[:3]))
-        line = f"{row.status.replace('_', ' '):<14}{'  ' * min(row.depth, 20)}{_with_id(say, row.id)}"
+        line = f"{row.status.replace('_', ' '):<14}{'  ' * min(row.depth, 20)}{say.show(row.id)}"
         yield f"{line}: {objects}" if objects else line
     counts = ", ".join(
         f"{count:,} {status.replace('_', ' ')}" for status, count in result.counts.items() if count

@@ -123,9 +123,14 @@ class Obstacles:
             causes.append(f"{listing(objects)} {waits} for {shown(deadlock.classes)}")
         causes += [f"further deadlocks: {len(self.deadlocks) - 3:,}"] if len(self.deadlocks) > 3 else []
         blocking = [*self.untaught, *(number for deadlock in self.deadlocks for number in deadlock.classes)]
+        down, teachers = self._index.rules.down, self._index.teachers
+        parents = [number for number in untaught if teachers.any_of(down.get(number, ()))]
+        hint = (
+            f" Parts of {shown(parents)} are taught: name those, or roll up the taxonomy." if parents else ""
+        )
         return UnreachableError(
             f"no course reaches {shown(self._unreachable)}: {'; '.join(causes)}. "
-            "Add an object that teaches what is missing, correct a requirement, or state it as known.",
+            "Add an object that teaches what is missing, correct a requirement, or state it as known." + hint,
             [names.ids[number] for number in self._unreachable],
             [names.ids[number] for number in blocking],
         )
