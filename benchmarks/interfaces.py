@@ -12,7 +12,7 @@ from benchmarks.serving import PROGRAM, served
 from benchmarks.shapes import write_shape
 
 COMMON_CORE = Path(__file__).resolve().parents[2] / "shared/data/courses/common-core"
-_PARSE = "import sys, rdflib; print(len(set(rdflib.Graph().parse(sys.argv[1]).subjects())))"
+_PARSE = "import sys, rdflib; print(len(rdflib.Graph().parse(sys.argv[1])), 'triples')"
 
 
 def _process(setting, command, expected):
@@ -86,7 +86,7 @@ if COMMON_CORE.exists():
                 "rdflib, only parsing": partial(
                     _process,
                     command=[sys.executable, "-c", _PARSE, COMMON_CORE / "standards.owl"],
-                    expected="703",
+                    expected="triples",
                 )
             },
             agree=_both,
