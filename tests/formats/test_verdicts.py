@@ -200,3 +200,44 @@ def test_an_sssom_row_without_a_confidence_has_that_of_its_set(load):
         "urn:a\tskos:exactMatch\turn:b\t\nurn:a\tskos:exactMatch\turn:c\t0.9\n",
     )
     assert catalog.closure(["urn:a"]) == {"urn:a", "urn:c"}
+
+
+def case(*associations):
+    return json.dumps(
+        {
+            "CFItems": [{"identifier": name, "fullStatement": name.upper()} for name in "ab"],
+            "CFAssociations": [
+                {"originNodeURI": {"identifier": origin}, "associationType": kind, "destinationNodeURI": end}
+                for origin, kind, end in associations
+            ],
+        }
+    )
+
+
+def test_a_case_match_reaches_an_rdf_class_by_its_uri_unless_several_ends_share_it(load):
+    ends = [{"identifier": f"made-up-{n}", "uri": "http://e/x"} for n in (1, 2)]
+    assert load("one.json", case(("a", "exactMatchOf", ends[0]))).covers(["http://e/x"], "a")
+    shared = load("two.json", case(("a", "exactMatchOf", ends[0]), ("b", "exactMatchOf", ends[1])))
+    assert not shared.covers(["a"], "b")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("f.csv", "id,label,parent\na,A,bb\nb,B,"), ("f.json", case(("a", "isChildOf", {"identifier": "bb"})))],
+    ids=["table", "CASE"],
+)
+def test_a_mistyped_parent_is_a_located_finding_and_the_child_loads(load, name, content):
+    catalog = load(name, content)
+    (finding,) = (finding for finding in catalog.findings if finding.code == "dangling-reference")
+    assert (finding.location.row or finding.location.within) in (2, "item a")
+    assert catalog.closure(["A"]) == {"a"}
+
+
+def test_parts_that_last_minutes_months_and_nothing(load):
+    times = {"a": "PT90M", "b": "P90M", "c": None}
+    parts = (course(name=name, teaches=name, timeRequired=time) for name, time in times.items())
+    catalog = load("parts.json", f"[{', '.join(parts)}]")
+    (finding,) = catalog.findings
+    whole = catalog.assemble(list(times), id="w", title="Whole")
+    assert (finding.location.within, "months" in finding.message) == ("b", True)
+    assert (whole.minutes, whole.metadata.minutes_incomplete) == (90, True)

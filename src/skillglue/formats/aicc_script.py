@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, combinations, product
 
-from skillglue.formats.object_fields import Choices, Notes, distinct
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import Choices, distinct
 from skillglue.model import InputError, Location
 
 MAX_CHOICES = 1000  # that multiplying out one "or" may give

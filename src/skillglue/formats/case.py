@@ -1,6 +1,7 @@
 """1EdTech CASE 1.0 and 1.1 packages. Most real exports fail the official schema, so none is applied."""
 
 from collections import Counter
+from collections.abc import Set
 from typing import Any
 
 from skillglue.formats.document import Document
@@ -38,11 +39,17 @@ def read(document: Document, value: _Node) -> Source:
 
     statements = []
     associations = _nodes(package, "CFAssociations", location)
+    # A part may lie in another framework, but a child's parent is in its own.
+    parents = (_end(link, "destination", aliases) for link in associations if _kind(link) == "ischildof")
+    missing_parents = set(parents) - items.keys()
     for origin, relation, destination in _links(
-        associations, aliases, set(header_ids) - items.keys(), skipped
+        associations, items.keys(), aliases, set(header_ids) - items.keys(), skipped
     ):
         place = Location(document.name, within=f"item {codes.get(origin, origin)}")
         statements.append(Statement(origin, relation, (destination,), place))
+        if relation is Relation.SUBCLASS and origin in items and destination in missing_parents:
+            message = f"its parent, {destination}, is no item of this package. Correct the identifier."
+            findings.append(Finding("dangling-reference", Severity.WARNING, message, place))
     skipped["rubrics, which say nothing about coverage"] = len(_list(package.get("CFRubrics")))
 
     language = _text(header.get("language"))
@@ -120,12 +127,17 @@ def _items(
 
 
 def _links(
-    associations: list[_Node], aliases: dict[str, str], header_ids: set[str], skipped: Counter[str]
+    associations: list[_Node],
+    items: Set[str],
+    aliases: dict[str, str],
+    header_ids: set[str],
+    skipped: Counter[str],
 ) -> list[tuple[str, Relation, str]]:
     links: dict[tuple[str, Relation, str], None] = {}
+    addresses = _outside_addresses(associations, {*items, *aliases, *header_ids})
     for association in associations:
         kind = _text(association.get("associationType"))
-        relation = ASSOCIATIONS.get(kind.replace(" ", "").lower())
+        relation = ASSOCIATIONS.get(_kind(association))
         origin, destination = (_end(association, end, aliases) for end in ("origin", "destination"))
         if relation is None:
             skipped[f"associations of the type {kind[:60]!r}, which is not used"] += 1
@@ -137,7 +149,26 @@ def _links(
             skipped["associations of an item with itself"] += 1
         else:
             links[origin, relation, destination] = None
+            if destination in addresses:
+                links[origin, relation, addresses[destination]] = None
     return list(links)
+
+
+def _outside_addresses(associations: list[_Node], own_names: set[str]) -> dict[str, str]:
+    """A class of an RDF taxonomy has only its IRI, so exporters put a made-up identifier beside it."""
+    ends = (association.get("destinationNodeURI") for association in associations)
+    pairs = {(_text(end.get("identifier")), _text(end.get("uri"))) for end in ends if isinstance(end, dict)}
+    uses = Counter(name for pair in pairs for name in pair)
+    return {
+        identifier: uri
+        for identifier, uri in pairs
+        if uri.startswith("http") and identifier not in uri and own_names.isdisjoint((identifier, uri))
+        if uses[identifier] == uses[uri] == 1
+    }
+
+
+def _kind(association: _Node) -> str:
+    return _text(association.get("associationType")).replace(" ", "").lower()
 
 
 def _end(association: _Node, end: str, aliases: dict[str, str]) -> str:

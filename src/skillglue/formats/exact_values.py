@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from skillglue.formats.object_fields import Notes
+from skillglue.formats.notes import Notes
 from skillglue.model import DIFFICULTIES, Contributor, Finding, LearningObject, ObjectRecord, Part, Severity
 
 

@@ -8,15 +8,8 @@ from skillglue.formats import exact_values, vcards
 from skillglue.formats.document import Document
 from skillglue.formats.elements import Element, all_text, children, folded_name
 from skillglue.formats.markup import parse_xml
-from skillglue.formats.object_fields import (
-    NAMESPACE,
-    Choices,
-    Notes,
-    decode_name,
-    distinct,
-    one_line,
-    says_none,
-)
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import NAMESPACE, Choices, decode_name, distinct, one_line, says_none
 from skillglue.model import (
     DIFFICULTIES,
     Contributor,

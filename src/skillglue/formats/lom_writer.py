@@ -11,7 +11,8 @@ from skillglue.formats import exact_values, lom, vcards
 from skillglue.formats.ages import age_text
 from skillglue.formats.durations import iso_duration
 from skillglue.formats.elements import Element
-from skillglue.formats.object_fields import Notes, decode_name, encode_name, printable
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import decode_name, encode_name, printable
 from skillglue.model import LearningObject, Location, Metadata
 
 _LOM = "http://ltsc.ieee.org/xsd/LOM"

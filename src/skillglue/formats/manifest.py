@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from skillglue.formats import lom
 from skillglue.formats.elements import Element, all_text, attribute, children, folded_name
-from skillglue.formats.object_fields import Notes, one_line
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import one_line
 from skillglue.formats.object_ids import renamed_duplicate
 from skillglue.formats.package_files import PackageFiles
 from skillglue.model import Finding, InputError, Location, ObjectRecord, Severity

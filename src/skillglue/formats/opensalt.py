@@ -9,7 +9,7 @@ from skillglue.formats.case import ASSOCIATIONS
 from skillglue.formats.headings import normalise
 from skillglue.formats.outline import Outline
 from skillglue.formats.table import Table, unread_columns
-from skillglue.model import Finding, InputError, Relation, Severity, Source, Statement
+from skillglue.model import InputError, Relation, Source, Statement
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TEXTS = ("identifier", "humanCodingScheme", "fullStatement", "abbreviatedStatement", "smartLevel")
@@ -72,9 +72,8 @@ def _read_associations(table: Table, outline: Outline, document_id: str) -> set[
         if relation is None:
             outline.skipped[f'associations of the unused type "{kind[:60]}"'] += 1
         elif any(len(names) != 1 for names in found):
-            outline.skipped["associations with an end that names no one item"] += 1
             message = "an end of the association has no identifier, nor a code that names one item. Add one."
-            outline.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
+            outline.dangle("associations with an end that names no one item", message, location)
         else:
             (subject,), (target,) = found
             placed.update([subject] if in_tree else [])
@@ -115,9 +114,8 @@ def _read_levels(outline: Outline, ids: list[str], levels: Sequence[str], placed
         if len(holders[above]) == 1:
             outline.state(name, Relation.SUBCLASS, min(holders[above]), location)
         else:
-            outline.skipped["links whose parent was not found"] += 1
             message = (
                 f'{len(holders[above])} items have the smartLevel "{above}", so "{level}" has no one parent. '
             )
             message += "Correct the levels, in a column formatted as text."
-            outline.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
+            outline.dangle("links whose parent was not found", message, location)

@@ -26,6 +26,10 @@ class Outline:
         self.skipped: Counter[str] = Counter()
         self.findings: list[Finding] = []
 
+    def dangle(self, left_out: str, message: str, location: Location) -> None:
+        self.skipped[left_out] += 1
+        self.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
+
     def _by_id(self, ids: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
         texts: dict[str, str] = {}
         for row, (name, cell) in enumerate(zip(ids, cells, strict=True)):
@@ -74,14 +78,14 @@ class Outline:
             self.state(subject, relation, found[0], location)
             return
         role = "parent" if relation is Relation.SUBCLASS else "linked class"
-        self.skipped[f"links whose {role} was not found"] += 1
+        left_out = f"links whose {role} was not found"
         message = f'the {role} of "{subject}", "{name[:80]}", '
         if found:
+            self.skipped[left_out] += 1
             message += f"could be any of {', '.join(found[:8])}. Write its id."
             self.findings.append(Finding("ambiguous-reference", Severity.WARNING, message, location))
         else:
-            message += "is no id, code or label in this table. Correct it."
-            self.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
+            self.dangle(left_out, message + "is no id, code or label in this table. Correct it.", location)
 
     def source(self, kind: str, taxonomy: Taxonomy) -> Source:
         return Source(

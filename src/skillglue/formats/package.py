@@ -15,7 +15,8 @@ from skillglue.formats.aicc_script import all_of
 from skillglue.formats.document import Document
 from skillglue.formats.elements import Element, all_text, attribute, children, folded_name
 from skillglue.formats.manifest import Item, Manifest
-from skillglue.formats.object_fields import Choices, Notes, distinct, one_line
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import Choices, distinct, one_line
 from skillglue.formats.package_files import PackageFiles
 from skillglue.formats.sequencing import Sequencing
 from skillglue.model import (

@@ -21,13 +21,13 @@ class PackageFiles:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._unpacked = 0
-        self.is_zipped = document.data.startswith(b"PK")
+        is_zipped = document.data.startswith(b"PK")
         self._read: Callable[[str], bytes | None] = document.neighbour
         self.location = document.location
-        if self.is_zipped:
+        if is_zipped:
             self._open_archive()
             self.location = self.location_of(MANIFEST)
-        data = self._read(MANIFEST) if self.is_zipped else document.data
+        data = self._read(MANIFEST) if is_zipped else document.data
         self.manifest = self._parse(data or b"", self.location)
 
     def location_of(self, path: str) -> Location:

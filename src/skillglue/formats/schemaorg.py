@@ -8,15 +8,9 @@ from typing import Any
 from skillglue.formats import exact_values
 from skillglue.formats.document import Document
 from skillglue.formats.linked_nodes import Node, nodes_of
+from skillglue.formats.notes import Notes
 from skillglue.formats.object_fields import NAMESPACE as SG
-from skillglue.formats.object_fields import (
-    Choices,
-    Notes,
-    distinct,
-    one_line,
-    printable,
-    says_none,
-)
+from skillglue.formats.object_fields import Choices, distinct, one_line, printable, says_none
 from skillglue.formats.schemaorg_names import (
     REQUIRES,
     Names,

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from skillglue.formats.aicc_script import all_of, any_of
 from skillglue.formats.elements import Element, attribute, children
-from skillglue.formats.object_fields import Choices, Notes
+from skillglue.formats.notes import Notes
+from skillglue.formats.object_fields import Choices
 from skillglue.model import Finding, InputError, Location, Severity
 
 # Each is false until some item has written to the objective.
