@@ -34,6 +34,6 @@ def demo_sources() -> list[Path]:
 
 def write(learning_object: LearningObject, path: str | os.PathLike[str]) -> None:
     """Write an object's metadata, whole or not at all: .xml as LOM, .jsonld as schema.org, .ttl as Turtle."""
-    from skillglue.formats import writing
+    from skillglue.formats.objects import writing
 
     writing.write(learning_object, path)

@@ -6,8 +6,8 @@ import pytest
 from workbooks import xlsx
 
 import skillglue
-from skillglue.formats import sheets
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.tables import sheets
 from skillglue.model import InputError, Relation
 
 UNDER = Relation.SUBCLASS

@@ -1,7 +1,8 @@
 import pytest
 
 from skillglue import load
-from skillglue.formats import Document, hermit
+from skillglue.formats import Document
+from skillglue.formats.rdf import hermit
 from skillglue.model import Error, InputError, LimitError
 
 PREFIXES = """@prefix : <http://x/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from skillglue.formats import lom, vcards
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.objects import lom, vcards
 from skillglue.model import Contributor, Part, Tag, UnknownFormatError
 
 

@@ -4,8 +4,8 @@ import io
 import pytest
 import yaml
 
-from skillglue.formats import sheets
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.tables import sheets
 from skillglue.model import InputError, Location, Relation, Statement
 
 SSSOM = "#curie_map:\n#  a: http://a/\n#  NO: http://no/\n"

@@ -17,18 +17,11 @@ import rdflib
 from lxml import etree
 from workbooks import BOOK, ods, xlsx
 
-from skillglue.formats import (
-    id_list,
-    learner_table,
-    lom,
-    package,
-    read,
-    schemaorg,
-    sheets,
-    skill_table,
-    writing,
-)
+from skillglue.formats import read
 from skillglue.formats.document import Document
+from skillglue.formats.objects import lom, schemaorg, writing
+from skillglue.formats.packages import package
+from skillglue.formats.tables import id_list, learner_table, sheets, skill_table
 from skillglue.model import Error, LearningObject, Metadata
 
 ROUNDS = int(os.environ.get("MUTATION_ROUNDS", "60"))

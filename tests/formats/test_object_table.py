@@ -3,8 +3,8 @@ import csv
 import pytest
 from workbooks import xlsx
 
-from skillglue.formats import sheets
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.tables import sheets
 from skillglue.model import NO_METADATA, Contributor, InputError, Location, Metadata, Tag
 
 

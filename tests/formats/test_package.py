@@ -7,8 +7,9 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from skillglue.formats import archive, package, package_files
+from skillglue.formats import archive
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.packages import package, package_files
 from skillglue.model import COMPLETED, InputError, LimitError, UnknownFormatError
 
 

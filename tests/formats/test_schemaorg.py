@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from skillglue.formats import schemaorg
 from skillglue.formats.document import Document
+from skillglue.formats.objects import schemaorg
 from skillglue.model import COMPLETED, Part, Tag
 
 SCHEMA = {"@context": "https://schema.org"}

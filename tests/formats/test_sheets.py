@@ -1,8 +1,8 @@
 import pytest
 from workbooks import BOOK, ods, xlsx
 
-from skillglue.formats import sheets
 from skillglue.formats.document import Document
+from skillglue.formats.tables import sheets
 from skillglue.model import InputError, UnknownFormatError
 
 

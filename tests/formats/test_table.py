@@ -11,7 +11,7 @@ from workbooks import ods, xlsx
 
 from skillglue.formats import document
 from skillglue.formats.document import Document
-from skillglue.formats.table import read_table, read_tables
+from skillglue.formats.tables.table import read_table, read_tables
 from skillglue.model import InputError, LimitError, Location
 
 ROWS = [

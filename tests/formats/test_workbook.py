@@ -7,7 +7,7 @@ import pytest
 from workbooks import ods, xlsx
 
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.table import read_table, read_tables
+from skillglue.formats.tables.table import read_table, read_tables
 from skillglue.model import LimitError
 
 ROWS = [("id", "teaches"), ("a", "x"), ("b", "y")]

@@ -10,8 +10,9 @@ import rdflib
 import referencing
 from lxml import etree
 
-from skillglue.formats import lom, reading, schemaorg, vocabulary, writing
+from skillglue.formats import reading
 from skillglue.formats.document import Document
+from skillglue.formats.objects import lom, schemaorg, vocabulary, writing
 from skillglue.model import (
     COMPLETED,
     DIFFICULTIES,

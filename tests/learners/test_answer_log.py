@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from skillglue import InputError
-from skillglue.formats.answer_log import read_answer_log
+from skillglue.formats.answers.answer_log import read_answer_log
 
 ROWS = [(7, 1, 30, 1, 1_700_000_000), (7, 2, 31, 0, 1_700_000_060), (12, 1, 30, None, 1_700_000_120)]
 HEADER = ["user_id", "skill_id", "item_id", "correct", "timestamp"]

@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import approx_fprime, minimize
 
 from skillglue import InputError
-from skillglue.formats.answer_log import read_answer_log
+from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.learners import BktModel, BktParameters, evaluate, fit_bkt, load_model
 from skillglue.learners.tracing.chain_calibration import _Posterior
 from skillglue.learners.tracing.histories import Histories

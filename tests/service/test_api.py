@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 import skillglue
 from skillglue import learners
-from skillglue.formats import writing
+from skillglue.formats.objects import writing
 from skillglue.render import payloads
 from skillglue.service.replies import _pieces
 

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import skillglue
-from skillglue.formats.answer_log import read_answer_log
+from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.model import Contributor, Location, Metadata, ObjectRecord, Part, Tag
 from skillglue.render import payloads
 from skillglue.store import Replica, Store, StoredSource, answers, export

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from skillglue import formats
 from skillglue.catalog.loading import build_index
-from skillglue.formats import hermit
+from skillglue.formats.rdf import hermit
 from skillglue.knowledge import covers, edges
 from skillglue.model import Source
 

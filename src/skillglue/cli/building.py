@@ -34,7 +34,7 @@ def plan(
 ) -> None:
     """Find the objects, in order, that reach a goal in the fewest minutes."""
     from skillglue.catalog.planning import UnreachableError
-    from skillglue.formats import id_list
+    from skillglue.formats.tables import id_list
 
     catalog = sources.load()
     require_objects(catalog)
@@ -74,7 +74,7 @@ def assemble(
 ) -> None:
     """Describe a sequence as one learning object, and write its metadata."""
     from skillglue.catalog.assemble import GapsError
-    from skillglue.formats import writing
+    from skillglue.formats.objects import writing
 
     for path in output:
         writing.format_of(path)  # a wrong extension should be refused before anything is written

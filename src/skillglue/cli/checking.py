@@ -62,7 +62,7 @@ def check(
 
         save(html, pages.check_page(catalog, report).encode())
     if mended and output:
-        from skillglue.formats import id_list
+        from skillglue.formats.tables import id_list
 
         id_list.write(mended.order, output)
     show(
@@ -99,7 +99,7 @@ def explain(sources: Sources, name: str, knows: Sequence[str], max_states: int) 
 @option("--objects", multiple=True, metavar="IDS", help="Also say who can start all of these objects.")
 def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     """Say which objects each learner can start, and which learners are alike."""
-    from skillglue.formats import learner_table
+    from skillglue.formats.tables import learner_table
 
     catalog = sources.load()
     require_objects(catalog)

@@ -167,7 +167,7 @@ def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
         if value in catalog.objects:
             ids.append(value)
         elif os.path.isfile(value):
-            from skillglue.formats import id_list
+            from skillglue.formats.tables import id_list
 
             ids += [catalog.resolve_object(name, place) for name, place in id_list.read(value)]
         else:

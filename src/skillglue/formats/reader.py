@@ -9,11 +9,11 @@ from urllib.parse import quote
 from skillglue.formats.document import Document
 from skillglue.formats.kinds import MARKUP_SUFFIXES, ONTOLOGY_SUFFIXES, kind_of
 from skillglue.formats.markup import local_name, opening_elements, parse_json, parse_xml
-from skillglue.formats.terms import CLASS_TYPES, OWL, PROPERTY_TYPES, RDF
+from skillglue.formats.rdf.terms import CLASS_TYPES, OWL, PROPERTY_TYPES, RDF
 from skillglue.model import InputError, Source, UnknownFormatError
 
 if TYPE_CHECKING:
-    from skillglue.formats.triples import Triples
+    from skillglue.formats.rdf.triples import Triples
 
 
 class Reader:
@@ -31,11 +31,11 @@ class Reader:
         if kind == "xml":
             return self._read_xml(document)
         if kind == "package":
-            from skillglue.formats import package
+            from skillglue.formats.packages import package
 
             return package.read(document)
         if kind == "sheets":
-            from skillglue.formats import sheets
+            from skillglue.formats.tables import sheets
 
             return sheets.read(document)
         try:
@@ -48,24 +48,24 @@ class Reader:
 
     def read_graph(self, graph: Any) -> Source:
         """An rdflib graph or an owlready2 ontology. Neither library is imported to find out which."""
-        from skillglue.formats import rdf
+        from skillglue.formats.rdf import syntaxes
 
         if hasattr(graph, "namespace_manager") and hasattr(type(graph), "triples"):
             base = self._base("graph")
             name = "rdflib graph" + (f" {self._names['graph']}" if self._names["graph"] > 1 else "")
-            return self._interpret(rdf.from_graph(graph, base, self.keep_graphs), name)
+            return self._interpret(syntaxes.from_graph(graph, base, self.keep_graphs), name)
         if hasattr(type(graph), "imported_ontologies") and hasattr(type(graph), "save"):
             name = graph.base_iri.rstrip("#")
-            return self._interpret(rdf.from_owlready(graph, name, self._base(name), self.keep_graphs), name)
+            return self._interpret(syntaxes.from_owlready(graph, name, self._base(name), self.keep_graphs), name)
         kinds = "a path, an rdflib.Graph or an owlready2 Ontology"
         raise InputError(
             f"a source must be {kinds}, not {type(graph).__name__}. Pass each as its own argument."
         )
 
     def _read_turtle(self, document: Document) -> Source:
-        from skillglue.formats import rdf
+        from skillglue.formats.rdf import syntaxes
 
-        triples = rdf.from_turtle(document, self._base(document.name), self.keep_graphs)
+        triples = syntaxes.from_turtle(document, self._base(document.name), self.keep_graphs)
         return self._interpret(triples, document.name)
 
     def _read_xml(self, document: Document) -> Source:
@@ -73,25 +73,25 @@ class Reader:
         names = [local_name(element).lower() for element in opening]
         tags = [str(element.tag) for element in opening]
         if any(re.fullmatch(r"(\{.*heterogeneity/alignment.*\})?Alignment", tag) for tag in tags):
-            from skillglue.formats import alignment
+            from skillglue.formats.rdf import alignment
 
             return alignment.read(document)
         if names[:1] == ["manifest"]:
-            from skillglue.formats import package
+            from skillglue.formats.packages import package
 
             return package.read(document)
         if tags[:1] == [f"{{{OWL}}}Ontology"] and f"{{{RDF}}}about" not in opening[0].attrib:
-            from skillglue.formats import owlxml
+            from skillglue.formats.rdf import owlxml
 
             triples = owlxml.from_xml(document, self._base(document.name), self.keep_graphs)
             return self._interpret(triples, document.name)
         if opening and (names[0] == "rdf" or f"{{{RDF}}}about" in opening[0].attrib):
-            from skillglue.formats import rdf
+            from skillglue.formats.rdf import syntaxes
 
-            triples = rdf.from_xml(document, opening[0], self._base(document.name), self.keep_graphs)
+            triples = syntaxes.from_xml(document, opening[0], self._base(document.name), self.keep_graphs)
             return self._interpret(triples, document.name)
         if "lom" in names or names[:1] == ["oai-pmh"] or (names[:1] == ["record"] and "general" in names):
-            from skillglue.formats import lom
+            from skillglue.formats.objects import lom
 
             return lom.read(document)
         if document.suffix in ONTOLOGY_SUFFIXES or (not opening and document.suffix == ".xml"):
@@ -108,7 +108,8 @@ class Reader:
         value = parse_json(document)
         if case.is_package(value):
             return case.read(document, value)
-        from skillglue.formats import jsonld, schemaorg
+        from skillglue.formats.objects import schemaorg
+        from skillglue.formats.rdf import jsonld
 
         value = jsonld.from_rdf_json(value) or value
         if schemaorg.holds_objects(value):
@@ -127,7 +128,7 @@ class Reader:
         return replace(source, findings=[*findings, *source.findings])
 
     def _interpret(self, triples: "Triples", name: str) -> Source:
-        from skillglue.formats.ontology import interpret
+        from skillglue.formats.rdf.ontology import interpret
 
         source = interpret(triples, name)
         if properties := set(triples.typed(PROPERTY_TYPES)):

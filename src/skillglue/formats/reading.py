@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.object_ids import with_distinct_ids
+from skillglue.formats.objects.ids import with_distinct_ids
+from skillglue.formats.rdf.triples import Triples
 from skillglue.formats.reader import Reader
-from skillglue.formats.triples import Triples
 from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
 
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats.answer_sheet import AnswerSheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.learners.arrays import Flags
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from fastapi import Query, Request, Response
 
 from skillglue.catalog import Catalog
-from skillglue.formats import writing
+from skillglue.formats.objects import writing
 from skillglue.model import LearningObject, LimitError
 from skillglue.render import payloads, shapes
 from skillglue.service import bodies, limits

@@ -7,9 +7,9 @@ from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
-from skillglue.formats import headings
 from skillglue.formats.document import Document
-from skillglue.formats.table import read_table
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.table import read_table
 from skillglue.knowledge.walks import cycles, reach
 from skillglue.model import InputError, Location
 from skillglue.spaces.labels import listed

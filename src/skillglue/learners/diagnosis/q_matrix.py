@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats import skill_table
-from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.formats.document import Document
+from skillglue.formats.tables import skill_table
 from skillglue.learners.diagnosis.prerequisites import skill_name
 from skillglue.learners.item_columns import numbered, with_items
 from skillglue.model import Finding, InputError, Severity

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skillglue.catalog import Catalog
-from skillglue.formats.answer_sheet import AnswerSheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.learners.arrays import Floats, Indices
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import fit_findings, require_answers

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from skillglue.formats.scores import score_of
+from skillglue.formats.answers.scores import score_of
 from skillglue.learners.arrays import Floats, softplus
 from skillglue.learners.irt.ability import Ability, Items
 from skillglue.learners.irt.calibration import lattice

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from skillglue.formats.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.learners.arrays import logistic
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from skillglue.formats.answer_log import AnswerLog
-from skillglue.formats.coded_columns import recoded
+from skillglue.formats.answers.answer_log import AnswerLog
+from skillglue.formats.answers.coded_columns import recoded
 from skillglue.learners.tracing.result import LearnerTrace
 from skillglue.model import Finding, Location, Severity, UnknownNameError
 

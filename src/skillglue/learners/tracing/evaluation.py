@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from skillglue.formats.answer_log import read_answer_log
-from skillglue.formats.scores import UNSCORED
+from skillglue.formats.answers.answer_log import read_answer_log
+from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats
 from skillglue.model import InputError
 

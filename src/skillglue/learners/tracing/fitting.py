@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats.answer_log import CORRECT, AnswerLog, read_answer_log
-from skillglue.formats.scores import UNSCORED
+from skillglue.formats.answers.answer_log import CORRECT, AnswerLog, read_answer_log
+from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import log_odds
 from skillglue.learners.ascent import MAX_ITERATIONS, TOLERANCE, Ascent, Progress
 from skillglue.learners.tracing.chain_calibration import calibrate_chain

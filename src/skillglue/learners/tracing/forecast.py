@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skillglue.formats.answer_log import AnswerLog, numbers_in
-from skillglue.formats.coded_columns import Coded
+from skillglue.formats.answers.answer_log import AnswerLog, numbers_in
+from skillglue.formats.answers.coded_columns import Coded
 from skillglue.learners.arrays import Floats, Indices, log_odds, logistic
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.histories import Histories

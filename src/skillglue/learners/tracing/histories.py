@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from skillglue.formats.answer_log import AnswerLog
-from skillglue.formats.coded_columns import Coded
-from skillglue.formats.scores import UNSCORED
-from skillglue.formats.timestamps import DAY
+from skillglue.formats.answers.answer_log import AnswerLog
+from skillglue.formats.answers.coded_columns import Coded
+from skillglue.formats.answers.scores import UNSCORED
+from skillglue.formats.answers.timestamps import DAY
 from skillglue.learners.arrays import Flags, Floats, Indices
 from skillglue.learners.tracing.scans import running_sums
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.formats.coded_columns import Coded
+from skillglue.formats.answers.coded_columns import Coded
 from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, logistic
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.parameters import DOUBT

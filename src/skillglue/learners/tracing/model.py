@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from skillglue.formats.answer_log import AnswerLog, read_answer_log
+from skillglue.formats.answers.answer_log import AnswerLog, read_answer_log
 from skillglue.learners.arrays import EDGE, Floats
 from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag
 from skillglue.learners.tracing.forecast import Context, Forecast

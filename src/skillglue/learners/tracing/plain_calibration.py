@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.formats.answer_log import AnswerLog
-from skillglue.formats.scores import UNSCORED
+from skillglue.formats.answers.answer_log import AnswerLog
+from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats, Indices
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.answer_runs import AnswerRuns, Moments, answer_runs

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skillglue.formats.timestamps import DAY
+from skillglue.formats.answers.timestamps import DAY
 from skillglue.learners.arrays import Floats, log_odds
 from skillglue.learners.tracing.histories import Histories, History
 from skillglue.learners.tracing.mastery_chain import Mastery

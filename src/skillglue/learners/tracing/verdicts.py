@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from skillglue.formats.answer_log import AnswerLog
-from skillglue.formats.coded_columns import lookalikes
-from skillglue.formats.scores import UNSCORED
-from skillglue.formats.timestamps import DAY, moment
+from skillglue.formats.answers.answer_log import AnswerLog
+from skillglue.formats.answers.coded_columns import lookalikes
+from skillglue.formats.answers.scores import UNSCORED
+from skillglue.formats.answers.timestamps import DAY, moment
 from skillglue.learners.arrays import EDGE, Floats, Indices
 from skillglue.learners.status import KNOWN_AT, Status
 from skillglue.learners.tracing.classes import as_classes, class_knows

@@ -1,0 +1,1 @@
+"""Learners' answers, as logs and as sheets."""

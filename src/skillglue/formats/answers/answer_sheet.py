@@ -1,0 +1,243 @@
+"""A class's answers as learners by items, from a wide table, a long log or an array."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skillglue.formats.answers import answer_log
+from skillglue.formats.answers.answer_log import AnswerLog, log_in
+from skillglue.formats.answers.coded_columns import TypedColumn, coded, lookalikes, table_rows, typed_table
+from skillglue.formats.answers.scores import UNSCORED, column_scores, has_a_score, holds_scores
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.headings import normalise
+from skillglue.formats.tables.table import MAX_CELLS, Table
+from skillglue.model import Finding, InputError, LimitError, Location, Severity
+
+_LEARNER = (*answer_log.LEARNER, "id", "examinee", "candidate", "name", "full name", "email", "email address")
+# Columns about the learner or the whole test, which may well hold nothing but 0 and 1.
+_NOT_ITEMS = frozenset(
+    map(
+        normalise,
+        (
+            *(*_LEARNER, "", "first name", "last name", "surname", "no", "nr", "number", "#", "index", "row"),
+            *("group", "class", "section", "cohort", "school", "teacher", "gender", "sex", "age", "grade"),
+            *("total", "total score", "sum", "score", "points", "percent", "percentage", "%", "mean"),
+            *("average", "passed", "absent", "date", "time", "timestamp", "notes", "comment", "comments"),
+        ),
+    )
+)
+_TOTALS = frozenset(map(normalise, ("total", "totals", "class total", "average", "class average", "mean")))
+_ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerSheet:
+    learners: tuple[str, ...]  # numbered from 1 where they have no names
+    items: tuple[str, ...]  # an array's columns are numbered from 0
+    scores: NDArray[np.int8] = field(repr=False)  # 1, 0 or UNSCORED
+    location: Location
+    layout: str = "wide"  # or "array", whose items have only an order, or "log", whose items have none
+    skills: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # by item, from a log
+    findings: tuple[Finding, ...] = ()
+
+
+def read_answer_sheet(source: Any, items: Collection[str] = ()) -> AnswerSheet:
+    """Read a path, a data frame, an array, a list of rows, or each learner's mapping of items to answers.
+
+    A column named in `items` is an item whatever its heading suggests.
+    """
+    if isinstance(source, AnswerSheet):
+        return source
+    if isinstance(source, AnswerLog):
+        return _from_log(source)
+    if _has_no_headings(source):
+        return _from_array(source)
+    if isinstance(source, Mapping) and all(isinstance(row, Mapping) for row in source.values()):
+        source = [{"learner_id": learner, **row} for learner, row in source.items()]
+    table = typed_table(source, {0: ()})
+    if not len(table):
+        raise InputError("it has no rows. Give a row for each learner.", table.location())
+    return _from_log(_as_log(table)) if _is_log(table) else _from_table(_with_row_names(table, source), items)
+
+
+def _has_no_headings(source: Any) -> bool:
+    if isinstance(source, np.ndarray):
+        return not source.dtype.names
+    return isinstance(source, list | tuple) and not any(
+        isinstance(row, Mapping) or hasattr(row, "_asdict") for row in source[:1]
+    )
+
+
+def _from_array(source: Any) -> AnswerSheet:
+    place = Location("the answers")
+    try:
+        cells = np.ma.filled(source.astype(float), np.nan) if np.ma.isMA(source) else np.asarray(source)
+    except ValueError:
+        raise InputError("the rows differ in length. Put None for a missing answer.", place) from None
+    if cells.ndim != 2 or not cells.size:
+        raise InputError(f"their shape is {cells.shape}. Give a row of answers for each learner.", place)
+    items, rows = tuple(map(str, range(cells.shape[1]))), range(1, len(cells) + 1)
+    if cells.dtype.kind in "biuf" and ((cells == 1) | (cells == 0) | (missing := np.isnan(cells))).all():
+        scores = (cells == 1).astype(np.int8) - missing
+    else:
+        table = Table(place.file, items, [TypedColumn(column) for column in cells.T], rows, header_row=0)
+        scores = _item_scores(table, range(len(items)))
+    return AnswerSheet(tuple(map(str, rows)), items, scores, place, "array")
+
+
+def _item_scores(table: Table, columns: Sequence[int]) -> NDArray[np.int8]:
+    return np.ascontiguousarray(np.array([column_scores(table, column) for column in columns]).T)
+
+
+def _with_row_names(table: Table, source: Any) -> Table:
+    """A data frame's index holds no answers. It names the rows, unless it only counts them."""
+    index = getattr(source, "index", None)
+    if index is None or not hasattr(index, "nlevels"):
+        return table
+    own = slice(len(table.header) - len(source.columns), None)
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    counts = type(index).__name__ == "RangeIndex" and index.name is None
+    names = [] if counts else [TypedColumn(level) for level in levels if level.is_unique][-1:]
+    heading = str(index.name) if normalise(str(index.name)) in _ROW_HEADINGS else ""
+    return replace(
+        table, header=(heading,) * len(names) + table.header[own], columns=[*names, *table.columns[own]]
+    )
+
+
+def _is_log(table: Table) -> bool:
+    # A wide table may well have the columns "class" and "score" beside its items.
+    subjects = [name for name in (*answer_log.ITEM, *answer_log.SKILL) if name != "class"]
+    return table.has(*subjects) and table.has(*answer_log.CORRECT)
+
+
+def _as_log(table: Table) -> AnswerLog:
+    """Here a log needs no skills, as a Q-matrix may give them."""
+    if not table.has(*answer_log.SKILL):
+        table = replace(
+            table, header=(*table.header, "skill_id"), columns=[*table.columns, [""] * len(table)]
+        )
+    return log_in(table)
+
+
+def _from_log(log: AnswerLog) -> AnswerSheet:
+    """Only a learner's first scored answer to an item counts, since later ones follow feedback."""
+    place = log.table.location()._replace(row=None)
+    order = log.sorted_by(log.learners.codes)
+    order = order[log.correct[order] != UNSCORED]
+    names, item = _logged_items(log, order)
+    learners = log.learners.names
+    if len(learners) * len(names) > MAX_CELLS:
+        raise LimitError(
+            f"{len(learners):,} learners by {len(names):,} items pass the limit of {MAX_CELLS:,} cells. "
+            "Give the answers to fewer items at a time.",
+            place,
+        )
+    cell = log.learners.codes[order] * len(names) + item
+    cells, first = np.unique(cell, return_index=True)
+    scores = np.full(len(learners) * len(names), UNSCORED, np.int8)
+    scores[cells] = log.correct[order[first]]
+    skills: dict[str, tuple[str, ...]] = {}
+    for pair in np.unique(item * len(log.skills.names) + log.skills.codes[order]).tolist():
+        index, code = divmod(pair, len(log.skills.names))
+        if skill := log.skills.names[code]:
+            skills[names[index]] = (*skills.get(names[index], ()), skill)
+    findings = log.findings
+    if repeats := len(order) - len(np.unique(cell * len(log.skills.names) + log.skills.codes[order])):
+        message = (
+            f"{repeats:,} of the answers repeat a learner's item, and only the first counts. "
+            "To follow learning over time, use knowledge tracing."
+        )
+        findings.append(Finding("repeated-answer", Severity.WARNING, message, place))
+    shape = len(learners), len(names)
+    return AnswerSheet(learners, names, scores.reshape(shape), place, "log", skills, tuple(findings))
+
+
+def _logged_items(log: AnswerLog, order: NDArray[np.intp]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+    """The item of each row in `order`. A learner's third answer on a skill, with no item, is "skill #3"."""
+    items = log.items
+    if items is not None and items.names[0]:
+        return items.names, items.codes[order]
+    tries: Counter[tuple[int, int]] = Counter()
+    cells = [items.names[code] for code in items.codes[order]] if items else [""] * len(order)
+    for index, key in enumerate(
+        zip(*(c.codes[order].tolist() for c in (log.learners, log.skills)), strict=True)
+    ):
+        if not cells[index]:
+            if not (skill := log.skills.names[key[1]]):
+                message = "the row has no item and no skill. Fill one in, or remove the row."
+                raise InputError(message, log.table.location(int(order[index])))
+            tries[key] += 1
+            cells[index] = f"{skill} #{tries[key]}"
+    codes, names = coded(cells)
+    return names, codes
+
+
+def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
+    place = table.location()._replace(row=None)
+    turned = normalise(table.header[0]) in headings.ITEM and not holds_scores(table.columns[0])
+    names = 0 if turned else _name_column(table, wanted)
+    table = table if names is None else _without_totals(table, names)
+    columns, skipped = list[int](), list[int]()
+    for column, heading in enumerate(table.header):
+        if column == names or (heading not in wanted and normalise(heading) in _NOT_ITEMS):
+            continue
+        (columns if heading in wanted or _is_item(table, column) else skipped).append(column)
+    if not columns:
+        message = f"no column holds answers, of {table.describe_header()}. Write 1 for right and 0 for wrong."
+        raise InputError(message, table.location())
+    header = tuple(table.header[column] for column in columns)
+    if len(set(header)) < len(header):
+        message = f'several columns are called "{Counter(header).most_common(1)[0][0]}".'
+        raise InputError(f"{message} Start with a header row that names each item once.", table.location())
+    findings = []
+    if skipped:
+        shown = ", ".join(f'"{table.header[column]}"' for column in skipped)
+        message = f"these columns hold no 1 or 0, and were left out: {shown}."
+        findings.append(Finding("column-without-answers", Severity.WARNING, message, table.location()))
+    rows, scores = _row_names(table, names), _item_scores(table, columns)
+    if turned:
+        rows, header, scores = header, rows, np.ascontiguousarray(scores.T)
+    return AnswerSheet(
+        rows, header, scores, place, findings=(*findings, *lookalikes(rows, "learners", place))
+    )
+
+
+def _without_totals(table: Table, names: int) -> Table:
+    """The rows that sum up a mark book come last."""
+    end = len(table)
+    while end > 1 and normalise(table.columns[names][end - 1]) in _TOTALS:
+        end -= 1
+    return table if end == len(table) else table_rows(table, np.arange(end))
+
+
+def _name_column(table: Table, wanted: Collection[str]) -> int | None:
+    column = table.find(*_LEARNER)
+    if column is not None and table.header[column] not in wanted:
+        return column
+    if table.header[0] in wanted:
+        return None
+    # An item's column, even with a slip of the pen in it, repeats its values.
+    distinct = len(coded(table.columns[0]).names) == len(table)
+    return 0 if distinct and (len(table) > 4 or not table.header[0] or not _is_item(table, 0)) else None
+
+
+def _row_names(table: Table, column: int | None) -> tuple[str, ...]:
+    if column is None:
+        return tuple(map(str, range(1, len(table) + 1)))
+    names, first = tuple(table.columns[column]), dict[str, int]()
+    for row, name in enumerate(names):
+        if not name:
+            raise table.error(row, column, "the name is missing. Fill it in, or remove the row.")
+        if first.setdefault(name, row) != row:
+            message = f'"{name}" is also in row {table.row_numbers[first[name]]}. Give each row its own name.'
+            raise table.error(row, column, message)
+    return names
+
+
+def _is_item(table: Table, column: int) -> bool:
+    """An empty column is an item that nobody answered. Scores among other cells are a mistake to report."""
+    return holds_scores(table.columns[column]) or has_a_score(table.columns[column])

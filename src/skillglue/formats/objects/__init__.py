@@ -1,0 +1,1 @@
+"""Descriptions of learning objects, read and written: LOM, schema.org and the project's vocabulary."""

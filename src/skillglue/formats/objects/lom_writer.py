@@ -1,0 +1,113 @@
+"""A learning object as IEEE LOM XML that the strict schema accepts, so with no foreign elements."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+from lxml.builder import ElementMaker
+
+from skillglue.formats.objects import exact_values, lom, vcards
+from skillglue.formats.objects.ages import age_text
+from skillglue.formats.objects.durations import iso_duration
+from skillglue.formats.objects.elements import Element
+from skillglue.formats.objects.fields import decode_name, encode_name, printable
+from skillglue.formats.objects.notes import Notes
+from skillglue.model import LearningObject, Location, Metadata
+
+_LOM = "http://ltsc.ieee.org/xsd/LOM"
+_LANGUAGE = re.compile("[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
+_E = ElementMaker(namespace=_LOM, nsmap={None: _LOM})
+
+
+def serialise(described: LearningObject) -> bytes:
+    metadata = described.metadata
+    sections = [
+        _E.general(*_general(described)),
+        _E.lifeCycle(*_contributions(metadata)),
+        _E.metaMetadata(_E.metadataSchema("LOMv1.0")),
+        _E.technical(
+            *(_E.format(printable(media_type)) for media_type in metadata.formats),
+            *([_E.location(printable(metadata.url))] if metadata.url else []),
+        ),
+        _E.educational(*_educational(described)),
+        _E.rights(*_strings("description", "; ".join(metadata.licences))),
+        *(
+            _E.relation(
+                _term("kind", "haspart"), _E.resource(_identifier(name), *_strings("description", title))
+            )
+            for name, title in metadata.parts
+        ),
+        *_classifications(described),
+    ]
+    root = _E.lom(*(section for section in sections if len(section)))
+    if exact := exact_values.differences(described, lom.read_record(root, Location(""), Notes())):
+        root.append(
+            _E.annotation(_E.description(_E.string(json.dumps(exact), language=lom.EXTENSION_LANGUAGE)))
+        )
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _strings(name: str, *texts: str) -> list[Element]:
+    return [_E(name, _E.string(printable(text))) for text in texts if text]
+
+
+def _term(name: str, value: str) -> Element:
+    return _E(name, _E.source("LOMv1.0"), _E.value(value))
+
+
+def _name(name: str) -> str:
+    return name if decode_name(name) == name else encode_name(name)
+
+
+def _identifier(name: str) -> Element:
+    written = _name(name)
+    catalog = "URI" if re.match(r"urn:|[a-z]+://", written) else "local"
+    return _E.identifier(_E.catalog(catalog), _E.entry(written))
+
+
+def _general(described: LearningObject) -> Iterable[Element]:
+    metadata = described.metadata
+    yield _identifier(described.id)
+    yield from _strings("title", described.title)
+    yield from (_E.language(code) for code in metadata.languages if _LANGUAGE.fullmatch(code))
+    yield from _strings("description", metadata.description)
+    yield from _strings("keyword", *metadata.keywords)
+    if metadata.parts:
+        yield _term("structure", "linear")
+
+
+def _contributions(metadata: Metadata) -> Iterable[Element]:
+    for contributor in metadata.contributors:
+        role = contributor.role if contributor.role in lom.ROLES else "unknown"
+        yield _E.contribute(_term("role", role), _E.entity(vcards.card(contributor)))
+
+
+def _educational(described: LearningObject) -> Iterable[Element]:
+    metadata = described.metadata
+    if metadata.ages:
+        yield from _strings("typicalAgeRange", age_text(metadata.ages))
+    if metadata.difficulty:
+        yield _term("difficulty", metadata.difficulty)
+    if described.minutes is not None:
+        caveat = "At least this long: some parts state no study time." if metadata.minutes_incomplete else ""
+        duration = _E.duration(iso_duration(described.minutes))
+        yield _E.typicalLearningTime(duration, *_strings("description", caveat))
+
+
+def _classifications(described: LearningObject) -> Iterable[Element]:
+    def classification(purpose: str, names: Iterable[str], *remarks: Element) -> Element:
+        taxa = (
+            _E.taxon(_E.id(_name(name)), *_strings("entry", described.labels.get(name, ""))) for name in names
+        )
+        return _E.classification(_term("purpose", purpose), *map(_E.taxonPath, taxa), *remarks)
+
+    for choice in described.requires:
+        remarks = [*_strings("description", "Any one of these is enough."), *_strings("keyword", lom.ANY_OF)]
+        yield classification("prerequisite", choice, *(remarks if len(choice) > 1 else ()))
+    if not described.requires:
+        yield classification("prerequisite", (), *_strings("description", "None"))
+    if described.teaches:
+        yield classification("educational objective", described.teaches)
+    for level in described.metadata.levels:
+        yield classification("educational level", (), *_strings("description", level))

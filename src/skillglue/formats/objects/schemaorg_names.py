@@ -1,0 +1,93 @@
+"""What a schema.org node stands for: a learning object, a class, or a course that must come first."""
+
+from collections import defaultdict
+
+from skillglue.formats.objects.fields import NAMESPACE as SG
+from skillglue.formats.objects.fields import PLAIN_NAME, decode_name, distinct, one_line
+from skillglue.formats.objects.linked_nodes import Node
+from skillglue.model import COMPLETED, Tag
+
+_LEARNING_TYPES = {"LearningResource", "Course", "TrainingMaterial", "Quiz", "Syllabus"}
+WORK_TYPES = {
+    *("CreativeWork", "Article", "Book", "Chapter", "VideoObject", "AudioObject", "DigitalDocument"),
+    *("PresentationDigitalDocument", "HowTo", "CourseInstance", "EducationEvent"),
+}
+REQUIRES = ("competencyRequired", "coursePrerequisites", "programPrerequisites")
+_EDUCATIONAL = {*REQUIRES, "teaches", "assesses", "educationalAlignment", "learningResourceType"}
+
+
+def is_object(node: Node) -> bool:
+    if node.types & _LEARNING_TYPES:
+        return True
+    return bool((node.types or node.in_schema_context) and _EDUCATIONAL.intersection(node.properties))
+
+
+def texts(node: Node, *names: str) -> tuple[str, ...]:
+    """Values that are meant as words, so a node's label comes before its address."""
+    return distinct(
+        one_line(value if isinstance(value, str) else value.label or value.iri or value.text("url"))
+        for value in node.values(*names)
+    )
+
+
+def addresses(node: Node, *names: str) -> tuple[str, ...]:
+    return distinct(
+        one_line(value if isinstance(value, str) else value.iri or value.text("url", "value") or value.label)
+        for value in node.values(*names)
+    )
+
+
+def _stated_id(node: Node) -> str:
+    return decode_name(node.text(SG + "id") or node.iri)
+
+
+def object_id(node: Node) -> str:
+    return _stated_id(node) or next(iter(addresses(node, "url", "identifier")), "") or node.label
+
+
+class Names:
+    """Turns mentions into tags, knowing what else the file holds."""
+
+    def __init__(self, objects: list[Node], everything: list[Node]) -> None:
+        self._objects: defaultdict[str, set[str]] = defaultdict(set)
+        for node in objects:
+            for name in distinct((node.iri, node.label, *addresses(node, "url", "identifier"))):
+                self._objects[name].add(object_id(node))
+        self._terms: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+        for node in everything:
+            if (address := node.text("targetUrl", "url")) and (node.label or node.text("termCode")):
+                self._terms[address].add((node.text("termCode"), node.label))
+
+    def term(self, value: Node | str) -> Tag | None:
+        if isinstance(value, str):
+            return Tag(name) if (name := decode_name(value)) else None
+        # An address that several terms share is their framework's page, and would make them one class.
+        address = value.text("targetUrl", "url") or next(iter(addresses(value, "targetUrl", "url")), "")
+        frameworks = addresses(value, "inDefinedTermSet", "educationalFramework")
+        if address in frameworks or self._is_shared(address):
+            address = ""
+        code = value.text("termCode", "identifier")
+        label = value.label or one_line(value.text("targetDescription", "description"))
+        name = (value.iri if "AlignmentObject" not in value.types else "") and _stated_id(value)
+        name = name or decode_name(address or code) or label or _stated_id(value)
+        return Tag(name, "" if label == name else label) if name else None
+
+    def _is_shared(self, address: str) -> bool:
+        terms = self._terms.get(address, ())
+        return len(terms) > 1 and (len(terms) > 8 or len({code or label for code, label in terms}) > 1)
+
+    def requirement(self, value: Node | str, own_id: str) -> Tag | None:
+        """A class, or the completion of another course."""
+        if isinstance(value, str):
+            name, label = decode_name(value), ""
+            is_course = "://" in name and name in self._objects
+        else:
+            name, label = object_id(value), value.label
+            is_course = is_object(value) or bool(value.types & WORK_TYPES)
+            is_course |= not value.types and "://" in name and name in self._objects
+            is_course &= not value.iri.startswith(PLAIN_NAME)  # a table's class may share an object's id
+        known = self._objects.get(name, ())
+        course = next(iter(known)) if len(known) == 1 else name
+        return (
+            Tag(COMPLETED + course, label) if is_course and course not in ("", own_id) else self.term(value)
+        )

@@ -1,0 +1,105 @@
+"""A learning object as schema.org JSON-LD that fits AMB (Allgemeines Metadatenprofil, 2023-10-19)."""
+
+import json
+import re
+from itertools import chain
+from typing import Any
+from urllib.parse import quote
+
+from skillglue.formats.document import Document
+from skillglue.formats.objects import exact_values, schemaorg
+from skillglue.formats.objects.ages import age_text
+from skillglue.formats.objects.durations import iso_duration
+from skillglue.formats.objects.fields import NAMESPACE, decode_name, distinct, encode_name
+from skillglue.model import LearningObject, Metadata
+
+_CONTEXT = "https://w3id.org/kim/amb/context.jsonld"
+_CHARACTER = r"(?:[-\w.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
+# A subset of RFC 3986, which leaves out what a JSON-LD processor could take for a prefixed name.
+_URI = re.compile(
+    rf"(?:[a-z][a-z0-9+.-]*://[-\w.]+(?::[0-9]+)?(?=[/?#]|$)|(?:urn|tag|info|doi):(?=\w))"
+    rf"{_CHARACTER}*(?:#{_CHARACTER}*)?",
+    re.ASCII,
+)
+_LICENCE = re.compile(
+    r"https?://(?:creativecommons\.org/(?:licen[sc]es|publicdomain)/|www\.(?:gnu|apache)\.org/licenses/"
+    r"|opensource\.org/licenses/MIT|www\.opensource\.org/licenses/BSD)[-\w./]*",
+    re.ASCII,
+)
+_LANGUAGES = frozenset(  # ISO 639-1, the only codes that AMB allows
+    re.findall(
+        r"\w+",
+        """aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
+        dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig
+        ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv mg mh
+        mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm rn ro ru
+        rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti tk tl tn to tr ts tt tw ty ug
+        uk ur uz ve vi vo wa wo xh yi yo za zh zu""",
+    )
+)
+_PROPERTY_OF_ROLE = {"author": "creator", "publisher": "publisher", "editor": "editor"}
+
+
+def serialise(described: LearningObject) -> bytes:
+    metadata = described.metadata
+    codes = (re.split("[-_]", language)[0].lower() for language in metadata.languages)
+    languages = distinct(code for code in codes if code in _LANGUAGES)
+    language = languages[0] if languages else "en"  # AMB demands one for the texts
+
+    def term(name: str) -> dict[str, Any]:
+        label = described.labels.get(name)
+        return _reference(name) | ({"prefLabel": {language: label}} if label else {})
+
+    optional = {
+        "teaches": [term(name) for name in described.teaches],
+        "skillglue:requires": any(choice[1:] for choice in described.requires)
+        and [{"skillglue:anyOf": [term(name) for name in choice]} for choice in described.requires],
+        "timeRequired": described.minutes is not None and iso_duration(described.minutes),
+        "inLanguage": list(languages),
+        **_description(metadata),
+    }
+    node = {
+        "@context": [_CONTEXT, {"@language": language, "skillglue": NAMESPACE}],
+        **_reference(described.id),
+        "type": ["LearningResource"],
+        "name": described.title or described.id,
+        "competencyRequired": [term(name) for name in distinct(chain(*described.requires))],
+        **{key: value for key, value in optional.items() if value},
+    }
+    (stated,) = schemaorg.read(Document("", b""), node).objects
+    if exact := exact_values.differences(described, stated):
+        node["skillglue:exact"] = {"@type": "@json", "@value": exact}
+    return json.dumps(node, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _reference(name: str) -> dict[str, str]:
+    """AMB needs a URI. An IRI is percent-encoded, with the original beside it; other text gets a URN."""
+    uri = quote(name, safe="%/:?#[]@!$&'()*+,;=")
+    if decode_name(name) != name or not _URI.fullmatch(uri):
+        return {"id": encode_name(name)}
+    return {"id": uri} | ({"skillglue:id": name} if uri != name else {})
+
+
+def _description(metadata: Metadata) -> dict[str, Any]:
+    # `license` holds one licence for the whole, so it would misstate a whole whose parts differ.
+    sole = len(metadata.licences) == 1 and _LICENCE.fullmatch(metadata.licences[0])
+    fields: dict[str, Any] = {
+        "skillglue:minutesIncomplete": metadata.minutes_incomplete,
+        "description": metadata.description,
+        "url": metadata.url,
+        "keywords": list(metadata.keywords),
+        "encodingFormat": list(metadata.formats),
+        "typicalAgeRange": metadata.ages and age_text(metadata.ages),
+        "skillglue:difficulty": metadata.difficulty,
+        "skillglue:level": list(metadata.levels),
+        "license": sole and {"id": metadata.licences[0]},
+        "skillglue:licence": not sole and list(metadata.licences),
+        "hasPart": [
+            _reference(name) | ({"name": title} if title else {}) | {"position": position}
+            for position, (name, title) in enumerate(metadata.parts, 1)
+        ],
+    }
+    for name, role, organisation in metadata.contributors:
+        entry = {"type": "Organization" if organisation else "Person", "name": name}
+        fields.setdefault(_PROPERTY_OF_ROLE.get(role, "contributor"), []).append(entry)
+    return fields

@@ -1,0 +1,84 @@
+"""A learning object as Turtle in the project's vocabulary."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import chain
+from typing import TypeAlias
+
+from pyoxigraph import Literal, NamedNode
+
+from skillglue.formats.objects.fields import NAMESPACE, decode_name, distinct, encode_name
+from skillglue.model import LearningObject, Metadata
+
+_Pair: TypeAlias = tuple[str, str]  # a property's local name, and its value in Turtle
+
+
+def serialise(described: LearningObject) -> bytes:
+    pairs = chain(_competencies(described), _description(described.metadata), _entries(described.metadata))
+    lines = [
+        f"{_iri(described.id)} a sg:LearningObject",
+        *(f"    sg:{term} {value}" for term, value in pairs),
+    ]
+    labels = [
+        f"{_iri(name)} sg:label {Literal(label)} .\n"
+        for name in distinct(chain(*described.requires, described.teaches))
+        if (label := described.labels.get(name))
+    ]
+    blocks = [f"@prefix sg: <{NAMESPACE}> .\n", " ;\n".join(lines) + " .\n", "".join(labels)]
+    return "\n".join(filter(None, blocks)).encode()
+
+
+def _iri(name: str) -> str:
+    try:
+        return str(NamedNode(name if decode_name(name) == name else encode_name(name)))
+    except ValueError:
+        return str(NamedNode(encode_name(name)))
+
+
+def _texts(term: str, *texts: str) -> list[_Pair]:
+    return [(term, str(Literal(text))) for text in texts if text]
+
+
+def _blank(pairs: Iterable[_Pair]) -> str:
+    return "[ " + " ; ".join(f"sg:{term} {value}" for term, value in pairs) + " ]"
+
+
+def _competencies(described: LearningObject) -> Iterator[_Pair]:
+    yield from _texts("title", described.title)
+    for choice in described.requires:
+        yield "requires", _blank([("anyOf", ", ".join(map(_iri, choice)))]) if choice[1:] else _iri(choice[0])
+    if not described.requires:
+        yield "requiresNothing", "true"
+    yield from (("teaches", _iri(name)) for name in described.teaches)
+    if described.minutes is not None:
+        yield "minutes", f"{Decimal(str(described.minutes)):f}"
+
+
+def _description(metadata: Metadata) -> Iterator[_Pair]:
+    if metadata.minutes_incomplete:
+        yield "minutesIncomplete", "true"
+    yield from _texts("description", metadata.description)
+    yield from _texts("url", metadata.url)
+    yield from _texts("language", *metadata.languages)
+    yield from _texts("keyword", *metadata.keywords)
+    yield from _texts("format", *metadata.formats)
+    yield from _texts("difficulty", metadata.difficulty)
+    yield from _texts("level", *metadata.levels)
+    yield from _texts("licence", *metadata.licences)
+    for term, age in zip(("youngest", "oldest"), metadata.ages or (None, None), strict=True):
+        if age is not None:
+            yield term, str(age)
+
+
+def _entries(metadata: Metadata) -> Iterator[_Pair]:
+    ordered = {
+        "contributor": [
+            [*_texts("name", name), *_texts("role", role), ("organisation", str(organisation).lower())]
+            for name, role, organisation in metadata.contributors
+        ],
+        "part": [[("object", _iri(name)), *_texts("label", title)] for name, title in metadata.parts],
+        "field": [[*_texts("name", name), *_texts("value", value)] for name, value in metadata.other],
+    }
+    for term, entries in ordered.items():
+        for position, pairs in enumerate(entries, 1):
+            yield term, _blank([("position", str(position)), *pairs])

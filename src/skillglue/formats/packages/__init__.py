@@ -1,0 +1,1 @@
+"""SCORM and Common Cartridge content packages."""

@@ -1,0 +1,192 @@
+"""The item tree of an IMS content package's manifest, with the metadata that each item points to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from skillglue.formats.objects import lom
+from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
+from skillglue.formats.objects.fields import one_line
+from skillglue.formats.objects.ids import renamed_duplicate
+from skillglue.formats.objects.notes import Notes
+from skillglue.formats.packages.package_files import PackageFiles
+from skillglue.model import Finding, InputError, Location, ObjectRecord, Severity
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    id: str
+    title: str
+    element: Element
+    location: Location
+    parent: "Item | None"
+    records: list[ObjectRecord]  # metadata on the item, which for a container describes all that is in it
+    content: list[ObjectRecord] | None = None  # metadata on its resource; None if it delivers nothing
+    # Its own content and its descendants' are Manifest.contents[start:stop].
+    start: int = 0
+    stop: int = 0
+    items: list["Item"] = field(default_factory=list)
+
+
+class Manifest:
+    """The default organisation as a tree, whose root stands for the whole package."""
+
+    def __init__(self, files: PackageFiles, notes: Notes) -> None:
+        self._files, self._notes = files, notes
+        root = files.manifest
+        self._resources = {
+            attribute(entry, "identifier"): entry
+            for entry in root.iter("{*}resource")
+            if folded_name(next(entry.iterancestors()).tag) == "resources"
+        }
+        self._inner = {attribute(inner, "identifier"): inner for inner in root.iterdescendants("{*}manifest")}
+        self._described: dict[Element, list[ObjectRecord]] = {}
+        self._files_read: dict[str, list[ObjectRecord]] = {}
+        self.contents: list[Item] = []  # the items that deliver something, in order
+        self.by_id: dict[str, Item] = {}
+        self.root = self._walk(root)
+        self._withhold_shared_teaching()
+        notes.skipped["resources that no item shows"] += len(self._resources) - len(self._described)
+        notes.skipped["inner manifests that no item shows"] += len(self._inner)
+        notes.skipped["metadata on single files"] += len(root.findall(".//{*}file/{*}metadata"))
+        notes.skipped["alignments to standards, which do not say that the standard is taught"] += sum(
+            1 for _ in root.iter("{*}labelledGUID")
+        )
+
+    def _at(self, element: Element) -> Location:
+        return self._files.location._replace(line=element.sourceline)
+
+    def _walk(self, manifest: Element) -> Item:
+        organisation = self._organisation(manifest)
+        holders = [manifest] if organisation is None else [organisation, manifest]
+        records = [record for holder in holders for record in self._records(holder)]
+        name = attribute(manifest, "identifier") or self._files.location.file
+        root = Item(name, _title(holders[0]), holders[0], self._at(manifest), None, records)
+        elements = children(*holders[:-1])["item"] or self._described_resources()
+        pending = [(root, iter(elements))]
+        while pending:
+            parent, rest = pending[-1]
+            if (element := next(rest, None)) is None:
+                parent.stop = len(self.contents)
+                pending.pop()
+            else:
+                item, inner = self._item(element, parent)
+                parent.items.append(item)
+                pending.append((item, iter(inner)))
+        return root
+
+    def _withhold_shared_teaching(self) -> None:
+        """Items that open one resource with different parameters may each show only a piece of it."""
+        showing = defaultdict(list)
+        for item in self.contents:
+            if reference := attribute(item.element, "identifierref"):
+                showing[reference].append(item)
+        for reference, items in showing.items():
+            records = items[0].content or []
+            ways = {attribute(item.element, "parameters") for item in items}
+            if len(ways) > 1 and any(record.teaches or record.minutes for record in records):
+                message = (
+                    f"{len(items)} items open the resource {reference!r} with different parameters, so none "
+                    "gets its competencies or study time. State those on each item."
+                )
+                self._notes.findings.append(
+                    Finding("shared-resource", Severity.WARNING, message, items[0].location)
+                )
+                for item in items:
+                    item.content = [record._replace(teaches=(), minutes=None) for record in records]
+
+    def _described_resources(self) -> list[Element]:
+        """A package with no items is a plain collection, of which those with metadata can be told apart."""
+        return [entry for entry in self._resources.values() if children(entry)["metadata"]]
+
+    def _organisation(self, manifest: Element) -> Element | None:
+        groups = children(manifest)["organizations"]
+        found = children(*groups)
+        organisations = found["organization"] + found["tableofcontents"]
+        if not organisations:
+            return None
+        self._notes.skipped["organisations other than the default"] += len(organisations) - 1
+        default = attribute(groups[0], "default")
+        named = [entry for entry in organisations if attribute(entry, "identifier") == default]
+        if default and not named:
+            self._dangling(f"the default organisation {default!r}", "so the first is read", groups[0])
+        return (named or organisations)[0]
+
+    def _item(self, element: Element, parent: Item) -> tuple[Item, list[Element]]:
+        is_resource = folded_name(element.tag) == "resource"
+        reference = attribute(element, "identifier" if is_resource else "identifierref")
+        title = _title(element)
+        name = self._free_id(attribute(element, "identifier") or reference or title or "item", element)
+        records = [] if is_resource else list(self._records(element))
+        item = Item(name, title, element, self._at(element), parent, records, start=len(self.contents))
+        self.by_id[name] = item
+        inner = children(element)["item"]
+        if reference and reference not in self._resources and reference in self._inner:
+            manifest = self._inner.pop(reference)
+            if (organisation := self._organisation(manifest)) is not None:
+                item.records += self._records(organisation)
+                inner += children(organisation)["item"]
+            item.records += self._records(manifest)
+        elif reference:
+            item.content = self._content(reference, element)
+            self.contents.append(item)
+        return item, inner
+
+    def _free_id(self, name: str, element: Element) -> str:
+        if name not in self.by_id:
+            return name
+        free = f"{name}#{len(self.by_id) + 1}"
+        self._notes.findings.append(renamed_duplicate(name, free, self._at(element)))
+        return free
+
+    def _content(self, reference: str, item: Element) -> list[ObjectRecord]:
+        resource = self._resources.get(reference)
+        if resource is None:
+            self._dangling(f"the resource {reference!r}", "so its metadata is unknown", item)
+            return []
+        if resource not in self._described:
+            self._described[resource] = list(self._records(resource))
+        return self._described[resource]
+
+    def _dangling(self, what: str, effect: str, element: Element) -> None:
+        message = f"{what} is not in the manifest, {effect}. Check the id."
+        self._notes.findings.append(
+            Finding("dangling-reference", Severity.WARNING, message, self._at(element))
+        )
+
+    def _records(self, holder: Element) -> Iterator[ObjectRecord]:
+        for metadata in children(holder)["metadata"]:
+            for element in lom.records_in(metadata):
+                yield lom.read_record(element, self._files.location, self._notes)
+            for pointer in children(metadata)["location"]:
+                if path := all_text(pointer).strip():
+                    yield from self._external(path, pointer)
+
+    def _external(self, path: str, pointer: Element) -> list[ObjectRecord]:
+        bases = [attribute(ancestor, "base") for ancestor in pointer.iterancestors()]
+        based = "".join(base.rstrip("/") + "/" for base in reversed(bases) if base) + path
+        if based not in self._files_read:
+            self._files_read[based] = self._read_file(based, path, pointer)
+        return self._files_read[based]
+
+    def _read_file(self, based: str, path: str, pointer: Element) -> list[ObjectRecord]:
+        fault = "is not in the package"
+        try:
+            for spelling in dict.fromkeys((based, path)):  # some tools ignore xml:base
+                if (root := self._files.xml(spelling)) is not None:
+                    location = self._files.location_of(spelling)
+                    if records := [lom.read_record(e, location, self._notes) for e in lom.records_in(root)]:
+                        return records
+                    fault = "holds no LOM record"
+        except InputError as error:
+            fault = f"cannot be read ({error})"
+        message = (
+            f"the metadata file {path!r} {fault}, so what it requires and teaches is unknown. Mend that."
+        )
+        self._notes.findings.append(Finding("missing-metadata", Severity.ERROR, message, self._at(pointer)))
+        self._notes.skipped["metadata files that are missing or unreadable"] += 1
+        return []
+
+
+def _title(element: Element) -> str:
+    return one_line(" ".join(map(all_text, children(element)["title"][:1]))) or attribute(element, "title")

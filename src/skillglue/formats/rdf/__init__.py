@@ -1,0 +1,1 @@
+"""Taxonomies and mappings in RDF, OWL/XML and the Alignment format."""

@@ -1,0 +1,126 @@
+"""RDF's syntaxes, and graphs that are already in memory, as Triples."""
+
+import io
+import re
+from typing import TYPE_CHECKING, Any
+
+from pyoxigraph import Literal, RdfFormat, Triple, parse
+
+from skillglue.formats.document import Document
+from skillglue.formats.markup import MAX_DEPTH, check_xml, local_name, parse_xml, too_deep, unicode_text
+from skillglue.formats.rdf.terms import RDF, TYPE, XML
+from skillglue.formats.rdf.triples import Triples
+from skillglue.model import InputError, Location
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+    from rdflib import Graph
+
+_DEEP_TRIPLE_TERM = rf"(?:\)>>(?:\s|#[^\r\n]*)*+){{{MAX_DEPTH + 1}}}"
+# Attributes that published files leave without a namespace, such as `lang` in ACM's classification.
+_UNQUALIFIED = {"lang": XML} | dict.fromkeys(
+    ("about", "resource", "ID", "nodeID", "parseType", "datatype", "type"), RDF
+)
+
+
+def from_turtle(document: Document, base: str, datatypes: bool) -> Triples:
+    """Turtle, with N-Triples as its subset and TriG as its superset; or N-Quads."""
+    text = unicode_text(document)
+    if re.search(_DEEP_TRIPLE_TERM, text):  # the parser would overflow its stack
+        raise too_deep(document.location)
+    name = {".nq": "N-Quads", ".nt": "N-Triples", ".trig": "TriG"}.get(document.suffix, "Turtle")
+    syntax = RdfFormat.N_QUADS if name == "N-Quads" else RdfFormat.TRIG
+    try:
+        return gather(name, text, syntax, base, datatypes)
+    except SyntaxError as error:
+        raise invalid(name, error, Location(document.name, line=error.lineno)) from error
+
+
+def from_xml(document: Document, root: "_Element", base: str, datatypes: bool) -> Triples:
+    """pyoxigraph accepts a file that is cut short and has no limits, so libxml2 sees every file first."""
+    if not root.getroottree().docinfo.doctype and b"\0" not in document.data[:4]:
+        check_xml(document)
+        try:
+            return gather("RDF/XML", document.data, RdfFormat.RDF_XML, base, datatypes)
+        except SyntaxError:
+            pass  # perhaps only a form of XML that pyoxigraph does not know
+    try:
+        return gather("RDF/XML", _plain_xml(parse_xml(document)), RdfFormat.RDF_XML, base, datatypes)
+    except SyntaxError as error:
+        raise invalid("RDF/XML", error, document.location) from error
+
+
+def _plain_xml(root: "_Element") -> bytes:
+    """UTF-8 with no DTD or CDATA, and with the attributes of older tools spelled as the standard has them."""
+    from lxml import etree
+
+    marked: Any = root.xpath("//*[@*[not(namespace-uri())] or @rdf:ID]", namespaces={"rdf": RDF})
+    for element in marked:
+        for name in [name for name in element.attrib if not name.startswith("{")]:
+            value = element.attrib.pop(name)
+            if name in _UNQUALIFIED:
+                element.set(f"{{{_UNQUALIFIED[name]}}}{name}", value)
+        # An rdf:ID may not repeat or start with a digit. On a property, in lower case, it is no node's id.
+        if local_name(element)[0].isupper() and (name := element.attrib.pop(f"{{{RDF}}}ID", "")):
+            element.set(f"{{{RDF}}}about", "#" + name)
+    return etree.tostring(root, encoding="utf-8")
+
+
+def invalid(syntax: str, error: SyntaxError, location: Location) -> InputError:
+    cause = re.sub(r"^Parser error (at|between) line [^:]*: ", "", " ".join(error.msg.split()))[:300]
+    return InputError(f"the {syntax} is not valid: {cause}. Mend it, or get a fresh copy.", location)
+
+
+def gather(name: str, data: str | bytes, syntax: RdfFormat, base: str, datatypes: bool) -> Triples:
+    """This loop is most of the time that a load takes, so it calls as little as it can."""
+    triples = Triples(name, datatypes={} if datatypes else None)
+    instances, links, texts = triples.instances, triples.links, triples.texts
+    # Lenient, because published files have IRIs with spaces. Only JSON-LD allows a colon in a blank node.
+    quads: Any = parse(data, syntax, base_iri=base, lenient=True, rename_blank_nodes=name == "JSON-LD")
+    for quad in quads:
+        predicate, value = quad.predicate.value, quad.object
+        kind = type(value)
+        if kind is Literal:
+            texts[predicate].append((quad.subject.value, value.value, value.language or ""))
+            if triples.datatypes is not None:
+                triples.datatypes[quad.subject.value, predicate, value.value] = value.datatype.value
+        elif kind is Triple:
+            triples.skipped["quoted triples, which assert nothing"] += 1
+        elif predicate == TYPE:
+            instances[value.value].append(quad.subject.value)
+        else:
+            links[predicate].append((quad.subject.value, value.value))
+    triples.prefixes = quads.prefixes
+    return triples
+
+
+def from_graph(graph: "Graph", base: str, datatypes: bool) -> Triples:
+    import rdflib
+
+    def node(term: Any) -> str:
+        if type(term) is rdflib.BNode:
+            return str(term).replace(":", "%3A")
+        return str(term) if ":" in term else base + str(term)
+
+    triples = Triples("rdflib graph", datatypes={} if datatypes else None)
+    rows = graph.quads() if isinstance(graph, rdflib.ConjunctiveGraph) else graph
+    for subject, term, value, *_ in rows:
+        predicate = str(term)
+        if type(value) is rdflib.Literal:
+            triples.add_text(node(subject), predicate, str(value), value.language or "", value.datatype or "")
+        elif predicate == TYPE:
+            triples.instances[node(value)].append(node(subject))
+        else:
+            triples.links[predicate].append((node(subject), node(value)))
+    for group in (*triples.instances.values(), *(rows for _, rows in triples.groups())):
+        group.sort()  # a graph's own order changes from run to run
+    triples.prefixes = {prefix: str(namespace) for prefix, namespace in graph.namespaces()}
+    return triples
+
+
+def from_owlready(ontology: Any, name: str, base: str, datatypes: bool) -> Triples:
+    stream = io.BytesIO()
+    ontology.save(stream, format="ntriples")
+    triples = from_turtle(Document(name, stream.getvalue()), base, datatypes)
+    triples.syntax = "owlready2 ontology"
+    return triples

@@ -1,0 +1,155 @@
+"""SSSOM TSV, the Simple Standard for Sharing Ontological Mappings."""
+
+import re
+import sys
+from collections import Counter
+from functools import cache
+from typing import Any
+
+from skillglue.formats import numerals
+from skillglue.formats.document import Document
+from skillglue.formats.rdf.terms import OWL, RDF, RDFS, RELATIONS, SKOS, SSSOM, UNIVERSAL
+from skillglue.formats.tables import delimited
+from skillglue.formats.tables.mapping_table import confidences
+from skillglue.formats.tables.table import Table
+from skillglue.model import Finding, InputError, LimitError, Location, Relation, Severity, Source, Statement
+
+MAX_METADATA = 1 << 20  # characters of YAML
+
+_BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "sssom": SSSOM}
+_PROPERTY_PREDICATES = (OWL + "equivalentProperty", RDFS + "subPropertyOf")
+_NO_TERM = ("", SSSOM + "NoTermFound", SSSOM + "NoMapping")
+
+
+def recognises(table: Table) -> bool:
+    return table.has("predicate_id") and table.has("subject_id", "object_id")
+
+
+def read(table: Table, document: Document) -> Source:
+    metadata = _metadata(table, document)
+    prefixes = _prefixes(metadata, table)
+    undeclared: dict[str, Finding] = {}
+    subjects, predicates, objects = (
+        _iris(table, name, _BUILT_IN | prefixes, undeclared)
+        for name in ("subject_id", "predicate_id", "object_id")
+    )
+    types = zip(table.cells("subject_type"), table.cells("object_type"), strict=True)
+    kind = cache(lambda of_subject, of_object: _other_kind(metadata, of_subject, of_object))
+    modifier = table.find("predicate_modifier")
+    denials = [False] * len(table) if modifier is None else table.parse(modifier, _is_denial)
+    of_set = metadata.get("mapping_set_confidence")
+    usual = numerals.confidence(of_set, Location(table.name)) if isinstance(of_set, str) else None
+    sure = [usual if own is None else own for own in confidences(table, table.find("confidence"))]
+    statements, skipped = [], Counter[str]()
+    columns = (subjects, predicates, objects, types, denials, sure, table.cells("predicate_id"))
+    for subject, predicate, target, pair, negated, confidence, typed, location in zip(
+        *columns, table.locations(), strict=True
+    ):
+        if reason := kind(*pair) or _reason_to_skip(subject, predicate, target, typed):
+            skipped[reason] += 1
+            continue
+        relation, inverse = RELATIONS[predicate]
+        if relation is Relation.SUBCLASS:  # stated by a mapping, not by the taxonomy itself
+            relation = Relation.BROAD
+        first, second = (target, subject) if inverse else (subject, target)
+        statements.append(Statement(first, relation, (second,), location, confidence, negated))
+    return Source(
+        table.name,
+        "SSSOM mappings",
+        labels=_labels(table, subjects + objects, statements),
+        prefixes=prefixes,
+        statements=statements,
+        skipped=dict(skipped),
+        findings=list(undeclared.values()),
+    )
+
+
+def _iris(table: Table, name: str, namespaces: dict[str, str], undeclared: dict[str, Finding]) -> list[str]:
+    """A CURIE whose prefix is not declared stays as typed, and the prefix's first use gains a finding."""
+    iris = []
+    for row, cell in enumerate(table.cells(name)):
+        prefix, colon, local = cell.partition(":")
+        if colon and prefix in namespaces:
+            iris.append(sys.intern(namespaces[prefix] + local))
+            continue
+        iris.append(cell)
+        if colon and prefix not in undeclared and prefix != "urn" and not local.startswith("//"):
+            message = f'the prefix of "{cell[:80]}" is not in the curie_map. Declare it there.'
+            undeclared[prefix] = Finding("undeclared-prefix", Severity.WARNING, message, table.location(row))
+    return iris
+
+
+def _labels(table: Table, ends: list[str], statements: list[Statement]) -> list[tuple[str, str, str]]:
+    texts = [*table.cells("subject_label"), *table.cells("object_label")]
+    if not any(texts):
+        return []
+    mapped = {end for statement in statements for end in (statement.subject, *statement.objects)}
+    return [
+        (iri, text, "")
+        for iri, text in dict.fromkeys(zip(ends, texts, strict=True))
+        if text and iri in mapped
+    ]
+
+
+def _other_kind(metadata: dict[str, Any], of_subject: str, of_object: str) -> str:
+    """A type that the whole set declares holds for each row."""
+    of_set = (metadata.get("subject_type"), metadata.get("object_type"))
+    types = " ".join(text for text in (of_subject, of_object, *of_set) if isinstance(text, str)).lower()
+    kinds = {"literal": "literals", "property": "properties", "composed": "composed entities"}
+    return next((f"mappings of {plural}" for word, plural in kinds.items() if word in types), "")
+
+
+def _reason_to_skip(subject: str, predicate: str, target: str, typed_predicate: str) -> str:
+    if predicate in _PROPERTY_PREDICATES:
+        return "mappings of properties"
+    if subject in _NO_TERM or target in _NO_TERM:
+        return "rows that map a class to nothing"
+    if subject in UNIVERSAL or target in UNIVERSAL:
+        return "mappings to owl:Thing or owl:Nothing"
+    return "" if predicate in RELATIONS else f'rows with the unused predicate "{typed_predicate[:80]}"'
+
+
+def _is_denial(cell: str) -> bool:
+    if cell.lower() not in ("", "not", "na", "nan", "none", "null"):
+        raise InputError(f'"{cell[:60]}" is not a modifier. Write Not, or leave the cell empty.')
+    return cell.lower() == "not"
+
+
+def _metadata(table: Table, document: Document) -> dict[str, Any]:
+    """From the `#` lines, over that of a side file with the same stem."""
+    stem = re.sub(r"\.\w+(\.gz)?$", "", re.split(r"[/\\]", document.name)[-1])
+    metadata: dict[str, Any] = {}
+    for name in (start + end for start in (stem, stem.removesuffix(".sssom")) for end in (".yml", ".yaml")):
+        if data := document.neighbour(name):
+            place = Location(document.name, within=name)
+            metadata = _yaml("".join(delimited.read_lines(data, place)), place)
+            break
+    embedded = "\n".join(line[1:] for line in table.preamble if line.startswith("#"))
+    return metadata | _yaml(embedded, Location(table.name, within=table.sheet))
+
+
+def _yaml(text: str, location: Location) -> dict[str, Any]:
+    import yaml
+
+    if len(text) > MAX_METADATA:
+        raise LimitError(
+            f"its metadata is over the limit of {MAX_METADATA:,} characters. Shorten it.", location
+        )
+    try:
+        # BaseLoader keeps every value as text, so that the prefix NO does not become False.
+        metadata = yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
+        if "curie_map" not in text:
+            return {}  # a remark in prose
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "unreadable")
+        message = f"the metadata is not valid YAML ({problem}). Correct it."
+        raise InputError(message, location._replace(line=mark and mark.line + 1)) from error
+    return metadata if isinstance(metadata, dict) else {}
+
+
+def _prefixes(metadata: dict[str, Any], table: Table) -> dict[str, str]:
+    prefixes = metadata.get("curie_map") or {}
+    if not isinstance(prefixes, dict) or not all(isinstance(iri, str) for iri in prefixes.values()):
+        message = 'the curie_map is not a list of prefixes. Give each an indented line, as in "HP: http://…".'
+        raise InputError(message, Location(table.name))
+    return prefixes
