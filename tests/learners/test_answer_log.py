@@ -145,3 +145,7 @@ def test_anonymous_answers_may_not_hide_a_learner_column():
     assert read_answer_log([{"skill": "s", "correct": 1}], anonymous=True).learners.names == ("",)
     with pytest.raises(InputError, match="user_id"):
         read_answer_log([{"élève": "a", "skill": "s", "correct": 1}], anonymous=True)
+
+
+def test_an_accent_is_the_same_however_it_is_encoded():
+    assert read_answer_log([("Jos\u00e9", "s", 1), ("Jose\u0301", "s", 0)]).learners.names == ("Jos\u00e9",)

@@ -83,3 +83,8 @@ def test_faults_name_their_place(file, text, message):
 def test_what_is_no_sheet(source):
     with pytest.raises(InputError):
         read_answer_sheet(source)
+
+
+def test_the_totals_under_a_mark_book_are_no_learners(file):
+    sheet = read_answer_sheet(file("marks.csv", "name,q1,q2\nAna,1,0\nBo,1,1\nTotal,2,1\nAverage:,1,0.5\n"))
+    assert (sheet.learners, sheet.scores.tolist()) == (("Ana", "Bo"), [[1, 0], [1, 1]])

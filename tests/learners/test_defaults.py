@@ -55,8 +55,9 @@ def test_tiny_and_uniform_classes_give_finite_and_uncertain_estimates(answers):
         json.dumps([model.to_dict(), *(a.to_dict() for a in abilities.values())], allow_nan=False)
         assert abilities["1"].value < abilities["2"].value
     model = fit_dina(answers, Q_MATRIX)
-    assert all(0 < p < 1 for skills in model.mastery(answers).values() for p in skills.values())
-    assert diagnose([[0] * 4], model=model).learners["1"].knows == ()
+    failing, perfect = diagnose([[0] * 4, [1] * 4], model=model).learners.values()
+    assert all(0 < failing.skills[s].probability <= perfect.skills[s].probability < 1 for s in "01")
+    assert failing.knows == () and all(failing.skills[s].probability <= 0.5 + 1e-9 for s in "01")
 
 
 @pytest.mark.parametrize("method", ["posterior", "rule-space"])

@@ -61,8 +61,9 @@ def test_prerequisites_limit_the_patterns_and_missing_answers_are_left_out(files
     assert fit.log_likelihood == pytest.approx(np.log(weights.sum(axis=1)).sum())
     posterior = weights / weights.sum(axis=1, keepdims=True)
     assert posterior.mean(axis=0) == pytest.approx(fit.shares, abs=1e-3)  # a fixed point of EM
-    mastery = [list(skills.values()) for skills in fit.mastery(answers).values()]
-    assert np.array(mastery) == pytest.approx(posterior @ fit.patterns.to_matrix(), abs=1e-8)
+    assert list(fit.prevalence.values()) == pytest.approx(
+        posterior.mean(axis=0) @ fit.patterns.to_matrix(), abs=1e-3
+    )
     assert fit.prevalence["alpha7"] >= fit.prevalence["alpha2"] >= fit.prevalence["alpha5"]
 
 
@@ -91,7 +92,7 @@ def test_a_short_fit_says_so_and_saves(files, tmp_path):
     assert not fit.converged and fit.findings[0].code == "not-converged"
     fit.save(path := tmp_path / "model.json")
     loaded = load_model(path)
-    assert loaded == fit and loaded.mastery(files[0]) == fit.mastery(files[0])
+    assert loaded == fit and loaded.prevalence == fit.prevalence
     content = json.loads(path.read_text())
     content["model"]["items"][0]["slip"] = 1.5
     path.write_text(json.dumps(content))

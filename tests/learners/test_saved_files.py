@@ -18,7 +18,7 @@ ESTIMATES = {
     "plain-bkt-1.json": 0.366255,
     "2pl-1.json": 0.614338,
     "rasch-1.json": 0.786187,
-    "dina-1.json": 0.560582,
+    "dina-1.json": 0.624286,
 }
 LOG = [
     ("u", "a", "q0", 1, 1700000000.0),
@@ -80,8 +80,8 @@ def estimate(model):
         figure = model.ability([1, 1, 1, 0]).value
         others = [belief.to_dict(), model.ability([1] * 4, "mle").to_dict()]
     else:
-        figure = model.mastery([[1, 1, 1, 0]])["1"].get("b", 0)
         others = diagnose([[1, 1, 1, 0]], model=model).to_dict()
+        figure = others["learners"][0]["skills"][model.skills[-1]]["probability"]
     json.dumps([figure, others, model.to_dict(), list(map(str, model.findings))], allow_nan=False)
     return figure
 

@@ -9,15 +9,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from skillglue.catalog import Catalog
-from skillglue.learners.arrays import EDGE
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
-from skillglue.learners.diagnosis.dina_calibration import Noise, Shrinkage, calibrate
+from skillglue.learners.diagnosis.dina_calibration import Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import MAX_PATTERNS, PatternSpace, ideal_space
 from skillglue.learners.diagnosis.prerequisites import read_prerequisites
 from skillglue.learners.diagnosis.q_matrix import read_test, renamed
 from skillglue.learners.diagnosis.skill_order import namer, skill_order
-from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.saved import finite
 from skillglue.model import Finding, Severity
@@ -26,7 +24,10 @@ from skillglue.spaces import SetFamily, SkillMultiMap
 
 @dataclass(frozen=True, kw_only=True)
 class DinaModel(Calibrated):
-    """A learner with every skill that an item needs gets it right, but for a slip. Others must guess."""
+    """A learner with every skill that an item needs gets it right, but for a slip. Others must guess.
+
+    To classify learners with it, pass it to `diagnose`.
+    """
 
     kind: ClassVar[str] = "dina"
 
@@ -55,20 +56,6 @@ class DinaModel(Calibrated):
     def prevalence(self) -> dict[str, float]:
         """By skill, the share of learners who have it."""
         return dict(zip(self.skills, (np.array(self.shares) @ self._space.patterns).tolist(), strict=True))
-
-    @one_thread()
-    def mastery(self, responses: Any) -> dict[str, dict[str, float]]:
-        """By learner and skill, the posterior in the fitted population. For verdicts, see `diagnose`."""
-        sheet, space = model_columns(responses, self.items), self._space
-        rows, shares = AnswerRows(sheet.scores), np.array(self.shares) + 1e-300
-        class_shares = space.by_class(shares)
-        within = space.by_class(space.patterns * shares[:, None]) / class_shares[:, None]
-        logits = Noise(np.array(self.slip), np.array(self.guess)).logits(space.solves)
-        means = rows.posterior_means(logits, np.log(class_shares), within).clip(EDGE, 1 - EDGE)[rows.row_of]
-        return {
-            learner: dict(zip(self.skills, row, strict=True))
-            for learner, row in zip(sheet.learners, means.tolist(), strict=True)
-        }
 
     @cached_property
     def _space(self) -> PatternSpace:
