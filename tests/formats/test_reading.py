@@ -96,8 +96,9 @@ def test_files_that_only_open_like_a_known_kind_are_findings(file, tmp_path):
     file("log.jsonl", '{"a": 1}\n{"a": 2}\n')
     file("notes.txt", "Notes on the course.\nSee the units, then the labs.\n")
     file("LICENSE", "Permission is granted, free of charge.\n")
+    file("tsconfig.json", '{"strict": true // always\n}')
     file("film.mp4", "\0")
-    assert [source.format for source in read(tmp_path)] == [""] * 5
+    assert [source.format for source in read(tmp_path)] == [""] * 6
 
 
 def test_objects_in_the_projects_own_vocabulary(tmp_path):

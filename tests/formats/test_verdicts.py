@@ -104,8 +104,9 @@ def test_none_is_a_class_where_it_is_taught_or_other_cells_are_empty(load, rows)
     assert gaps(load("t.csv", f"id,requires,teaches\n{rows}")) == [("a", "None")]
 
 
-def test_an_id_alone_in_the_next_row_joins_it_with_a_warning(load):
-    catalog = load("t.csv", "id,requires,teaches\na,,x\na,x,y\n")
+@pytest.mark.parametrize("heading", ["id", "title"])
+def test_a_name_alone_in_the_next_row_joins_it_with_a_warning(load, heading):
+    catalog = load("t.csv", f"{heading},requires,teaches\na,,x\na,x,y\n")
     assert (gaps(catalog), codes(catalog)) == ([("a", "x")], ["duplicate-id"])
 
 

@@ -15,6 +15,8 @@ from skillglue.model import InputError, Source, UnknownFormatError
 if TYPE_CHECKING:
     from skillglue.formats.rdf.triples import Triples
 
+_JSON_MARKS = re.compile(rb'"(@|CF|http://purl\.org/)|\0')  # of JSON-LD, CASE and ASN; UTF-16 hides them
+
 
 class Reader:
     """Reads files of any kind. With `keep_graphs`, it keeps what a reasoner will need."""
@@ -41,9 +43,10 @@ class Reader:
         try:
             return self._read_json(document) if kind == "json" else self._read_turtle(document)
         except InputError as error:
-            if document.suffix in (*MARKUP_SUFFIXES, ".txt", ""):
+            is_settings = kind == "json" and not _JSON_MARKS.search(document.data)
+            if document.suffix in (*MARKUP_SUFFIXES, ".txt", "") and not is_settings:
                 raise
-            # A SPARQL query opens like Turtle, and JSON Lines like JSON. Neither is a damaged file.
+            # A SPARQL query opens like Turtle, and a tool's settings may hold comments. Neither is damaged.
             raise UnknownFormatError(error.message, error.location) from error
 
     def read_graph(self, graph: Any) -> Source:
@@ -56,7 +59,8 @@ class Reader:
             return self._interpret(syntaxes.from_graph(graph, base, self.keep_graphs), name)
         if hasattr(type(graph), "imported_ontologies") and hasattr(type(graph), "save"):
             name = graph.base_iri.rstrip("#")
-            return self._interpret(syntaxes.from_owlready(graph, name, self._base(name), self.keep_graphs), name)
+            triples = syntaxes.from_owlready(graph, name, self._base(name), self.keep_graphs)
+            return self._interpret(triples, name)
         kinds = "a path, an rdflib.Graph or an owlready2 Ontology"
         raise InputError(
             f"a source must be {kinds}, not {type(graph).__name__}. Pass each as its own argument."

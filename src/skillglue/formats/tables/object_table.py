@@ -85,7 +85,7 @@ def _one_for_each_id(
             skipped["rows that repeat an earlier row"] += 1
         elif row.id == next(reversed(groups)) and _continues(row, first):
             group.append(row)
-            if len(group) == 2 and not row.title:
+            if len(group) == 2 and row.title in ("", row.id):
                 message = f'"{row.id}" is the id of the row above too, so they are read as one object. '
                 message += "If they are two, give each its own id."
                 findings.append(Finding("duplicate-id", Severity.WARNING, message, row.location))
