@@ -2,6 +2,7 @@
 
 import multiprocessing
 import operator
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -69,6 +70,11 @@ def _measure(side, setting, repeats):
 def in_new_process(function, *arguments):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def cached_bytecode(setting):
+    """An environment in which a checkout starts as fast as an installed package."""
+    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(setting.folder / "pyc")}
 
 
 def duration(seconds):

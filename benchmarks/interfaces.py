@@ -1,13 +1,12 @@
 """What the command line and HTTP add."""
 
-import os
 import random
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import AFTERWARDS, Comparison, Work
+from benchmarks.harness import AFTERWARDS, Comparison, Work, cached_bytecode
 from benchmarks.serving import PROGRAM, served
 from benchmarks.shapes import write_shape
 
@@ -16,14 +15,8 @@ _PARSE = "import sys, rdflib; print(len(rdflib.Graph().parse(sys.argv[1])), 'tri
 
 
 def _process(setting, command, expected):
-    """Both sides run from cached bytecode, as installed packages do."""
-    environment = os.environ | {
-        "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": str(setting.folder / "pyc"),
-    }
-
     def run(_):
-        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
+        return subprocess.run(command, env=cached_bytecode(setting), capture_output=True, text=True).stdout
 
     run(0)
     return Work(run, answer=lambda out: expected in out)

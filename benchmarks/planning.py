@@ -1,12 +1,8 @@
-"""Proven shortest plans, against Fast Downward's A* with LM-cut.
-
-Run: python benchmarks/planning.py [seconds allowed for each plan]
-"""
+"""Proven shortest plans, against Fast Downward's A* with LM-cut."""
 
 import random
 import re
 import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
@@ -15,6 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 import skillglue
+from benchmarks.harness import duration
 from skillglue import LearningObject
 
 # The peer's time is that of the quicker search. Stubborn sets spare it most orders of the same objects.
@@ -125,17 +122,14 @@ def compare(case: Case, time_limit: float = 15.0) -> Times:
     return Times(seconds if ours.optimal else None, peer_seconds)
 
 
-def main(time_limit: float = 15.0) -> None:
+def report(setting):
+    """One row of the table: geometric means over the catalogs that both solved within 15 seconds."""
     import highspy  # noqa: F401  (imported once by any process that plans, so not timed)
 
-    results = []
-    for case in CASES:
-        results.append(compare(case, time_limit))
-        print(case, *("unsolved" if t is None else f"{t:.3f} s" for t in results[-1]), sep="\t", flush=True)
-    ours, peer = (sum(t is not None for t in column) for column in zip(*results, strict=True))
-    ratio = geometric_mean(t.peer / t.ours for t in results if t.ours and t.peer)
-    print(f"Solved {ours}, the peer {peer}, of {len(CASES)}. Where both did, {ratio:.1f} times as fast.")
-
-
-if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    results = [compare(case) for case in setting.size(CASES, [Case(60, 3)])]
+    solved = [sum(seconds is not None for seconds in column) for column in zip(*results, strict=True)]
+    ours, peer = map(geometric_mean, zip(*filter(all, results), strict=True))
+    yield (
+        f"| Proven shortest plans, {len(results)} catalogs | {duration(ours)}, {solved[0]} solved "
+        f"| Fast Downward | {duration(peer)}, {solved[1]} solved | {peer / ours:.1f}× |"
+    )
