@@ -58,9 +58,9 @@ def test_the_path_runs_on_the_full_graph(geometry):
     assert learner.presumed == ("angle",)
     assert learner.path == (
         ("perpendicular", "untested"),
-        ("height", "not known"),
+        ("height", "not_known"),
         ("base", "untested"),
-        ("area", "not known"),
+        ("area", "not_known"),
     )
     everything = [step.skill for step in geometry.learners["0"].path]
     assert all(everything.index(before) < everything.index(after) for before, after in PAPER)

@@ -27,7 +27,7 @@ def test_an_unfitted_model_traces_one_learner():
     result = BktModel().trace([*log, {"skill": "add", "correct": None}])
     learner = result.learner()
     statuses = {name: skill.status for name, skill in learner.skills.items()}
-    assert statuses == {"add": "known", "divide": "not known", "multiply": "undetermined"}
+    assert statuses == {"add": "known", "divide": "not_known", "multiply": "undetermined"}
     assert result.knows == ("add",) and learner.practise == ("divide", "multiply")
     multiply = learner.skills["multiply"]
     assert multiply.pooled and multiply.mastery == pytest.approx(0.6 + 0.4 * 0.1)
@@ -94,7 +94,7 @@ def test_a_long_run_never_becomes_a_certainty():
     model = BktModel()
     assert 0.999 < model.trace(answers("s", "1" * 5000)).learner().skills["s"].mastery < 1
     assert model.trace(answers("s", "1" * 5000 + "000")).knows == ()
-    assert model.trace(answers("s", "1" * 5000 + "0" * 20)).learner().skills["s"].status == "not known"
+    assert model.trace(answers("s", "1" * 5000 + "0" * 20)).learner().skills["s"].status == "not_known"
 
 
 def test_several_learners_and_the_pooled_prior():

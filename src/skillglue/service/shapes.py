@@ -113,7 +113,7 @@ class TracedAnswerJson(TypedDict):
 class SkillTraceJson(TypedDict):
     skill: str
     mastery: float
-    status: Literal["known", "not known", "undetermined"]
+    status: Literal["known", "not_known", "undetermined"]
     pooled: bool
     due_in_days: float | None
     due: float | None
@@ -145,14 +145,14 @@ class NextJson(NamesClasses):
 
 class EstimateJson(TypedDict):
     probability: float
-    status: Literal["known", "not known", "undetermined"]
+    status: Literal["known", "not_known", "undetermined"]
     right: list[str]
     wrong: list[str]
 
 
 class PathStepJson(TypedDict):
     skill: str
-    status: Literal["not known", "undetermined", "untested"]
+    status: Literal["not_known", "undetermined", "untested"]
 
 
 class PointJson(TypedDict):
