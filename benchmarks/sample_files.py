@@ -108,11 +108,12 @@ def _objects(size):
 
 def _answer_log(size):
     rng = random.Random(size)
-    rows = (
-        f"u{i // 50},s{(item := rng.randrange(40)) % 8},q{item},{int(rng.random() < 0.3 + i % 50 / 90)},{60 * i}"
-        for i in range(10 * size)
-    )
-    return _lines("user_id,skill_id,item_id,correct,timestamp", rows)
+
+    def row(number):
+        item, right = rng.randrange(40), rng.random() < 0.3 + number % 50 / 90
+        return f"u{number // 50},s{item % 8},q{item},{right:d},{60 * number}"
+
+    return _lines("user_id,skill_id,item_id,correct,timestamp", map(row, range(10 * size)))
 
 
 def _answer_sheet(size):

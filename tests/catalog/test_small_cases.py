@@ -269,3 +269,13 @@ def test_the_end_of_a_code_is_suggested_but_not_taken(load):
 def test_an_unreachable_parent_points_to_its_taught_children(load):
     with pytest.raises(skillglue.UnreachableError, match="Parts of “Physics” are taught"):
         load(f=FRAMEWORK, o="id,teaches\nA,optics; waves\n").plan(["physics"])
+
+
+def test_a_short_id_under_another_label_is_another_class(file):
+    teacher = skillglue.LearningObject("A", teaches=("3",), labels={"3": "Fractions"})
+    needers = [
+        skillglue.LearningObject(n, requires=(("3",),), labels={"3": n}) for n in ("fractions", "Verbs")
+    ]
+    framework = file("f.csv", "id,label,parent\n3,Fractions,\n")
+    for sources in ([], [framework]):
+        assert [gap.object for gap in skillglue.load(*sources, teacher, *needers).check().gaps] == ["Verbs"]

@@ -8,7 +8,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from skillglue.catalog.collector import collector_paused
-from skillglue.catalog.folding import is_iri
 from skillglue.catalog.index import Index
 from skillglue.catalog.lexicon import last_part
 from skillglue.catalog.tagging import Choice
@@ -89,11 +88,8 @@ class _Version:
 
     def meaning(self, tag: Tag) -> int | None:
         if tag not in self._meanings:
-            names = self.names
-            found = names.candidates(tag.name)
-            if not found and tag.label and not is_iri(tag.name):
-                found = names.candidates(tag.label)
-            self._meanings[tag] = found[0] if len(found) == 1 else names.ambiguous.get(tag.name)
+            text, found = self.names.meant_by(tag)
+            self._meanings[tag] = found[0] if len(found) == 1 else self.names.ambiguous.get(text)
         return self._meanings[tag]
 
     def requirements(self, name: str) -> Mapping[frozenset[str], Choice]:

@@ -10,9 +10,10 @@ from skillglue.catalog.cells import note_openings, refuse_choices, split_cell
 from skillglue.catalog.classes import Classes
 from skillglue.catalog.folding import fold, is_iri, nearest
 from skillglue.catalog.lexicon import Lexicon, last_part
-from skillglue.model import COMPLETED, Class, InputError, Location, UnknownNameError
+from skillglue.model import COMPLETED, Class, InputError, Location, Tag, UnknownNameError
 
 _LONGEST_SHOWN = 60
+_LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 _TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,20}")  # a table's readers know a class by an id such as 1.2
 
 
@@ -72,6 +73,18 @@ class Names:
             return [self.number[name] for name in found]
         own = self._own.get(_own_key(text))
         return () if own is None else (own,)
+
+    def meant_by(self, tag: Tag) -> tuple[str, Sequence[int]]:
+        """The text by which a tag goes, and its candidates. Its label settles what its name leaves open."""
+        name, label = tag
+        found = self.candidates(name)
+        if not label or is_iri(name):
+            return name, found
+        by_label = [number for number in self.candidates(label) if number < len(self.classes.ids)]
+        agreeing = [n for n in found if n in by_label or fold(self.label(self.ids[n])) in ("", fold(label))]
+        if found and not agreeing and _LOCAL_ID.fullmatch(name):  # two schemes may each have a class "3"
+            return f"{name} {label}", by_label or self.candidates(f"{name} {label}")
+        return name, agreeing or found or by_label
 
     def numbers(self, names: Iterable[str]) -> Iterator[int]:
         """The classes that a question names. A lone string is one name."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
+from math import inf
+from numbers import Real
 
 from skillglue.catalog.folding import nearest
 from skillglue.catalog.names import Names
@@ -144,6 +146,11 @@ class Repository(Mapping[str, LearningObject]):
 def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
     if isinstance(item, ObjectRecord):
         return item
+    if not isinstance(item, LearningObject) or not isinstance(item.id, str) or not item.id.strip():
+        raise InputError(f"{item!r:.80} is not a LearningObject with an id.")
+    location = item.location or Location(f"object “{item.id}”")
+    if item.minutes is not None and not (isinstance(item.minutes, Real) and 0 <= item.minutes < inf):
+        raise InputError(f"its minutes are {item.minutes!r}. Give a number from 0 up, or None.", location)
 
     def tags(names: Iterable[str]) -> tuple[Tag, ...]:
         listed = (names,) if isinstance(names, str) else names
@@ -151,5 +158,4 @@ def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
 
     requires = tuple(map(tags, item.requires))
     teaches = tuple((tag,) for tag in tags(item.teaches))
-    location = item.location or Location(f"object “{item.id}”")
     return ObjectRecord(item.id, item.title, requires, teaches, item.minutes, location, item.metadata)

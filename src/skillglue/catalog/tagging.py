@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain
 
 from skillglue.catalog.cells import SEPARATOR, refuse_choices
-from skillglue.catalog.folding import is_iri
 from skillglue.catalog.names import Names
 from skillglue.model import COMPLETED, Finding, InputError, Location, Relation, Severity, Statement, Tag, Tags
 
@@ -95,11 +94,8 @@ class Tagger:
         return number
 
     def _meaning(self, tag: Tag, location: Location) -> tuple[int, Finding | None]:
-        names, text = self.names, tag.name
-        known = len(names.classes.ids)
-        found = names.candidates(text)
-        if not found and tag.label and not is_iri(text):
-            found = [number for number in names.candidates(tag.label) if number < known]
+        names, known = self.names, len(self.names.classes.ids)
+        text, found = names.meant_by(tag)
         if len(found) > 1:
             message = f"{names.ambiguity(text, [names.ids[n] for n in found])} Until then it covers nothing."
             return names.add_ambiguous(text), Finding("ambiguous-tag", Severity.ERROR, message, location)

@@ -48,6 +48,10 @@ CODES = {
     "deadlock": "Objects wait for each other, and no other object lets any of them start.",
     "prerequisite-cycle": "Classes are each other's prerequisites.",
     # Learners
+    "lookalike-names": "Learners or skills differ only in case, spacing or a full stop. They stay apart.",
+    "patterns-not-listed": "Some skills have too many ideal patterns to list, "
+    "so `indistinguishable` leaves them out.",
+    "pooled-skill": "A fitted model has not seen these skills, and uses its pooled parameters.",
     "repeated-answer": "A learner answered an item more than once. The first answer counts.",
     "column-without-answers": "A column of responses holds no 1 or 0, and was left out.",
     "unanswered-item": "Nobody answered an item.",

@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import gcd, inf, lcm
+from math import gcd, lcm
 
 from skillglue.catalog.index import Index
-from skillglue.model import InputError
 
 
 class Minutes:
@@ -22,13 +21,8 @@ class Minutes:
     def of(self, position: int) -> float:
         if position in self.free:
             return 0
-        record = self._records[position]
-        if record.minutes is None:
-            return self._assumed
-        if not 0 <= record.minutes < inf:
-            message = f"“{record.id}” takes {record.minutes} minutes. Give a number, 0 or more, or none."
-            raise InputError(message, record.location)
-        return record.minutes
+        stated = self._records[position].minutes
+        return self._assumed if stated is None else stated
 
     def total(self, positions: Iterable[int]) -> Fraction:
         unit, counts = in_units(list(map(self.of, positions)))
@@ -37,7 +31,7 @@ class Minutes:
     @cached_property
     def _assumed(self) -> float:
         by_minutes = self._index.facet("minutes")
-        stated = sorted(key for key in by_minutes if isinstance(key, int | float) and 0 <= key < inf)
+        stated = sorted(key for key in by_minutes if isinstance(key, int | float))
         if not stated:
             return 1
         counts = list(accumulate(len(by_minutes.any_of((value,))) for value in stated))
