@@ -3,9 +3,7 @@
 import os
 from pathlib import Path
 
-from skillglue.catalog import Catalog, load
-from skillglue.catalog.assemble import GapsError
-from skillglue.catalog.planning import UnreachableError
+from skillglue.catalog import Catalog, GapsError, UnreachableError, load
 from skillglue.model import Error, Finding, InputError, LearningObject, LimitError, Metadata, UnknownNameError
 
 __all__ = [

@@ -5,8 +5,7 @@ import pytest
 from worlds import random_world
 
 import skillglue
-from skillglue import InputError, LearningObject, Metadata
-from skillglue.catalog.assemble import GapsError
+from skillglue import GapsError, InputError, LearningObject, Metadata
 from skillglue.model import COMPLETED, Contributor, Part
 
 TREE = "id,label,parent\narith,Arithmetic,\nfrac,Fractions,arith\nhalves,Halves,frac\ngeo,Geometry,\n"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
+from skillglue.catalog.errors import GapsError
 from skillglue.catalog.gaps import Gap, Walk
 from skillglue.catalog.hierarchy import own_parents
 from skillglue.catalog.index import Index
@@ -10,17 +11,9 @@ from skillglue.catalog.metadata import cautions, lacks_minutes, merged, quoted, 
 from skillglue.catalog.tagging import Choice
 from skillglue.catalog.wording import listing
 from skillglue.knowledge import Closure, Timeline
-from skillglue.model import COMPLETED, Error, InputError, LearningObject, Part
+from skillglue.model import COMPLETED, InputError, LearningObject, Part
 
 _GAPS_NAMED = 3
-
-
-class GapsError(Error):
-    """A sequence that needs more than its first part and the entry knowledge account for."""
-
-    def __init__(self, message: str, gaps: Iterable[Gap] = ()) -> None:
-        super().__init__(message)
-        self.gaps = tuple(gaps)
 
 
 def assemble(

@@ -15,6 +15,7 @@ from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import load_findings
 from skillglue.catalog.index import Index
 from skillglue.catalog.loading import build_index
+from skillglue.catalog.next_objects import Offer, next_objects
 from skillglue.catalog.readiness import States, problem_function
 from skillglue.catalog.repository import as_record
 from skillglue.catalog.search import Options, Results, search
@@ -184,6 +185,10 @@ class Catalog:
     ) -> Results:
         """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
         return search(self.index, teaches, ready_for, limit, **options)
+
+    def next_objects(self, knows: Iterable[str] = (), limit: int = 20) -> list[Offer]:
+        """The objects that a learner can start and that teach something new."""
+        return next_objects(self.index, self._names.numbers(knows), limit)
 
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""

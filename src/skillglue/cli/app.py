@@ -1,5 +1,7 @@
 """The `skillglue` program. Exit 0: fine; 1: gaps or lint errors found; 2: bad input or usage."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -40,6 +42,7 @@ def app() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # spares the collection at exit, a tenth of a small check's time
     try:
         sys.exit(app(prog_name="skillglue", standalone_mode=False) or 0)
     except click.ClickException as error:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from click import option
 
+from skillglue.catalog import GapsError, UnreachableError
 from skillglue.cli import options
 from skillglue.cli.options import (
     Sources,
@@ -33,7 +34,6 @@ def plan(
     sources: Sources, goal: Sequence[str], knows: Sequence[str], time_limit: float, output: str | None
 ) -> None:
     """Find the objects, in order, that reach a goal in the fewest minutes."""
-    from skillglue.catalog.planning import UnreachableError
     from skillglue.formats.tables import id_list
 
     catalog = sources.load()
@@ -73,7 +73,6 @@ def assemble(
     output: Sequence[str],
 ) -> None:
     """Describe a sequence as one learning object, and write its metadata."""
-    from skillglue.catalog.assemble import GapsError
     from skillglue.formats.objects import writing
 
     for path in output:

@@ -1,7 +1,6 @@
 """Writing a file whole or not at all."""
 
 import os
-import secrets
 from pathlib import Path
 
 from skillglue.model import Error, Location
@@ -10,7 +9,7 @@ from skillglue.model import Error, Location
 def save(path: str | os.PathLike[str], data: bytes) -> None:
     """Write beside the target and then rename, so a full disk or Ctrl-C leaves any old file as it was."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".skillglue-{secrets.token_hex(8)}.tmp"
+    draft = target.parent / f".skillglue-{os.urandom(8).hex()}.tmp"
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
             Path(path).write_bytes(data)

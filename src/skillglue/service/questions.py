@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 from fastapi import Query, Request, Response
 
-from skillglue.catalog import Catalog
+from skillglue.catalog import Catalog, GapsError
 from skillglue.formats.objects import writing
 from skillglue.model import LearningObject, LimitError
 from skillglue.render import payloads, shapes
 from skillglue.service import bodies, limits
 from skillglue.service.access import Access, visit_of
-from skillglue.service.checking import with_objects
+from skillglue.service.checking import require_requirements, with_objects
 from skillglue.service.problems import Refusal
 from skillglue.service.replies import reply_from
 from skillglue.service.routing import api_router
@@ -99,17 +99,10 @@ async def plan(request: Request, body: bodies.PlanBody) -> Response:
     """The objects, in order, that reach the goals in the fewest minutes. 409 if none do."""
     visit = visit_of(request)
     catalog = with_objects(visit)
-
-    def planned() -> shapes.PlanJson:
-        from skillglue.catalog.planning import UnreachableError
-
-        try:
-            return payloads.plan(catalog, catalog.plan(body.goals, body.knows or (), body.time_limit))
-        except UnreachableError as error:
-            members = {"goals": error.goals, "blocking": error.blocking}
-            raise Refusal(409, "unreachable", str(error), members) from None
-
-    return await reply_from(visit.service.solver, planned)
+    return await reply_from(
+        visit.service.solver,
+        lambda: payloads.plan(catalog, catalog.plan(body.goals, body.knows or (), body.time_limit)),
+    )
 
 
 @router.post("/fix", response_model=shapes.FixJson)
@@ -117,6 +110,7 @@ async def fix(request: Request, body: bodies.FixBody = bodies.FixBody()) -> Resp
     """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
     visit = visit_of(request)
     catalog = with_objects(visit)
+    require_requirements(catalog)
     return await reply_from(
         visit.service.solver,
         lambda: payloads.fix(catalog, catalog.fix(body.order, body.knows or (), body.time_limit)),
@@ -142,8 +136,6 @@ async def download_assembly(request: Request, body: bodies.DownloadBody) -> Resp
 
 
 def _assembled(catalog: Catalog, body: bodies.AssembleBody) -> LearningObject:
-    from skillglue.catalog.assemble import GapsError
-
     try:
         return catalog.assemble(body.order, body.id, body.title, body.knows or (), body.allow_gaps)
     except GapsError as error:

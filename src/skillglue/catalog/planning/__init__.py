@@ -1,6 +1,5 @@
 """The shortest course to a goal, as delete-free optimal planning."""
 
-from skillglue.catalog.planning.blocking import UnreachableError
 from skillglue.catalog.planning.courses import Plan, plan
 
-__all__ = ["Plan", "UnreachableError", "plan"]
+__all__ = ["Plan", "plan"]

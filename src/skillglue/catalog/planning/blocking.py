@@ -3,21 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from skillglue.catalog.errors import UnreachableError
 from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Exploration
 from skillglue.catalog.wording import listing
 from skillglue.knowledge import cycles, reach
 from skillglue.knowledge.closing import helpful_splits
-from skillglue.model import Error
-
-
-class UnreachableError(Error):
-    """No course reaches `goals`. `blocking` holds the classes that are taught nowhere or deadlocked."""
-
-    def __init__(self, message: str, goals: Iterable[str] = (), blocking: Iterable[str] = ()) -> None:
-        super().__init__(message)
-        self.goals = tuple(goals)
-        self.blocking = tuple(blocking)
 
 
 class _Deadlock(NamedTuple):

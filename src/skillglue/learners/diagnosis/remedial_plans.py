@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from skillglue.catalog import Catalog
-from skillglue.catalog.planning import Plan, UnreachableError
+from skillglue.catalog import Catalog, UnreachableError
+from skillglue.catalog.planning import Plan
 from skillglue.learners.diagnosis.remedial_paths import Step
 from skillglue.learners.diagnosis.result import Diagnosis
 from skillglue.learners.status import Status
