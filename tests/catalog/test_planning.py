@@ -11,7 +11,8 @@ import pytest
 from worlds import SAME, SUBCLASS, World, random_world
 
 import skillglue
-from skillglue import LearningObject, UnreachableError, bounds, program
+from skillglue import LearningObject, UnreachableError
+from skillglue.catalog.planning import bounds, program
 from skillglue.catalog.planning.deadline import NEVER, Deadline, OutOfTime
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem, relevant_task

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from operator import attrgetter
 
 from skillglue.catalog.identity import renamed
@@ -23,9 +23,8 @@ class Classes:
         self.defined = len(self.number)  # classes that a taxonomy defines have the lowest numbers
 
         statements = list(chain.from_iterable(source.statements for source in sources))
-        ends = set(map(attrgetter("subject"), statements))
-        ends.update(chain.from_iterable(map(attrgetter("objects"), statements)))
-        undefined = ends.difference(self.number)
+        subjects, objects = map(attrgetter("subject"), statements), map(attrgetter("objects"), statements)
+        undefined = set(filterfalse(self.number.__contains__, chain(subjects, chain.from_iterable(objects))))
         # A mapping file may use a prefix that only the taxonomy's file declares.
         expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
         self.sources = [renamed(source, expanded) for source in sources]

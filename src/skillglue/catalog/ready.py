@@ -1,5 +1,6 @@
 """Which of very many objects a learner can start, in time that follows what the learner knows."""
 
+from array import array
 from collections.abc import Collection, Sequence
 from itertools import chain
 
@@ -22,10 +23,7 @@ class _Rows:
         self._starts = np.cumsum(self._lengths) - self._lengths
 
     def gather(self, keys: _Ints) -> _Ints:
-        lengths = self._lengths[keys]
-        shifts = np.repeat(self._starts[keys] - (np.cumsum(lengths) - lengths), lengths)
-        places: _Ints = shifts + np.arange(len(shifts))
-        return self._values.take(places)
+        return self._values.take(_ranges(self._starts[keys], self._lengths[keys]))
 
 
 class ReadyIndex:
@@ -40,17 +38,20 @@ class ReadyIndex:
 
         lengths = _lengths(requires)
         self._free = _bitmap(np.flatnonzero(lengths == 0))
-        positions = np.flatnonzero(lengths)
         stated = np.fromiter(map(choices.__getitem__, chain.from_iterable(requires)), np.int32)
+        offsets = np.cumsum(lengths) - lengths
         # One tape holds each object's choices, and after them its position, inverted to mark the end.
-        ends = np.cumsum(lengths[positions])
-        self._tape = np.insert(stated, ends, ~positions)
-        self._starts = (ends - lengths[positions] + np.arange(len(positions))).astype(np.int32)
+        # Objects with the same first choice lie together, so the tape is read almost in order.
+        positions = np.flatnonzero(lengths)
+        positions = positions[np.argsort(stated[offsets[positions]])]
+        lengths, ends = lengths[positions], np.cumsum(lengths[positions])
+        self._tape = np.insert(stated[_ranges(offsets[positions], lengths)], ends, ~positions)
+        self._starts = (ends - lengths + np.arange(len(positions))).astype(np.int32)
         self._after_first = _Rows(self._tape[self._starts], self._starts + 1, len(choices))
 
     def ready(self, known: Collection[int], short: int) -> BitMap:
         """The objects with at most `short` requirements unmet."""
-        numbers = np.fromiter(known, np.int32, len(known))
+        numbers = np.frombuffer(array("i", list(known)), np.int32)
         met = np.zeros(self._choice_count, dtype=np.bool_)
         met[self._choices_of.gather(numbers[numbers < self._classes])] = True
         cursors = self._starts if short else self._after_first.gather(np.flatnonzero(met).astype(np.int32))
@@ -64,6 +65,13 @@ class ReadyIndex:
             going = np.flatnonzero((spare >= 0) & ~ended)
             cursors, spare = cursors.take(going) + 1, spare.take(going)
         return self._free | _bitmap(np.concatenate(found))
+
+
+def _ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.integer]:
+    """The ranges that begin and run so, end to end."""
+    places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    places += np.arange(len(places))
+    return places
 
 
 def _lengths(rows: Collection[Collection[object]]) -> _Ints:
