@@ -1,3 +1,4 @@
+import random
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -100,20 +101,33 @@ def test_no_message_holds_a_password(spelling, postgres):
 
 
 def test_only_the_owner_can_read_the_files_and_an_erased_learner_is_gone_from_them(tmp_path):
+    """Interleaved answers make SQLite rebalance its pages, which leaves copies of rows behind."""
+
     def held():
         return b"".join(path.read_bytes() for path in tmp_path.iterdir())
 
+    chance, names = random.Random(1), [f"learner-{number:04}" for number in range(100)]
     with Store(tmp_path / "store.db", create=True) as store:
         token = credentials.first_token(store)
-        answers.record(
-            store, [Answer(name, str(n), "a", True, "", 0) for n in range(300) for name in ("Zoe Q", "b")]
-        )
+        events = (f"{chance.getrandbits(chance.choice([30, 120])):x}" for _ in range(6_000))
+        answers.record(store, [Answer(chance.choice(names), event, "a", True, "", 0) for event in events])
         assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600] * 3
-        assert b"Zoe Q" in held()
-        assert answers.erase(store, "Zoe Q") == 300
-        assert b"Zoe Q" not in held()
+        for name in names[:40]:
+            assert name.encode() in held()
+            assert answers.erase(store, name)
+            assert name.encode() not in held()
         assert token.encode() not in held()
-        assert answers.learners(store) == ["b"]
+        assert answers.learners(store) == names[40:]
+
+
+def test_an_erasure_that_a_reader_holds_up_is_not_acknowledged(tmp_path, monkeypatch):
+    monkeypatch.setattr("skillglue.store.database._WAIT_SECONDS", 0)
+    with Store(tmp_path / "store.db", create=True) as store:
+        answers.record(store, [Answer("Zoe Q", "e", "a", True, "", 0)])
+        with store.reading(), pytest.raises(StoreUnavailableError, match="Repeat"):
+            answers.erase(store, "Zoe Q")
+        answers.erase(store, "Zoe Q")
+        assert not [path for path in tmp_path.iterdir() if b"Zoe Q" in path.read_bytes()]
 
 
 def test_overlapping_batches_count_each_answer_once(store):

@@ -9,7 +9,7 @@ from skillglue.render import payloads
 from skillglue.store import Replica, Store, StoredSource, answers, export
 from skillglue.store.answers import Answer
 
-AWKWARD = ["ann", "=1+1", "'quoted", ' Zoë, "Z"', "007", "-"]
+AWKWARD = ["ann", "ann ", "=1+1", "'quoted", ' Zoë, "Z"', "007", "-", "%41", "a\xa0%41\u200b", "a\r\nb"]
 METADATA = Metadata(
     "text", contributors=(Contributor("A"),), ages=(7, None), parts=(Part("p"),), other=(("k", "v"),)
 )
@@ -24,7 +24,7 @@ def exported(store, tmp_path):
     new = ObjectRecord("new", "New", None, ((Tag("Ratios"),),), 1.5, Location(""), METADATA)
     replica.change_objects([new, new._replace(id=first)], removed=[second])
     answers.record(store, [Answer(a, b, "skill", a < b, b, 1e9 + 1 / 3) for a in AWKWARD for b in AWKWARD])
-    assert export.export(store, tmp_path / "out") == (5, 3, 36)
+    assert export.export(store, tmp_path / "out") == (5, 3, 100)
     return tmp_path / "out"
 
 
@@ -35,7 +35,7 @@ def test_an_export_imports_again_to_the_same_catalog_and_answers(store, exported
         return dict(catalog.objects), payloads.check(catalog, catalog.check()), payloads.info(catalog), logs
 
     with Store(tmp_path / "copy.db", create=True) as copy:
-        for new_answers in (36, 0):
+        for new_answers in (100, 0):
             outcome, count = export.deliver(Replica(copy), export.gather([exported]))
             assert (outcome.snapshot.revision, count) == (1, new_answers)
             assert contents(copy) == contents(store)
@@ -45,7 +45,7 @@ def test_an_export_imports_again_to_the_same_catalog_and_answers(store, exported
 def test_the_answers_are_a_log_in_which_text_stays_text(exported):
     with (exported / "answers.csv").open(encoding="utf-8-sig") as stream:
         assert not [cell for row in csv.reader(stream) for cell in row if cell.startswith(("=", "-"))]
-    assert len(read_answer_log(exported / "answers.csv")) == 36
+    assert len(read_answer_log(exported / "answers.csv")) == 100
 
 
 def test_an_export_overwrites_nothing(store, exported):
@@ -69,3 +69,17 @@ def test_a_damaged_export_is_refused(exported, name, old, new, message):
     (exported / name).write_bytes((exported / name).read_bytes().replace(old.encode(), new.encode()))
     with pytest.raises(skillglue.InputError, match=message):
         export.gather([exported])
+
+
+def test_an_export_with_no_answers_imports(store, tmp_path):
+    export.export(store, tmp_path / "out")
+    assert export.gather([tmp_path / "out"]).answers == []
+
+
+def test_answers_that_a_spreadsheet_saved_its_own_way_import(exported):
+    expected = export.gather([exported]).answers
+    with (exported / "answers.csv").open(encoding="utf-8-sig") as stream:
+        rows = [row[::-1] for row in csv.reader(stream)]
+    with (exported / "answers.csv").open("w", encoding="utf-16", newline="") as stream:
+        csv.writer(stream, delimiter=";").writerows(rows)
+    assert export.gather([exported]).answers == expected

@@ -165,3 +165,69 @@ def test_stored_files_give_the_catalog_that_the_files_do(path, data, tmp_path, m
     read = skillglue.load(*(source for source in direct.sources if source.format))
     monkeypatch.chdir(tmp_path)
     assert everything(load_catalog("store.db"))[::2] == everything(read)[::2]
+
+
+def imported(store, *paths, removed=(), **options):
+    return export.deliver(Replica(store, **options), export.gather(paths), removed)[0]
+
+
+def test_a_file_that_left_an_imported_folder_is_neither_kept_nor_dropped_unasked(store, file, monkeypatch):
+    old = file("course/sub/old.csv", "id,teaches\nold,a\n")
+    folder = file("course/new.csv", "id,requires\nnew,a\n").parent
+    monkeypatch.chdir(folder.parent)
+    imported(store, "course", file("beside.csv", "id,teaches\nbeside,b\n"))
+    old.unlink()
+    monkeypatch.chdir(folder)
+    assert list(Replica(store, NamedFiles(["."])).snapshot.catalog.objects) == ["new", "beside"]
+    with pytest.raises(InputError, match=r"course/sub/old\.csv.*--remove"):
+        imported(store, ".")
+    assert list(imported(store, ".", removed=["course/sub/old.csv"]).snapshot.catalog.objects) == [
+        "new",
+        "beside",
+    ]
+
+
+def test_a_named_file_stands_in_for_an_upload_of_it(store, file, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Replica(store).change_sources([UNITS])
+    replica = Replica(store, NamedFiles([file("units.csv", "id,teaches\nfresh,a\n")]))
+    assert list(replica.snapshot.catalog.objects) == ["fresh"]
+    with pytest.raises(ConflictError):
+        replica.change_sources([UNITS])
+    assert replica.change_sources(removed=["units.csv"]).snapshot.stored == ()
+
+
+def test_named_and_stored_files_are_read_together(store, file, monkeypatch, tmp_path):
+    """Read apart, two files with one name would share their relative IRIs, and the gap would close."""
+    monkeypatch.chdir(tmp_path)
+    turtle = "@prefix r: <http://www.w3.org/2000/01/rdf-schema#> . <#{}> r:subClassOf <#{}> ."
+    first, second = file("a/t.ttl", turtle.format("Mid", "Top")), file("b/t.ttl", turtle.format("Low", "Mid"))
+    imported(store, second)
+    assert not Replica(store, NamedFiles([first])).snapshot.catalog.covers(["Top"], "Low")
+    assert not skillglue.load(first, second).covers(["Top"], "Low")
+
+
+@pytest.mark.parametrize("reason", [False, True])
+def test_a_named_file_is_not_read_again_while_it_is_served(store, file, reason, request):
+    if reason:
+        request.getfixturevalue("java")
+    path = file("units.csv", UNITS.data)
+    replica = Replica(store, NamedFiles([path]), reason=reason)
+    path.unlink()
+    assert replica.change_sources([TOPICS]).snapshot.catalog.check().ok
+
+
+def test_a_changed_side_file_is_imported(store, file):
+    table = file("maps/m.sssom.tsv", "subject_id\tpredicate_id\tobject_id\nx:a\tskos:exactMatch\tx:b\n")
+    for host in ("one", "two"):
+        file("maps/m.sssom.yml", f"curie_map:\n  x: http://{host}.test/\n")
+        assert not imported(store, table.parent).unchanged
+        assert Replica(store).snapshot.catalog.resolve("x:a") == f"http://{host}.test/a"
+
+
+def test_a_database_that_was_made_again_is_noticed_at_the_same_revision(replica):
+    with replica.store.writing() as connection:
+        connection.execute(tables.state.update().values(id="another"))
+        connection.execute(tables.sources.delete().filter_by(name="topics.ttl"))
+    replica.refresh()
+    assert gaps(replica) == ["two", "three"]

@@ -136,6 +136,8 @@ def import_(sources: Sources, remove: Sequence[str]) -> None:
             outcome, answers = export.deliver(replica, delivery, remove)
     warn(audit_text.findings(delivery.unread, most=3))
     _warn_of_findings(replica)
+    if given := [f"--{name.replace('_', '-')}" for name, value in sources.options.items() if value]:
+        warn([f"The store keeps files, not options. Give {' '.join(given)} to each command that reads it."])
     snapshot, objects = outcome.snapshot, len(outcome.snapshot.catalog.objects)
     changes = {verb: list(getattr(outcome, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
     summary = {"store": store.location.file, "revision": snapshot.revision, "answers": answers}

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
@@ -89,13 +89,21 @@ class Store:
             yield connection
 
     def scrub(self) -> None:
-        """Leave no deleted row in SQLite's write-ahead log. PostgreSQL's vacuum does its own."""
-        if self._is_sqlite:
-            self._pragma("wal_checkpoint(TRUNCATE)")
+        """Leave no deleted row in SQLite's files. PostgreSQL's vacuum does its own.
 
-    def _pragma(self, setting: str) -> None:
+        `secure_delete` is not enough: rebalancing a page leaves copies of its rows in the unused part.
+        """
+        if self._is_sqlite:
+            self._outside_transaction("VACUUM")
+            is_busy, *_ = self._outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)")[0]
+            if is_busy:
+                message = "a long read, such as an export, still holds deleted rows. Repeat this after it."
+                raise StoreUnavailableError(message, self.location)
+
+    def _outside_transaction(self, statement: str) -> Sequence[Sequence[Any]]:
         with self._turn, self._transaction("") as connection:
-            connection.exec_driver_sql(f"PRAGMA {setting}").all()
+            result = connection.exec_driver_sql(statement)
+            return result.all() if result.returns_rows else ()
 
     @contextmanager
     def _transaction(self, sqlite_opening: str, postgresql_opening: str = "") -> Iterator[Connection]:
@@ -121,7 +129,7 @@ class Store:
         from skillglue.store import migrations
 
         if self._is_sqlite:  # only now, since the mode is written into the file
-            self._pragma("journal_mode = WAL")
+            self._outside_transaction("PRAGMA journal_mode = WAL")
         lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
         with self._transaction("BEGIN IMMEDIATE", lock) as connection:
             version = self._version(connection)  # another replica may have come first
@@ -179,7 +187,6 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA secure_delete = ON")
 
     return engine
 

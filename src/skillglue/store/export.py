@@ -1,34 +1,32 @@
 """A store as a folder of plain files, and back. Tokens are never exported."""
 
-import csv
-import io
 import json
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from skillglue.catalog.wording import listing
 from skillglue.formats.document import open_document
-from skillglue.formats.markup import parse_json, unicode_text
+from skillglue.formats.markup import parse_json
 from skillglue.formats.saving import save
 from skillglue.model import Error, Finding, InputError, Location
+from skillglue.store import answers_file
 from skillglue.store.answers import Answer, every_answer, write_answers
 from skillglue.store.database import Store
 from skillglue.store.edits import Edit, read_edits
-from skillglue.store.replica import Outcome, Paths, Replica
+from skillglue.store.named_files import Paths
+from skillglue.store.replica import Outcome, Replica
 from skillglue.store.sources import StoredSource, from_disk, read_sources
 
 MANIFEST = "skillglue-export.json"
 VERSION = 1
 _ANSWERS = "answers.csv"
-_LATEST = 7e9  # seconds; a larger number is in some other unit
-_HEADER = ["learner_id", "event_id", "skill_id", "correct", "item_id", "timestamp"]
-_FORMULA = re.compile(r"['\s=+\-@＝＋－＠]")  # text that starts so gets an apostrophe, which import takes off
 
 
 class Counts(NamedTuple):
@@ -44,6 +42,7 @@ class Delivery(NamedTuple):
     edits: list[Edit]
     answers: list[Answer]
     unread: list[Finding]
+    folders: list[Path]
 
 
 def export(store: Store, folder: str | os.PathLike[str]) -> Counts:
@@ -85,37 +84,24 @@ def _write(connection: Connection, folder: Path) -> Counts:
     edits = [edit.to_json() for edit in read_edits(connection) if edit.record or edit.basis]
     manifest = {"version": VERSION, "sources": sources, "edits": edits}
     save(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
-    return Counts(len(sources), len(edits), _write_answers(every_answer(connection), folder / _ANSWERS))
-
-
-def _write_answers(answers: Iterable[Answer], path: Path) -> int:
-    """Row by row, since there may be more than memory holds."""
-    count = 0
-    with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(_HEADER)
-        for answer in answers:
-            cells = answer._replace(correct=int(answer.correct))  # type: ignore[arg-type]
-            writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in cells)
-            count += 1
-        stream.flush()
-        os.fsync(stream.fileno())
-    return count
+    return Counts(len(sources), len(edits), answers_file.write(every_answer(connection), folder / _ANSWERS))
 
 
 def gather(paths: Paths) -> Delivery:
     """Read files, folders of sources and exports."""
-    delivery = Delivery([], [], [], [])
+    delivery = Delivery([], [], [], [], [])
     for path in map(Path, paths):
         if path.name == MANIFEST or os.path.isfile(path / MANIFEST):
             _read_export(path.parent if path.name == MANIFEST else path, delivery)
         else:
             delivery.sources.extend(from_disk(path, delivery.unread))
+            delivery.folders.extend([path] if path.is_dir() else [])
     return delivery
 
 
 def deliver(replica: Replica, delivery: Delivery, removed: Sequence[str] = ()) -> tuple[Outcome, int]:
     """Import it all in one transaction. Also returns how many answers were new."""
+    _refuse_leftovers(replica.store, delivery, removed)
     new: list[int] = []
     outcome = replica.change_sources(
         delivery.sources,
@@ -124,6 +110,21 @@ def deliver(replica: Replica, delivery: Delivery, removed: Sequence[str] = ()) -
         lambda connection: new.append(write_answers(connection, delivery.answers)),
     )
     return outcome, new[-1]
+
+
+def _refuse_leftovers(store: Store, delivery: Delivery, removed: Sequence[str]) -> None:
+    """Keeping a file that has left its folder could cover a gap, and dropping it could lose the only copy."""
+    if not delivery.folders:
+        return
+    with store.reading() as connection:
+        stored = read_sources(connection)
+    brought = {source.origin for source in delivery.sources}
+    others = (s for name, s in stored.items() if s.origin not in brought and name not in removed)
+    if left := [source.name for source in others if any(map(source.came_from, delivery.folders))]:
+        raise InputError(
+            f"the store has {listing(left)} from an earlier import, but the folder now has no such source. "
+            "Add --remove NAME for each, or keep them by naming the folder's files instead."
+        )
 
 
 def _read_export(folder: Path, delivery: Delivery) -> None:
@@ -151,24 +152,4 @@ def _read_export(folder: Path, delivery: Delivery) -> None:
         raise
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError("it is not as `export` wrote it. Export again.", document.location) from error
-    delivery.answers.extend(_read_answers(folder / _ANSWERS))
-
-
-def _read_answers(path: Path) -> Iterator[Answer]:
-    """Strictly: a spreadsheet that saves the file may turn ids into numbers and round the times."""
-    rows, number = csv.reader(io.StringIO(unicode_text(open_document(path)), newline=""), strict=True), 1
-    try:
-        if next(rows, None) != _HEADER:
-            raise ValueError
-        for row in rows:
-            number += 1
-            if row:
-                learner, event, skill, correct, item, seconds = (cell.removeprefix("'") for cell in row)
-                if not (learner and event and skill and 0 <= float(seconds) < _LATEST) or "\0" in "".join(
-                    row
-                ):
-                    raise ValueError
-                yield Answer(learner, event, skill, bool(("0", "1").index(correct)), item, float(seconds))
-    except (ValueError, csv.Error) as error:
-        message = f"it is not as `export` wrote it, with the columns {','.join(_HEADER)}. Export again."
-        raise InputError(message, Location(str(path), row=number)) from error
+    delivery.answers.extend(answers_file.read(folder / _ANSWERS))

@@ -5,22 +5,19 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, TypedDict, Unpack
 
 from sqlalchemy import Connection, select, update
 
-from skillglue import formats
 from skillglue.catalog import Catalog, load
-from skillglue.catalog.collector import collector_paused
 from skillglue.model import Error, ObjectRecord, UnknownNameError
 from skillglue.store import tables
 from skillglue.store.database import Store
 from skillglue.store.edits import Edit, basis_of, location_of, read_edits, write_edits
-from skillglue.store.snapshot import Snapshot
-from skillglue.store.sources import StoredSource, merged, origin_of, read_sources, write_sources
-
-Paths = Sequence[str | os.PathLike[str]]
+from skillglue.store.named_files import NamedFiles
+from skillglue.store.snapshot import Snapshot, SourcesVersion
+from skillglue.store.sources import StoredSource, merged, read_sources, write_sources
 
 
 class LoadOptions(TypedDict, total=False):
@@ -46,17 +43,6 @@ class Outcome(NamedTuple):
     removed: Sequence[str] = ()
 
 
-class NamedFiles:
-    """Files and folders that are read once, and never copied to the store."""
-
-    def __init__(self, paths: Paths = ()) -> None:
-        self.paths = paths
-        with collector_paused():
-            self.sources = formats.read(*paths)
-        self.origins = {origin_of(source.name) for source in self.sources}
-        self.names = {name for s in self.sources for name in (s.name, PurePath(s.name).name)}
-
-
 class Replica:
     """The named files, then the store's sources, then its edits.
 
@@ -73,8 +59,8 @@ class Replica:
     ) -> None:
         """`demo` is served while no file is named and the store has never had a source."""
         self.store = store
-        self._files = files or NamedFiles()
-        self._demo, self._options = () if self._files.paths else demo, options
+        self.files = files or NamedFiles()
+        self._demo, self._options = () if self.files.sources else demo, options
         self._lock = threading.RLock()  # held while `snapshot` moves on
         self._importing = threading.Lock()  # so that at most one new catalog is in memory
 
@@ -88,9 +74,9 @@ class Replica:
         with self._lock:
             old = self.snapshot
             with self.store.reading() as connection:
-                revision, sources_revision = _revisions(connection)
+                revision, sources_version = _revisions(connection)
                 edits = read_edits(connection, old.revision) if revision > old.revision else []
-            if sources_revision != old.sources_revision or revision < old.revision:  # or a backup is back
+            if sources_version != old.sources_version or revision < old.revision:  # or a backup is back
                 self.snapshot = self._reloaded()
             elif revision > old.revision:
                 self.snapshot = old.edited(edits, revision)
@@ -130,7 +116,7 @@ class Replica:
             while True:
                 with self.store.reading() as connection:
                     (_, built_on), old = _revisions(connection), read_sources(connection)
-                self._refuse_named_files([*(source.name for source in added), *removed], old)
+                self._refuse_named_files(added, removed, old)
                 if missing := [name for name in removed if name not in old]:
                     message = f"the store has no source named “{missing[0]}”. Check the spelling."
                     raise UnknownNameError(message, missing[0], old)
@@ -148,7 +134,7 @@ class Replica:
 
     def _commit_sources(
         self,
-        built_on: int,
+        built_on: SourcesVersion,
         old: Mapping[str, StoredSource],
         new: Mapping[str, StoredSource],
         imported: Sequence[Edit],
@@ -167,15 +153,17 @@ class Replica:
         with self._lock:
             while True:
                 with self.store.reading() as connection:
-                    revision, sources_revision = _revisions(connection)
+                    revision, sources_version = _revisions(connection)
                     missed = read_edits(connection, current.revision)
-                if sources_revision != built_on:
+                if sources_version != built_on:
                     return None
                 current = current.edited(missed, revision)
                 edits = current.edits_for(edit[:3] for edit in imported)
                 following = current.edited(edits, revision + bool(differs or edits))
                 if differs:
-                    following = replace(following, sources_revision=following.revision)
+                    following = replace(
+                        following, sources_version=built_on._replace(revision=following.revision)
+                    )
                 if self._commit(current, following, edits, write):
                     return following
 
@@ -189,7 +177,7 @@ class Replica:
         """False, with nothing written, if the store has moved on from `old`."""
         claim = update(tables.state).where(tables.state.c.revision == old.revision)
         with self.store.writing() as connection:
-            values = {"revision": new.revision, "sources_revision": new.sources_revision}
+            values = {"revision": new.revision, "sources_revision": new.sources_version.revision}
             if not connection.execute(claim.values(values)).rowcount:
                 return False
             write_edits(connection, edits, new.revision)
@@ -199,34 +187,37 @@ class Replica:
 
     def _reloaded(self) -> Snapshot:
         with self.store.reading() as connection:
-            revision, sources_revision = _revisions(connection)
+            revision, sources_version = _revisions(connection)
             sources, edits = read_sources(connection), read_edits(connection)
-        demo = bool(self._demo) and not sources_revision
+        demo = bool(self._demo) and not sources_version.revision
         examples = (StoredSource(f"demo/{path.name}", path.read_bytes()) for path in self._demo)
         base = self._load({source.name: source for source in examples} if demo else sources)
-        start = Snapshot(revision, sources_revision, base, base, tuple(sources), demo)
+        start = Snapshot(revision, sources_version, base, base, tuple(sources), demo)
         return start.edited(edits, revision)
 
     def _load(self, sources: Mapping[str, StoredSource]) -> Catalog:
-        """A named file stands in for any copy of it that was imported."""
-        documents = [s.document(sources) for s in sources.values() if s.origin not in self._files.origins]
-        if self._options.get("reason"):  # the reasoner needs the graphs, which are not kept
-            return load(*self._files.paths, *documents, **self._options)
-        with collector_paused():
-            return load(*self._files.sources, *formats.read(*documents), **self._options)
+        files = self.files
+        stored = [s.document(sources) for s in sources.values() if not files.stand_in_for(s)]
+        if stored or self._options.get("reason"):  # the reasoner needs the graphs, which are not kept
+            return load(*files.documents, *stored, *files.unread, **self._options)
+        return load(*files.sources, **self._options)
 
-    def _refuse_named_files(self, names: Iterable[str], stored: Mapping[str, StoredSource]) -> None:
-        for name in names:
-            if name in self._files.names and name not in stored:
+    def _refuse_named_files(
+        self, added: Sequence[StoredSource], removed: Sequence[str], stored: Mapping[str, StoredSource]
+    ) -> None:
+        """A stored copy that a named file stands in for can only be removed."""
+        unserved = {source.name for source in added if source.name in self.files}
+        for name in (*(source.name for source in added), *removed):
+            if name in unserved or (name not in stored and self.files.could_be_meant_by(name)):
                 raise ConflictError(
                     f"“{name}” is a file that the server was started with. "
                     "Change it on disk and restart the server, or use another name."
                 )
 
 
-def _revisions(connection: Connection) -> tuple[int, int]:
+def _revisions(connection: Connection) -> tuple[int, SourcesVersion]:
     row = connection.execute(select(tables.state)).one()
-    return row.revision, row.sources_revision
+    return row.revision, SourcesVersion(row.id, row.sources_revision)
 
 
 def load_catalog(

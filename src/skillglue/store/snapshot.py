@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from skillglue.catalog import Catalog
 from skillglue.model import Finding, ObjectRecord, Severity
 from skillglue.store.edits import Edit, basis_of, location_of
+
+
+class SourcesVersion(NamedTuple):
+    store: str  # its id, since a database that is made again counts its revisions again
+    revision: int  # the last that changed a source
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +19,7 @@ class Snapshot:
     """Immutable. It depends only on what the store holds, never on the steps that led there."""
 
     revision: int
-    sources_revision: int
+    sources_version: SourcesVersion
     catalog: Catalog
     base: Catalog  # the sources alone
     stored: tuple[str, ...]  # the names of the store's sources

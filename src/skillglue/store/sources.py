@@ -35,6 +35,11 @@ class StoredSource:
                 f"Use 1 to {MAX_NAME} characters, with no control characters."
             )
 
+    def came_from(self, folder: str | os.PathLike[str]) -> bool:
+        """Whether it was imported from a file in this folder, even one that is now gone."""
+        parts = self.name.split("/")
+        return any(origin_of(Path(folder, *parts[start:])) == self.origin for start in range(len(parts)))
+
     def document(self, others: Mapping[str, "StoredSource"]) -> Document:
         """What a reader takes. An upload finds its neighbours among the other sources."""
 
@@ -60,10 +65,10 @@ def from_disk(path: str | os.PathLike[str], unread: list[Finding]) -> Iterator[S
         unread += [finding for source in found if not source.format for finding in source.findings]
     for file in files:
         document = open_document(file)
-        yield StoredSource(_label(file), document.data, {}, origin_of(file), document.neighbour)
+        yield StoredSource(label_of(file), document.data, {}, origin_of(file), document.neighbour)
 
 
-def _label(file: str) -> str:
+def label_of(file: str | os.PathLike[str]) -> str:
     """The path from the current folder, without the steps up that a URL could not hold."""
     parts = [part for part in Path(os.path.relpath(file)).parts if part != os.pardir]
     return _NOT_TEXT.sub("\ufffd", "/".join(parts))
@@ -87,11 +92,11 @@ def write_sources(
             connection.execute(delete(sources).where(sources.c.name == name))
             connection.execute(delete(neighbours).where(neighbours.c.source == name))
     for position, (name, source) in enumerate(new.items()):
+        placed = {"position": position, "origin": source.origin}
         if old.get(name) == source:
-            connection.execute(update(sources).where(sources.c.name == name), {"position": position})
+            connection.execute(update(sources).where(sources.c.name == name), placed)
             continue
-        row = {"name": name, "position": position, "origin": source.origin, "data": source.data}
-        connection.execute(insert(sources), row)
+        connection.execute(insert(sources), {"name": name, "data": source.data, **placed})
         for path, data in source.neighbours.items():
             connection.execute(insert(neighbours), {"source": name, "path": path, "data": data})
 
