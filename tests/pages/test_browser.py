@@ -27,7 +27,8 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     tab.get_by_role("link", name="Taxonomies").click()
     tab.wait_for_url("/taxonomies")
     tab.locator("summary", has_text="Counting and Cardinality").press("Enter")
-    expect(tab.locator("summary", has_text="Compare numbers.")).to_be_visible()
+    # By its code, since the parent's line names an object with the same words as this class's label.
+    expect(tab.locator("summary .code", has_text="K.CC.C")).to_be_visible()
 
     tab.get_by_role("link", name="Search", exact=True).click()
     tab.wait_for_url("/search")
@@ -119,6 +120,7 @@ def test_the_builder_works_without_scripts(browse):
     tab = browse(java_script_enabled=False)
     tab.get_by_label("Plan toward a goal").fill("Solve one-step equations")
     tab.get_by_role("button", name="Plan anew").click()
+    expect(ids(tab)).to_have_text(["numbers", "balance"])  # the page before has the next button too
     tab.get_by_role("button", name="Move down: numbers").click()
     expect(ids(tab)).to_have_text(["balance", "numbers"])
     expect(tab.locator("h1")).to_have_text("1 gap in 2 objects")

@@ -57,7 +57,7 @@ def test_a_change_that_fails_says_why_and_keeps_the_course(visit):
             for do in ("up:0", "up:4", "up", "move:1", "forget:1", "up:²")
         ),
     ]:
-        page = visitor.page("/", 422, order=THREE, do=do, name=name)
+        page = visitor.page("/", 409 if do == "plan" else 422, order=THREE, do=do, name=name)
         assert why in text(page.get_element_by_id("refusal")) and course_of(page) == THREE
 
 
@@ -68,6 +68,7 @@ def test_mending_names_what_it_left_out_and_offers_the_way_back(visit):
     assert [text(line) for line in outcome.iter("li")] == [
         "savings “Planning your savings” needs “Percentages”: no object that can start teaches it"
     ]
+    assert "1 left out because it can never start." in text(outcome)
     assert json.loads(outcome.find("form").fields["order"]) == ["savings", "adding", "numbers"]
 
 

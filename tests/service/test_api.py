@@ -44,6 +44,11 @@ def plain(payload):
     return json.loads(json.dumps(payload))
 
 
+def with_plans(diagnosis, catalog):
+    plans = learners.remedial_plans(diagnosis, catalog)
+    return diagnosis.to_dict() | {"plans": {name: plan.to_dict() for name, plan in plans.items()}}
+
+
 def problem(response, status):
     assert (response.status_code, response.headers["content-type"]) == (status, "application/problem+json")
     assert response.json()["status"] == status
@@ -83,7 +88,7 @@ def test_each_question_gives_the_librarys_answer(api):
         ("plan", {"goals": ["Ratios"], "knows": knows}, payloads.plan(c, c.plan(["Ratios"], knows))),
         ("fix", sequence, payloads.fix(c, c.fix(order, knows))),
         ("assemble", {"allow_gaps": True}, payloads.learning_object(c, c.assemble(allow_gaps=True))),
-        ("diagnose", test, learners.diagnose(**test, catalog=c).to_dict()),
+        ("diagnose", test, with_plans(learners.diagnose(**test, catalog=c), c)),
         ("coverage", None, payloads.coverage(c, c.coverage())),
         ("lint", None, payloads.lint(c.lint())),
         ("info", None, {**payloads.info(c), "revision": 0, "demo": True}),
@@ -192,6 +197,45 @@ def test_answers_lead_to_mastery_and_next_objects(api):
     assert "discounts" in offered(knows="Ratios")
 
 
+def test_answers_on_a_class_that_disappears_count_for_nothing_until_it_is_back(api):
+    def topics(*names):
+        api.ok(
+            "PUT", "sources/t.csv", content="id,label,parent\n" + "".join(f"{n},Topic {n},\n" for n in names)
+        )
+        return api.ok("GET", "learners/ann/mastery")
+
+    topics("t1", "t2")
+    api.ok("POST", "answers", {"answers": [answer(event, "Topic t1") for event in range(5)]})
+    gone = topics("t2")
+    assert (gone["knows"], [finding["code"] for finding in gone["findings"]]) == ([], ["unknown-skill"])
+    assert api.ok("GET", "learners/ann/next")["knows"] == []
+    assert api.get(f"{api.url}/learner?id=ann").status_code == 200
+    assert topics("t1", "t2")["knows"] == ["t1"]
+
+
+def test_requirements_under_an_unread_heading_do_not_pass(serve):
+    api = serve()
+    api.ok("PUT", "sources/units.csv", content=b"id,teaches,Vorwissen\none,a,b\ntwo,c,d\n")
+    for response in (api.post("check"), api.post("checks", json={"checks": [{}]}), api.post("fix")):
+        assert "Vorwissen" in problem(response, 422)["detail"]
+    assert api.stranger.get("/").status_code == api.stranger.get("/download?format=html").status_code == 422
+
+
+def test_the_plans_of_a_diagnosis_share_the_solvers_time(serve, monkeypatch):
+    allowed, plan = [], skillglue.Catalog.plan
+
+    def noted(catalog, goals, knows, seconds):
+        found = plan(catalog, goals, knows, seconds)  # an unreachable goal is refused before any search
+        allowed.append(seconds)
+        return found
+
+    monkeypatch.setattr(skillglue.Catalog, "plan", noted)
+    responses = {f"{a}{b}": {"q": a, "r": b} for a in (0, 1) for b in (0, 1)}
+    test = {"responses": responses, "q_matrix": {"q": ["Ratios"], "r": ["Decimals"]}, "time_limit": 30}
+    assert len(serve().ok("POST", "diagnose", test | {"slip": 0.01, "guess": 0.01})["plans"]) == 4
+    assert len(allowed) > 1 and sum(allowed) <= 30
+
+
 def test_a_batch_of_answers_is_all_or_nothing(api):
     tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
     for bad in ({"skill": "nothing"}, {"at": tomorrow}, {"at": "2020-01-01T00:00:00"}, {"learner": "a\0"}):
@@ -216,7 +260,9 @@ def test_served_models_are_used(serve):
     dina = learners.fit_dina(responses, {"q": ["Ratios"], "r": ["Division"], "s": ["Ratios"]})
     api = serve(bkt=learners.BktModel(learners.BktParameters(prior=0.9)), dina=dina)
     expected = learners.diagnose(responses, catalog=api.service.replica.snapshot.catalog, model=dina)
-    assert api.ok("POST", "diagnose", {"responses": responses}) == plain(expected.to_dict())
+    assert api.ok("POST", "diagnose", {"responses": responses}) == plain(
+        with_plans(expected, api.service.replica.snapshot.catalog)
+    )
     api.ok("POST", "answers", {"answers": [answer(1)]})
     assert api.ok("GET", "learners/ann/mastery")["knows"] == [TOPICS + "WholeNumbers"]
 

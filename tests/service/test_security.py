@@ -45,6 +45,21 @@ def test_a_private_server_needs_a_token_for_all_but_its_probes(serve, eventually
     eventually(lambda: api.post("check").status_code == 401)
 
 
+def test_a_browser_is_refused_with_a_page_and_a_program_with_a_document(serve):
+    local, private, accept = serve(), serve(private=True), {"Accept": "text/html,*/*"}
+    for api, path, status, words in [
+        (local, "/sign-in?code=spent", 401, "has been used"),
+        (local, "/absent", 404, "Nothing is at this address"),
+        (private, "/taxonomies", 401, "Sign in first"),
+    ]:
+        page = api.stranger.get(path, headers=accept)
+        assert (page.status_code, page.headers["content-type"][:9]) == (status, "text/html")
+        assert words in page.text and "demo" not in page.text
+        assert api.stranger.get(path).json()["status"] == status
+    assert private.stranger.get("/static/skillglue.css").status_code == 200
+    assert private.stranger.get("/api/v1/info", headers=accept).json()["status"] == 401
+
+
 def test_listening_beyond_loopback_makes_the_server_private(launch):
     api = launch("--host", "0.0.0.0")
     assert (api.stranger.post("/api/v1/check").status_code, api.post("check").status_code) == (401, 200)

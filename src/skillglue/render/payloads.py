@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
+from skillglue.catalog.classes import Classes
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Gap, Need
 from skillglue.catalog.matches import Reason
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
     from skillglue.catalog.fix import Fix
     from skillglue.catalog.lint import Lint
     from skillglue.catalog.planning import Plan
+
+_described: WeakKeyDictionary[Classes, dict[str, shapes.ClassJson]] = WeakKeyDictionary()
 
 
 class _Writer:
@@ -43,8 +47,7 @@ class _Writer:
         return name
 
     def classes(self) -> dict[str, shapes.ClassJson]:
-        describe = self._catalog.index.names.describe
-        return {name: described(describe(name)) for name in dict.fromkeys(self._mentioned)}
+        return classes(self._catalog, self._mentioned)
 
     def statement(self, statement: Statement) -> shapes.StatementJson:
         return {
@@ -113,6 +116,18 @@ def _location(location: Location) -> shapes.LocationJson:
 
 def described(c: Class) -> shapes.ClassJson:
     return {"id": c.id, "code": c.code, "label": c.label, "taxonomy": c.taxonomy, "deprecated": c.deprecated}
+
+
+def classes(catalog: Catalog, ids: Iterable[str]) -> dict[str, shapes.ClassJson]:
+    names = catalog.index.names
+    made = _described.get(names.classes, {})
+    return {name: made.get(name) or described(names.describe(name)) for name in ids}
+
+
+def index_classes(catalog: Catalog) -> None:
+    """Describe each of the sources' classes once, for all later payloads, which must then not be changed."""
+    names = catalog.index.names
+    _described[names.classes] = {name: described(names.describe(name)) for name in names.classes.ids}
 
 
 def finding(found: Finding) -> shapes.FindingJson:

@@ -1,7 +1,11 @@
 """Gaps, proofs and matches in words, for the terminal, JSON and the pages alike."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.folding import nearest
@@ -10,6 +14,10 @@ from skillglue.catalog.matches import Match, Reason
 from skillglue.catalog.wording import listing, say_statement, say_step
 from skillglue.knowledge import Proof
 from skillglue.model import COMPLETED, Statement
+
+if TYPE_CHECKING:
+    from skillglue.catalog.fix import Blocked, Fix
+    from skillglue.catalog.planning import Plan
 
 _LONGEST_TITLE = 60
 _MOST_STEPS = 12
@@ -151,3 +159,29 @@ class Phrases:
         if reason.match is Match.PART:
             lines.append(f"so it teaches part of {self.show(reason.goal)}")
         return lines
+
+    def blocked(self, stuck: Blocked) -> str:
+        """What an object that can never start needs, and why it cannot have it."""
+        deadlock = stuck.deadlock and f"a deadlock among {listing(stuck.deadlock)}"
+        return f"needs {self.choice(stuck.any_of)}: {deadlock or 'no object that can start teaches it'}"
+
+    def fix(self, result: Fix) -> str:
+        said = f"{len(result.moved):,} moved, {len(result.inserted):,} inserted"
+        if result.inserted:
+            said += f" ({minutes(result.added_minutes)}{'' if result.optimal else ', not proven least'})"
+        if left_out := len({stuck.object for stuck in result.blocked}):
+            said += f", {left_out:,} left out because {'it' if left_out == 1 else 'they'} can never start"
+        return f"{said}."
+
+    def plan(self, result: Plan) -> str:
+        if not result.objects:
+            return "The learner already knows this."
+        records = self._objects.records
+        if any(records[at].minutes is not None for at in self._objects.position.values()):
+            time, bound = minutes(result.minutes), minutes(result.lower_bound)
+            if result.estimated:
+                time += f" (the median for {counted(len(result.estimated), 'object')} with no stated time)"
+        else:
+            time, bound = "with no stated times", counted(math.ceil(result.lower_bound), "object")
+        proof = "proven shortest" if result.optimal else f"time ran out, but none is under {bound}"
+        return f"{counted(len(result.objects), 'object')}, {time}: {proof}."

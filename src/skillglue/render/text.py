@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
@@ -104,18 +103,9 @@ def fix(catalog: Catalog, result: Fix) -> Lines:
     else:
         yield "No reordering helps." if result.blocked else "The sequence needs no mending."
     for stuck in result.blocked:
-        why = (
-            f"a deadlock among {listing(stuck.deadlock)}"
-            if stuck.deadlock
-            else "no object that can start teaches it"
-        )
         yield f"BLOCKED {say.item(stuck.object)}"
-        yield f"  needs {say.choice(stuck.any_of)}: {why}"
-    added = f" ({minutes(result.added_minutes)}{'' if result.optimal else ', not proven least'})"
-    yield (
-        f"{len(result.moved):,} moved, {len(result.inserted):,} inserted{added if result.inserted else ''}, "
-        f"{len({stuck.object for stuck in result.blocked}):,} left out because they can never start."
-    )
+        yield f"  {say.blocked(stuck)}"
+    yield say.fix(result)
 
 
 def explain(catalog: Catalog, explanation: Explanation, max_states: int) -> Lines:
@@ -195,25 +185,11 @@ def learning_object(catalog: Catalog, item: LearningObject) -> Lines:
 
 
 def plan(catalog: Catalog, result: Plan) -> Lines:
-    say, estimated = Phrases(catalog), set(result.estimated)
+    say = Phrases(catalog)
     for place, name in enumerate(result.objects, 1):
         time = catalog.objects[name].minutes
         yield f"{place:>4}. {say.item(name)}{'' if time is None else f', {minutes(time)}'}"
-    if not result.objects:
-        yield "The learner already knows this."
-        return
-    is_timed = any(item.minutes is not None for item in catalog.objects.values())
-    amount = minutes if is_timed else lambda cost: counted(math.ceil(cost), "object")
-    assumed = (
-        f" (the median for {counted(len(estimated), 'object')} with no stated time)" if estimated else ""
-    )
-    time = f", {minutes(result.minutes)}{assumed}" if is_timed else ", with no stated times"
-    proof = (
-        "proven shortest"
-        if result.optimal
-        else f"time ran out, but none is under {amount(result.lower_bound)}"
-    )
-    yield f"{counted(len(result.objects), 'object')}{time}: {proof}."
+    yield say.plan(result)
 
 
 def coverage(catalog: Catalog, result: Coverage) -> Lines:

@@ -5,28 +5,42 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from skillglue.model import Error
-from skillglue.service import checking, contents, learning, operations, pages, problems, questions
+from skillglue.service import (
+    checking,
+    diagnosing,
+    learning,
+    objects,
+    operations,
+    pages,
+    problems,
+    questions,
+    sources,
+)
 from skillglue.service.gate import REVISION_HEADER, Gate
+from skillglue.service.pages.showing import refusal_page
 from skillglue.service.shapes import ProblemJson
 from skillglue.service.state import Service
 
 _ROUTERS = (
     checking.router,  # first, since routes are tried in order
     questions.router,
-    learning.asking,
+    diagnosing.router,
     learning.reading,
     learning.writing,
-    contents.reading,
-    contents.writing,
-    contents.uploading,
+    sources.reading,
+    sources.writing,
+    sources.uploading,
+    objects.reading,
+    objects.writing,
     operations.router,
 )
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/healthz", "/readyz", "/metrics")
 _SCHEMAS = "#/components/schemas/"
 
 
@@ -55,13 +69,22 @@ def create_app(service: Service) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers=dict.fromkeys((Error, HTTPException, RequestValidationError), problems.handle),
+        exception_handlers=dict.fromkeys((Error, HTTPException, RequestValidationError), _refuse),
     )
-    app.add_middleware(Gate, service=service)
+    app.add_middleware(Gate, service=service, refuse=_refuse)
     for router in _ROUTERS:
         app.include_router(router)
     app.include_router(pages.router, include_in_schema=False)
     return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    """A browser gets a page. The API's paths never give one, since some HTTP libraries also accept HTML."""
+    if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith(
+        _FOR_PROGRAMS
+    ):
+        return await refusal_page(request, error)
+    return problems.as_refusal(error).document()
 
 
 def _describe_common_parts(description: dict[str, Any]) -> None:

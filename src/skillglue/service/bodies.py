@@ -102,6 +102,7 @@ class DiagnoseBody(Body):
     guess: Chance | None = None
     threshold: float = Field(default=0.95, gt=0.5, lt=1)
     admit: Literal["all", "any"] = "all"
+    time_limit: Seconds = Field(default=10.0, description="For each plan, within its share of the limit.")
 
 
 class ContributorBody(Body):

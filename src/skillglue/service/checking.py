@@ -30,7 +30,17 @@ def with_objects(visit: Visit) -> Catalog:
     return visit.catalog
 
 
+def require_requirements(catalog: Catalog) -> None:
+    """A check would also pass if the requirements stood under a heading that is not read."""
+    if not any(catalog.index.objects.requires):
+        for unread in (finding for finding in catalog.findings if finding.code == "ambiguous-column"):
+            raise InputError(
+                f"no requirements were read, so there is nothing to check: {unread.message}", unread.location
+            )
+
+
 def _checked(catalog: Catalog, body: CheckBody) -> CheckJson:
+    require_requirements(catalog)
     report = catalog.check(body.order, body.knows or (), pairwise=body.pairwise)
     return payloads.check(catalog, report, body.proofs)
 

@@ -1,38 +1,35 @@
 """What every request passes: Host and Origin, the token beyond loopback, the body's limit, and metrics."""
 
+import re
+from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from ipaddress import ip_address
 from time import perf_counter
 from urllib.parse import urlsplit
 
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skillglue.model import Error
 from skillglue.service.access import Access, Visit, authorise
-from skillglue.service.problems import Refusal, problem_of
+from skillglue.service.problems import Refusal
 from skillglue.service.state import Service, log, log_failure
 
 REVISION_HEADER = "Skillglue-Revision"
-# A load balancer's probes carry no token, and these say nothing about the catalog.
-OPEN_PATHS = frozenset({"/healthz", "/readyz", "/sign-in"})
+Refuse = Callable[[Request, Exception], Awaitable[Response]]
 
+# A load balancer's probes and a signed-out browser carry no token, and these say nothing about the catalog.
+_OPEN_PATHS = re.compile(r"/(healthz|readyz|sign-in|static/[\w.]+)")
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE"})
 _PROXIED = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"})
 _HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store")]
-_PAGE_HEADERS = [
-    (b"referrer-policy", b"same-origin"),
-    (
-        b"content-security-policy",
-        b"default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-        b"base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    ),
-]
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, service: Service) -> None:
+    def __init__(self, app: ASGIApp, service: Service, refuse: Refuse) -> None:
         self._app = app
+        self._refuse = refuse
         self._service = service
         self._hosts = frozenset({"localhost", *(host_name(host) for host in service.settings.hosts)})
 
@@ -54,20 +51,14 @@ class Gate:
         async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
-                status, own = message["status"], message["headers"]
-                message["headers"] = [
-                    *own,
-                    (b"skillglue-revision", b"%d" % visit.snapshot.revision),
-                    *_HEADERS,
-                ]
-                if dict(own).get(b"content-type", b"").startswith(b"text/html"):
-                    message["headers"] += _PAGE_HEADERS
+                status, revision = message["status"], (b"skillglue-revision", b"%d" % visit.snapshot.revision)
+                message["headers"] = [*message["headers"], revision, *_HEADERS]
             await send(message)
 
         try:
             self._check_site(scope["method"], headers)
             is_private = service.settings.private or not _PROXIED.isdisjoint(headers)
-            if is_private and scope["path"] not in OPEN_PATHS:
+            if is_private and not _OPEN_PATHS.fullmatch(scope["path"]):
                 await authorise(Request(scope), Access.CATALOG)
             await self._app(scope, receive_within_limit, send_with_headers)
         except ClientDisconnect:
@@ -76,7 +67,8 @@ class Gate:
             if not isinstance(error, Refusal | Error):
                 log_failure(_route(scope), error)
             if not status:
-                await problem_of(error)(scope, receive, send_with_headers)
+                response = await self._refuse(Request(scope), error)
+                await response(scope, receive, send_with_headers)
         return self._note(scope, status, perf_counter() - started)
 
     def _check_site(self, method: str, headers: dict[bytes, bytes]) -> None:

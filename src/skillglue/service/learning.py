@@ -1,19 +1,16 @@
-"""Learners: their answers, their mastery and what they can take next; and diagnosis from one test."""
+"""Learners: their answers, their mastery and what they can take next."""
 
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import HTTPException, Path, Query, Request, Response
 
 from skillglue import learners
 from skillglue.catalog import Catalog
-from skillglue.knowledge import Closure
-from skillglue.model import Finding, InputError, LimitError, Location
+from skillglue.model import Finding, InputError, Location
 from skillglue.render import payloads
-from skillglue.render.shapes import ClassJson
 from skillglue.service import bodies, limits, shapes
 from skillglue.service.access import Access, Visit, visit_of
 from skillglue.service.problems import naming
@@ -25,35 +22,10 @@ from skillglue.store.answers import Answer
 if TYPE_CHECKING:
     from skillglue.learners import LearnerTrace
 
-asking = api_router(Access.CATALOG, "Questions")
 reading = api_router(Access.LEARNERS, "Learners")
 writing = api_router(Access.WRITE, "Learners")
 
 Learner = Annotated[str, Path(max_length=limits.ID_LENGTH, pattern=bodies.PRINTABLE)]
-
-
-@asking.post("/diagnose", response_model=shapes.DiagnosisJson)
-async def diagnose(request: Request, body: bodies.DiagnoseBody) -> Response:
-    """Which classes each learner has, from one test. Nothing is stored."""
-    visit = visit_of(request)
-    model = visit.service.settings.dina if body.q_matrix is None else None
-    if body.q_matrix is None and model is None:
-        raise InputError("q_matrix is missing. Give each item's classes, or serve a DINA model with --model.")
-
-    def diagnosed() -> dict[str, Any]:
-        deadline = time.monotonic() + limits.SOLVER_SECONDS
-
-        def keep_time(*progress: object) -> None:
-            if time.monotonic() > deadline:
-                message = f"estimating slip and guess takes over {limits.SOLVER_SECONDS:g} s. Give them."
-                raise LimitError(message)
-
-        options = body.model_dump(exclude_none=True)
-        return learners.diagnose(
-            **options, catalog=visit.catalog, model=model, max_patterns=limits.PATTERNS, progress=keep_time
-        ).to_dict()
-
-    return await reply_from(visit.service.solver, diagnosed)
 
 
 @writing.post("/answers", response_model=shapes.RecordedJson)
@@ -136,7 +108,7 @@ async def mastery(request: Request, learner: Learner) -> Response:
             **trace.to_dict(),
             "learner": learner,
             "findings": list(map(payloads.finding, findings)),
-            "classes": _described(visit.catalog, list(trace.skills)),
+            "classes": payloads.classes(visit.catalog, trace.skills),
         },
     )
 
@@ -152,7 +124,7 @@ async def next_objects(
     visit = visit_of(request)
     trace, _ = await trace_of(visit, learner)
     return await reply_from(
-        visit.service.questions, lambda: next_for(visit.catalog, learner, [*trace.knows, *knows], limit)
+        visit.service.questions, lambda: _offered(visit.catalog, learner, [*trace.knows, *knows], limit)
     )
 
 
@@ -162,10 +134,8 @@ async def trace_of(visit: Visit, learner: str) -> tuple["LearnerTrace", Sequence
     given = await service.database.run(lambda: answers.answers_of(service.store, learner))
 
     def traced() -> tuple["LearnerTrace", Sequence[Finding]]:
-        from skillglue.learners import LearnerTrace
-
         if not given:
-            return LearnerTrace(learner), ()
+            return learners.LearnerTrace(learner), ()
         _, _, skills, correct, items, seconds = map(list, zip(*given, strict=True))
         log = {"skill_id": skills, "item_id": items, "correct": correct, "timestamp": seconds}
         now = max(time.time(), seconds[-1])  # the caller's clock may be a little ahead
@@ -175,27 +145,14 @@ async def trace_of(visit: Visit, learner: str) -> tuple["LearnerTrace", Sequence
     return await service.questions.run(traced)
 
 
-def next_for(catalog: Catalog, learner: str, knows: Sequence[str], limit: int) -> shapes.NextJson:
-    index, known_ids = catalog.index, list(dict.fromkeys(map(catalog.resolve, knows)))
-    objects, names = index.objects, index.names
-    known = Closure(index.rules, names.numbers(known_ids))
-    completions = set(names.completed.values())  # no answer shows that an object was completed
-    offers = (
-        (objects.records[at], [n for n in objects.teaches[at] if n not in known and n not in completions])
-        for at in index.ready(known, index.everything)
-    )
-    found: list[shapes.NextObjectJson] = [
-        {
-            "id": record.id,
-            "title": record.title,
-            "minutes": record.minutes,
-            "new": [names.ids[n] for n in new],
-        }
-        for record, new in islice((offer for offer in offers if offer[1]), limit)
-    ]
-    classes = _described(catalog, [*known_ids, *(name for each in found for name in each["new"])])
-    return {"learner": learner, "knows": known_ids, "objects": found, "classes": classes}
-
-
-def _described(catalog: Catalog, ids: Sequence[str]) -> dict[str, ClassJson]:
-    return {name: payloads.described(catalog.index.names.describe(name)) for name in ids}
+def _offered(catalog: Catalog, learner: str, knows: Sequence[str], limit: int) -> shapes.NextJson:
+    known = list(dict.fromkeys(map(catalog.resolve, knows)))
+    offers = [(catalog.objects[name], new) for name, new in catalog.next_objects(known, limit)]
+    return {
+        "learner": learner,
+        "knows": known,
+        "objects": [
+            {"id": o.id, "title": o.title, "minutes": o.minutes, "new": list(new)} for o, new in offers
+        ],
+        "classes": payloads.classes(catalog, [*known, *(name for _, new in offers for name in new)]),
+    }

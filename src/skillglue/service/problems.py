@@ -5,69 +5,68 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.exceptions import RequestValidationError
+from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
+from skillglue.catalog import UnreachableError
 from skillglue.model import Error, LimitError, Location, UnknownNameError
-from skillglue.service.replies import reply
 from skillglue.store import ConflictError, StoreUnavailableError
 
 MEDIA_TYPE = "application/problem+json"
 _MOST_ERRORS = 20
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
 class Refusal(HTTPException):
     """A problem that has its own status, and perhaps members beside the standard ones."""
 
     def __init__(self, status: int, kind: str, detail: str, members: Mapping[str, object] = {}) -> None:
-        super().__init__(status, detail)
+        super().__init__(status, detail, _HEADERS.get(status))
         self.kind = kind
         self.members = members
 
-
-def problem(status: int, kind: str, detail: str, members: Mapping[str, object] = {}) -> Response:
-    title = kind.replace("-", " ").capitalize()
-    document = {"type": f"urn:skillglue:problem:{kind}", "title": title, "status": status, "detail": detail}
-    response = reply({**members, **document}, status, MEDIA_TYPE)
-    if status == HTTPStatus.UNAUTHORIZED:
-        response.headers["WWW-Authenticate"] = "Bearer"
-    elif status == HTTPStatus.SERVICE_UNAVAILABLE:
-        response.headers["Retry-After"] = "1"
-    return response
+    def document(self) -> Response:
+        standard = {
+            "type": f"urn:skillglue:problem:{self.kind}",
+            "title": self.kind.replace("-", " ").capitalize(),
+            "status": self.status_code,
+            "detail": self.detail,
+        }
+        return Response(to_json({**self.members, **standard}), self.status_code, self.headers, MEDIA_TYPE)
 
 
-def problem_of(error: Exception) -> Response:
+def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
-        return problem(error.status_code, error.kind, error.detail, error.members)
+        return error
     if isinstance(error, HTTPException):
         kind = HTTPStatus(error.status_code).name.lower().replace("_", "-")
-        response = problem(error.status_code, kind, f"{error.detail.rstrip('.')}. See /openapi.json.")
-        response.headers.update(error.headers or {})
-        return response
+        detail = "Nothing is at this address" if kind == "not-found" else error.detail.rstrip(".")
+        refusal = Refusal(error.status_code, kind, f"{detail}. Check the request.")
+        refusal.headers = error.headers
+        return refusal
     if isinstance(error, RequestValidationError):
         return _invalid(error.errors())
     if isinstance(error, StoreUnavailableError):  # its own message gives the database's address
-        return problem(503, "store-unavailable", "The store cannot be used just now. Repeat the request.")
+        return Refusal(503, "store-unavailable", "The store cannot be used just now. Repeat the request.")
     if isinstance(error, UnknownNameError):
         members = {"name": error.name, "candidates": error.candidates[:_MOST_ERRORS]}
-        return problem(422, "unknown-name", str(error), members)
+        return Refusal(422, "unknown-name", str(error), members)
+    if isinstance(error, UnreachableError):
+        return Refusal(409, "unreachable", str(error), {"goals": error.goals, "blocking": error.blocking})
     if isinstance(error, ConflictError):
-        return problem(409, "conflict", str(error))
+        return Refusal(409, "conflict", str(error))
     if isinstance(error, Error):
         place = {"location": error.location._asdict()} if error.location else {}
-        return problem(422, "past-limit" if isinstance(error, LimitError) else "bad-input", str(error), place)
-    return problem(500, "internal-error", "The server failed. Its log says where; please report it.")
+        return Refusal(422, "past-limit" if isinstance(error, LimitError) else "bad-input", str(error), place)
+    return Refusal(500, "internal-error", "The server failed. Its log says where; please report it.")
 
 
-def _invalid(errors: Sequence[Any]) -> Response:
+def _invalid(errors: Sequence[Any]) -> Refusal:
     listed = [{"field": ".".join(map(str, e["loc"])), "detail": e["msg"]} for e in errors[:_MOST_ERRORS]]
     detail = "; ".join(f"{each['field'] or 'the body'}: {each['detail']}" for each in listed[:3])
-    return problem(422, "invalid-request", f"{detail}.", {"errors": listed})
-
-
-async def handle(request: Request, error: Exception) -> Response:
-    return problem_of(error)
+    return Refusal(422, "invalid-request", f"{detail}.", {"errors": listed})
 
 
 @contextmanager

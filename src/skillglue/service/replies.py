@@ -1,22 +1,20 @@
 """Payloads as responses, without validating again what the typed renderers made."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from fastapi import Response
 from pydantic_core import to_json
 
-if TYPE_CHECKING:
-    from skillglue.service.state import Lane
+from skillglue.service.state import Lane
 
 _SLICE = 1_000
 
 
-def reply(payload: Mapping[str, object], status: int = 200, media_type: str = "application/json") -> Response:
-    return Response(to_json(payload), status, media_type=media_type)
+def reply(payload: Mapping[str, object]) -> Response:
+    return Response(to_json(payload), media_type="application/json")
 
 
-async def reply_from(lane: "Lane", work: Callable[[], Mapping[str, object]]) -> Response:
+async def reply_from(lane: Lane, work: Callable[[], Mapping[str, object]]) -> Response:
     """Work out a payload, which may be large, on another thread."""
     return await lane.run(lambda: Response(b"".join(_pieces(work())), media_type="application/json"))
 

@@ -177,6 +177,16 @@ class ItemJson(TypedDict):
     guess: float
 
 
+class RemedialPlanJson(TypedDict):
+    objects: list[str]
+    minutes: float
+    optimal: bool
+    goals: list[str]
+    knows: list[str]
+    unreachable: list[str]
+    reason: str
+
+
 class DiagnosisJson(TypedDict):
     method: str
     threshold: float
@@ -186,4 +196,5 @@ class DiagnosisJson(TypedDict):
     entry: list[str]
     learners: list[LearnerDiagnosisJson]
     indistinguishable: list[list[list[str]]]
+    plans: dict[str, RemedialPlanJson]
     findings: list[FindingJson]

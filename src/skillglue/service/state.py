@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
+from skillglue.render import payloads
 from skillglue.service import limits
 from skillglue.service.metrics import Metrics
 from skillglue.store import Replica, StoreUnavailableError
@@ -118,8 +119,8 @@ class Service:
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
             catalog.search(ready_for=(), limit=0)
             catalog.index.covering(())
-            catalog.index.names.describe("")
             catalog.find_classes("no such class", 1)
+        payloads.index_classes(snapshot.base)
         self.indexed = snapshot.base
         self._on_load()
 

@@ -12,7 +12,6 @@ from pydantic import TypeAdapter, ValidationError
 from skillglue.catalog import Catalog
 from skillglue.catalog.wording import listing
 from skillglue.model import InputError, LimitError
-from skillglue.render import text
 from skillglue.render.html.sequence import MOST_ROWS
 from skillglue.render.phrases import Phrases
 
@@ -135,25 +134,20 @@ def _placed(say: Phrases, course: Course, item: str, place: int) -> Change:
 
 
 def _mended(catalog: Catalog, course: Course) -> Change:
-    fix = catalog.fix(course.order, course.knows)
-    *lines, summary = text.fix(catalog, fix)
-    stuck = lines[len(lines) - 2 * len(fix.blocked) :]
-    details = [
-        f"{what.removeprefix('BLOCKED ')} {why.strip()}"
-        for what, why in zip(stuck[::2], stuck[1::2], strict=True)
-    ]
+    say, fix = Phrases(catalog), catalog.fix(course.order, course.knows)
+    details = [f"{say.item(stuck.object)} {say.blocked(stuck)}" for stuck in fix.blocked]
     marks = [*((name, "moved") for name in fix.moved), *((name, "added") for name in fix.inserted)]
-    return Change(replace(course, order=fix.order), summary, details, marks, "outcome", sweeping=True)
+    return Change(replace(course, order=fix.order), say.fix(fix), details, marks, "outcome", sweeping=True)
 
 
 def _planned(catalog: Catalog, course: Course, goal: str) -> Change:
     """The shortest way to the goal from the end of this course."""
     taught = chain.from_iterable(catalog.objects[name].teaches for name in course.order)
     plan = catalog.plan([goal], [*course.knows, *taught])
-    *_, summary = text.plan(catalog, plan)
+    say = Phrases(catalog)
     return Change(
         replace(course, order=course.order + plan.objects),
-        f"Toward {Phrases(catalog).classes(plan.goals)}. {summary}",
+        f"Toward {say.classes(plan.goals)}. {say.plan(plan)}",
         marks=[(name, "added") for name in plan.objects if course.order],
         focus="outcome",
         sweeping=True,

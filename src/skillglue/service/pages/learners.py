@@ -6,7 +6,7 @@ from fastapi import Query, Request, Response
 
 from skillglue.service import bodies, limits
 from skillglue.service.access import Access, visit_of
-from skillglue.service.learning import next_for, trace_of
+from skillglue.service.learning import trace_of
 from skillglue.service.pages.course import Course
 from skillglue.service.pages.showing import Values, page, page_router
 from skillglue.store import answers
@@ -33,7 +33,7 @@ async def learner(request: Request, id: Learner) -> Response:
     trace, findings = await trace_of(visit, id)
 
     def shown() -> Values:
-        offers = next_for(visit.catalog, id, trace.knows, _NEXT_OBJECTS)["objects"]
+        offers = visit.catalog.next_objects(trace.knows, _NEXT_OBJECTS)
         course = Course(knows=trace.knows)
         return {"id": id, "trace": trace, "findings": findings, "offers": offers, "course": course}
 

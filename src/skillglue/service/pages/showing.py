@@ -1,6 +1,5 @@
 """Pages as responses, and routers whose refusals are pages too."""
 
-import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
@@ -18,7 +17,7 @@ from skillglue.model import Error
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
 from skillglue.service.access import Access, authorise, credential_of, visit_of
-from skillglue.service.problems import problem_of
+from skillglue.service.problems import as_refusal
 from skillglue.service.routing import Handler
 from skillglue.service.state import Lane
 from skillglue.store import StoreUnavailableError
@@ -27,10 +26,11 @@ Values = Mapping[str, object]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 _Derived = TypeVar("_Derived")
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+}
 
 
 async def page(
@@ -46,23 +46,23 @@ async def page(
         common = {"catalog": catalog, "say": Phrases(catalog), "snapshot": visit.snapshot}
         text = fill(template, __package__, **common, credential=credential, **values)
         status = values.get("status")
-        return HTMLResponse(
-            text, status if isinstance(status, int) else 200, {"Content-Security-Policy": _POLICY}
-        )
+        return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)
 
     return await (lane or visit.service.questions).run(drawn)
 
 
 def refusal_of(error: Exception) -> Values:
     """The API's status and words for an error, as a template's values."""
-    problem = json.loads(bytes(problem_of(error).body))
-    said = problem["detail"]
+    refusal = as_refusal(error)
     names_a_file = isinstance(error, Error) and error.location is not None
-    return {"status": problem["status"], "refusal": said if names_a_file else said[:1].upper() + said[1:]}
+    said = refusal.detail if names_a_file else refusal.detail[:1].upper() + refusal.detail[1:]
+    return {"status": refusal.status_code, "refusal": said, "problem": refusal.kind}
 
 
 async def refusal_page(request: Request, error: Exception) -> Response:
-    return await page(request, "refusal.html", lambda: refusal_of(error))
+    response = await page(request, "refusal.html", lambda: refusal_of(error))
+    response.headers.update(as_refusal(error).headers or {})
+    return response
 
 
 def page_router(access: Access = Access.CATALOG) -> APIRouter:

@@ -1,7 +1,7 @@
-"""The sources, and what was found in them. The API's own routes make the changes."""
+"""The sources, and what was found in them."""
 
-import json
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from fastapi import Form, Request, Response
 
@@ -10,7 +10,7 @@ from skillglue.catalog.lint import CODES
 from skillglue.catalog.wording import listing
 from skillglue.model import Error
 from skillglue.render.audit_text import say_read
-from skillglue.service import contents
+from skillglue.service import sources
 from skillglue.service.access import Access, visit_of
 from skillglue.service.pages.showing import Offset, Values, page, page_router, per_catalog, refusal_of
 
@@ -24,14 +24,14 @@ _lint = per_catalog(Catalog.lint)
 
 
 @reading.get("/sources")
-async def sources(request: Request) -> Response:
+async def list_sources(request: Request) -> Response:
     return await _sources_page(request, {})
 
 
 @uploading.post("/sources")
 async def upload(request: Request) -> Response:
     try:
-        outcome = _outcome(await contents.upload_sources(request))
+        outcome = _outcome(await sources.change(visit_of(request), await sources.uploaded(request)))
     except Error as error:
         outcome = refusal_of(error)
     return await _sources_page(request, outcome)
@@ -39,7 +39,7 @@ async def upload(request: Request) -> Response:
 
 @writing.post("/sources/remove")
 async def remove(request: Request, name: Annotated[str, Form()]) -> Response:
-    return await _sources_page(request, _outcome(await contents.remove_source(request, name)))
+    return await _sources_page(request, _outcome(await sources.change(visit_of(request), removed=[name])))
 
 
 @reading.get("/findings")
@@ -53,15 +53,13 @@ async def findings(request: Request, code: str, offset: Offset = 0) -> Response:
     return await page(request, "findings.html", listed)
 
 
-def _outcome(written: Response) -> Values:
-    names = json.loads(bytes(written.body))
+def _outcome(names: Mapping[str, Any]) -> Values:
     verbs = [verb for verb in ("added", "replaced", "unchanged", "removed") if names[verb]]
     return {"said": " ".join(f"{verb.capitalize()}: {listing(names[verb])}." for verb in verbs)}
 
 
 async def _sources_page(request: Request, outcome: Values) -> Response:
     visit = visit_of(request)
-    listed = await contents.list_sources(request)
     return await page(
         request,
         "sources.html",
@@ -69,7 +67,7 @@ async def _sources_page(request: Request, outcome: Values) -> Response:
             "said": "",
             "refusal": "",
             **outcome,
-            **json.loads(bytes(listed.body)),
+            **sources.listed(visit),
             "say_read": say_read,
             "lint": _lint(visit.catalog),
             "meanings": CODES,
