@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import skillglue
-from skillglue.model import InputError, Location, ObjectRecord, Tag, UnknownNameError
+from skillglue.model import COMPLETED, InputError, Location, ObjectRecord, Tag, UnknownNameError
 from skillglue.render import payloads
 from skillglue.store import (
     ConflictError,
@@ -95,6 +95,49 @@ def test_a_revision_is_the_same_however_it_was_reached(replica):
         else:
             writer.change_objects([record(name, chance.sample(tags, 1), chance.sample(tags, 1))])
         assert everything(writer.snapshot.catalog) == everything(Replica(replica.store).snapshot.catalog)
+
+
+def test_a_follower_that_skips_revisions_agrees_with_a_fresh_load(tmp_path):
+    chance, tags = random.Random(8), [*["Fractions", "Halves", "Thirds"] * 3, "own", "Own", f"{COMPLETED}one"]
+    with Store(tmp_path / "store.db", create=True) as store:
+        writer, follower = Replica(store), Replica(store)
+        writer.change_sources([TOPICS, UNITS])
+        for step in range(300):
+            names = chance.sample(["one", "two", "a", "b", "c"], chance.randint(1, 2))
+            gone = [
+                name for name in names if name in writer.snapshot.catalog.objects and chance.random() < 0.3
+            ]
+            put = [record(name, chance.sample(tags, 1), chance.sample(tags[:-1], 1)) for name in names]
+            writer.change_objects([each for each in put if each.id not in gone], gone)
+            if step % 50 == 49:
+                writer.change_sources(
+                    [StoredSource("units.csv", UNITS.data + b"a,,Halves\n" * (step // 50 % 2))]
+                )
+            fresh = Replica(store).snapshot
+            for seen in (writer.snapshot, *([follower.refresh()] if chance.random() < 0.4 else [])):
+                assert (everything(seen.catalog), seen.findings) == (
+                    everything(fresh.catalog),
+                    fresh.findings,
+                )
+
+
+def test_changing_an_edited_object_does_not_tag_the_other_edits_again(replica, monkeypatch):
+    replica.change_objects([record(f"own-{number}", teaches=["Halves"]) for number in range(20)])
+    sizes, patch = [], skillglue.Catalog.with_objects
+    monkeypatch.setattr(
+        skillglue.Catalog, "with_objects", lambda c, r, g: sizes.append(len(r + g)) or patch(c, r, g)
+    )
+    replica.change_objects([record("own-3", teaches=["Thirds"])])
+    replica.change_objects(removed=["own-3"])
+    replica.change_objects([record("own-3")])
+    assert sizes == [1, 1, 1]
+
+
+def test_an_object_that_comes_and_goes_takes_no_more_room(replica):
+    for _ in range(20):
+        replica.change_objects([record("brief")])
+        replica.change_objects(removed=["brief"])
+    assert len(replica.snapshot.catalog.index.objects.records) <= 5
 
 
 def test_an_edit_outlives_other_changes_to_its_source_but_not_a_change_to_its_object(replica):
@@ -231,3 +274,16 @@ def test_a_database_that_was_made_again_is_noticed_at_the_same_revision(replica)
         connection.execute(tables.sources.delete().filter_by(name="topics.ttl"))
     replica.refresh()
     assert gaps(replica) == ["two", "three"]
+
+
+def test_the_reasoner_runs_on_stored_files_for_whoever_asks(store, address, file, java):
+    ontology = file(
+        "t.ttl",
+        """@prefix : <http://t.test/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        :A a owl:Class . :B a owl:Class . :C a owl:Class ; rdfs:subClassOf :A, :B .
+        :Both a owl:Class ; owl:equivalentClass [ a owl:Class ; owl:intersectionOf (:A :B) ] .""",
+    )
+    assert [imported(store, ontology, reason=True).snapshot.revision for _ in range(2)] == [1, 1]
+    assert load_catalog(address, reason=True).covers(["Both"], "C")
+    assert not load_catalog(address).covers(["Both"], "C")

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from skillglue.catalog import Catalog
 from skillglue.model import Finding, ObjectRecord, Severity
 from skillglue.store.edits import Edit, basis_of, location_of
+
+_TAGS = attrgetter("requires", "teaches")
 
 
 class SourcesVersion(NamedTuple):
@@ -29,23 +33,46 @@ class Snapshot:
 
     def edited(self, edits: Sequence[Edit], revision: int) -> "Snapshot":
         """The sources' indexes are shared and patched, never rebuilt."""
-        everything = {**self.edits, **{edit.id: edit for edit in edits}}
-        start, lapsed = self.catalog, [*self.lapsed]
-        # An edit may have brought tags of its own, which must go with it. So go back to the sources.
-        if len(everything) < len(self.edits) + len(edits):
-            edits = sorted(everything.values(), key=lambda edit: edit.turn)
-            everything, start, lapsed = {edit.id: edit for edit in edits}, self.base, []
-        records, removed = [], []
+        everything = self.edits | {edit.id: edit for edit in edits}
+        if again := [edit for edit in edits if edit.id in self.edits]:
+            everything = dict(sorted(everything.items(), key=lambda item: item[1].turn))
+        patched = self._applied(edits)
+        # A removed object keeps its position, so objects that come and go would fill the memory.
+        is_bloated = len(patched.catalog.index.objects.records) > len(self.base.objects) + 2 * len(everything)
+        if is_bloated or not all(self._leaves_no_trace(edit, patched) for edit in again):
+            patched = replace(self, catalog=self.base, lapsed=())._applied(everything.values())
+        return replace(patched, revision=revision, edits=everything)
+
+    def _applied(self, edits: Iterable[Edit]) -> "Snapshot":
+        records, removed, lapsed = [], [], [*self.lapsed]
         for edit in edits:
             if edit.basis != basis_of(self.base, edit.id):
                 if edit.record or edit.id in self.base.objects:
                     lapsed.append(edit.id)
             elif edit.record:
                 records.append(edit.record)
-            elif edit.basis:
+            elif edit.id in self.catalog.objects:
                 removed.append(edit.id)
-        catalog = start.with_objects(records, removed) if records or removed else start
-        return replace(self, revision=revision, catalog=catalog, edits=everything, lapsed=tuple(lapsed))
+        catalog = self.catalog.with_objects(records, removed) if records or removed else self.catalog
+        return replace(self, catalog=catalog, lapsed=tuple(lapsed))
+
+    def _leaves_no_trace(self, edit: Edit, patched: "Snapshot") -> bool:
+        """Whether the object's earlier edit might never have been made. If not, all edits apply afresh."""
+        old = self.edits[edit.id]
+        keeps_its_place = old.turn == edit.turn if old.record else not old.basis
+        if not (keeps_its_place and old.basis == edit.basis == basis_of(self.base, edit.id)):
+            return False
+        if old.record and edit.record and _TAGS(old.record) == _TAGS(edit.record):
+            return True
+        return not self._has_own_classes(edit.id) and not patched._has_own_classes(edit.id)
+
+    def _has_own_classes(self, name: str) -> bool:
+        """A tag that the sources lack is a class while an edit has it, as the first one spells it."""
+        objects = self.catalog.index.objects
+        if (at := objects.position.get(name)) is None:
+            return False
+        numbers = chain(objects.teaches[at], *objects.requires[at])
+        return max(numbers, default=-1) >= len(self.base.index.names.ids)
 
     def edits_for(self, changes: Iterable[tuple[str, ObjectRecord | None, str]]) -> list[Edit]:
         """The edits for (id, record, basis) changes, less those that would change nothing."""
