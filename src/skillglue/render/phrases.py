@@ -166,12 +166,13 @@ class Phrases:
         return f"needs {self.choice(stuck.any_of)}: {deadlock or 'no object that can start teaches it'}"
 
     def fix(self, result: Fix) -> str:
-        said = f"{len(result.moved):,} moved, {len(result.inserted):,} inserted"
+        said = [f"{len(result.moved):,} moved"] if result.moved else []
         if result.inserted:
-            said += f" ({minutes(result.added_minutes)}{'' if result.optimal else ', not proven least'})"
+            doubt = "" if result.optimal else ", not proven least"
+            said.append(f"{len(result.inserted):,} inserted ({minutes(result.added_minutes)}{doubt})")
         if left_out := len({stuck.object for stuck in result.blocked}):
-            said += f", {left_out:,} left out because {'it' if left_out == 1 else 'they'} can never start"
-        return f"{said}."
+            said.append(f"{left_out:,} left out because {'it' if left_out == 1 else 'they'} can never start")
+        return f"{', '.join(said) or 'Nothing was changed'}."
 
     def plan(self, result: Plan) -> str:
         if not result.objects:

@@ -42,8 +42,9 @@ def as_refusal(error: Exception) -> Refusal:
         return error
     if isinstance(error, HTTPException):
         kind = HTTPStatus(error.status_code).name.lower().replace("_", "-")
-        detail = "Nothing is at this address" if kind == "not-found" else error.detail.rstrip(".")
-        refusal = Refusal(error.status_code, kind, f"{detail}. Check the request.")
+        unmatched = "Nothing is at this address. Check its spelling."
+        detail = unmatched if kind == "not-found" else f"{error.detail.rstrip('.')}. See /openapi.json."
+        refusal = Refusal(error.status_code, kind, detail)
         refusal.headers = error.headers
         return refusal
     if isinstance(error, RequestValidationError):

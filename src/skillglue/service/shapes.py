@@ -31,6 +31,7 @@ class ProblemJson(TypedDict):
     location: NotRequired[LocationJson]
     name: NotRequired[str]
     candidates: NotRequired[list[str]]
+    ok: NotRequired[bool]
     gaps: NotRequired[list[GapJson]]
     classes: NotRequired[dict[str, ClassJson]]
     goals: NotRequired[list[str]]
