@@ -30,7 +30,9 @@ def test_check_finds_the_gaps_and_every_proof_replays(seed):
             assert teacher is None or ids.index(teacher) < ids.index(object_id)
     everything = world.closure([*knows, *(c for item in order for c in item.teaches)])
     for gap in report.gaps:
-        assert (gap.cause == "later") == (not everything.isdisjoint(gap.any_of))
+        rest = order[ids.index(gap.object) + 1 :]
+        assert gap.cause != "later" or not everything.isdisjoint(gap.any_of)
+        assert gap.cause == "later" or all(world.closure(o.teaches).isdisjoint(gap.any_of) for o in rest)
 
     pairs = [order[max(0, at - 1) : at + 1] for at in range(len(order))]
     expected = [gap for pair in pairs for gap in world.gaps(pair, knows) if gap[0] == pair[-1].id]

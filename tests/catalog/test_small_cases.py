@@ -279,3 +279,54 @@ def test_a_short_id_under_another_label_is_another_class(file):
     framework = file("f.csv", "id,label,parent\n3,Fractions,\n")
     for sources in ([], [framework]):
         assert [gap.object for gap in skillglue.load(*sources, teacher, *needers).check().gaps] == ["Verbs"]
+
+
+PREFIXES = """@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <https://example.org/> .
+@prefix hub: <https://hub.example/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+"""
+
+
+def test_a_hub_does_not_take_a_defined_classs_label(file):
+    concepts = (
+        ':c1 a s:Concept; s:prefLabel "Algebra"; s:broadMatch hub:Algebra . :c2 s:broadMatch hub:Algebra .'
+    )
+    catalog = skillglue.load(file("t.ttl", PREFIXES + concepts))
+    assert not catalog.covers(["Algebra"], "c2")
+    assert catalog.covers(["hub:Algebra"], "c2")
+
+
+def test_a_mapping_file_can_name_a_hub_by_another_files_prefix(file):
+    rows = "subject_id\tpredicate_id\tobject_id\tpredicate_modifier\nhub:a\tskos:exactMatch\thub:h\tNot\n"
+    taxonomy = file("t.ttl", PREFIXES + "hub:a a s:Concept; s:exactMatch hub:h . :b s:broadMatch hub:h .")
+    assert skillglue.load(taxonomy).covers(["a"], "b")
+    assert not skillglue.load(taxonomy, file("m.sssom.tsv", rows)).covers(["a"], "b")
+
+
+def test_tables_that_clash_on_one_id_share_none(load):
+    table = "id,label,parent\n1,{},\n1.1,Introduction,1\n"
+    catalog = load(maths=table.format("Algebra"), art=table.format("Painting"))
+    assert catalog.closure(["Algebra"]) == {"maths:1", "maths:1.1"}
+
+
+def test_a_crosswalk_that_declares_a_class_does_not_take_it_over(file):
+    crosswalk = file("a.ttl", PREFIXES + ":p a owl:Class; owl:equivalentClass hub:p .")
+    taxonomy = file("t.ttl", PREFIXES + ":p a s:Concept; s:narrower :a, :b .")
+    assert skillglue.load(crosswalk, taxonomy, roll_up=taxonomy.parent / "x/../t.ttl").covers(["a", "b"], "p")
+
+
+def test_an_objects_own_teaching_is_the_last_cause(load):
+    def gap(rows, order=None):
+        catalog = load(f=FRAMEWORK, m="from,relation,to\nratio,same,x; y\n", o="id,requires,teaches\n" + rows)
+        return [(gap.cause, gap.taught_by) for gap in catalog.check(order).gaps]
+
+    assert gap("A,optics,physics\nB,,optics\n") == [("later", "B")]
+    assert gap("A,optics,physics\n") == [("later", "A")]
+    assert gap("A,,optics\nB,physics,science\n") == [("partly", None)]
+    assert gap("A,ratio,\nB,,x\nC,,y\n", ["A"]) == [("elsewhere", None)]
+
+
+def test_the_first_object_can_be_unconnected_too(load):
+    catalog = load(
+        f=FRAMEWORK, g="id,label,parent\nlight,Light,\n", o="id,requires,teaches\nA,light,optics\n"
+    )
+    assert catalog.check().gaps[0].cause == "not_connected"

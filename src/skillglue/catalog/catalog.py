@@ -23,6 +23,7 @@ from skillglue.knowledge import Closure, covers
 from skillglue.model import (
     Class,
     Finding,
+    InputError,
     LearningObject,
     Location,
     ObjectRecord,
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
 
 Order = Iterable[str | LearningObject]
+_COLLECTIONS = frozenset({set, list, tuple, frozenset})
 
 
 def load(
@@ -55,7 +57,11 @@ def load(
     `trust` keeps doubtful statements. `roll_up` names taxonomies in which a parent is the sum of its
     children. `reason` classifies with HermiT first. `precedes` takes CASE's "precedes" for prerequisites.
     """
-    exhaustive = [str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up)]
+    if isinstance(roll_up, bool) and roll_up:
+        raise InputError("roll_up names the taxonomies to roll up. Give their titles, IRIs or files.")
+    exhaustive = [
+        str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up or ())
+    ]
     with collector_paused():
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
         read = [source for source in sources if isinstance(source, Source)]
@@ -65,9 +71,18 @@ def load(
             read = read_and_reason(files, read, trust)
         else:
             read = [*formats.read(*files), *read]
-        if records := [as_record(source) for source in sources if isinstance(source, LearningObject)]:
-            read.append(Source("objects", "learning objects in memory", objects=records))
+        if records := [as_record(item) for item in _distinct_objects(sources)]:
+            place = 0 if isinstance(sources[0], LearningObject) else len(read)
+            read.insert(place, Source("objects", "learning objects in memory", objects=records))
         return Catalog(build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes))
+
+
+def _distinct_objects(items: Iterable[object]) -> list[LearningObject]:
+    found: dict[str, LearningObject] = {}
+    for item in items:
+        if isinstance(item, LearningObject) and found.setdefault(item.id, item) != item:
+            raise InputError(f"two different objects have the id “{item.id}”. Give each an id of its own.")
+    return list(found.values())
 
 
 @contextmanager
@@ -86,6 +101,9 @@ class Catalog:
         self._names = index.names
         self._rules = index.rules
         self._number = index.names.number.__getitem__
+
+    def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
+        return Catalog, (self.index,)
 
     def __repr__(self) -> str:
         return f"<Catalog: {len(self._names.ids):,} classes, {len(self.objects):,} objects>"
@@ -140,8 +158,9 @@ class Catalog:
         return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
 
     def covers(self, known: Iterable[str], c: str) -> bool:
-        number = self._number  # asked by the million, so it spares even the call to `numbers`
-        return covers(self._rules, set(map(number, (known,) if type(known) is str else known)), number(c))
+        # This is asked by the million, so a plain collection is spared even the call to `numbers`.
+        numbers = map(self._number, known) if type(known) in _COLLECTIONS else self._names.numbers(known)
+        return covers(self._rules, set(numbers), self._number(c))
 
     def closure(self, known: Iterable[str]) -> set[str]:
         return set(map(self._names.ids.__getitem__, Closure(self._rules, self._names.numbers(known)).reasons))
@@ -242,7 +261,9 @@ class Catalog:
         """Positions for a sequence, in an index that also holds any objects that it brings along."""
         if order is None:
             return self.index, list(self.index.objects.position.values())
-        items = [order] if isinstance(order, str) else list(order)
-        brought = [i for i in items if isinstance(i, LearningObject) and self.objects.get(i.id) != i]
+        if isinstance(order, set | frozenset):
+            raise InputError("a set has no order. Give the objects as a list.")
+        items = [order] if isinstance(order, str | LearningObject) else list(order)
+        brought = [item for item in _distinct_objects(items) if self.objects.get(item.id) != item]
         index = self.with_objects(brought).index if brought else self.index
         return index, [index.objects.find(i.id if isinstance(i, LearningObject) else i) for i in items]

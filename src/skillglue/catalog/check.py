@@ -38,6 +38,14 @@ class Report:
     def __repr__(self) -> str:
         return f"<Report: {len(self._positions)} objects, {len(self.gaps)} gaps>"
 
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Report) and all(
+            getattr(self, name) == getattr(other, name) for name in ("order", "knows", "pairwise", "gaps")
+        )
+
     @property
     def ok(self) -> bool:
         return not self.gaps

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import chain, filterfalse
 from operator import attrgetter
 
-from skillglue.catalog.identity import renamed
-from skillglue.model import Source, Taxonomy
+from skillglue.catalog.identity import aliases_in, renamed
+from skillglue.model import Relation, Source, Taxonomy
 
 
 class Classes:
@@ -25,10 +25,13 @@ class Classes:
         statements = list(chain.from_iterable(source.statements for source in sources))
         subjects, objects = map(attrgetter("subject"), statements), map(attrgetter("objects"), statements)
         undefined = set(filterfalse(self.number.__contains__, chain(subjects, chain.from_iterable(objects))))
+        self.number.update(dict.fromkeys(sorted(undefined), 0))
         # A mapping file may use a prefix that only the taxonomy's file declares.
         expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
+        for curie in expanded:
+            del self.number[curie]
         self.sources = [renamed(source, expanded) for source in sources]
-        self.ids = [*self.number, *sorted(undefined.difference(expanded))]
+        self.ids = list(self.number)
         self.number.update(zip(self.ids, range(len(self.ids)), strict=True))
 
     def expansions(self, curie: str) -> list[str]:
@@ -39,7 +42,7 @@ class Classes:
 
     @cached_property
     def aliases(self) -> Mapping[str, str]:
-        return {alias: name for source in reversed(self.sources) for alias, name in source.aliases.items()}
+        return aliases_in(self.sources)
 
     @cached_property
     def labels(self) -> Mapping[str, str]:
@@ -59,15 +62,19 @@ class Classes:
 
     @cached_property
     def home(self) -> Mapping[str, str]:
-        """Each defined class's taxonomy: the first that labels it, or else the first that lists it."""
+        """Each defined class's taxonomy: the first that labels it, or else places it, or else lists it."""
         listed: dict[str, str] = {}
+        placed: dict[str, str] = {}
         labelled: dict[str, str] = {}
         for source in reversed(self.sources):
+            links = [s for s in source.statements if s.relation is Relation.SUBCLASS]
+            in_hierarchy = {*(s.subject for s in links), *(s.objects[0] for s in links)}
             with_label = {name for name, _, _ in source.labels}
             for taxonomy in reversed(source.taxonomies):
                 listed.update(dict.fromkeys(taxonomy.classes, taxonomy.id))
+                placed.update(dict.fromkeys(in_hierarchy.intersection(taxonomy.classes), taxonomy.id))
                 labelled.update(dict.fromkeys(with_label.intersection(taxonomy.classes), taxonomy.id))
-        return listed | labelled
+        return listed | placed | labelled
 
     @cached_property
     def taxonomies(self) -> Mapping[str, Taxonomy]:

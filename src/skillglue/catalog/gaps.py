@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from skillglue.catalog.index import Index
@@ -24,8 +24,8 @@ class Cause(StrEnum):
     """Where several apply, a gap gets the first."""
 
     AMBIGUOUS = "ambiguous"  # the tag fits several classes
-    LATER = "later"  # first covered by a later object, or by the object itself
     DOUBTFUL = "doubtful"  # only statements that were set aside would cover it
+    LATER = "later"  # a later object covers it; or, failing all else, the object itself does
     PARTLY = "partly"
     LOOSE = "loose"  # only a close or related match leads to it
     ELSEWHERE = "elsewhere"  # an object outside the sequence covers it
@@ -82,23 +82,24 @@ class Walk:
         objects = self._index.objects
         remedy = tuple(self._need(number, lesson, position, _DEPTH_SHOWN) for number in choice)
         missing = next((m for n in choice if (m := self._missing(n, lesson)) is not None), None)
-        later = [self.timeline.when[number] for number in choice if number in self.timeline.when]
-        taught_by = (
-            self.teacher(min(later)) if later else next(filter(None, (n.taught_by for n in remedy)), None)
-        )
+        teachers = [need.taught_by for need in remedy if need.taught_by]
+        later = [name for name in teachers if name in self._lesson_of]
+        taught_by = min(later, key=self._lesson_of.__getitem__) if later else next(iter(teachers), None)
         statements: tuple[Statement, ...] = ()
         if all(self._ids[number] in self._index.names.ambiguous for number in choice):
             cause = Cause.AMBIGUOUS
-        elif later:
-            cause = Cause.LATER
         elif statements := self._doubtful(choice, lesson):
             cause = Cause.DOUBTFUL
+        elif later:
+            cause = Cause.LATER
         elif missing is not None:
             cause = Cause.PARTLY
         elif statements := self._loose(choice, lesson):
             cause = Cause.LOOSE
-        elif taught_by:
+        elif any(map(_is_taught, remedy)):
             cause = Cause.ELSEWHERE
+        elif any(number in self.timeline.when for number in choice):
+            cause, taught_by = Cause.LATER, self.teacher(lesson)
         else:
             apart = all(self._is_unconnected(number, lesson) for number in choice)
             cause = Cause.NOT_CONNECTED if apart else Cause.NOWHERE
@@ -140,19 +141,25 @@ class Walk:
             )
             for split, parts in (self._splits(number, lesson)[:_SPLITS_SHOWN] if depth else ())
         )
-        return Need(self._ids[number], self._taught_by(number, position), splits)
+        return Need(self._ids[number], self._taught_by(number, lesson, position), splits)
 
-    def _taught_by(self, number: int, position: int | None) -> str | None:
-        if number in self.timeline.when:
-            return self.teacher(self.timeline.when[number])
-        if self._has_every_object:
+    def _taught_by(self, number: int, lesson: int, position: int | None) -> str | None:
+        """Another object that covers the class: one later in the sequence, if there is any."""
+        when = self.timeline.when.get(number)
+        if when is not None and when > lesson:
+            return self.teacher(when)
+        if when is None and len(self._lesson_of) == len(self._index.objects):
             return None
-        others = (at for at in self._index.covering((number,)) if at != position)
-        return next((self._index.objects.records[at].id for at in others), None)
+        records = self._index.objects.records
+        others = (records[at].id for at in self._index.covering((number,)) if at != position)
+        first = next(others, None)
+        in_sequence = (name for name in chain([first], others) if name in self._lesson_of)
+        return first if when is None else next(in_sequence, first)
 
     @cached_property
-    def _has_every_object(self) -> bool:
-        return len(set(self._positions)) == len(self._index.objects)
+    def _lesson_of(self) -> Mapping[str | None, int]:
+        records = self._index.objects.records
+        return {records[position].id: lesson for lesson, position in enumerate(self._positions, 1)}
 
     def _missing(self, number: int, lesson: int) -> list[int] | None:
         """What a partly taught class lacks: the parts of a split that is begun, or else its children."""
@@ -229,5 +236,10 @@ class Walk:
         if number >= self._index.names.classes.defined:
             return False
         entered = self._groups_entered
-        group = self._index.connections.group(self._ids[number])
-        return next(iter(entered.values()), lesson) < lesson <= entered.get(group, lesson)
+        if next(iter(entered.values()), lesson) >= lesson:  # nothing comes before
+            return self._index.is_unconnected(number)
+        return entered.get(self._index.connections.group(self._ids[number]), lesson) >= lesson
+
+
+def _is_taught(need: Need) -> bool:
+    return bool(need.taught_by) or any(not s.omitted and all(map(_is_taught, s.parts)) for s in need.splits)

@@ -10,8 +10,12 @@ from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity
 
 def reconciled(sources: Sequence[Source]) -> list[Source]:
     distinct = _with_distinct_objects(_with_distinct_classes(sources))
-    aliases = {alias: name for source in reversed(distinct) for alias, name in source.aliases.items()}
+    aliases = aliases_in(distinct)
     return _with_implied_taxonomies([renamed(source, aliases) for source in distinct])
+
+
+def aliases_in(sources: Sequence[Source]) -> dict[str, str]:
+    return {alias: name for source in reversed(sources) for alias, name in source.aliases.items()}
 
 
 def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
@@ -58,7 +62,7 @@ def _prefixes(sources: Sequence[Source]) -> list[str]:
 
 
 def _with_distinct_classes(sources: Sequence[Source]) -> list[Source]:
-    """Two tables may each have a class "1.2". Unless the labels agree too, these are different classes."""
+    """Two tables may each have a class "1.2". These differ, unless all the labels that they share agree."""
     labels_by_source = [_local_labels(source) for source in sources]
     first_label: dict[str, str] = {}
     clashing = {
@@ -67,9 +71,11 @@ def _with_distinct_classes(sources: Sequence[Source]) -> list[Source]:
         for name, label in labels.items()
         if first_label.setdefault(name, label) != label
     }
+    uses = Counter(name for labels in labels_by_source for name in labels)
     distinct = []
     for source, prefix, labels in zip(sources, _prefixes(sources), labels_by_source, strict=True):
-        new_ids = {name: f"{prefix}:{name}" for name in labels if name in clashing}
+        shared = [] if clashing.isdisjoint(labels) else [name for name in labels if uses[name] > 1]
+        new_ids = {name: f"{prefix}:{name}" for name in shared}
         if new_ids:
             old, new = next(iter(new_ids.items()))
             message = (

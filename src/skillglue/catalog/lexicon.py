@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from urllib.parse import unquote
@@ -11,7 +11,7 @@ from skillglue.catalog.cells import note_openings
 from skillglue.catalog.classes import Classes
 from skillglue.catalog.folding import fold, is_iri, words
 
-_Pairs = Iterable[tuple[str, str]]  # class id, text
+_KINDS = ("id", "code", "last part", "label", "synonym")
 _MAY_HIDE_SEPARATOR = re.compile("[,;|% ]")
 
 
@@ -29,26 +29,42 @@ class Lexicon:
     def __init__(self, classes: Classes) -> None:
         self._classes = classes
         self._indexes: dict[tuple[str, bool], dict[str, list[str]]] = {}
-        self._kinds: dict[str, Callable[[], _Pairs]] = {
-            "id": lambda: ((name, text) for name, text in self._ids() if "://" not in text),
-            "code": lambda: chain.from_iterable(source.codes for source in classes.sources),
-            "last part": lambda: ((name, last_part(text)) for name, text in self._ids() if is_iri(text)),
-            "label": lambda: (label[:2] for source in classes.sources for label in source.labels),
-            "synonym": lambda: chain.from_iterable(source.synonyms for source in classes.sources),
-        }
+
+    def _names(self, kind: str) -> Iterable[tuple[str, str]]:
+        """Class ids, each with a name of this kind."""
+        sources = self._classes.sources
+        match kind:
+            case "id":
+                return ((name, text) for name, text in self._ids() if "://" not in text)
+            case "last part":
+                return ((name, last_part(text)) for name, text in self._ids() if is_iri(text))
+            case "code":
+                return chain.from_iterable(source.codes for source in sources)
+            case "label":
+                return (label[:2] for source in sources for label in source.labels)
+        return chain.from_iterable(source.synonyms for source in sources)
 
     def candidates(self, text: str) -> Sequence[str]:
-        """By id, CURIE, code, an IRI's last part, then label; then again, forgiving case and spacing."""
+        """By id, CURIE, code, an IRI's last part, then label; then again, forgiving case and spacing.
+
+        A mapping's end that nothing defines is found by less than its id only where no defined class fits.
+        """
         classes = self._classes
-        for found in self._tiers(text):
-            if found := [name for name in dict.fromkeys(found) if name in classes.number]:
-                # A mapping's end that nothing defines does not make a taxonomy's own class ambiguous.
-                return [name for name in found if classes.number[name] < classes.defined] or found
-        return ()
+        if (
+            exact := [classes.aliases[text]]
+            if classes.aliases.get(text) in classes.number
+            else classes.expansions(text)
+        ):
+            return exact
+        undefined: list[str] = []
+        for tier in self._tiers(text):
+            found = [name for name in dict.fromkeys(tier) if name in classes.number]
+            if defined := [name for name in found if classes.number[name] < classes.defined]:
+                return defined
+            undefined = undefined or found
+        return undefined
 
     def _tiers(self, text: str) -> Iterator[Iterable[str]]:
-        yield (self._classes.aliases.get(text, text),)
-        yield self._classes.expansions(text)
         for kind in ("code", "last part", "label"):
             yield self._index(kind, folded=False).get(text, ())
         key = fold(text)
@@ -67,7 +83,7 @@ class Lexicon:
     def _index(self, kind: str, *, folded: bool) -> Mapping[str, Sequence[str]]:
         if (kind, folded) not in self._indexes:
             index: dict[str, list[str]] = {}
-            for name, text in self._kinds[kind]():
+            for name, text in self._names(kind):
                 index.setdefault(fold(text) if folded else text, []).append(name)
             self._indexes[kind, folded] = index
         return self._indexes[kind, folded]
@@ -75,7 +91,7 @@ class Lexicon:
     @cached_property
     def openings(self) -> Mapping[str, int]:
         """How the names that hold a cell's separators begin."""
-        pairs = chain(self._ids(), self._kinds["code"](), self._kinds["label"]())
+        pairs = chain(self._ids(), self._names("code"), self._names("label"))
         found: dict[str, int] = {}
         note_openings((text for _, text in pairs), found)
         note_openings((last_part(text) for _, text in self._ids() if _MAY_HIDE_SEPARATOR.search(text)), found)
@@ -84,7 +100,7 @@ class Lexicon:
     @cached_property
     def spellings(self) -> tuple[Sequence[str], Sequence[str]]:
         """Class ids, and beside each one way to spell it."""
-        pairs = [pair for kind in self._kinds.values() for pair in kind() if pair[0] in self._classes.number]
+        pairs = [pair for kind in _KINDS for pair in self._names(kind) if pair[0] in self._classes.number]
         return [name for name, _ in pairs], [text for _, text in pairs]
 
     def ending_in(self, text: str) -> list[str]:
@@ -98,7 +114,7 @@ class Lexicon:
         """Each class's words, with a space before each. The shortest come first."""
         classes = self._classes
         texts: dict[str, str] = {}
-        for name, text in chain(self._kinds["code"](), self._kinds["label"](), self._kinds["synonym"]()):
+        for name, text in chain(self._names("code"), self._names("label"), self._names("synonym")):
             texts[name] = f"{texts.get(name, '')} {text}"
         ranked = sorted(classes.ids, key=lambda name: len(classes.labels.get(name, name)))
         return {name: _searchable(texts.get(name) or last_part(name)) for name in ranked}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from os.path import realpath
 from pathlib import PurePath
 
 from skillglue.catalog.classes import Classes
@@ -42,7 +43,9 @@ def taxonomies_named(classes: Classes, name: str) -> list[Taxonomy]:
         file = PurePath(source.name)
         for taxonomy in source.taxonomies:
             spellings = (taxonomy.id, taxonomy.title, source.name, file.name, file.name.partition(".")[0])
-            if file == PurePath(name) or any(fold(text).rstrip("#/") in wanted for text in spellings):
+            if realpath(file) == realpath(name.replace("\0", "")) or any(
+                fold(text).rstrip("#/") in wanted for text in spellings
+            ):
                 found[taxonomy.id] = classes.taxonomies.get(taxonomy.id, taxonomy)
     if not found:
         titles = [taxonomy.title or taxonomy.id for taxonomy in classes.taxonomies.values()]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import chain, islice
+from typing import Any
 from weakref import proxy
 
 from skillglue.catalog.cells import note_openings, refuse_choices, split_cell
@@ -42,12 +43,17 @@ class Names:
         self._own_labels: dict[str, str] = {}
         self._own_openings: dict[str, int] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"number": dict(self.number)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, number=_Numbers(state["number"], self))
+
     def fork(self) -> "Names":
         """A copy to which classes can be added."""
         fork = copy(self)
         for attribute in ("ids", "ambiguous", "completed", "_own", "_own_labels", "_own_openings"):
             setattr(fork, attribute, copy(getattr(self, attribute)))
-        fork.number = _Numbers(self.number, fork)
         return fork
 
     def add(self, text: str, label: str = "") -> int:
@@ -86,9 +92,12 @@ class Names:
             return f"{name} {label}", by_label or self.candidates(f"{name} {label}")
         return name, agreeing or found or by_label
 
-    def numbers(self, names: Iterable[str]) -> Iterator[int]:
+    def numbers(self, names: Iterable[str] | None) -> Iterator[int]:
         """The classes that a question names. A lone string is one name."""
-        return map(self.number.__getitem__, (names,) if isinstance(names, str) else names)
+        if isinstance(names, Mapping):  # as in {"fractions": False}
+            raise InputError("classes are given as a list, not a mapping. List just those that you mean.")
+        listed = (names,) if isinstance(names, str) else () if names is None else names
+        return map(self.number.__getitem__, listed)
 
     def resolve(self, name: str) -> int:
         if not isinstance(name, str):

@@ -154,7 +154,7 @@ def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
 
     def tags(names: Iterable[str]) -> tuple[Tag, ...]:
         listed = (names,) if isinstance(names, str) else names
-        return tuple(Tag(name, item.labels.get(name, "")) for name in listed)
+        return tuple(Tag(str(name), item.labels.get(name, "")) for name in listed)
 
     requires = tuple(map(tags, item.requires))
     teaches = tuple((tag,) for tag in tags(item.teaches))

@@ -80,7 +80,7 @@ def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
     inner_edges = sum(
         [cycle_of.get(low) is cycle for high, cycle in cycle_of.items() for low in rules.down[high]]
     )
-    if inner_edges == 2 * rules.equivalences:
+    if inner_edges == 2 * rules.equivalences:  # each equivalence gives two, so no other edge is on a cycle
         return []
     number = rules.number
     inside = []

@@ -68,7 +68,7 @@ class Phrases:
             case Cause.AMBIGUOUS:
                 return "This tag fits several classes, so nothing covers it."
             case Cause.LATER if gap.taught_by == gap.object:
-                return "It is first taught by this very object."
+                return "It is taught only by this very object."
             case Cause.LATER:
                 return f"It is taught later, by {gap.taught_by}."
             case Cause.DOUBTFUL:
@@ -80,6 +80,8 @@ class Phrases:
                 return "It is only partly taught: its subclasses are, but they may not be the whole of it."
             case Cause.LOOSE:
                 return f"It is only loosely matched: {self.statements(gap.statements)}."
+            case Cause.ELSEWHERE if not gap.taught_by:
+                return "Its parts are taught, but not by the objects before this one."
             case Cause.ELSEWHERE:
                 return f"It is taught by {gap.taught_by}, which is not among the objects before this one."
             case Cause.NOT_CONNECTED:
