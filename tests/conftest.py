@@ -72,3 +72,8 @@ def run(capsys, monkeypatch):
         return Finished(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time, so their bytes would give each parallel worker other test ids."""
+    return argname if isinstance(val, bytes) else None

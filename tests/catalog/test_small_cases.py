@@ -330,3 +330,8 @@ def test_the_first_object_can_be_unconnected_too(load):
         f=FRAMEWORK, g="id,label,parent\nlight,Light,\n", o="id,requires,teaches\nA,light,optics\n"
     )
     assert catalog.check().gaps[0].cause == "not_connected"
+
+
+def test_a_course_whose_requirements_were_not_read_does_not_pass(load):
+    with pytest.raises(skillglue.InputError, match=r"no requirements were read.*Spalte"):
+        load(o="id,teaches,Spalte\nA,a,b\n").check()

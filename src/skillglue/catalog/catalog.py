@@ -13,6 +13,7 @@ from skillglue.catalog.check import Report
 from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import load_findings
+from skillglue.catalog.guards import require_requirements
 from skillglue.catalog.index import Index
 from skillglue.catalog.loading import build_index
 from skillglue.catalog.next_objects import Offer, next_objects
@@ -188,6 +189,7 @@ class Catalog:
         `pairwise` tests each object against only the entry knowledge and the one object before it.
         """
         index, positions = self._sequence(order)
+        require_requirements(index)
         return Report(index, positions, list(index.names.numbers(knows)), pairwise)
 
     def problem_function(self, states: States) -> ProblemFunction:
@@ -243,6 +245,7 @@ class Catalog:
         from skillglue.catalog.fix import fix
 
         index, positions = self._sequence(order)
+        require_requirements(index)
         return fix(index, positions, list(index.names.numbers(knows)), time_limit)
 
     def lint(self, ignore: Iterable[str] = ()) -> Lint:

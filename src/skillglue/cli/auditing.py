@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from click import option
 
+from skillglue.catalog.guards import require_objects
 from skillglue.cli import options
-from skillglue.cli.options import Sources, require_objects
+from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, working
 from skillglue.render import audit_text, payloads, text
 
@@ -38,7 +39,7 @@ def lint(sources: Sources, ignore: Sequence[str], everything: bool) -> None:
 def diff(sources: Sources, old: Sequence[str], new: Sequence[str]) -> None:
     """Say what a new version of a taxonomy or mapping changes for the objects in SOURCE."""
     before, after = sources.load(*old, quiet=True), sources.load(*new)
-    require_objects(before)
+    require_objects(before.index)
     with working("Comparing"):
         result = before.diff(after)
     show(

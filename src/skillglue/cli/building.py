@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from click import option
 
 from skillglue.catalog import GapsError, UnreachableError
+from skillglue.catalog.guards import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import (
     Sources,
@@ -12,7 +13,6 @@ from skillglue.cli.options import (
     files_of,
     objects_in,
     refuse_overwriting,
-    require_objects,
 )
 from skillglue.cli.output import command, show, warn, working
 from skillglue.model import InputError
@@ -37,7 +37,7 @@ def plan(
     from skillglue.formats.tables import id_list
 
     catalog = sources.load()
-    require_objects(catalog)
+    require_objects(catalog.index)
     refuse_overwriting(files_of(catalog), output)
     if not (goals := classes_in(catalog, goal)):
         raise InputError("--goal is empty. Name a class.")
@@ -78,7 +78,7 @@ def assemble(
     for path in output:
         writing.format_of(path)  # a wrong extension should be refused before anything is written
     catalog = sources.load()
-    require_objects(catalog)
+    require_objects(catalog.index)
     refuse_overwriting([*files_of(catalog), *order], *output)
     try:
         with working("Assembling"):

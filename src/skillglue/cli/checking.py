@@ -5,6 +5,7 @@ from itertools import chain
 
 from click import option
 
+from skillglue.catalog.guards import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import (
     Sources,
@@ -12,8 +13,6 @@ from skillglue.cli.options import (
     files_of,
     objects_in,
     refuse_overwriting,
-    require_objects,
-    require_requirements,
 )
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
@@ -50,8 +49,7 @@ def check(
             "--output is for the mended order. Add --fix, or use --html or --json for the report."
         )
     catalog = sources.load()
-    require_objects(catalog)
-    require_requirements(catalog)
+    require_objects(catalog.index)
     refuse_overwriting([*files_of(catalog), *order], output, html)
     sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
     with working("Checking"):
@@ -102,7 +100,7 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     from skillglue.formats.tables import learner_table
 
     catalog = sources.load()
-    require_objects(catalog)
+    require_objects(catalog.index)
     with working("Comparing learners"):
         states = {
             name: catalog.resolve_list(cell, place) for name, cell, place in learner_table.read(learners)

@@ -5,10 +5,11 @@ from typing import Unpack
 
 from click import Choice, FloatRange, IntRange, option
 
+from skillglue.catalog.guards import require_objects
 from skillglue.catalog.matches import Match
 from skillglue.catalog.search import Options
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting, require_objects
+from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
 from skillglue.model import InputError
@@ -48,7 +49,7 @@ def search(
     if filters["short"] and not (ready_for or filters["after"]):
         raise InputError("--short counts what a learner lacks. Add --ready-for, with what they know.")
     catalog = sources.load()
-    require_objects(catalog)
+    require_objects(catalog.index)
     with working("Searching"):
         known = classes_in(catalog, ready_for) if ready_for else None
         results = catalog.search(classes_in(catalog, teaches), known, limit, **filters)
@@ -80,7 +81,7 @@ def classes(sources: Sources, words: str, limit: int) -> None:
 def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str | None) -> None:
     """Say how far the objects teach each class of a taxonomy."""
     catalog = sources.load()
-    require_objects(catalog)
+    require_objects(catalog.index)
     refuse_overwriting(files_of(catalog), csv, html)
     with working("Measuring coverage"):
         result = catalog.coverage(taxonomy)

@@ -186,27 +186,6 @@ def _listed_objects(catalog: Catalog, text: str) -> list[str]:
         raise
 
 
-def require_requirements(catalog: Catalog) -> None:
-    """A check would also pass if the requirements stood under a heading that is not read."""
-    if not any(catalog.index.objects.requires):
-        for finding in catalog.findings:
-            if finding.code == "ambiguous-column":
-                raise InputError(
-                    'no requirements were read, so there is nothing to check. Head their column "requires", '
-                    "or add an empty one if there are none.",
-                    finding.location,
-                )
-
-
-def require_objects(catalog: Catalog) -> None:
-    """A check of nothing would pass, and so hide a misnamed or missing course."""
-    if not catalog.objects:
-        raise InputError(
-            "no learning objects were loaded. Add a table with the columns id, requires and teaches; "
-            "`skillglue info` says what each file was taken for."
-        )
-
-
 def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
     """An output may not be one of the inputs."""
     for output in filter(None, outputs):

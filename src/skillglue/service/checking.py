@@ -5,7 +5,8 @@ from time import monotonic, thread_time
 from fastapi import Request, Response
 
 from skillglue.catalog import Catalog
-from skillglue.model import InputError, LimitError
+from skillglue.catalog.guards import require_objects
+from skillglue.model import LimitError
 from skillglue.render import payloads
 from skillglue.render.shapes import CheckJson
 from skillglue.service import limits
@@ -24,23 +25,11 @@ _WARY_SECONDS = 10.0  # how long checks go to threads after one that looked smal
 
 
 def with_objects(visit: Visit) -> Catalog:
-    """A check of nothing would pass, and so hide a missing course."""
-    if not visit.catalog.objects:
-        raise InputError("the catalog has no learning objects. Add a source that has some.")
+    require_objects(visit.catalog.index)
     return visit.catalog
 
 
-def require_requirements(catalog: Catalog) -> None:
-    """A check would also pass if the requirements stood under a heading that is not read."""
-    if not any(catalog.index.objects.requires):
-        for unread in (finding for finding in catalog.findings if finding.code == "ambiguous-column"):
-            raise InputError(
-                f"no requirements were read, so there is nothing to check: {unread.message}", unread.location
-            )
-
-
 def _checked(catalog: Catalog, body: CheckBody) -> CheckJson:
-    require_requirements(catalog)
     report = catalog.check(body.order, body.knows or (), pairwise=body.pairwise)
     return payloads.check(catalog, report, body.proofs)
 

@@ -12,7 +12,7 @@ from skillglue.model import LearningObject, LimitError
 from skillglue.render import payloads, shapes
 from skillglue.service import bodies, limits
 from skillglue.service.access import Access, visit_of
-from skillglue.service.checking import require_requirements, with_objects
+from skillglue.service.checking import with_objects
 from skillglue.service.problems import Refusal
 from skillglue.service.replies import reply_from
 from skillglue.service.routing import api_router
@@ -110,7 +110,6 @@ async def fix(request: Request, body: bodies.FixBody = bodies.FixBody()) -> Resp
     """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
     visit = visit_of(request)
     catalog = with_objects(visit)
-    require_requirements(catalog)
     return await reply_from(
         visit.service.solver,
         lambda: payloads.fix(catalog, catalog.fix(body.order, body.knows or (), body.time_limit)),

@@ -75,4 +75,5 @@ def _along(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Sequence[s
         return max((place for place, goal in enumerate(goals) if goal in taught), default=-1)
 
     order = tuple(sorted(plan.objects, key=last_goal))
-    return replace(plan, objects=order) if order != plan.objects and catalog.check(order, knows).ok else plan
+    is_free = not any(catalog.objects[name].requires for name in order)
+    return replace(plan, objects=order) if is_free or catalog.check(order, knows).ok else plan

@@ -10,7 +10,7 @@ from skillglue.render.html import check_page
 from skillglue.render.html.sequence import Layout
 from skillglue.service.access import visit_of
 from skillglue.service.bodies import FileFormat
-from skillglue.service.checking import require_requirements, with_objects
+from skillglue.service.checking import with_objects
 from skillglue.service.pages.course import Change, changed, opened
 from skillglue.service.pages.showing import Values, page, page_router, refusal_of
 from skillglue.service.questions import as_file
@@ -28,7 +28,6 @@ async def builder(
     action, _, quoted = do.partition(" ")  # a button sends one field, so it may bring the name along
 
     def built() -> Values:
-        require_requirements(catalog)
         change = before = opened(catalog, order, knows)
         failure: Values = {"refusal": ""}
         try:
@@ -70,7 +69,6 @@ async def download(
     catalog = with_objects(visit)
 
     def written() -> Response:
-        require_requirements(catalog)
         stated = opened(catalog, order, knows)
         if stated.said:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")
