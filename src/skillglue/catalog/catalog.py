@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from skillglue import formats
 from skillglue.catalog.check import Report
 from skillglue.catalog.collector import collector_paused
+from skillglue.catalog.coverers import Coverers
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import load_findings
 from skillglue.catalog.guards import require_requirements
@@ -20,7 +21,7 @@ from skillglue.catalog.next_objects import Offer, next_objects
 from skillglue.catalog.readiness import States, problem_function
 from skillglue.catalog.repository import as_record
 from skillglue.catalog.search import Options, Results, search
-from skillglue.knowledge import Closure, covers
+from skillglue.knowledge import Closure
 from skillglue.model import (
     Class,
     Finding,
@@ -42,7 +43,6 @@ if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
 
 Order = Iterable[str | LearningObject]
-_COLLECTIONS = frozenset({set, list, tuple, frozenset})
 
 
 def load(
@@ -101,7 +101,7 @@ class Catalog:
         self.index = index
         self._names = index.names
         self._rules = index.rules
-        self._number = index.names.number.__getitem__
+        self._coverers = Coverers(index.names, index.rules)
 
     def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
         return Catalog, (self.index,)
@@ -159,9 +159,7 @@ class Catalog:
         return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
 
     def covers(self, known: Iterable[str], c: str) -> bool:
-        # This is asked by the million, so a plain collection is spared even the call to `numbers`.
-        numbers = map(self._number, known) if type(known) in _COLLECTIONS else self._names.numbers(known)
-        return covers(self._rules, set(numbers), self._number(c))
+        return self._coverers.covers(known, c)
 
     def closure(self, known: Iterable[str]) -> set[str]:
         return set(map(self._names.ids.__getitem__, Closure(self._rules, self._names.numbers(known)).reasons))

@@ -1,6 +1,5 @@
 """Which of very many objects a learner can start, in time that follows what the learner knows."""
 
-from array import array
 from collections.abc import Collection, Sequence
 from itertools import chain
 
@@ -11,7 +10,7 @@ from pyroaring import BitMap
 from skillglue.catalog.postings import bitmap
 from skillglue.catalog.tagging import Choice
 
-_Ints = NDArray[np.int32]
+_Ints = NDArray[np.integer]
 
 
 class _Rows:
@@ -31,7 +30,10 @@ class ReadyIndex:
 
     def __init__(self, requires: Sequence[tuple[Choice, ...]], classes: int) -> None:
         self._classes = classes
-        choices = {choice: at for at, choice in enumerate(dict.fromkeys(chain.from_iterable(requires)))}
+        # Choice 0 is empty, so never met. The negative end marks are clipped to it.
+        choices = {
+            choice: at for at, choice in enumerate(dict.fromkeys(chain([()], chain.from_iterable(requires))))
+        }
         self._choice_count = len(choices)
         owners = np.repeat(np.arange(len(choices), dtype=np.int32), _lengths(choices))
         self._choices_of = _Rows(np.fromiter(chain.from_iterable(choices), np.int32), owners, classes)
@@ -46,28 +48,31 @@ class ReadyIndex:
         positions = positions[np.argsort(stated[offsets[positions]])]
         lengths, ends = lengths[positions], np.cumsum(lengths[positions])
         self._tape = np.insert(stated[_ranges(offsets[positions], lengths)], ends, ~positions)
-        self._starts = (ends - lengths + np.arange(len(positions))).astype(np.int32)
+        self._starts = ends - lengths + np.arange(len(positions))
         self._after_first = _Rows(self._tape[self._starts], self._starts + 1, len(choices))
 
     def ready(self, known: Collection[int], short: int) -> BitMap:
         """The objects with at most `short` requirements unmet."""
-        numbers = np.frombuffer(array("i", list(known)), np.int32)
+        numbers = np.fromiter(known, np.intp, len(known))
         met = np.zeros(self._choice_count, dtype=np.bool_)
         met[self._choices_of.gather(numbers[numbers < self._classes])] = True
-        cursors = self._starts if short else self._after_first.gather(np.flatnonzero(met).astype(np.int32))
-        spare = np.full(len(cursors), short, dtype=np.int32)
+        cursors = self._starts if short else self._after_first.gather(np.flatnonzero(met))
         found = [np.empty(0, dtype=np.int32)]
-        while len(cursors):
-            entries = self._tape.take(cursors)
-            ended = entries < 0
-            found.append(~entries.compress(ended))
-            spare -= ~met.take(entries, mode="clip")
-            going = np.flatnonzero((spare >= 0) & ~ended)
-            cursors, spare = cursors.take(going) + 1, spare.take(going)
-        return self._free | _bitmap(np.concatenate(found))
+        for _ in range(short + 1):  # each pass goes on from the requirements at which the last one stopped
+            stopped = [cursors[:0]]
+            while len(cursors):
+                entries = self._tape.take(cursors)
+                found.append(entries.compress(entries < 0))
+                going = met.take(entries, mode="clip")
+                if short:
+                    stopped.append(cursors.compress(~going & (entries >= 0)))
+                cursors = cursors.compress(going) + 1
+            if not len(cursors := np.concatenate(stopped) + 1):
+                break
+        return self._free | _bitmap(~np.concatenate(found))
 
 
-def _ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.integer]:
+def _ranges(starts: _Ints, lengths: _Ints) -> _Ints:
     """The ranges that begin and run so, end to end."""
     places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     places += np.arange(len(places))
@@ -78,5 +83,5 @@ def _lengths(rows: Collection[Collection[object]]) -> _Ints:
     return np.fromiter(map(len, rows), np.int32, len(rows))
 
 
-def _bitmap(positions: NDArray[np.integer]) -> BitMap:
+def _bitmap(positions: _Ints) -> BitMap:
     return bitmap(np.sort(positions.astype(np.uint32)).tobytes())

@@ -10,7 +10,7 @@ from skillglue.knowledge.walks import reach
 from skillglue.model import Relation, Statement
 
 # Longer lists are walked afresh each time: keeping them would square the memory of a deep chain.
-_MOST_ANCESTORS_KEPT = 256
+MOST_COVERERS_KEPT = 256
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +68,7 @@ class Rules:
         classes = self._above.get(goal)
         if classes is None:
             classes = tuple(reach(self.up, (goal,)))
-            if len(classes) <= _MOST_ANCESTORS_KEPT:
+            if len(classes) <= MOST_COVERERS_KEPT:
                 self._above[goal] = classes
         return classes
 
