@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from skillglue.catalog.folding import fold
 from skillglue.model import InputError, Location
 
-SEPARATOR = re.compile(r"([;\r\n,|]|(?<=\s)(?:or|OR|Or)(?=\s))")
+# Punctuation, or "or" between spaces. Each branch opens with a letter or sign, which lets `re` skip ahead.
+SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)r(?=\s)|O(?<=\s.)[rR](?=\s))")
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a"})
 
 

@@ -1,6 +1,5 @@
 """serve, import, export and token."""
 
-import socket
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -56,6 +55,8 @@ def serve(
     access_log: bool,
 ) -> None:
     """Serve the HTTP API and the pages. With no SOURCE, serve the store's sources, or else a demo."""
+    import socket
+
     from skillglue.service import Service, Settings, server
     from skillglue.store import NamedFiles, Replica, Store, address, credentials
 

@@ -1,12 +1,17 @@
 """What was read and what was found in it, as lines for a terminal."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from skillglue.model import Finding, Severity
-from skillglue.render import shapes
 from skillglue.render.phrases import counted
 from skillglue.render.text import Lines, first_few
+
+if TYPE_CHECKING:
+    from skillglue.render import shapes
 
 _READ = {
     "classes": ("class", "classes"),

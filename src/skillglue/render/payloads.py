@@ -16,7 +16,6 @@ from skillglue.catalog.matches import Reason
 from skillglue.catalog.search import Results
 from skillglue.knowledge import Proof
 from skillglue.model import Class, Finding, LearningObject, LimitError, Location, Source, Statement
-from skillglue.render import shapes
 from skillglue.render.phrases import Phrases
 from skillglue.spaces import ProblemFunction
 
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from skillglue.catalog.fix import Fix
     from skillglue.catalog.lint import Lint
     from skillglue.catalog.planning import Plan
+    from skillglue.render import shapes
 
 _described: WeakKeyDictionary[Classes, dict[str, shapes.ClassJson]] = WeakKeyDictionary()
 

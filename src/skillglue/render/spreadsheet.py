@@ -8,8 +8,11 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from skillglue.render import shapes
+if TYPE_CHECKING:
+    from skillglue.render import shapes
+
 
 MOST_OBJECTS = 1_000  # in one cell
 _LONGEST_LIST = 32_000  # Excel holds 32,767 characters in a cell

@@ -13,7 +13,6 @@ from skillglue.catalog.gaps import Cause, Gap
 from skillglue.catalog.search import Results
 from skillglue.catalog.wording import listing
 from skillglue.model import LearningObject, LimitError
-from skillglue.render import shapes
 from skillglue.render.phrases import Phrases, counted, minutes
 
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff
     from skillglue.catalog.fix import Fix
     from skillglue.catalog.planning import Plan
+    from skillglue.render import shapes
 
 Lines = Iterator[str]
 _MOST_LISTED = 20
