@@ -103,7 +103,9 @@ def test_reads_go_on_while_postgresql_is_down_and_writes_recover(serve, postgres
     api.ok("POST", "answers", answers("before"))
     postgres.crash()
     try:
-        eventually(lambda: api.stranger.get("/readyz").json() == {"ok": True, "store": "down"})
+        eventually(
+            lambda: api.stranger.get("/readyz", headers=api.headers).json() == {"ok": True, "store": "down"}
+        )
         assert objects(api)[-1] == "before"
         for response in (
             api.put("objects/during"),
@@ -118,7 +120,7 @@ def test_reads_go_on_while_postgresql_is_down_and_writes_recover(serve, postgres
     api.ok("PUT", "objects/after", {})
     assert api.ok("POST", "answers", answers("before", "after"))["recorded"] == 1
     eventually(lambda: objects(other)[-2:] == ["before", "after"])
-    eventually(lambda: api.stranger.get("/readyz").json()["store"] == "up")
+    eventually(lambda: api.stranger.get("/readyz", headers=api.headers).json()["store"] == "up")
 
 
 def test_a_replica_that_cannot_load_a_revision_keeps_the_last_and_is_not_ready(serve, file, eventually):

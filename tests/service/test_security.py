@@ -34,11 +34,11 @@ def test_writes_and_learners_data_need_a_token(api):
     assert api.service.replica.snapshot.revision == 0
 
 
-def test_a_private_server_needs_a_token_for_all_but_its_probes(serve, eventually):
+def test_a_private_server_needs_a_token_for_every_call(serve, eventually):
     api = serve(private=True)
     for method, path in [*operations(api), ("get", "/openapi.json"), ("get", "/"), ("get", "/absent")]:
         response = api.stranger.request(method, path)
-        assert response.status_code == (200 if path in ("/healthz", "/readyz") else 401), path
+        assert response.status_code == 401, path
     assert api.post("check").status_code == 200
     credentials.revoke(api.service.store, "first")
     assert api.put("objects/x").status_code == 401

@@ -19,8 +19,8 @@ from skillglue.service.state import Service, log, log_failure
 REVISION_HEADER = "Skillglue-Revision"
 Refuse = Callable[[Request, Exception], Awaitable[Response]]
 
-# A load balancer's probes and a signed-out browser carry no token, and these say nothing about the catalog.
-_OPEN_PATHS = re.compile(r"/(healthz|readyz|sign-in|static/[\w.]+)")
+# A signed-out browser needs these to sign in, and they say nothing about the catalog.
+_OPEN_PATHS = re.compile(r"/(sign-in|static/[\w.]+)")
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE"})
 _PROXIED = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"})
 _HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store")]

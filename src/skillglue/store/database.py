@@ -196,6 +196,6 @@ def _postgresql(url: URL) -> Engine:
     try:
         return create_engine(url.update_query_dict(timeouts), pool_pre_ping=True, hide_parameters=True)
     except ImportError:
-        raise InputError("PostgreSQL needs a driver. Run: pip install 'skillglue[postgres]'") from None
+        raise InputError("PostgreSQL needs a driver. Run: pip install 'psycopg[binary]'") from None
     except (exc.ArgumentError, ValueError):
         raise InputError("the hosts and ports in the store's address cannot be read. Check them.") from None
