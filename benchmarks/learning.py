@@ -1,4 +1,4 @@
-"""Fitting learner models to simulated answers, beside the PyPI package mirt.
+"""Fitting learner models to simulated answers, beside the package mirt.
 
 Each side gets the answers in memory, in its own layout. Its parameters are then scored here, by one function.
 """
