@@ -200,3 +200,12 @@ def test_every_link_leads_to_a_page_on_which_users_text_stays_text(visit, hostil
             assert link.startswith("/") and not link.startswith("//")
             pending += [link] * (link not in pending)
     assert showing >= {"/", "/search", "/taxonomies", "/class", "/learners", "/learner"}
+
+
+@pytest.mark.parametrize("format", ["html", "lom"])
+def test_a_course_whose_requirements_were_not_read_is_not_downloaded(visit, format):
+    visitor = visit().sign_in()
+    upload(visitor, ("o.csv", "id,teaches,Spalte\nA,a,b\n"))
+    response = visitor.get("/download", params={"format": format})
+    assert response.status_code == 422
+    assert "no requirements were read" in response.text
