@@ -7,6 +7,7 @@ from collections.abc import Sequence
 # A space between digits is kept, since "1 2" is not "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
 _WORD = re.compile(r"\w+[+#]*")
+_LONGEST_SHOWN = 60
 _NEAR_ENOUGH = 72  # out of 100, by edit distance
 
 
@@ -17,6 +18,12 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text.casefold()))
+
+
+def shortened(text: str) -> str:
+    """A label or a title on one line, cut to fit in a sentence."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_SHOWN else line[: _LONGEST_SHOWN - 1].rstrip() + "…"
 
 
 def is_iri(text: str) -> bool:

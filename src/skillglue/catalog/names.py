@@ -9,11 +9,10 @@ from weakref import proxy
 
 from skillglue.catalog.cells import note_openings, refuse_choices, split_cell
 from skillglue.catalog.classes import Classes
-from skillglue.catalog.folding import fold, is_iri, nearest
+from skillglue.catalog.folding import fold, is_iri, nearest, shortened
 from skillglue.catalog.lexicon import Lexicon, last_part
 from skillglue.model import COMPLETED, Class, InputError, Location, Tag, UnknownNameError
 
-_LONGEST_SHOWN = 60
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 _TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,20}")  # a table's readers know a class by an id such as 1.2
 
@@ -152,9 +151,7 @@ class Names:
 
     def show(self, name: str) -> str:
         """A class in a sentence: its code, if any, and its label in quotes, cut to fit a line."""
-        code, label = self.classes.codes.get(name, ""), " ".join(self.label(name).split())
-        if len(label) > _LONGEST_SHOWN:
-            label = label[: _LONGEST_SHOWN - 1].rstrip() + "…"
+        code, label = self.classes.codes.get(name, ""), shortened(self.label(name))
         if not code and _TELLING_ID.fullmatch(name) and name in self.classes.home:
             code = name
         if code and label and code != label:

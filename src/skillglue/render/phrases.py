@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.folding import nearest
+from skillglue.catalog.folding import nearest, shortened
 from skillglue.catalog.gaps import Cause, Gap, Need
 from skillglue.catalog.matches import Match, Reason
 from skillglue.catalog.wording import listing, say_statement, say_step
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from skillglue.catalog.fix import Blocked, Fix
     from skillglue.catalog.planning import Plan
 
-_LONGEST_TITLE = 60
 _MOST_STEPS = 12
 _MOST_SEARCHES = 20  # each search for near matches reads every taught tag
 
@@ -45,9 +44,7 @@ class Phrases:
 
     def item(self, object_id: str) -> str:
         """An object's id, and its title where that says more."""
-        title = " ".join(self.title(object_id).split())
-        if len(title) > _LONGEST_TITLE:
-            title = title[: _LONGEST_TITLE - 1].rstrip() + "…"
+        title = shortened(self.title(object_id))
         return f"{object_id} “{title}”" if title and self.title(object_id) != object_id else object_id
 
     def classes(self, ids: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
