@@ -71,6 +71,7 @@ class Walk:
         self._index = index
         self._ids = index.names.ids
         self._positions = positions
+        self._above: dict[int, list[int]] = {}
         self._lessons = [knows, *map(index.objects.teaches.__getitem__, positions)]
         self.timeline = Timeline(index.rules, self._lessons)
 
@@ -121,7 +122,9 @@ class Walk:
         return [number for number in classes if when.get(number, lesson) >= lesson]
 
     def _nearest_above(self, number: int) -> list[int]:
-        return list(islice(reach(self._index.rules.up, (number,)), _ANCESTORS_SEARCHED))
+        if number not in self._above:  # the remedy and the cause of a gap both ask
+            self._above[number] = list(islice(reach(self._index.rules.up, (number,)), _ANCESTORS_SEARCHED))
+        return self._above[number]
 
     def _splits(self, number: int, lesson: int) -> list[tuple[Split, list[int]]]:
         """The splits that would cover a class, with the parts that each lacks. The most complete is first."""
