@@ -14,8 +14,15 @@ from jsonschema import Draft202012Validator
 import skillglue
 from skillglue import learners
 from skillglue.formats.objects import writing
-from skillglue.render import payloads
-from skillglue.service.replies import _pieces
+from skillglue.render.json.check import check_json, explain_json
+from skillglue.render.json.coverage import coverage_json
+from skillglue.render.json.objects import object_json
+from skillglue.render.json.parts import class_json
+from skillglue.render.json.plan import fix_json, plan_json
+from skillglue.render.json.readiness import readiness_json
+from skillglue.render.json.search import search_json
+from skillglue.render.json.sources import info_json, lint_json
+from skillglue.service.http.replies import _pieces
 
 TOPICS = "https://example.org/skillglue/topics#"
 UNITS = b"id,requires,teaches\none,,a\ntwo,a; b,c\n"
@@ -75,26 +82,26 @@ def test_each_question_gives_the_librarys_answer(api):
     c = api.service.replica.snapshot.catalog
     order, knows, states = ["ratios", "scaling"], ["Whole numbers"], {"a": ["Division"], "b": []}
     sequence = {"order": order, "knows": knows}
-    check = payloads.check(c, c.check(order, knows))
+    check = check_json(c, c.check(order, knows))
     test = {"responses": {"a": {"q": True, "r": False}, "b": {"q": None, "r": True}}, "slip": 0.1}
     test["q_matrix"] = {"q": ["Ratios"], "r": ["Division"]}
     for path, body, expected in [
         ("check", sequence, check),
-        ("checks", {"checks": [sequence, {}]}, {"results": [check, payloads.check(c, c.check())]}),
-        ("explain", {"id": "Division", "knows": knows}, payloads.explain(c, c.explain("Division", knows))),
-        ("search", {"teaches": ["Division"]}, payloads.search(c, c.search(["Division"]))),
-        ("search", {"ready_for": []}, payloads.search(c, c.search(ready_for=[]))),
-        ("readiness", {"learners": states}, payloads.readiness(c, c.problem_function(states))),
-        ("plan", {"goals": ["Ratios"], "knows": knows}, payloads.plan(c, c.plan(["Ratios"], knows))),
-        ("fix", sequence, payloads.fix(c, c.fix(order, knows))),
-        ("assemble", {"allow_gaps": True}, payloads.learning_object(c, c.assemble(allow_gaps=True))),
+        ("checks", {"checks": [sequence, {}]}, {"results": [check, check_json(c, c.check())]}),
+        ("explain", {"id": "Division", "knows": knows}, explain_json(c, c.explain("Division", knows))),
+        ("search", {"teaches": ["Division"]}, search_json(c, c.search(["Division"]))),
+        ("search", {"ready_for": []}, search_json(c, c.search(ready_for=[]))),
+        ("readiness", {"learners": states}, readiness_json(c, c.problem_function(states))),
+        ("plan", {"goals": ["Ratios"], "knows": knows}, plan_json(c, c.plan(["Ratios"], knows))),
+        ("fix", sequence, fix_json(c, c.fix(order, knows))),
+        ("assemble", {"allow_gaps": True}, object_json(c, c.assemble(allow_gaps=True))),
         ("diagnose", test, with_plans(learners.diagnose(**test, catalog=c), c)),
-        ("coverage", None, payloads.coverage(c, c.coverage())),
-        ("lint", None, payloads.lint(c.lint())),
-        ("info", None, {**payloads.info(c), "revision": 0, "demo": True}),
-        ("taxonomies", None, {"taxonomies": payloads.info(c)["taxonomies"]}),
-        ("classes?words=fra", None, {"classes": list(map(payloads.described, c.find_classes("fra")))}),
-        ("objects/ratios", None, payloads.learning_object(c, c.objects["ratios"])),
+        ("coverage", None, coverage_json(c, c.coverage())),
+        ("lint", None, lint_json(c.lint())),
+        ("info", None, {**info_json(c), "revision": 0, "demo": True}),
+        ("taxonomies", None, {"taxonomies": info_json(c)["taxonomies"]}),
+        ("classes?words=fra", None, {"classes": list(map(class_json, c.find_classes("fra")))}),
+        ("objects/ratios", None, object_json(c, c.objects["ratios"])),
     ]:
         response = api.stranger.request("POST" if body else "GET", f"/api/v1/{path}", json=body)
         assert response.json() == plain(expected), path

@@ -5,7 +5,8 @@ import pytest
 import skillglue
 from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.model import Contributor, Location, Metadata, ObjectRecord, Part, Tag
-from skillglue.render import payloads
+from skillglue.render.json.check import check_json
+from skillglue.render.json.sources import info_json
 from skillglue.store import Replica, Store, StoredSource, answers, export
 from skillglue.store.answers import Answer
 
@@ -32,7 +33,7 @@ def test_an_export_imports_again_to_the_same_catalog_and_answers(store, exported
     def contents(store):
         catalog = Replica(store).snapshot.catalog
         logs = [answers.answers_of(store, learner) for learner in AWKWARD]
-        return dict(catalog.objects), payloads.check(catalog, catalog.check()), payloads.info(catalog), logs
+        return dict(catalog.objects), check_json(catalog, catalog.check()), info_json(catalog), logs
 
     with Store(tmp_path / "copy.db", create=True) as copy:
         for new_answers in (100, 0):

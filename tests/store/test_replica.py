@@ -5,7 +5,8 @@ import pytest
 
 import skillglue
 from skillglue.model import COMPLETED, InputError, Location, ObjectRecord, Tag, UnknownNameError
-from skillglue.render import payloads
+from skillglue.render.json.check import check_json
+from skillglue.render.json.sources import info_json
 from skillglue.store import (
     ConflictError,
     NamedFiles,
@@ -32,7 +33,7 @@ def record(name, requires=(), teaches=()):
 
 
 def everything(catalog):
-    return payloads.check(catalog, catalog.check()), payloads.info(catalog), catalog.index.names.ids
+    return check_json(catalog, catalog.check()), info_json(catalog), catalog.index.names.ids
 
 
 def gaps(replica):

@@ -10,17 +10,15 @@ from typing import TYPE_CHECKING, Unpack
 
 from skillglue import formats
 from skillglue.catalog.check import Report
-from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.coverers import Coverers
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import load_findings
-from skillglue.catalog.guards import require_requirements
-from skillglue.catalog.index import Index
-from skillglue.catalog.loading import build_index
-from skillglue.catalog.next_objects import Offer, next_objects
-from skillglue.catalog.readiness import States, problem_function
-from skillglue.catalog.repository import as_record
+from skillglue.catalog.gate import require_requirements
+from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
+from skillglue.index.build import build_index
+from skillglue.index.index import Index
+from skillglue.index.objects import as_record
 from skillglue.knowledge import Closure
 from skillglue.model import (
     Class,
@@ -33,14 +31,15 @@ from skillglue.model import (
     Taxonomy,
     UnknownNameError,
 )
+from skillglue.model.collector import collector_paused
 from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
     from skillglue.catalog.diff import Diff
-    from skillglue.catalog.fix import Fix
     from skillglue.catalog.lint import Lint
     from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.fix import Fix
 
 Order = Iterable[str | LearningObject]
 
@@ -67,7 +66,7 @@ def load(
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
         read = [source for source in sources if isinstance(source, Source)]
         if reason:
-            from skillglue.catalog.reasoning import read_and_reason
+            from skillglue.catalog.reasoner import read_and_reason
 
             read = read_and_reason(files, read, trust)
         else:
@@ -224,7 +223,7 @@ class Catalog:
         allow_gaps: bool = False,
     ) -> LearningObject:
         """A sequence as one learning object. `allow_gaps` makes its gaps entry requirements."""
-        from skillglue.catalog.assemble import assemble
+        from skillglue.catalog.assemble.whole import assemble
 
         index, positions = self._sequence(order)
         known = list(index.names.numbers(knows))
@@ -240,7 +239,7 @@ class Catalog:
 
     def fix(self, order: Order | None = None, knows: Iterable[str] = (), time_limit: float = 10.0) -> Fix:
         """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
-        from skillglue.catalog.fix import fix
+        from skillglue.catalog.planning.fix import fix
 
         index, positions = self._sequence(order)
         require_requirements(index)

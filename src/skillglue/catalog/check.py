@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skillglue.catalog.gaps import Gap, Walk
-from skillglue.catalog.index import Index
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Proof, prove
 from skillglue.model import LimitError
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from skillglue.catalog.collector import collector_paused
-from skillglue.catalog.flow import flow
-from skillglue.catalog.hierarchy import completers, own_parents
-from skillglue.catalog.index import Index
-from skillglue.catalog.loading import taxonomies_named
+from skillglue.index.build import taxonomies_named
+from skillglue.index.flow import flow
+from skillglue.index.hierarchy import completers, own_parents
+from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Rules, Split, cycles, reach
 from skillglue.model import COMPLETED, InputError, Taxonomy
+from skillglue.model.collector import collector_paused
 
 _Edges = Mapping[int, Sequence[int]]
 

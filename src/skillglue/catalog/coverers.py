@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from skillglue.catalog.names import Names
+from skillglue.index.names import Names
 from skillglue.knowledge import MOST_COVERERS_KEPT, Rules, covers, reach
 
 _COLLECTIONS = frozenset({set, list, tuple, frozenset})

@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.collector import collector_paused
-from skillglue.catalog.index import Index
-from skillglue.catalog.lexicon import last_part
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.lookup import last_part
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Step, Timeline, covers, prove
 from skillglue.model import Relation, Statement, Tag, Tags
+from skillglue.model.collector import collector_paused
 
 
 class Fate(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skillglue.catalog.gaps import Gap, Walk
-from skillglue.catalog.index import Index
+from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Proof, prove
 from skillglue.knowledge.closing import closing_sets
 from skillglue.spaces import SetFamily

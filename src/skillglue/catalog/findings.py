@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from skillglue.catalog.index import Index
-from skillglue.catalog.wording import listing, say_statement
+from skillglue.catalog.wording import say_statement
+from skillglue.index.index import Index
 from skillglue.knowledge import Doubt, Ground
 from skillglue.model import Finding, Severity
+from skillglue.model.text import listing
 
 _CYCLE_SHOWN = 8
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from skillglue.catalog.index import Index
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Split, Timeline, prove, reach
 from skillglue.knowledge.closing import helpful_splits
 from skillglue.model import Location, Statement

@@ -1,11 +1,12 @@
-"""The objects as a problem function over what learners know."""
+"""What learners can start: one learner's next objects, and a problem function over many learners."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import prod
+from typing import NamedTuple
 
-from skillglue.catalog.index import Index
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
 from skillglue.spaces import ProblemFunction, SkillMultiMap
 
@@ -37,3 +38,21 @@ def problem_function(index: Index, states: States) -> ProblemFunction:
     skills = sorted(set().union(*rows, *chain.from_iterable(mapping.values())))
     learners = list(states) if isinstance(states, Mapping) else None
     return ProblemFunction(SkillMultiMap(list(mapping), skills, mapping), rows, competence_ids=learners)
+
+
+class Offer(NamedTuple):
+    id: str
+    new: tuple[str, ...]  # the classes that it teaches and the learner lacks
+
+
+def next_objects(index: Index, knows: Iterable[int], limit: int) -> list[Offer]:
+    """In the default sequence. Completing an object is nothing new, or it would be offered for ever."""
+    objects, ids = index.objects, index.names.ids
+    known, completions = Closure(index.rules, knows), set(index.names.completed.values())
+
+    def offer(position: int) -> Offer:
+        new = (ids[n] for n in objects.teaches[position] if n not in known and n not in completions)
+        return Offer(objects.records[position].id, tuple(new))
+
+    offers = map(offer, index.ready(known, index.everything))
+    return list(islice((each for each in offers if each.new), max(0, limit)))

@@ -1,9 +1,10 @@
 """Statements and proof steps in words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from skillglue.knowledge import Step
 from skillglue.model import Relation, Statement
+from skillglue.model.text import listing
 
 Show = Callable[[str], str]  # a class id as it should read
 
@@ -17,13 +18,6 @@ _VERBS = {
     Relation.BEFORE: "is a prerequisite of",
     Relation.PRECEDES: "precedes",
 }
-
-
-def listing(items: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
-    """ "a, b and c", or "a, b and 5 more"."""
-    omitted += max(0, len(items) - most)
-    shown = [*items[:most], *([f"{omitted:,} more"] if omitted else [])]
-    return f" {joiner} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def say_statement(statement: Statement, show: Show) -> str:

@@ -7,17 +7,35 @@ import sys
 
 import click
 
-from skillglue.cli import auditing, building, checking, finding, learning, serving, spaces
+from skillglue.cli.assemble import assemble
+from skillglue.cli.check import check
+from skillglue.cli.classes import classes
+from skillglue.cli.coverage import coverage
+from skillglue.cli.diagnose import diagnose
+from skillglue.cli.diff import diff
+from skillglue.cli.explain import explain
+from skillglue.cli.export import export
+from skillglue.cli.fit import fit
+from skillglue.cli.import_ import import_
+from skillglue.cli.info import info
+from skillglue.cli.lint import lint
 from skillglue.cli.output import warn
+from skillglue.cli.plan import plan
+from skillglue.cli.readiness import readiness
+from skillglue.cli.search import search
+from skillglue.cli.serve import serve
+from skillglue.cli.spaces import spaces
+from skillglue.cli.token import token
+from skillglue.cli.trace import trace
 from skillglue.model import Error
 
 _SECTIONS: dict[str, tuple[click.Command, ...]] = {
-    "Check": (checking.check, checking.explain, checking.readiness, spaces.spaces),
-    "Find": (finding.search, finding.classes, finding.coverage),
-    "Build": (building.plan, building.assemble),
-    "Audit": (auditing.info, auditing.lint, auditing.diff),
-    "Learners": (learning.diagnose, learning.fit, learning.trace),
-    "Serve": (serving.serve, serving.import_, serving.export, serving.token),
+    "Check": (check, explain, readiness, spaces),
+    "Find": (search, classes, coverage),
+    "Build": (plan, assemble),
+    "Audit": (info, lint, diff),
+    "Learners": (diagnose, fit, trace),
+    "Serve": (serve, import_, export, token),
 }
 
 

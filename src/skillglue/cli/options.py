@@ -6,15 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial, wraps
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import Context, FloatRange, IntRange, Parameter, argument, get_current_context, option
 
 from skillglue.catalog import Catalog, load
-from skillglue.catalog.collector import collector_paused
 from skillglue.cli.output import LoadingOption, warn, working
 from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
-from skillglue.render import audit_text
+from skillglue.model.collector import collector_paused
+from skillglue.render.text.sources import findings_lines
+
+if TYPE_CHECKING:
+    pass
+
 
 _Command = Callable[..., None]
 _FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
@@ -123,7 +127,7 @@ class Sources:
             else:
                 catalog = load(*paths, **self.options)
             found = [] if quiet else [f for f in catalog.findings if _is_worth_a_warning(f)]
-        warn(audit_text.findings(found, most=3))
+        warn(findings_lines(found, most=3))
         return catalog
 
 
@@ -195,3 +199,9 @@ def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> No
 
 def files_of(catalog: Catalog) -> list[str]:
     return [source.name for source in catalog.sources if source.format]
+
+
+limit = option("--limit", type=IntRange(0), default=20, metavar="N", help="How many to show.")
+
+
+db = option("--db", metavar="URL", help="An SQLite file or a database URL. Default: the one in .skillglue/.")

@@ -8,23 +8,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.folding import nearest, shortened
 from skillglue.catalog.gaps import Cause, Gap, Need
-from skillglue.catalog.matches import Match, Reason
-from skillglue.catalog.wording import listing, say_statement, say_step
+from skillglue.catalog.search import Match, Reason
+from skillglue.catalog.wording import say_statement, say_step
 from skillglue.knowledge import Proof
 from skillglue.model import COMPLETED, Statement
+from skillglue.model.text import counted, listing, nearest, shorten
 
 if TYPE_CHECKING:
-    from skillglue.catalog.fix import Blocked, Fix
     from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.fix import Blocked, Fix
+
 
 _MOST_STEPS = 12
 _MOST_SEARCHES = 20  # each search for near matches reads every taught tag
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def minutes(amount: float) -> str:
@@ -44,7 +41,7 @@ class Phrases:
 
     def item(self, object_id: str) -> str:
         """An object's id, and its title where that says more."""
-        title = shortened(self.title(object_id))
+        title = shorten(self.title(object_id))
         return f"{object_id} “{title}”" if title and self.title(object_id) != object_id else object_id
 
     def classes(self, ids: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
-from skillglue.render.phrases import counted
+from skillglue.model.text import counted
 from skillglue.render.spreadsheet import as_csv
 from skillglue.spaces import CompetenceModel, ProblemFunction, SetFamily
 

@@ -8,11 +8,8 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from skillglue.render import shapes
-
+from skillglue.render.json.coverage import CoverageJson
 
 MOST_OBJECTS = 1_000  # in one cell
 _LONGEST_LIST = 32_000  # Excel holds 32,767 characters in a cell
@@ -37,7 +34,7 @@ def _listed(names: Sequence[str], total: int) -> str:
     return "; ".join([*names[:fitting], *more])
 
 
-def coverage(result: shapes.CoverageJson) -> bytes:
+def coverage(result: CoverageJson) -> bytes:
     # Under the headings "label" and "parent", a report saved beside its sources would load as a framework.
     header = ("id", "code", "name", "under", "depth", "status", "object_count", "objects")
     rows: list[Sequence[str | float]] = [

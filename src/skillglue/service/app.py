@@ -11,28 +11,21 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from skillglue.model import Error
-from skillglue.service import (
-    checking,
-    diagnosing,
-    learning,
-    objects,
-    operations,
-    pages,
-    problems,
-    questions,
-    sources,
-)
-from skillglue.service.gate import REVISION_HEADER, Gate
-from skillglue.service.pages.showing import refusal_page
-from skillglue.service.shapes import ProblemJson
+from skillglue.service import pages
+from skillglue.service.api import course, diagnose, learners, objects, operations, search, sources, taxonomies
+from skillglue.service.api.shapes import ProblemJson
+from skillglue.service.http import problems
+from skillglue.service.http.gate import REVISION_HEADER, Gate
+from skillglue.service.pages.responses import refusal_page
 from skillglue.service.state import Service
 
 _ROUTERS = (
-    checking.router,  # first, since routes are tried in order
-    questions.router,
-    diagnosing.router,
-    learning.reading,
-    learning.writing,
+    course.router,
+    search.router,
+    taxonomies.router,
+    diagnose.router,
+    learners.reading,
+    learners.writing,
     sources.reading,
     sources.writing,
     sources.uploading,

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
-from skillglue.render import payloads
-from skillglue.service import limits
+from skillglue.render.json.parts import index_classes
+from skillglue.service.http import limits
 from skillglue.service.metrics import Metrics
 from skillglue.store import Replica, StoreUnavailableError
 from skillglue.store.credentials import Credential, valid_credentials
@@ -120,7 +120,7 @@ class Service:
             catalog.search(ready_for=(), limit=0)
             catalog.index.covering(())
             catalog.find_classes("no such class", 1)
-        payloads.index_classes(snapshot.base)
+        index_classes(snapshot.base)
         self.indexed = snapshot.base
         self._on_load()
 

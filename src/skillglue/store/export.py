@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from skillglue.catalog.wording import listing
 from skillglue.formats.document import open_document
 from skillglue.formats.markup import parse_json
 from skillglue.formats.saving import save
 from skillglue.model import Error, Finding, InputError, Location
+from skillglue.model.text import listing
 from skillglue.store import answers_file
 from skillglue.store.answers import Answer, every_answer, write_answers
 from skillglue.store.database import Store

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import PurePath
 
 from skillglue import formats
-from skillglue.catalog.collector import collector_paused
 from skillglue.formats.document import Document, open_document
+from skillglue.model.collector import collector_paused
 from skillglue.store.sources import StoredSource, label_of, origin_of
 
 Paths = Sequence[str | os.PathLike[str]]

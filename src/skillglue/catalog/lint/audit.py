@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from skillglue.catalog.collector import collector_paused
 from skillglue.catalog.findings import load_findings
-from skillglue.catalog.folding import nearest
-from skillglue.catalog.index import Index
 from skillglue.catalog.lint.codes import CODES
 from skillglue.catalog.lint.crosswalks import crosswalk_findings
 from skillglue.catalog.lint.references import reference_findings, unconnected_taxonomies
 from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement_findings
-from skillglue.catalog.metadata import quoted
+from skillglue.index.index import Index
 from skillglue.model import Finding, Severity, UnknownNameError
+from skillglue.model.collector import collector_paused
+from skillglue.model.text import nearest, quoted
 
 _CHECKS = (
     load_findings,

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 
-from skillglue.catalog.hierarchy import completers, own_parents
-from skillglue.catalog.index import Index
-from skillglue.catalog.wording import Show, listing, say_statement
+from skillglue.catalog.wording import Show, say_statement
+from skillglue.index.hierarchy import completers, own_parents
+from skillglue.index.index import Index
 from skillglue.knowledge import Closure, edges, prove, reach
 from skillglue.model import COVERING, Finding, Location, Relation, Severity, Statement
+from skillglue.model.text import listing
 
 # Splits and denials each need a search of their own, which a very deep hierarchy would make quadratic.
 _STEPS_FOR_EACH_STATEMENT = 20

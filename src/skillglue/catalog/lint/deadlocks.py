@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain
 
-from skillglue.catalog.index import Index
-from skillglue.catalog.metadata import quoted
 from skillglue.catalog.planning.agenda import Agenda
-from skillglue.catalog.tagging import Choice
-from skillglue.catalog.wording import listing
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, covers, cycles
 from skillglue.model import Finding, Severity
+from skillglue.model.text import listing, quoted
 
 _SHOWN = 4
 

@@ -7,11 +7,9 @@ from functools import cached_property
 from itertools import chain
 
 from skillglue.catalog.coverage import tags_in_use
-from skillglue.catalog.folding import is_iri
-from skillglue.catalog.index import Index
-from skillglue.catalog.metadata import quoted
-from skillglue.catalog.wording import listing
+from skillglue.index.index import Index
 from skillglue.model import COMPLETED, Finding, Location, Relation, Severity, Statement
+from skillglue.model.text import is_iri, listing, quoted
 
 _START = re.compile(r"^https?://(www\.)?")
 # OBO ontologies share one folder, and differ in what stands before the underscore.

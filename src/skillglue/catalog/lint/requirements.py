@@ -5,16 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pyroaring import BitMap
 
-from skillglue.catalog.flow import flow
-from skillglue.catalog.folding import nearest
-from skillglue.catalog.index import Index
-from skillglue.catalog.lexicon import last_part
 from skillglue.catalog.lint.deadlocks import Deadlocks, say_choice
-from skillglue.catalog.metadata import quoted
-from skillglue.catalog.tagging import Choice
-from skillglue.catalog.wording import listing
+from skillglue.index.flow import flow
+from skillglue.index.index import Index
+from skillglue.index.lookup import last_part
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles, reach
 from skillglue.model import COMPLETED, Finding, Relation, Severity, Statement
+from skillglue.model.text import listing, nearest, quoted
 
 # Each search for near matches reads every taught tag, so only the first untaught ones get it.
 _TAGS_SEARCHED = 5_000_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
-from skillglue.catalog.index import Index
 from skillglue.catalog.planning.minutes import Minutes
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
 
 

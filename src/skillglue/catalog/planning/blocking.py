@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from skillglue.catalog.errors import UnreachableError
-from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Exploration
-from skillglue.catalog.wording import listing
+from skillglue.index.index import Index
 from skillglue.knowledge import cycles, reach
 from skillglue.knowledge.closing import helpful_splits
+from skillglue.model.text import listing
 
 
 class _Deadlock(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from math import gcd, lcm
 
-from skillglue.catalog.index import Index
+from skillglue.index.index import Index
 
 
 class Minutes:

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from skillglue.catalog.index import Index
 from skillglue.catalog.planning.agenda import Agenda
+from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Split, Timeline
 
 # These keep each decision cheap. They bear on how few the moves are, never on whether the order passes.

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from pyroaring import BitMap
 
-from skillglue.catalog.index import Index
 from skillglue.catalog.planning.deadline import NEVER, Deadline
 from skillglue.catalog.planning.minutes import Minutes, in_units
-from skillglue.catalog.tagging import Choice
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
 
 GOAL = 0  # the fact that says that every goal is met

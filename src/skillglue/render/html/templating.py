@@ -6,9 +6,9 @@ from importlib.resources import files
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from skillglue.catalog.wording import listing
 from skillglue.model import Location
-from skillglue.render.phrases import counted, minutes
+from skillglue.model.text import counted, listing
+from skillglue.render.phrases import minutes
 
 
 @cache

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter
 
-from skillglue.service.pages import browsing, building, learners, searching, sources, static
+from skillglue.service.pages import course, learners, search, sources, static, taxonomies
 
 router = APIRouter()
 for _part in (
-    building.router,
-    searching.router,
-    browsing.router,
+    course.router,
+    search.router,
+    taxonomies.router,
     learners.router,
     sources.reading,
     sources.writing,

@@ -1,154 +1,83 @@
-"""A course under construction. It lives in the page's address, so the server keeps nothing."""
+"""The course builder, and its downloads."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
-from typing import NamedTuple
-from urllib.parse import urlencode
+from typing import Literal
+from urllib.parse import unquote
 
-from pydantic import TypeAdapter, ValidationError
+from fastapi import Request, Response
 
-from skillglue.catalog import Catalog
-from skillglue.catalog.wording import listing
-from skillglue.model import InputError, LimitError
-from skillglue.render.html.sequence import MOST_ROWS
-from skillglue.render.phrases import Phrases
+from skillglue.catalog.gate import require_requirements
+from skillglue.model import Error, InputError
+from skillglue.render.html import check_page
+from skillglue.render.html.sequence import Layout
+from skillglue.service.api.bodies import FileFormat
+from skillglue.service.api.course import as_file, with_objects
+from skillglue.service.http.access import visit_of
+from skillglue.service.pages.course_edits import Change, changed, opened
+from skillglue.service.pages.responses import Values, page, page_router, refusal_of
 
-_LONGEST_QUERY = 50_000  # the HTTP parser refuses an address of 64 KiB
-_IDS = TypeAdapter(tuple[str, ...])
-
-
-@dataclass(frozen=True, slots=True)
-class Course:
-    order: tuple[str, ...] = ()
-    knows: tuple[str, ...] = ()
-
-    @property
-    def fields(self) -> dict[str, str]:
-        """As JSON, since an id may hold any separator, and a form would change its line breaks."""
-        lists = {"order": self.order, "knows": self.knows}
-        return {key: json.dumps(ids, ensure_ascii=False, separators=(",", ":")) for key, ids in lists.items()}
-
-    @property
-    def query(self) -> str:
-        return urlencode(self.fields)
-
-    @property
-    def fits(self) -> bool:
-        return len(self.order) <= MOST_ROWS and len(self.query) <= _LONGEST_QUERY
+router = page_router()
 
 
-class Change(NamedTuple):
-    course: Course
-    said: str = ""
-    details: Sequence[str] = ()
-    marks: Sequence[tuple[str, str]] = ()  # an object, and what befell it
-    focus: str = ""  # the id of the element that should have the focus next
-    sweeping: bool = False  # worth a notice of its own, with a way back
+@router.get("/")
+async def builder(
+    request: Request, order: str | None = None, knows: str = "[]", do: str = "", name: str = ""
+) -> Response:
+    """The stated course, after one change. A change that fails leaves the course as it was."""
+    visit = visit_of(request)
+    catalog, service = visit.catalog, visit.service
+    action, _, quoted = do.partition(" ")  # a button sends one field, so it may bring the name along
 
+    def built() -> Values:
+        change = before = opened(catalog, order, knows)
+        failure: Values = {"refusal": ""}
+        try:
+            change = changed(catalog, before.course, action, unquote(quoted) or name) if do else before
+        except Error as error:
+            change, failure = Change(before.course), refusal_of(error)
+        course = change.course
+        times = [catalog.objects[item].minutes for item in course.order]
+        return {
+            **failure,
+            "course": course,
+            "change": change,
+            "before": before.course,
+            "loss": before.said if do else "",
+            "is_default": order is None and not do and not course.knows,
+            "layout": Layout(catalog.check(course.order, course.knows)),
+            "times": times,
+            "whole_fits": bool(course.order or opened(catalog, None, "[]").course.order),
+            "typed": {do: name} if failure["refusal"] else {},
+        }
 
-def opened(catalog: Catalog, order: str | None, knows: str) -> Change:
-    """The course that an address states, less what the catalog has lost. By default, every object."""
-    try:
-        stated = Course(_IDS.validate_json(order or "[]"), _IDS.validate_json(knows))
-    except ValidationError:
-        raise InputError("this address does not describe a course. It may have been cut short.") from None
-    if order is None and len(catalog.objects) <= MOST_ROWS:
-        whole = replace(stated, order=tuple(catalog.objects))
-        stated = whole if whole.fits else stated
-    objects, classes = catalog.objects, catalog.index.names.number
-    course = Course(
-        tuple(name for name in dict.fromkeys(stated.order) if name in objects),
-        tuple(name for name in dict.fromkeys(stated.knows) if name in classes),
+    return await page(
+        request, "course.html", built, service.solver if action in ("mend", "plan", "extend") else None
     )
-    lost = [*(n for n in stated.order if n not in objects), *(n for n in stated.knows if n not in classes)]
-    said = f"Left out, since the catalog does not have them now: {listing(lost)}." if lost else ""
-    return Change(_fitting(course), said, sweeping=bool(lost))
 
 
-def changed(catalog: Catalog, course: Course, action: str, name: str) -> Change:
-    """`action` is a verb with the places that it takes, as in "up:3". `name` is an object or a class."""
-    say, order = Phrases(catalog), course.order
-    verb, *words = action.split(":")
-    places = {str(place): place for place in range(1, max(len(order), len(course.knows)) + 1)}
-    match verb, [places.get(word) for word in words]:
-        case "add", []:
-            change = _added(say, course, catalog.resolve_object(name))
-        case "before", [int(at)] if at <= len(order):
-            item = catalog.resolve_object(name)
-            change = _placed(say, course, item, at - (item in order[: at - 1]))
-        case "up" | "down", [int(at)] if at <= len(order):
-            to = min(max(1, at + (1 if verb == "down" else -1)), len(order))
-            change = _placed(say, course, order[at - 1], to)._replace(focus=f"{verb}-{to}")
-        case "move", [int(at), int(to)] if max(at, to) <= len(order):
-            change = _placed(say, course, order[at - 1], to)._replace(focus=f"up-{to}")
-        case "remove", [int(at)] if at <= len(order):
-            rest = order[: at - 1] + order[at:]
-            focus = f"remove-{min(at, len(rest))}" if rest else "add"
-            change = Change(replace(course, order=rest), f"Removed {say.item(order[at - 1])}.", focus=focus)
-        case "know", []:
-            known = catalog.resolve(name)
-            knows = tuple(dict.fromkeys((*course.knows, known)))
-            change = Change(replace(course, knows=knows), f"The learner knows {say.show(known)}.")
-        case "forget", [int(at)] if at <= len(course.knows):
-            knows = course.knows[: at - 1] + course.knows[at:]
-            said = f"The learner no longer knows {say.show(course.knows[at - 1])}."
-            change = Change(replace(course, knows=knows), said, focus="know")
-        case "clear", []:
-            change = Change(replace(course, order=()), "The course is empty now.", focus="add", sweeping=True)
-        case "mend", []:
-            change = _mended(catalog, course)
-        case "plan" | "extend", []:
-            change = _planned(catalog, course if verb == "extend" else replace(course, order=()), name)
-        case _:
-            raise InputError(
-                f"“{action}” is nothing that can be done to this course. Use the page's buttons."
-            )
-    _fitting(change.course)
-    return change
+@router.get("/download")
+async def download(
+    request: Request,
+    format: Literal["html", FileFormat],
+    order: str | None = None,
+    knows: str = "[]",
+    title: str = "",
+    id: str = "",
+    allow_gaps: bool = False,
+) -> Response:
+    """The course's metadata, or its report. With no order, that of every object."""
+    visit = visit_of(request)
+    catalog = with_objects(visit)
 
+    def written() -> Response:
+        require_requirements(catalog.index)
+        stated = opened(catalog, order, knows)
+        if stated.said:
+            raise InputError("the catalog has changed since this course was shown. Go back and reload it.")
+        sequence, known = None if order is None else stated.course.order, stated.course.knows
+        if format == "html":
+            attachment = {"Content-Disposition": 'attachment; filename="course-check.html"'}
+            return Response(check_page(catalog, catalog.check(sequence, known)), 200, attachment, "text/html")
+        whole = catalog.assemble(sequence, id.strip() or "course", title.strip(), known, allow_gaps)
+        return as_file(whole, format)
 
-def _fitting(course: Course) -> Course:
-    if not course.fits:
-        raise LimitError(
-            f"this page holds a course of at most {MOST_ROWS} objects, whose ids fit in an address of "
-            f"{_LONGEST_QUERY:,} characters. Use `skillglue check` or `skillglue plan` for a longer one."
-        )
-    return course
-
-
-def _added(say: Phrases, course: Course, item: str) -> Change:
-    if item in course.order:
-        said = f"{say.item(item)} is already in the course, at place {course.order.index(item) + 1}."
-        return Change(course, said, focus="add", sweeping=True)
-    return _placed(say, course, item, len(course.order) + 1)
-
-
-def _placed(say: Phrases, course: Course, item: str, place: int) -> Change:
-    order = [name for name in course.order if name != item]
-    order.insert(place - 1, item)
-    verb = "moved" if item in course.order else "added"
-    said = f"{verb.capitalize()} {say.item(item)}: it is at place {place} of {len(order)}."
-    return Change(replace(course, order=tuple(order)), said, marks=[(item, verb)])
-
-
-def _mended(catalog: Catalog, course: Course) -> Change:
-    say, fix = Phrases(catalog), catalog.fix(course.order, course.knows)
-    details = [f"{say.item(stuck.object)} {say.blocked(stuck)}" for stuck in fix.blocked]
-    marks = [*((name, "moved") for name in fix.moved), *((name, "added") for name in fix.inserted)]
-    return Change(replace(course, order=fix.order), say.fix(fix), details, marks, "outcome", sweeping=True)
-
-
-def _planned(catalog: Catalog, course: Course, goal: str) -> Change:
-    """The shortest way to the goal from the end of this course."""
-    taught = chain.from_iterable(catalog.objects[name].teaches for name in course.order)
-    plan = catalog.plan([goal], [*course.knows, *taught])
-    say = Phrases(catalog)
-    return Change(
-        replace(course, order=course.order + plan.objects),
-        f"Toward {say.classes(plan.goals)}. {say.plan(plan)}",
-        marks=[(name, "added") for name in plan.objects if course.order],
-        focus="outcome",
-        sweeping=True,
-    )
+    return await visit.service.questions.run(written)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from skillglue.service import bodies, limits
-from skillglue.service.access import Access, visit_of
-from skillglue.service.learning import trace_of
-from skillglue.service.pages.course import Course
-from skillglue.service.pages.showing import Values, page, page_router
+from skillglue.service.api import bodies
+from skillglue.service.api.learners import trace_of
+from skillglue.service.http import limits
+from skillglue.service.http.access import Access, visit_of
+from skillglue.service.pages.course_edits import Course
+from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.store import answers
 
 router = page_router(Access.LEARNERS)

@@ -7,12 +7,12 @@ from fastapi import Form, Request, Response
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.lint import CODES
-from skillglue.catalog.wording import listing
 from skillglue.model import Error
-from skillglue.render.audit_text import say_read
-from skillglue.service import sources
-from skillglue.service.access import Access, visit_of
-from skillglue.service.pages.showing import Offset, Values, page, page_router, per_catalog, refusal_of
+from skillglue.model.text import listing
+from skillglue.render.text.sources import say_read
+from skillglue.service.api import sources
+from skillglue.service.http.access import Access, visit_of
+from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog, refusal_of
 
 reading = page_router()
 writing = page_router(Access.WRITE)

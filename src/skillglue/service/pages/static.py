@@ -4,8 +4,8 @@ from importlib.resources import files
 
 from fastapi import Response
 
-from skillglue.service.pages.showing import page_router
-from skillglue.service.problems import Refusal
+from skillglue.service.http.problems import Refusal
+from skillglue.service.pages.responses import page_router
 
 router = page_router()
 

@@ -1,0 +1,36 @@
+"""Adding what an OWL reasoner concludes from the statements in force."""
+
+from dataclasses import replace
+
+from skillglue import formats
+from skillglue.formats.rdf import hermit
+from skillglue.index.build import build_index
+from skillglue.knowledge import covers, edges
+from skillglue.model import Source
+
+
+def read_and_reason(files: list[object], others: list[Source], trust: bool) -> list[Source]:
+    """The sources, and last one that holds the conclusions which the closure alone would miss.
+
+    Doubtful statements are kept from the reasoner, since its conclusions do not say what they rest on.
+    """
+    read, graphs = formats.read_with_graphs(*files)
+    sources = [*read, *others]
+    stated = build_index([replace(s, objects=()) for s in sources], trust=trust, roll_up=(), precedes=False)
+    doubtful = {edge for statement in stated.knowledge.set_aside for edge in edges(statement)}
+    doubtful.difference_update(*map(edges, stated.rules.statements))
+    # The graphs know a class by its IRI, even where a CASE file gives it another id.
+    iri = {name: alias for alias, name in stated.names.classes.aliases.items()}
+    doubtful |= {(a, b) for x, y in doubtful for a in (x, iri.get(x, x)) for b in (y, iri.get(y, y))}
+    concluded = hermit.classify(graphs, doubtful, sources)
+
+    def follows(coverer: str, covered: str) -> bool:
+        number = stated.names.number
+        return (
+            coverer in number
+            and covered in number
+            and covers(stated.rules, {number[coverer]}, number[covered])
+        )
+
+    new = [s for s in concluded.statements if not all(follows(*edge) for edge in edges(s))]
+    return [*sources, replace(concluded, statements=new)]

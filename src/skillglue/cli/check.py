@@ -1,0 +1,72 @@
+"""The `check` command."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from click import option
+
+from skillglue.catalog.gate import require_objects
+from skillglue.cli import options
+from skillglue.cli.options import Sources, classes_in, files_of, objects_in, refuse_overwriting
+from skillglue.cli.output import command, show, working
+from skillglue.formats.saving import save
+from skillglue.model import InputError
+from skillglue.render.json.check import check_json
+from skillglue.render.json.plan import fix_json
+from skillglue.render.text.check import check_lines
+from skillglue.render.text.plan import fix_lines
+
+
+@command()
+@options.sources
+@options.order
+@options.knows
+@option("--pairwise", is_flag=True, help="Test each object against only the one before it.")
+@option("--proofs/--no-proofs", default=None, help="Prove each covered requirement. Default: only in JSON.")
+@option("--fix", is_flag=True, help="Also print a mended sequence. The input is not changed.")
+@options.order_output("With --fix: write the new order as CSV, for --order.")
+@options.time_limit
+@options.html
+def check(
+    sources: Sources,
+    order: Sequence[str],
+    knows: Sequence[str],
+    pairwise: bool,
+    proofs: bool | None,
+    fix: bool,
+    output: str | None,
+    time_limit: float,
+    html: str | None,
+) -> None:
+    """Say whether each object's requirements are covered by what comes before it."""
+    if fix and pairwise:
+        raise InputError("--fix mends a sequence for the whole check, so it cannot go with --pairwise.")
+    if output and not fix:
+        raise InputError(
+            "--output is for the mended order. Add --fix, or use --html or --json for the report."
+        )
+    catalog = sources.load()
+    require_objects(catalog.index)
+    refuse_overwriting([*files_of(catalog), *order], output, html)
+    sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
+    with working("Checking"):
+        report = catalog.check(sequence, known, pairwise=pairwise)
+        mended = catalog.fix(sequence, known, time_limit) if fix else None
+    if html:
+        from skillglue.render import html as pages
+
+        save(html, pages.check_page(catalog, report).encode())
+    if mended and output:
+        from skillglue.formats.tables import id_list
+
+        id_list.write(mended.order, output)
+    show(
+        lambda: {
+            **check_json(catalog, report, proofs is not False),
+            **({"fix": fix_json(catalog, mended)} if mended else {}),
+        },
+        lambda: chain(
+            check_lines(catalog, report, bool(proofs)), ["", *fix_lines(catalog, mended)] if mended else []
+        ),
+        report.ok,
+    )

@@ -1,0 +1,23 @@
+"""The `classes` command."""
+
+from click import option
+
+from skillglue.cli import options
+from skillglue.cli.options import Sources
+from skillglue.cli.output import command, show
+from skillglue.render.json.parts import class_json
+from skillglue.render.phrases import Phrases
+
+
+@command()
+@options.sources
+@option("--words", required=True, metavar="TEXT", help="Words of the label or code; beginnings will do.")
+@options.limit
+def classes(sources: Sources, words: str, limit: int) -> None:
+    """Find classes by words of their label or code."""
+    catalog = sources.load()
+    found = catalog.find_classes(words, limit)
+    show(
+        lambda: {"classes": [class_json(c) for c in found]},
+        lambda: [f"{Phrases(catalog).show(c.id)}  {c.id}" for c in found] or ["No class has those words."],
+    )

@@ -1,0 +1,27 @@
+"""The `export` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click import argument
+
+from skillglue.cli import options
+from skillglue.cli.output import command, show, working
+from skillglue.cli.store_options import open_store
+
+if TYPE_CHECKING:
+    pass
+
+
+@command()
+@argument("folder", type=click.Path(path_type=Path))
+@options.db
+def export(folder: Path, db: str | None) -> None:
+    """Write the store's sources, edits and answers as files that `import` reads again."""
+    from skillglue.store.export import export
+
+    with open_store(db) as store, working("Exporting"):
+        counts = export(store, folder)._asdict()
+    listed = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
+    show(lambda: counts, lambda: [f"Wrote {folder} from {store.location} ({listed})."])

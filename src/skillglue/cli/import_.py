@@ -1,0 +1,48 @@
+"""The `import` command."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from click import option
+
+from skillglue.cli import options
+from skillglue.cli.options import Sources
+from skillglue.cli.output import command, show, warn, working
+from skillglue.cli.store_options import warn_of_findings
+from skillglue.model import InputError
+from skillglue.render.json.parts import finding_json
+from skillglue.render.text.sources import findings_lines
+
+if TYPE_CHECKING:
+    pass
+
+
+@command("import")
+@options.sources
+@option("--remove", multiple=True, metavar="NAME", help="Also remove this source from the store.")
+def import_(sources: Sources, remove: Sequence[str]) -> None:
+    """Copy sources, or an export, into the store: all or nothing. Repeating it changes nothing."""
+    from skillglue.store import Replica, Store, address, export
+
+    if not sources.paths and not remove:
+        raise InputError("name at least one SOURCE: a file, a folder, or a folder that `export` wrote.")
+    with working("Importing"):
+        delivery = export.gather(sources.paths)
+        with Store(sources.db or address.default_path(), create=bool(sources.paths)) as store:
+            replica = Replica(store, **sources.options)
+            outcome, answers = export.deliver(replica, delivery, remove)
+    warn(findings_lines(delivery.unread, most=3))
+    warn_of_findings(replica)
+    if given := [f"--{name.replace('_', '-')}" for name, value in sources.options.items() if value]:
+        warn([f"The store keeps files, not options. Give {' '.join(given)} to each command that reads it."])
+    snapshot, objects = outcome.snapshot, len(outcome.snapshot.catalog.objects)
+    changes = {verb: list(getattr(outcome, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
+    summary = {"store": store.location.file, "revision": snapshot.revision, "answers": answers}
+    show(
+        lambda: summary | changes | {"findings": [finding_json(f) for f in snapshot.findings]},
+        lambda: [
+            *(f"{verb:<10} {name}" for verb, names in changes.items() for name in names),
+            *([f"New answers: {answers:,}"] if delivery.answers else []),
+            f"{store.location} is at revision {snapshot.revision}, with {objects:,} objects.",
+        ],
+    )

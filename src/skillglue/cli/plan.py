@@ -1,0 +1,43 @@
+"""The `plan` command."""
+
+from collections.abc import Sequence
+
+from click import option
+
+from skillglue.catalog import UnreachableError
+from skillglue.catalog.gate import require_objects
+from skillglue.cli import options
+from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
+from skillglue.cli.output import command, show, working
+from skillglue.model import InputError
+from skillglue.render.json.plan import plan_json
+from skillglue.render.text.plan import plan_lines
+
+
+@command()
+@options.sources
+@option("--goal", "--goals", multiple=True, required=True, metavar="CLASSES", help="What to reach.")
+@options.knows
+@options.time_limit
+@options.order_output("Also write the order as CSV, for `assemble --order`.")
+def plan(
+    sources: Sources, goal: Sequence[str], knows: Sequence[str], time_limit: float, output: str | None
+) -> None:
+    """Find the objects, in order, that reach a goal in the fewest minutes."""
+    from skillglue.formats.tables import id_list
+
+    catalog = sources.load()
+    require_objects(catalog.index)
+    refuse_overwriting(files_of(catalog), output)
+    if not (goals := classes_in(catalog, goal)):
+        raise InputError("--goal is empty. Name a class.")
+    try:
+        with working("Planning"):
+            result = catalog.plan(goals, classes_in(catalog, knows), time_limit)
+    except UnreachableError as error:
+        refusal = {"ok": False, "message": str(error), "goals": error.goals, "blocking": error.blocking}
+        show(lambda: refusal, lambda: [f"No plan: {refusal['message']}"], ok=False)
+        return
+    if output:
+        id_list.write(result.objects, output)
+    show(lambda: plan_json(catalog, result), lambda: plan_lines(catalog, result))

@@ -1,0 +1,1 @@
+"""Sources to one immutable index. Only `catalog` and `suggest` may import it."""

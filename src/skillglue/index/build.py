@@ -1,0 +1,56 @@
+"""From sources' records to an index."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from os.path import realpath
+from pathlib import PurePath
+
+from skillglue.index.classes import Classes, Connections
+from skillglue.index.identity import reconciled
+from skillglue.index.index import Index
+from skillglue.index.names import Names
+from skillglue.index.objects import Objects
+from skillglue.index.tags import Tagger
+from skillglue.knowledge import Knowledge
+from skillglue.model import Source, Statement, Taxonomy, UnknownNameError
+from skillglue.model.text import fold, listing
+
+
+def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str], precedes: bool) -> Index:
+    classes = Classes(reconciled(sources))
+    names = Names(classes)
+    tagger = Tagger(names)
+    statements: list[Statement] = []
+    for source in classes.sources:
+        statements += source.statements
+        statements += chain.from_iterable(map(tagger.statements, source.typed_statements))
+    exhaustive = {name for wanted in roll_up for t in taxonomies_named(classes, wanted) for name in t.classes}
+    knowledge = Knowledge(
+        statements, dict(names.number), trust=trust, exhaustive=exhaustive, precedes=precedes
+    )
+    objects = Objects(names, knowledge)
+    objects.put([record for source in classes.sources for record in source.objects])
+    return Index(objects, Connections(classes, statements), tagger.findings)
+
+
+def taxonomies_named(classes: Classes, name: str) -> list[Taxonomy]:
+    """Taxonomies by id, title or prefix, or by the path, name or stem of their file."""
+    wanted = [fold(text).rstrip("#/") for text in (name, *classes.prefixes.get(name.rstrip(":"), ()))]
+    found = {}
+    for source in classes.sources:
+        file = PurePath(source.name)
+        for taxonomy in source.taxonomies:
+            spellings = (taxonomy.id, taxonomy.title, source.name, file.name, file.name.partition(".")[0])
+            if realpath(file) == realpath(name.replace("\0", "")) or any(
+                fold(text).rstrip("#/") in wanted for text in spellings
+            ):
+                found[taxonomy.id] = classes.taxonomies.get(taxonomy.id, taxonomy)
+    if not found:
+        titles = [taxonomy.title or taxonomy.id for taxonomy in classes.taxonomies.values()]
+        loaded = (
+            f"Those loaded are {listing([f'“{title}”' for title in titles])}."
+            if titles
+            else "None is loaded."
+        )
+        raise UnknownNameError(f"no taxonomy is named “{name}”. {loaded}", name, titles)
+    return list(found.values())

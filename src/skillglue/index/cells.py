@@ -1,0 +1,76 @@
+"""Splitting a table's cell into entries and choices, without cutting through a class's name."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from skillglue.model import InputError, Location
+from skillglue.model.text import fold
+
+# Punctuation, or "or" between spaces. Each branch opens with a letter or sign, which lets `re` skip ahead.
+SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)r(?=\s)|O(?<=\s.)[rR](?=\s))")
+_NOTHING = frozenset({"-", "--", "–", "—", "n/a"})
+
+
+def note_openings(names: Iterable[str], found: dict[str, int]) -> None:
+    """For names that hold separators, note each first piece and the most pieces of a name that begins so."""
+    for name in filter(SEPARATOR.search, names):
+        pieces = SEPARATOR.split(name)[::2]
+        first = fold(pieces[0])
+        found[first] = max(found.get(first, 0), len(pieces))
+
+
+def split_cell(
+    cell: str, most_pieces: Callable[[str], int], is_name: Callable[[str], bool], location: Location | None
+) -> list[tuple[str, ...]]:
+    """A cell's entries, each a choice of names."""
+    if cell.strip().lower() in _NOTHING and not is_name(cell.strip()):
+        return []
+    entries: list[tuple[str, ...]] = []
+    names: list[str] = []
+    separators: set[str] = set()
+    for name, separator in _names(cell, most_pieces, is_name):
+        if name:
+            names.append(name)
+        if separator not in ";\r\n":
+            separators.add(separator.lower())
+            continue
+        if "or" not in separators:
+            entries += [(name,) for name in names]
+        elif len(separators) > 1 and len(names) > 2:
+            raise InputError(
+                f"“{_shortened(cell)}” mixes a list with “or”, and names no class as a whole, so it can be "
+                "read two ways. Separate entries with “;”, as in “a; b or c” or “a or b or c”.",
+                location,
+            )
+        elif names:
+            entries.append(tuple(names))
+        names, separators = [], set()
+    return entries
+
+
+def _names(
+    cell: str, most_pieces: Callable[[str], int], is_name: Callable[[str], bool]
+) -> Iterator[tuple[str, str]]:
+    """Each name and the separator after it. The longest run of pieces that names a class stays whole."""
+    tokens = [*SEPARATOR.split(cell), ";"]
+    start = 0
+    while start < len(tokens):
+        longest = min(start + 2 * most_pieces(tokens[start]) - 1, len(tokens) - 1)
+        ends = (end for end in range(longest, start + 1, -2) if is_name("".join(tokens[start:end]).strip()))
+        end = next(ends, start + 1)
+        yield "".join(tokens[start:end]).strip(), tokens[end]
+        start = end + 1
+
+
+def refuse_choices(entries: Iterable[tuple[object, ...]], cell: str, location: Location | None) -> None:
+    if any(len(entry) > 1 for entry in entries):
+        raise InputError(
+            f"“{_shortened(cell)}” offers a choice, which only a requirement can. Separate the classes with "
+            "“;”. If “or” is part of a name, load the taxonomy that defines it, or reword it.",
+            location,
+        )
+
+
+def _shortened(cell: str) -> str:
+    text = " ".join(cell.split())
+    return text if len(text) <= 120 else text[:119] + "…"

@@ -1,0 +1,115 @@
+"""The classes that the sources mention, what is said of each, and which taxonomies are connected."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain, filterfalse
+from operator import attrgetter
+
+from skillglue.index.identity import aliases_in, renamed
+from skillglue.knowledge import reach
+from skillglue.model import COVERING, LOOSE, Relation, Source, Statement, Taxonomy
+
+
+class Classes:
+    """Only the ids are gathered at once. The rest is gathered when first asked for."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.prefixes: dict[str, list[str]] = {}
+        for source in sources:
+            for prefix, namespace in source.prefixes.items():
+                self.prefixes.setdefault(prefix, []).append(namespace)
+        self.number: dict[str, int] = dict.fromkeys(
+            chain.from_iterable(taxonomy.classes for source in sources for taxonomy in source.taxonomies), 0
+        )
+        self.defined = len(self.number)  # classes that a taxonomy defines have the lowest numbers
+
+        statements = list(chain.from_iterable(source.statements for source in sources))
+        subjects, objects = map(attrgetter("subject"), statements), map(attrgetter("objects"), statements)
+        undefined = set(filterfalse(self.number.__contains__, chain(subjects, chain.from_iterable(objects))))
+        self.number.update(dict.fromkeys(sorted(undefined), 0))
+        # A mapping file may use a prefix that only the taxonomy's file declares.
+        expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
+        for curie in expanded:
+            del self.number[curie]
+        self.sources = [renamed(source, expanded) for source in sources]
+        self.ids = list(self.number)
+        self.number.update(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def expansions(self, curie: str) -> list[str]:
+        """The known classes that a CURIE can stand for."""
+        prefix, colon, rest = curie.partition(":")
+        namespaces = dict.fromkeys(self.prefixes.get(prefix, ())) if colon else ()
+        return [namespace + rest for namespace in namespaces if namespace + rest in self.number]
+
+    @cached_property
+    def aliases(self) -> Mapping[str, str]:
+        return aliases_in(self.sources)
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """One label for each class: English or untagged where there is one, and otherwise the first."""
+        stated = [label for source in self.sources for label in source.labels][::-1]
+        labels = {name: text for name, text, _ in stated}
+        labels.update({name: text for name, text, language in stated if language[:3] in ("", "en", "en-")})
+        return labels
+
+    @cached_property
+    def codes(self) -> Mapping[str, str]:
+        return {name: code for source in reversed(self.sources) for name, code in reversed(source.codes)}
+
+    @cached_property
+    def deprecated(self) -> frozenset[str]:
+        return frozenset(chain.from_iterable(source.deprecated for source in self.sources))
+
+    @cached_property
+    def home(self) -> Mapping[str, str]:
+        """Each defined class's taxonomy: the first that labels it, or else places it, or else lists it."""
+        listed: dict[str, str] = {}
+        placed: dict[str, str] = {}
+        labelled: dict[str, str] = {}
+        for source in reversed(self.sources):
+            links = [s for s in source.statements if s.relation is Relation.SUBCLASS]
+            in_hierarchy = {*(s.subject for s in links), *(s.objects[0] for s in links)}
+            with_label = {name for name, _, _ in source.labels}
+            for taxonomy in reversed(source.taxonomies):
+                listed.update(dict.fromkeys(taxonomy.classes, taxonomy.id))
+                placed.update(dict.fromkeys(in_hierarchy.intersection(taxonomy.classes), taxonomy.id))
+                labelled.update(dict.fromkeys(with_label.intersection(taxonomy.classes), taxonomy.id))
+        return listed | placed | labelled
+
+    @cached_property
+    def taxonomies(self) -> Mapping[str, Taxonomy]:
+        """By id, with each class in just one. Files that share a taxonomy's id make one taxonomy."""
+        members: dict[str, list[str]] = {}
+        for name in self.ids[: self.defined]:
+            members.setdefault(self.home[name], []).append(name)
+        stated = {t.id: t for source in reversed(self.sources) for t in source.taxonomies}
+        return {key: Taxonomy(key, stated[key].title, tuple(names)) for key, names in members.items()}
+
+
+class Connections:
+    def __init__(self, classes: Classes, statements: Sequence[Statement]) -> None:
+        self._classes = classes
+        self._statements = statements
+
+    def group(self, name: str) -> str:
+        """Equal for two classes just when their taxonomies are connected. An undefined class stands alone."""
+        home = self._classes.home.get(name, name)
+        return self._groups.get(home, home)
+
+    @cached_property
+    def _groups(self) -> Mapping[str, str]:
+        home = self._classes.home.get
+        linking = COVERING | LOOSE
+        neighbours: dict[str, set[str]] = {}
+        for subject, relation, objects, _, _, negated in self._statements:
+            if relation in linking and not negated:
+                for other in objects:
+                    if (one := home(subject, subject)) != (two := home(other, other)):
+                        neighbours.setdefault(one, set()).add(two)
+                        neighbours.setdefault(two, set()).add(one)
+        groups: dict[str, str] = {}
+        for start in neighbours:
+            if start not in groups:
+                groups.update(dict.fromkeys(reach(neighbours, (start,)), start))
+        return groups

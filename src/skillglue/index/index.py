@@ -1,0 +1,132 @@
+"""The immutable, indexed catalog that every question is answered from."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import cached_property, reduce
+from operator import and_
+from typing import TYPE_CHECKING
+
+from pyroaring import BitMap
+
+from skillglue.index.classes import Connections
+from skillglue.index.objects import Objects
+from skillglue.index.postings import Entries, Postings
+from skillglue.index.tags import Choice
+from skillglue.knowledge import Closure, Split, reach
+from skillglue.model import Finding, ObjectRecord
+from skillglue.model.collector import collector_paused
+from skillglue.model.text import words
+
+if TYPE_CHECKING:
+    from skillglue.index.requirements import RequirementIndex
+
+
+_FACETS: dict[str, Callable[[ObjectRecord], Iterable[Hashable]]] = {
+    "minutes": lambda record: (record.minutes,),
+    "word": lambda record: words(record.title or record.id),
+    # "en-GB" is found under "en" too.
+    "language": lambda record: [
+        key for tag in record.metadata.languages for key in (tag.lower(), tag.lower().partition("-")[0])
+    ],
+}
+_FEW_OBJECTS = 2_000  # so few are tested faster one by one
+
+
+class Index:
+    """Indexes over the objects are built on first use. A changed catalog patches them."""
+
+    def __init__(self, objects: Objects, connections: Connections, findings: Sequence[Finding]) -> None:
+        self.objects = objects
+        self.names = objects.names
+        self.knowledge = objects.knowledge
+        self.rules = objects.knowledge.rules
+        self.connections = connections
+        self.statement_findings = findings
+        self._facets: dict[str, Postings] = {}
+        self._ready: tuple[RequirementIndex, BitMap] | None = (
+            None  # with the positions changed since it was built
+        )
+
+    def changed(self, records: Sequence[ObjectRecord], removed: Iterable[str]) -> "Index":
+        objects = self.objects.fork()
+        positions = BitMap([*map(objects.remove, removed), *objects.put(records)])
+        index = Index(objects, self.connections, self.statement_findings)
+        old, new = positions & self.everything, BitMap(at for at in positions if objects.holds(at))
+        index.everything = (self.everything - old) | new
+        if "teachers" in vars(self):
+            index.teachers = self.teachers.changed(self._lessons(old), index._lessons(new))
+        for name, postings in self._facets.copy().items():
+            index._facets[name] = postings.changed(self._entries(name, old), index._entries(name, new))
+        if self._ready and len(stale := self._ready[1] | positions) <= _FEW_OBJECTS:
+            index._ready = self._ready[0], stale
+        return index
+
+    @cached_property
+    def everything(self) -> BitMap:
+        return BitMap(self.objects.position.values())
+
+    def covering(self, classes: Collection[int]) -> BitMap:
+        """The objects that, each alone, cover at least one of these classes."""
+        above = self.rules.above(*classes) if len(classes) == 1 else reach(self.rules.up, classes)
+        return self.teachers.any_of(above)
+
+    @cached_property
+    def teachers(self) -> Postings:
+        """Objects by what they teach, and by each whole that they complete through a split."""
+        with collector_paused():
+            stated = Postings(enumerate(self.objects.teaches))
+            completing = BitMap()
+            for whole, splits in self.rules.splits_of.items():
+                needless = set(self.rules.above(whole))
+                for split in splits:
+                    coverers = (set(self.rules.above(part)) - needless for part in split.parts)
+                    completing |= reduce(and_, map(stated.any_of, coverers))
+            return stated.changed((), self._lessons(completing))
+
+    def _lessons(self, positions: Iterable[int]) -> Entries:
+        for position in positions:
+            taught = self.objects.teaches[position]
+            reasons = Closure(self.rules, taught).reasons if self.rules.splits_of else {}
+            yield position, [*taught, *(n for n, reason in reasons.items() if isinstance(reason, Split))]
+
+    def facet(self, name: str) -> Postings:
+        """Objects by "minutes", by title "word" or by "language"."""
+        if name not in self._facets:
+            with collector_paused():
+                self._facets[name] = Postings(self._entries(name, self.everything))
+        return self._facets[name]
+
+    def _entries(self, facet: str, positions: Iterable[int]) -> Entries:
+        keys, records = _FACETS[facet], self.objects.records
+        return ((position, keys(records[position])) for position in positions)
+
+    def unmet(self, position: int, known: Closure) -> list[Choice]:
+        classes = known.reasons.keys()
+        return [choice for choice in self.objects.requires[position] if classes.isdisjoint(choice)]
+
+    def ready(self, known: Closure, among: BitMap, short: int = 0) -> BitMap:
+        """Those of the objects that have at most `short` requirements unmet."""
+        found = BitMap()
+        if len(among) > _FEW_OBJECTS:
+            if self._ready is None:
+                from skillglue.index.requirements import RequirementIndex
+
+                with collector_paused():
+                    self._ready = RequirementIndex(self.objects.requires, len(self.names.ids)), BitMap()
+            indexed, stale = self._ready
+            found = (indexed.ready(known.reasons, short) - stale) & among
+            among = among & stale
+        found.update([position for position in among if len(self.unmet(position, known)) <= short])
+        return found
+
+    @cached_property
+    def _taught_groups(self) -> set[str]:
+        ids = self.names.ids
+        return {self.connections.group(ids[number]) for number in self.teachers if isinstance(number, int)}
+
+    def is_unconnected(self, number: int) -> bool:
+        """Whether objects teach something, and no mapping leads from any of it to this class's taxonomy."""
+        return (
+            number < self.names.classes.defined
+            and bool(self._taught_groups)
+            and self.connections.group(self.names.ids[number]) not in self._taught_groups
+        )

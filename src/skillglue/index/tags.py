@@ -1,0 +1,111 @@
+"""Matching the tags in users' files to classes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from skillglue.index.cells import SEPARATOR, refuse_choices
+from skillglue.index.names import Names
+from skillglue.model import COMPLETED, Finding, InputError, Location, Relation, Severity, Statement, Tag, Tags
+
+Choice = tuple[int, ...]
+
+# Each search for near matches reads every class, so a file of unknown tags gets them for its first ones.
+_CLASSES_SEARCHED = 5_000_000
+
+
+class Tagger:
+    """Adds classes to `names` as it meets unknown tags, and collects `findings`."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.findings: list[Finding] = []
+        self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
+        # Text between semicolons that always means the same one class.
+        self._plain: dict[str, tuple[Choice]] = {}
+        self._searches_left = max(20, _CLASSES_SEARCHED // max(1, names.classes.defined))
+
+    def requirements(self, tags: Tags, location: Location) -> tuple[Choice, ...]:
+        if not tags:
+            return ()
+        if not isinstance(tags, str):
+            return self._choices(tags, location)
+        pieces = tags.split(";")
+        try:
+            if len(pieces) == 1:
+                return self._plain[tags]
+            return tuple(dict.fromkeys([self._plain[piece.strip()][0] for piece in pieces]))
+        except KeyError:
+            entries = self.names.split(tags, location)
+        choices = self._choices(tuple(tuple(map(Tag, entry)) for entry in entries), location)
+        for piece in pieces:
+            number, finding = self._meanings.get(Tag(piece.strip()), (None, None))
+            plain = not finding and not SEPARATOR.search(piece) and self.names.most_pieces(piece) == 1
+            if plain and number is not None:
+                self._plain[piece.strip()] = ((number,),)
+        return choices
+
+    def competencies(self, tags: Tags, location: Location) -> tuple[int, ...]:
+        choices = self.requirements(tags, location)
+        taught = choices[0] if len(choices) == 1 else tuple(chain.from_iterable(choices))
+        if len(taught) > len(choices):
+            refuse_choices(choices, str(tags), location)
+        if ambiguous := self.names.ambiguous:
+            return tuple([number for number in taught if self.names.ids[number] not in ambiguous])
+        return taught
+
+    def statements(self, typed: Statement) -> Iterator[Statement]:
+        """What a typed row says, by class id."""
+        names, relation = self.names, typed.relation
+        subjects, objects = (
+            list(dict.fromkeys(self._id(name, typed.location) for name in names.listed(cell, typed.location)))
+            for cell in (typed.subject, typed.objects[0])
+        )
+        if relation is Relation.NARROW:
+            relation, subjects, objects = Relation.BROAD, objects, subjects
+        pairs: list[tuple[str, tuple[str, ...]]]
+        if relation is not Relation.SAME:
+            pairs = [(subject, (other,)) for subject in subjects for other in objects]
+        elif min(len(subjects), len(objects)) > 1:
+            message = "both sides list several classes. A split has one class on one side, and its parts."
+            raise InputError(message, typed.location)
+        else:
+            wholes, parts = sorted((subjects, objects), key=len)
+            pairs = [(whole, tuple(parts)) for whole in wholes]
+        for subject, others in pairs:
+            # An ambiguous prerequisite stays, as one that nothing covers. An ambiguous mapping is dropped.
+            vital = (subject, *others) if relation is not Relation.BEFORE else others
+            if names.ambiguous.keys().isdisjoint(vital):
+                yield typed._replace(subject=subject, relation=relation, objects=others)
+
+    def _id(self, text: str, location: Location) -> str:
+        return self.names.ids[self._number(Tag(text), location)]
+
+    def _choices(self, entries: tuple[tuple[Tag, ...], ...], location: Location) -> tuple[Choice, ...]:
+        choices = (tuple(dict.fromkeys([self._number(tag, location) for tag in entry])) for entry in entries)
+        return tuple(dict.fromkeys(filter(None, choices)))
+
+    def _number(self, tag: Tag, location: Location) -> int:
+        if tag not in self._meanings:
+            self._meanings[tag] = self._meaning(tag, location)
+        number, finding = self._meanings[tag]
+        if finding:
+            self.findings.append(replace(finding, location=location))
+        return number
+
+    def _meaning(self, tag: Tag, location: Location) -> tuple[int, Finding | None]:
+        names, known = self.names, len(self.names.classes.ids)
+        text, found = names.meant_by(tag)
+        if len(found) > 1:
+            message = f"{names.ambiguity(text, [names.ids[n] for n in found])} Until then it covers nothing."
+            return names.add_ambiguous(text), Finding("ambiguous-tag", Severity.ERROR, message, location)
+        number = found[0] if found else names.add(text, tag.label)
+        if names.ids[number] in names.classes.deprecated:
+            message = f"{names.show(names.ids[number])} is deprecated. Tag what replaced it."
+            return number, Finding("deprecated-tag", Severity.WARNING, message, location)
+        if number < known or not names.classes.defined or text.startswith(COMPLETED):
+            return number, None
+        self._searches_left -= 1
+        suggestion = names.suggestion(names.near(text) if self._searches_left >= 0 else ())
+        message = f"“{text}” is in no loaded taxonomy, so it matches only itself. {suggestion}"
+        return number, Finding("unknown-tag", Severity.WARNING, message, location)

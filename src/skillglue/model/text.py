@@ -1,0 +1,67 @@
+"""Comparing and quoting what people type."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    pass
+
+
+# A space between digits is kept, since "1 2" is not "12".
+_SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
+_WORD = re.compile(r"\w+[+#]*")
+_LONGEST_SHOWN = 60
+_NEAR_ENOUGH = 72  # out of 100, by edit distance
+
+
+def fold(text: str) -> str:
+    """Text with its case and spacing forgiven."""
+    return _SPACING.sub("", " ".join(unicodedata.normalize("NFC", text.casefold()).split()))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", text.casefold()))
+
+
+def shorten(text: str) -> str:
+    """A label or a title on one line, cut to fit in a sentence."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_SHOWN else line[: _LONGEST_SHOWN - 1].rstrip() + "…"
+
+
+def is_iri(text: str) -> bool:
+    return "://" in text or text.startswith("urn:")
+
+
+def nearest(text: str, names: Sequence[str], spellings: Sequence[str]) -> list[str]:
+    """Up to three names whose spellings are like this text, the closest first."""
+    from rapidfuzz import fuzz, process, utils
+
+    found = process.extract(
+        text,
+        spellings,
+        scorer=fuzz.QRatio,
+        processor=utils.default_process,
+        limit=9,
+        score_cutoff=_NEAR_ENOUGH,
+    )
+    return list(dict.fromkeys(names[at] for _, _, at in found))[:3]
+
+
+def listing(items: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
+    """ "a, b and c", or "a, b and 5 more"."""
+    omitted += max(0, len(items) - most)
+    shown = [*items[:most], *([f"{omitted:,} more"] if omitted else [])]
+    return f" {joiner} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def quoted(names: Sequence[str], joiner: str = "and") -> str:
+    return listing([f"“{name}”" for name in names[:8]], joiner, omitted=max(0, len(names) - 8))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

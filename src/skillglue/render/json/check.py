@@ -1,0 +1,100 @@
+"""Checks and explanations as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.check import Report
+from skillglue.catalog.explain import Explanation
+from skillglue.catalog.gaps import Gap
+from skillglue.model import (
+    LimitError,
+)
+from skillglue.render.json.parts import (
+    GapJson,
+    NamesClasses,
+    ProofJson,
+    Writer,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+class CoveredJson(TypedDict):
+    object: str
+    any_of: list[str]
+    proof: ProofJson
+    taught_by: list[str | None]
+
+
+class GapsJson(NamesClasses):
+    ok: bool
+    gaps: list[GapJson]
+
+
+class CheckJson(GapsJson):
+    order: list[str]
+    knows: list[str]
+    requirements: int
+    covered: list[CoveredJson] | None
+
+
+class ExplainJson(NamesClasses):
+    id: str
+    knows: list[str]
+    covered: bool
+    proof: ProofJson | None
+    gap: GapJson | None
+    covers: list[str]
+    closing_sets: list[list[str]] | None  # null where there are more than max_states
+
+
+def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJson:
+    write = Writer(catalog)
+    covered: list[CoveredJson] = [
+        {
+            "object": name,
+            "any_of": write.ids(any_of),
+            "proof": write.proof(proof),
+            "taught_by": list(teachers),
+        }
+        for name, any_of, proof, teachers in (report.covered() if proofs else ())
+    ]
+    return {
+        "ok": report.ok,
+        "gaps": [write.gap(gap) for gap in report.gaps],
+        "order": list(report.order),
+        "knows": write.ids(report.knows),
+        "requirements": report.requirements,
+        "covered": covered if proofs else None,
+        "classes": write.classes(),
+    }
+
+
+def gaps_json(catalog: Catalog, gaps: Iterable[Gap]) -> GapsJson:
+    """The gaps that stopped an assembly."""
+    write = Writer(catalog)
+    return {"ok": False, "gaps": [write.gap(gap) for gap in gaps], "classes": write.classes()}
+
+
+def explain_json(catalog: Catalog, explanation: Explanation, max_states: int = 1_000) -> ExplainJson:
+    write = Writer(catalog)
+    try:
+        closing_sets = [write.ids(sorted(members)) for members in explanation.closing_sets(max_states)]
+    except LimitError:
+        closing_sets = None
+    return {
+        "id": write.id(explanation.id),
+        "knows": write.ids(explanation.knows),
+        "covered": explanation.proof is not None,
+        "proof": write.proof(explanation.proof) if explanation.proof else None,
+        "gap": write.gap(explanation.gap) if explanation.gap else None,
+        "covers": write.ids(explanation.covers),
+        "closing_sets": closing_sets,
+        "classes": write.classes(),
+    }

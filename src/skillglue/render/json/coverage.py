@@ -1,0 +1,48 @@
+"""Coverage as JSON."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+
+if TYPE_CHECKING:
+    from skillglue.catalog.coverage import Coverage
+
+
+class CoverageRowJson(TypedDict):
+    id: str
+    code: str
+    label: str
+    parent: str | None
+    depth: int
+    status: Literal["full", "partly", "loosely", "not_taught", "not_connected"]
+    objects: list[str]
+    object_count: int
+
+
+class CoverageJson(TypedDict):
+    counts: dict[str, int]
+    rows: list[CoverageRowJson]
+
+
+def coverage_json(catalog: Catalog, result: Coverage) -> CoverageJson:
+    names = catalog.index.names
+    return {
+        "counts": {str(status): count for status, count in result.counts.items()},
+        "rows": [
+            {
+                "id": row.id,
+                "code": names.classes.codes.get(row.id, ""),
+                "label": names.label(row.id),
+                "parent": row.parent,
+                "depth": row.depth,
+                "status": row.status.value,
+                "objects": list(row.objects),
+                "object_count": row.object_count,
+            }
+            for row in result.rows
+        ],
+    }

@@ -1,0 +1,50 @@
+"""The difference between two versions, as JSON."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+from skillglue.render.json.parts import (
+    ChangeJson,
+    NamesClasses,
+    Writer,
+)
+
+if TYPE_CHECKING:
+    from skillglue.catalog.diff import Diff
+
+
+class RetiredJson(TypedDict):
+    id: str
+    fate: Literal["removed", "deprecated", "renamed"]
+    objects: list[str]
+    replacements: list[str]
+
+
+class DiffJson(NamesClasses):
+    ok: bool
+    retired: list[RetiredJson]
+    stopped: list[ChangeJson]
+    started: list[ChangeJson]
+
+
+def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:
+    was, now = Writer(old), Writer(new)
+    return {
+        "ok": result.ok,
+        "retired": [
+            {
+                "id": was.id(tag.id),
+                "fate": tag.fate.value,
+                "objects": list(tag.objects),
+                "replacements": now.ids(tag.replacements),
+            }
+            for tag in result.retired
+        ],
+        "stopped": [was.change(change) for change in result.stopped],
+        "started": [now.change(change) for change in result.started],
+        "classes": was.classes() | now.classes(),
+    }

@@ -1,0 +1,72 @@
+"""Plans and mended courses as JSON."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+from skillglue.render.json.parts import (
+    NamesClasses,
+    Writer,
+)
+
+if TYPE_CHECKING:
+    from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.fix import Fix
+
+
+class PlanJson(NamesClasses):
+    objects: list[str]
+    minutes: float
+    optimal: bool
+    lower_bound: float
+    goals: list[str]
+    estimated: list[str]
+
+
+class BlockedJson(TypedDict):
+    object: str
+    any_of: list[str]
+    deadlock: list[str]
+
+
+class FixJson(NamesClasses):
+    ok: bool
+    order: list[str]
+    moved: list[str]
+    inserted: list[str]
+    added_minutes: float
+    optimal: bool
+    blocked: list[BlockedJson]
+
+
+def plan_json(catalog: Catalog, result: Plan) -> PlanJson:
+    write = Writer(catalog)
+    return {
+        "objects": list(result.objects),
+        "minutes": result.minutes,
+        "optimal": result.optimal,
+        "lower_bound": result.lower_bound,
+        "goals": write.ids(result.goals),
+        "estimated": list(result.estimated),
+        "classes": write.classes(),
+    }
+
+
+def fix_json(catalog: Catalog, result: Fix) -> FixJson:
+    write = Writer(catalog)
+    return {
+        "ok": result.ok,
+        "order": list(result.order),
+        "moved": list(result.moved),
+        "inserted": list(result.inserted),
+        "added_minutes": result.added_minutes,
+        "optimal": result.optimal,
+        "blocked": [
+            {"object": stuck.object, "any_of": write.ids(stuck.any_of), "deadlock": list(stuck.deadlock)}
+            for stuck in result.blocked
+        ],
+        "classes": write.classes(),
+    }

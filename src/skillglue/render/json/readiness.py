@@ -1,0 +1,55 @@
+"""Who can start what, as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+from skillglue.render.json.parts import (
+    NamesClasses,
+    Writer,
+)
+from skillglue.spaces import ProblemFunction
+
+if TYPE_CHECKING:
+    pass
+
+
+class LearnerJson(TypedDict):
+    id: str
+    can_start: list[str]
+
+
+class InverseJson(TypedDict):
+    objects: list[str]
+    learners: list[str]
+    minimal_states: list[list[str]]
+
+
+class ReadinessJson(NamesClasses):
+    learners: list[LearnerJson]
+    alike: list[list[str]]
+    ready_for: InverseJson | None
+
+
+def readiness_json(catalog: Catalog, problem: ProblemFunction, objects: Sequence[str] = ()) -> ReadinessJson:
+    """Who can start what, and who is alike. With `objects`, also who can start all of those."""
+    write = Writer(catalog)
+    ready_for: InverseJson | None = None
+    if objects:
+        wanted = [catalog.resolve_object(name) for name in objects]
+        row = problem.inverse([set(wanted)], exact=False).rows[0]
+        minimal = [write.ids(sorted(state)) for state in row.minimal_states]
+        ready_for = {"objects": wanted, "learners": list(row.competence_ids), "minimal_states": minimal}
+    return {
+        "learners": [
+            {"id": name, "can_start": list(problem.items_of(row))}
+            for row, name in enumerate(problem.competence_ids)
+        ],
+        "alike": [list(group.competence_ids) for group in problem.equivalence_classes],
+        "ready_for": ready_for,
+        "classes": write.classes(),
+    }

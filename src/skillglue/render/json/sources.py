@@ -1,0 +1,74 @@
+"""What was read, and what lint found in it, as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
+
+from skillglue.catalog import Catalog
+from skillglue.model import (
+    Source,
+)
+from skillglue.render.json.parts import (
+    FindingJson,
+    finding_json,
+)
+
+if TYPE_CHECKING:
+    from skillglue.catalog.lint import Lint
+
+
+class LintJson(TypedDict):
+    ok: bool
+    counts: dict[str, int]
+    findings: list[FindingJson]
+
+
+class SourceJson(TypedDict):
+    name: str
+    format: str
+    read: dict[str, int]
+    skipped: dict[str, int]
+
+
+class TaxonomyJson(TypedDict):
+    id: str
+    title: str
+    classes: int
+
+
+class InfoJson(TypedDict):
+    sources: list[SourceJson]
+    taxonomies: list[TaxonomyJson]
+    objects: int
+    findings: list[FindingJson]
+
+
+def lint_json(result: Lint) -> LintJson:
+    counts = {group.code: group.count for group in result.groups}
+    return {"ok": result.ok, "counts": counts, "findings": [finding_json(found) for found in result.findings]}
+
+
+def info_json(catalog: Catalog) -> InfoJson:
+    return {
+        "sources": [
+            {"name": s.name, "format": s.format, "read": _read_from(s), "skipped": dict(s.skipped)}
+            for s in catalog.sources
+        ],
+        "taxonomies": [
+            {"id": t.id, "title": t.title, "classes": len(t.classes)} for t in catalog.taxonomies.values()
+        ],
+        "objects": len(catalog.objects),
+        "findings": [finding_json(found) for found in catalog.findings],
+    }
+
+
+def _read_from(source: Source) -> dict[str, int]:
+    counts = Counter(
+        classes=len(set().union(*(t.classes for t in source.taxonomies))), objects=len(source.objects)
+    )
+    for statement in (*source.statements, *source.typed_statements):
+        counts["denials" if statement.negated else statement.relation.value] += 1
+    return dict(+counts)

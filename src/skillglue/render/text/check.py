@@ -1,0 +1,85 @@
+"""Checks and explanations as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.check import Report
+from skillglue.catalog.explain import Explanation
+from skillglue.catalog.gaps import Cause, Gap
+from skillglue.model import LimitError
+from skillglue.model.text import counted
+from skillglue.render.phrases import Phrases
+from skillglue.render.text.lines import Lines, first_few, indented
+
+if TYPE_CHECKING:
+    pass
+
+
+def gap_lines(say: Phrases, gap: Gap) -> Lines:
+    yield say.cause(gap)
+    first, *rest = say.remedy(gap)
+    yield f"To close it: {first}"
+    yield from (" " * 13 + line if line.startswith(" ") else f"{'or':>12} {line}" for line in rest)
+    if gap.cause is Cause.DOUBTFUL:
+        yield "To trust them, add --trust."
+    elif gap.cause is Cause.PARTLY and not gap.missing:
+        yield "To roll it up, add --roll-up TAXONOMY."
+
+
+def gaps_lines(catalog: Catalog, found: Iterable[Gap]) -> Lines:
+    say = Phrases(catalog)
+    for (name, location), group in groupby(found, key=lambda gap: (gap.object, gap.location)):
+        yield f"GAP {say.item(name)} ({location})"
+        for gap in group:
+            yield f"  needs {say.choice(gap.any_of)}{' (inferred)' if gap.inferred else ''}"
+            yield from indented(gap_lines(say, gap), 2)
+        yield ""
+
+
+def check_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
+    say = Phrases(catalog)
+    yield from gaps_lines(catalog, report.gaps)
+    for name, covered in groupby(report.covered() if proofs else (), key=lambda met: met.object):
+        yield f"OK  {say.item(name)}"
+        for met in covered:
+            yield f"  needs {say.choice(met.any_of)}"
+            yield from indented(say.proof(met.proof, met.taught_by), 2)
+        yield ""
+    gap_count, total = len(report.gaps), report.requirements
+    if left_out := len(catalog.objects.keys() - report.order):
+        yield f"Not in this order, so not checked: {counted(left_out, 'object')}."
+    if not total:
+        yield f"Nothing to check: there is no requirement in {counted(len(report.order), 'object')}."
+        return
+    yield (
+        f"{counted(gap_count, 'gap') if gap_count else 'No gaps'} in {counted(len(report.order), 'object')}: "
+        f"{total - gap_count:,} of {counted(total, 'requirement')} covered"
+        f"{', each by the object before it' if report.pairwise else ''}."
+    )
+
+
+def explain_lines(catalog: Catalog, explanation: Explanation, max_states: int) -> Lines:
+    say, shown = Phrases(catalog), Phrases(catalog).show(explanation.id)
+    if explanation.proof:
+        yield f"{shown} is covered:"
+        yield from indented(say.proof(explanation.proof, [None] * len(explanation.proof.given)))
+        return
+    if explanation.knows and explanation.gap:
+        yield f"{shown} is not covered."
+        yield from indented(gap_lines(say, explanation.gap))
+    else:
+        covers = explanation.covers
+        yield f"{shown} ({explanation.id})"
+        yield f"It covers {counted(len(covers), 'other class', 'other classes')}{':' if covers else '.'}"
+        yield from first_few(map(say.show, covers), len(covers))
+    try:
+        sets = explanation.closing_sets(max_states)
+    except LimitError:
+        yield f"More than {max_states:,} sets suffice for it. Raise --max-states to list them."
+    else:
+        yield ("Any one of these would complete it:" if explanation.knows else "Any one of these suffices:")
+        yield from first_few((say.classes(sorted(members), most=12) for members in sets), len(sets))

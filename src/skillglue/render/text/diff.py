@@ -1,0 +1,32 @@
+"""The difference between two versions, as lines for a terminal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skillglue.catalog import Catalog
+from skillglue.model.text import counted, listing
+from skillglue.render.phrases import Phrases
+from skillglue.render.text.lines import Lines, indented
+
+if TYPE_CHECKING:
+    from skillglue.catalog.diff import Diff
+
+
+def diff_lines(old: Catalog, new: Catalog, result: Diff) -> Lines:
+    was, now = Phrases(old), Phrases(new)
+    for tag in result.retired:
+        replacement = f"; replaced by {now.classes(tag.replacements)}" if tag.replacements else ""
+        yield f"RETIRED {was.show(tag.id)} ({tag.fate}), used by {listing(tag.objects)}{replacement}"
+    for heading, say, changes, verb in (
+        ("STOPPED", was, result.stopped, "lost"),
+        ("STARTED", now, result.started, "new"),
+    ):
+        for change in changes:
+            needed = change.was if say is was else change.any_of
+            yield f"{heading} {say.item(change.object)} needs {say.choice(needed)}"
+            yield from indented(f"{verb}: {say.statement(statement)}" for statement in change.statements)
+    yield (
+        f"{counted(len(result.retired), 'tag')} retired; {counted(len(result.stopped), 'requirement')} "
+        f"stopped being covered, and {len(result.started):,} started."
+    )

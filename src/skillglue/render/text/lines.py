@@ -1,0 +1,24 @@
+"""Indenting and cutting lists of lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    pass
+
+
+Lines = Iterator[str]
+MOST_LISTED = 20
+
+
+def indented(lines: Iterable[str], depth: int = 1) -> Lines:
+    return ("  " * depth + line for line in lines)
+
+
+def first_few(lines: Iterable[str], total: int, most: int = MOST_LISTED, way: str = "--json") -> Lines:
+    yield from indented(islice(lines, most))
+    if total > most:
+        yield f"  … and {total - most:,} more; {way} lists them all"

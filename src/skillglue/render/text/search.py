@@ -1,0 +1,29 @@
+"""Search results as lines for a terminal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.search import Results
+from skillglue.model.text import counted
+from skillglue.render.phrases import Phrases, minutes
+from skillglue.render.text.lines import Lines, indented
+
+if TYPE_CHECKING:
+    pass
+
+
+def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) -> Lines:
+    say = Phrases(catalog)
+    for hit in results.hits:
+        time = catalog.objects[hit.id].minutes
+        yield f"{hit.match:<6} {say.item(hit.id)}{'' if time is None else f', {minutes(time)}'}"
+        yield from indented((f"still needs {say.choice(choice)}" for choice in hit.missing), 4)
+        for reason in hit.reasons if proofs else ():
+            yield from indented(say.reason(hit.id, reason), 4)
+    for goal in results.not_connected:
+        yield f"{say.show(goal)} is not connected to any taxonomy that the objects teach. Load a crosswalk."
+    found, last = f"{counted(results.total, 'object')} found", offset + len(results.hits)
+    partial = results.hits and len(results.hits) < results.total
+    yield f"{found}; these are {offset + 1:,} to {last:,}." if partial else f"{found}."

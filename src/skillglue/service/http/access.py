@@ -1,0 +1,71 @@
+"""Who may do what. A bearer token and a browser's session cookie count alike."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from fastapi import Request
+from starlette.requests import HTTPConnection
+
+from skillglue.catalog import Catalog
+from skillglue.service.http import limits
+from skillglue.service.http.problems import Refusal
+from skillglue.service.state import Service
+from skillglue.store import Snapshot
+from skillglue.store.credentials import Credential, Kind, digest_of
+
+
+class Access(IntEnum):
+    CATALOG = 0  # open on loopback
+    LEARNERS = 1  # any token
+    WRITE = 2  # a token that is not read-only
+    UPLOAD = 3  # the same, with a larger body
+
+
+@dataclass(slots=True)
+class Visit:
+    """One request's view of the service."""
+
+    service: Service
+    snapshot: Snapshot  # the response names its revision, so a write puts the one that it made here
+    body_limit: int = limits.BODY_BYTES
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.snapshot.catalog
+
+
+def visit_of(request: HTTPConnection) -> Visit:
+    visit: Visit = request.scope["skillglue"]
+    return visit
+
+
+async def credential_of(request: HTTPConnection, *, fresh: bool = False) -> Credential | None:
+    """What the request proves. Unless `fresh`, a revocation may take a moment to count."""
+    service = visit_of(request).service
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    kind = Kind.TOKEN
+    if scheme.lower() != "bearer":
+        secret, kind = request.cookies.get(service.cookie, ""), Kind.SESSION
+    if not secret:
+        return None
+    digest = digest_of(secret.strip())
+    found = None if fresh else service.credentials.get(digest)
+    found = found or (await service.database.run(service.read_credentials)).get(digest)
+    return found if found and found.kind == kind and found.is_valid else None
+
+
+async def authorise(request: Request, access: Access) -> None:
+    """Raise a Refusal unless the request proves this much. Call it before reading the body."""
+    credential = await credential_of(request, fresh=access > Access.CATALOG)
+    if credential is None:
+        raise Refusal(
+            401,
+            "token-needed",
+            "This needs a valid token, sent as “Authorization: Bearer TOKEN”, or a browser that has opened "
+            "a sign-in link. `skillglue token create` and `skillglue token link` make them.",
+        )
+    if access >= Access.WRITE and credential.read_only:
+        raise Refusal(403, "read-only-token", "This token is read-only. Use one that may write.")
+    if access is Access.UPLOAD:
+        visit = visit_of(request)
+        visit.body_limit = visit.service.settings.upload_mib << 20

@@ -1,0 +1,96 @@
+"""Pages as responses, and routers whose refusals are pages too."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import wraps
+from typing import Annotated, TypeVar
+from weakref import WeakKeyDictionary
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+
+from skillglue.catalog import Catalog
+from skillglue.model import Error
+from skillglue.render.html.templating import fill
+from skillglue.render.phrases import Phrases
+from skillglue.service.http.access import Access, authorise, credential_of, visit_of
+from skillglue.service.http.problems import as_refusal
+from skillglue.service.http.routing import Handler
+from skillglue.service.state import Lane
+from skillglue.store import StoreUnavailableError
+
+Values = Mapping[str, object]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+_Derived = TypeVar("_Derived")
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+}
+
+
+async def page(
+    request: Request, template: str, work: Callable[[], Values], lane: Lane | None = None
+) -> Response:
+    """Work out a template's values, and fill it, on another thread. They may set the `status`."""
+    visit, credential = visit_of(request), None
+    with suppress(StoreUnavailableError):
+        credential = await credential_of(request)
+
+    def drawn() -> Response:
+        catalog, values = visit.catalog, work()
+        common = {"catalog": catalog, "say": Phrases(catalog), "snapshot": visit.snapshot}
+        text = fill(template, __package__, **common, credential=credential, **values)
+        status = values.get("status")
+        return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)
+
+    return await (lane or visit.service.questions).run(drawn)
+
+
+def refusal_of(error: Exception) -> Values:
+    """The API's status and words for an error, as a template's values."""
+    refusal = as_refusal(error)
+    names_a_file = isinstance(error, Error) and error.location is not None
+    said = refusal.detail if names_a_file else refusal.detail[:1].upper() + refusal.detail[1:]
+    return {"status": refusal.status_code, "refusal": said, "problem": refusal.kind}
+
+
+async def refusal_page(request: Request, error: Exception) -> Response:
+    response = await page(request, "refusal.html", lambda: refusal_of(error))
+    response.headers.update(as_refusal(error).headers or {})
+    return response
+
+
+def page_router(access: Access = Access.CATALOG) -> APIRouter:
+    class Route(APIRoute):
+        def get_route_handler(self) -> Handler:
+            handler = super().get_route_handler()
+
+            async def guarded(request: Request) -> Response:
+                try:
+                    if access:
+                        await authorise(request, access)
+                    return await handler(request)
+                except (Error, HTTPException, RequestValidationError) as error:
+                    return await refusal_page(request, error)
+
+            return guarded
+
+    return APIRouter(route_class=Route)
+
+
+def per_catalog(derive: Callable[[Catalog], _Derived]) -> Callable[[Catalog], _Derived]:
+    """Keep a result as long as its catalog is served. The result must not refer to the catalog."""
+    kept: WeakKeyDictionary[Catalog, _Derived] = WeakKeyDictionary()
+
+    @wraps(derive)
+    def derived(catalog: Catalog) -> _Derived:
+        if catalog not in kept:
+            kept[catalog] = derive(catalog)
+        return kept[catalog]
+
+    return derived

@@ -1,0 +1,100 @@
+"""Search, and the suggestions for fields that name a class or an object."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Literal
+
+from fastapi import Query, Request, Response
+from fastapi.responses import JSONResponse
+
+from skillglue.catalog import Catalog
+from skillglue.model import Error
+from skillglue.service.http import limits
+from skillglue.service.http.access import visit_of
+from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
+
+router = page_router()
+
+_HITS = 20
+_SUGGESTIONS = 10
+
+Classes = Annotated[tuple[str, ...], Query(max_length=limits.BATCH)]
+Words = Annotated[str, Query(max_length=500)]
+
+
+@router.get("/search")
+async def search(
+    request: Request,
+    teaches: Classes = (),
+    knows: Classes = (),
+    goal: str = "",
+    known: str = "",
+    ready: Literal["any", "now", "nearly"] = "any",
+    words: Words = "",
+    language: Words = "",
+    minutes: Annotated[float, Query(ge=0, le=1e9)] | Literal[""] = "",
+    offset: Offset = 0,
+) -> Response:
+    """`goal` and `known` are what was just typed, and join `teaches` and `knows`."""
+    catalog = visit_of(request).catalog
+
+    def found() -> Values:
+        failure: dict[str, object] = {"refusal": ""}
+        unknown: dict[str, str] = {}
+
+        def resolved(field: str, names: tuple[str, ...], typed: str) -> list[str]:
+            ids = []
+            for name in filter(str.strip, (*names, typed)):
+                try:
+                    ids.append(catalog.resolve(name))
+                except Error as error:
+                    failure.update(refusal_of(error))
+                    unknown[field] = name
+            return list(dict.fromkeys(ids))
+
+        goals, held = resolved("goal", teaches, goal), resolved("known", knows, known)
+        readiness = "now" if ready == "any" and known.strip() else ready
+        results = catalog.search(
+            goals,
+            None if readiness == "any" else held,
+            _HITS,
+            offset=offset,
+            short=int(readiness == "nearly"),
+            words=words,
+            language=language.strip(),
+            max_minutes=None if minutes == "" else minutes,
+        )
+        filters = {"ready": readiness, "words": words, "language": language}
+        filters["minutes"] = "" if minutes == "" else f"{minutes:.10g}"
+        asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown}
+        return {**failure, **asked, "results": results, "offset": offset, "size": _HITS}
+
+    return await page(request, "search.html", found)
+
+
+@router.get("/suggest/{kind}")
+async def suggest(request: Request, kind: Literal["classes", "objects"], words: Words = "") -> Response:
+    visit = visit_of(request)
+    found = (_classes if kind == "classes" else _objects)(visit.catalog, words)
+    return await visit.service.questions.run(lambda: JSONResponse(list(islice(found, _SUGGESTIONS))))
+
+
+def _classes(catalog: Catalog, words: str) -> Iterator[dict[str, str]]:
+    for found in catalog.find_classes(words, _SUGGESTIONS):
+        home = catalog.taxonomies.get(found.taxonomy)
+        detail = [
+            found.code if found.label else "",
+            home.title if home else "",
+            "deprecated" * found.deprecated,
+        ]
+        label = " ".join((found.label or found.code or found.id).split())
+        yield {"id": found.id, "label": label, "detail": " · ".join(filter(None, detail))}
+
+
+def _objects(catalog: Catalog, words: str) -> Iterator[dict[str, str]]:
+    """Those whose id or title holds each word, in the catalog's order."""
+    objects, wanted = catalog.index.objects, words.casefold().split()
+    for name, position in objects.position.items():
+        title = objects.records[position].title
+        if all(map(f"{name} {title}".casefold().__contains__, wanted)):
+            yield {"id": name, "label": title or name, "detail": name if title else ""}

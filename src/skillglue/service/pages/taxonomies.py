@@ -1,0 +1,87 @@
+"""Taxonomies with their crosswalks and coverage, a page of classes at a time."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from fastapi import Request, Response
+
+from skillglue.catalog import Catalog
+from skillglue.model import Relation, Statement
+from skillglue.render.html.outline import Outline
+from skillglue.service.http.access import visit_of
+from skillglue.service.http.problems import Refusal, in_path
+from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
+
+router = page_router()
+
+_CLASSES = 200
+_ANCESTORS = 6
+
+
+@per_catalog
+def _outline(catalog: Catalog) -> Outline:
+    return Outline(catalog.coverage(), catalog.index.names.classes.home)
+
+
+@per_catalog
+def _links(catalog: Catalog) -> Mapping[str, Sequence[Statement]]:
+    """Each class's statements, less those that the tree shows."""
+    links: dict[str, list[Statement]] = {}
+    outline = _outline(catalog)
+    for statement in catalog.index.knowledge.statements:
+        subject = statement.subject
+        in_tree = subject in outline.place and (outline.row(subject).parent,) == statement.objects
+        if statement.relation is not Relation.SUBCLASS or statement.negated or not in_tree:
+            for name in dict.fromkeys((subject, *statement.objects)):
+                links.setdefault(name, []).append(statement)
+    return links
+
+
+@per_catalog
+def _set_aside(catalog: Catalog) -> frozenset[Statement]:
+    return frozenset(doubt.statement for doubt in catalog.index.knowledge.doubts)
+
+
+def _tree(catalog: Catalog, offset: int) -> Values:
+    known = {"outline": _outline(catalog), "links": _links(catalog), "set_aside": _set_aside(catalog)}
+    return {**known, "offset": offset, "size": _CLASSES}
+
+
+@router.get("/taxonomies")
+async def taxonomy(request: Request, id: str | None = None, offset: Offset = 0) -> Response:
+    catalog = visit_of(request).catalog
+
+    def shown() -> Values:
+        roots = _outline(catalog).roots
+        if id is not None and id not in roots:
+            raise Refusal(
+                404, "not-found", f"No taxonomy has the id “{id}”. Its source may have been removed."
+            )
+        return {**_tree(catalog, offset), "id": next(iter(roots), "") if id is None else id}
+
+    return await page(request, "taxonomy.html", shown)
+
+
+@router.get("/class")
+async def one_class(request: Request, id: str, offset: Offset = 0) -> Response:
+    return await _class_page(request, "class.html", id, offset)
+
+
+@router.get("/branch")
+async def branch(request: Request, id: str) -> Response:
+    """A class's children alone, for a tree that is being opened."""
+    return await _class_page(request, "branch.html", id, 0)
+
+
+async def _class_page(request: Request, template: str, name: str, offset: int) -> Response:
+    catalog = visit_of(request).catalog
+
+    def shown() -> Values:
+        with in_path(name):
+            described = catalog.describe(name)
+        outline = _outline(catalog)
+        row = outline.row(described.id) if described.id in outline.place else None
+        above = list(islice(outline.ancestors(row.id), _ANCESTORS)) if row else []
+        return {**_tree(catalog, offset), "described": described, "row": row, "above": above[::-1]}
+
+    return await page(request, template, shown)
