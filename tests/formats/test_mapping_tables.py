@@ -112,7 +112,7 @@ def test_the_real_sssom_files(data):
     assert len(paths) >= 9
     for path in paths:
         source, (facts, rows) = sheets.read(open_document(path)), expected_mappings(path)
-        assert [(*fact[:3], *fact[4:]) for fact in source.statements] == facts, path
+        assert [(*fact[:3], *fact[4:6]) for fact in source.statements] == facts, path
         assert len(facts) + sum(source.skipped.values()) == rows
         assert not source.taxonomies
         assert not source.findings

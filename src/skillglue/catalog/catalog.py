@@ -27,6 +27,7 @@ from skillglue.model import (
     LearningObject,
     Location,
     ObjectRecord,
+    ReadOptions,
     Source,
     Taxonomy,
     UnknownNameError,
@@ -50,27 +51,31 @@ def load(
     roll_up: Iterable[str | os.PathLike[str]] = (),
     reason: bool = False,
     precedes: bool = False,
+    columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
 ) -> Catalog:
     """Read taxonomies, mappings and learning objects. Nothing is fetched from the network.
 
     A source is a file, a folder, an rdflib Graph, an owlready2 Ontology or a LearningObject.
     `trust` keeps doubtful statements. `roll_up` names taxonomies in which a parent is the sum of its
     children. `reason` classifies with HermiT first. `precedes` takes CASE's "precedes" for prerequisites.
+    `columns` gives headings their roles, and `ignore` lists the codes of unread parts that are harmless.
     """
     if isinstance(roll_up, bool) and roll_up:
         raise InputError("roll_up names the taxonomies to roll up. Give their titles, IRIs or files.")
     exhaustive = [
         str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up or ())
     ]
+    options = ReadOptions(dict(columns or {}), (ignore,) if isinstance(ignore, str) else tuple(ignore))
     with collector_paused():
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
         read = [source for source in sources if isinstance(source, Source)]
         if reason:
             from skillglue.catalog.reasoner import read_and_reason
 
-            read = read_and_reason(files, read, trust)
+            read = read_and_reason(files, read, trust, options)
         else:
-            read = [*formats.read(*files), *read]
+            read = [*formats.read(*files, options=options), *read]
         if records := [as_record(item) for item in _distinct_objects(sources)]:
             place = 0 if isinstance(sources[0], LearningObject) else len(read)
             read.insert(place, Source("objects", "learning objects in memory", objects=records))

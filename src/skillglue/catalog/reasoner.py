@@ -6,15 +6,17 @@ from skillglue import formats
 from skillglue.formats.rdf import hermit
 from skillglue.index.build import build_index
 from skillglue.knowledge import covers, edges
-from skillglue.model import Source
+from skillglue.model import ReadOptions, Source
 
 
-def read_and_reason(files: list[object], others: list[Source], trust: bool) -> list[Source]:
+def read_and_reason(
+    files: list[object], others: list[Source], trust: bool, options: ReadOptions
+) -> list[Source]:
     """The sources, and last one that holds the conclusions which the closure alone would miss.
 
     Doubtful statements are kept from the reasoner, since its conclusions do not say what they rest on.
     """
-    read, graphs = formats.read_with_graphs(*files)
+    read, graphs = formats.read_with_graphs(*files, options=options)
     sources = [*read, *others]
     stated = build_index([replace(s, objects=()) for s in sources], trust=trust, roll_up=(), precedes=False)
     doubtful = {edge for statement in stated.knowledge.set_aside for edge in edges(statement)}

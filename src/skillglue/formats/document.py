@@ -6,10 +6,10 @@ import os
 import stat
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from skillglue.model import InputError, LimitError, Location
+from skillglue.model import NO_OPTIONS, InputError, LimitError, Location, ReadOptions
 
 MAX_BYTES = 1 << 30  # for one file, packed or unpacked
 ZIP_MAGIC = b"PK\x03\x04"
@@ -26,6 +26,7 @@ class Document:
     data: bytes = field(repr=False)
     # Reads a file beside or below this one by relative path. None if it is absent or lies elsewhere.
     neighbour: Callable[[str], bytes | None] = field(default=_no_neighbours, repr=False)
+    options: ReadOptions = NO_OPTIONS
 
     @property
     def location(self) -> Location:
@@ -50,7 +51,7 @@ class Document:
         except (OSError, EOFError, zlib.error) as error:
             message = f"the gzip data is damaged or cut short ({error}). Get a fresh copy."
             raise InputError(message, self.location) from error
-        return Document(self.name, b"".join(pieces), self.neighbour)
+        return replace(self, data=b"".join(pieces))
 
 
 def refuse_oversize(size: int, location: Location) -> None:

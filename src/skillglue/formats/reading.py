@@ -11,23 +11,32 @@ from skillglue.formats.document import Document, open_document
 from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.triples import Triples
 from skillglue.formats.reader import Reader
-from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
+from skillglue.model import (
+    NO_OPTIONS,
+    Finding,
+    InputError,
+    Location,
+    ReadOptions,
+    Severity,
+    Source,
+    UnknownFormatError,
+)
 
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
 
 
-def read(*sources: Any) -> list[Source]:
+def read(*sources: Any, options: ReadOptions = NO_OPTIONS) -> list[Source]:
     """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in order."""
-    return _read(sources, Reader(keep_graphs=False))
+    return _read(sources, Reader(keep_graphs=False), options)
 
 
-def read_with_graphs(*sources: Any) -> tuple[list[Source], list[Triples]]:
+def read_with_graphs(*sources: Any, options: ReadOptions = NO_OPTIONS) -> tuple[list[Source], list[Triples]]:
     """Also give the RDF sources' triples, for a reasoner."""
     reader = Reader(keep_graphs=True)
-    return _read(sources, reader), reader.graphs
+    return _read(sources, reader, options), reader.graphs
 
 
-def _read(sources: Iterable[Any], reader: Reader) -> list[Source]:
+def _read(sources: Iterable[Any], reader: Reader, options: ReadOptions) -> list[Source]:
     found: list[Source] = []
     unread: set[str] = set()
     # By length and first bytes, which spares hashing the whole of a large file.
@@ -38,14 +47,15 @@ def _read(sources: Iterable[Any], reader: Reader) -> list[Source]:
         place = os.path.realpath(document.name) if _is_manifest(document.name) else ""
         alike = seen[len(document.data), document.data[: 1 << 16], place]
         if document.data not in alike and not _is_sssom_metadata(document):
-            found.append(with_distinct_ids(reader.read(document)))
+            document = replace(document, options=options | document.options)
+            found.append(replace(with_distinct_ids(reader.read(document)), options=document.options))
             alike.append(document.data)
 
     for source in sources:
         if isinstance(source, Document):
             add(source)
         elif not isinstance(source, str | os.PathLike):
-            found.append(with_distinct_ids(reader.read_graph(source)))
+            found.append(replace(with_distinct_ids(reader.read_graph(source)), options=options))
         elif not os.path.isdir(source):
             add(open_document(source))
         else:
@@ -55,7 +65,7 @@ def _read(sources: Iterable[Any], reader: Reader) -> list[Source]:
                 except UnknownFormatError as error:
                     if (real := os.path.realpath(path)) not in unread:
                         unread.add(real)
-                        found.append(_unread(path, error))
+                        found.append(replace(_unread(path, error), options=options))
     if reader.properties and len(found) > 1:
         found = [_without_properties(source, reader.properties) for source in found]
     return found

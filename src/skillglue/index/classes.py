@@ -1,13 +1,16 @@
 """The classes that the sources mention, what is said of each, and which taxonomies are connected."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
 from operator import attrgetter
+from typing import TypeVar
 
 from skillglue.index.identity import aliases_in, renamed
 from skillglue.knowledge import reach
-from skillglue.model import COVERING, LOOSE, Relation, Source, Statement, Taxonomy
+from skillglue.model import COVERING, LOOSE, Label, Relation, Source, Statement, Taxonomy
+
+_Value = TypeVar("_Value")
 
 
 class Classes:
@@ -48,10 +51,32 @@ class Classes:
     @cached_property
     def labels(self) -> Mapping[str, str]:
         """One label for each class: English or untagged where there is one, and otherwise the first."""
-        stated = [label for source in self.sources for label in source.labels][::-1]
-        labels = {name: text for name, text, _ in stated}
-        labels.update({name: text for name, text, language in stated if language[:3] in ("", "en", "en-")})
-        return labels
+        return _preferred([label for source in self.sources for label in source.labels])
+
+    @cached_property
+    def descriptions(self) -> Mapping[str, str]:
+        return _preferred([text for source in self.sources for text in source.descriptions])
+
+    @cached_property
+    def all_labels(self) -> Mapping[str, tuple[Label, ...]]:
+        stated = (label for source in self.sources for label in source.labels)
+        return _grouped((name, Label(text, language)) for name, text, language in stated)
+
+    @cached_property
+    def synonyms(self) -> Mapping[str, tuple[str, ...]]:
+        return _grouped(pair for source in self.sources for pair in source.synonyms)
+
+    @cached_property
+    def levels(self) -> Mapping[str, tuple[str, ...]]:
+        return _grouped(pair for source in self.sources for pair in source.levels)
+
+    @cached_property
+    def types(self) -> Mapping[str, str]:
+        return {name: word for source in reversed(self.sources) for name, word in reversed(source.types)}
+
+    @cached_property
+    def orders(self) -> Mapping[str, int]:
+        return {name: place for source in reversed(self.sources) for name, place in reversed(source.orders)}
 
     @cached_property
     def codes(self) -> Mapping[str, str]:
@@ -87,6 +112,23 @@ class Classes:
         return {key: Taxonomy(key, stated[key].title, tuple(names)) for key, names in members.items()}
 
 
+def _preferred(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:
+    """Each class's first English or untagged text, or else its first."""
+    chosen = {name: text for name, text, _ in reversed(texts)}
+    chosen.update(
+        {name: text for name, text, language in reversed(texts) if language[:3] in ("", "en", "en-")}
+    )
+    return chosen
+
+
+def _grouped(pairs: Iterable[tuple[str, _Value]]) -> dict[str, tuple[_Value, ...]]:
+    """Each class's distinct values, in order."""
+    values: dict[str, list[_Value]] = {}
+    for name, value in dict.fromkeys(pairs):
+        values.setdefault(name, []).append(value)
+    return {name: tuple(some) for name, some in values.items()}
+
+
 class Connections:
     def __init__(self, classes: Classes, statements: Sequence[Statement]) -> None:
         self._classes = classes
@@ -102,7 +144,7 @@ class Connections:
         home = self._classes.home.get
         linking = COVERING | LOOSE
         neighbours: dict[str, set[str]] = {}
-        for subject, relation, objects, _, _, negated in self._statements:
+        for subject, relation, objects, _, _, negated, *_ in self._statements:
             if relation in linking and not negated:
                 for other in objects:
                     if (one := home(subject, subject)) != (two := home(other, other)):

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
+from skillglue.model.source import CLASS_FACTS
 
 
 def reconciled(sources: Sequence[Source]) -> list[Source]:
@@ -23,12 +25,13 @@ def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
     if not new_ids:
         return source
     new, old_ids = new_ids.get, new_ids.keys()
+    facts: dict[str, Any] = {
+        kind: [(new(name, name), *fact) for name, *fact in getattr(source, kind)] for kind in CLASS_FACTS
+    }
     return replace(
         source,
         taxonomies=[replace(t, classes=[new(name, name) for name in t.classes]) for t in source.taxonomies],
-        labels=[(new(name, name), text, language) for name, text, language in source.labels],
-        synonyms=[(new(name, name), text) for name, text in source.synonyms],
-        codes=[(new(name, name), code) for name, code in source.codes],
+        **facts,
         aliases={alias: new(name, name) for alias, name in source.aliases.items()},
         deprecated=[new(name, name) for name in source.deprecated],
         statements=[

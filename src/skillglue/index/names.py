@@ -146,8 +146,19 @@ class Names:
 
     def describe(self, name: str) -> Class:
         classes = self.classes
-        code, home = classes.codes.get(name, ""), classes.home.get(name, "")
-        return Class(name, code, self.label(name), home, name in classes.deprecated)
+        return Class(
+            name,
+            code=classes.codes.get(name, ""),
+            label=self.label(name),
+            taxonomy=classes.home.get(name, ""),
+            deprecated=name in classes.deprecated,
+            description=classes.descriptions.get(name, ""),
+            levels=classes.levels.get(name, ()),
+            type=classes.types.get(name, ""),
+            order=classes.orders.get(name),
+            labels=classes.all_labels.get(name, ()),
+            synonyms=classes.synonyms.get(name, ()),
+        )
 
     def show(self, name: str) -> str:
         """A class in a sentence: its code, if any, and its label in quotes, cut to fit a line."""

@@ -7,6 +7,26 @@ from skillglue.model.findings import Finding, Location
 from skillglue.model.objects import ObjectRecord
 from skillglue.model.statements import Statement, Taxonomy
 
+HARMLESS = "other"  # the role of a column that says nothing that a question depends on
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What the user says about a file, where its reader cannot tell."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # a heading, or a record's key -> its role
+    ignore: tuple[str, ...] = ()  # the codes of findings whose unread parts are accepted as harmless
+
+    def __or__(self, other: "ReadOptions") -> "ReadOptions":
+        """Both together. Where they name one column, the right-hand role wins."""
+        ignore = tuple(dict.fromkeys((*self.ignore, *other.ignore)))
+        return ReadOptions({**self.columns, **other.columns}, ignore)
+
+
+NO_OPTIONS = ReadOptions()
+# The fields of a Source that list tuples which begin with a class id.
+CLASS_FACTS = ("labels", "synonyms", "codes", "descriptions", "levels", "types", "orders")
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -18,6 +38,10 @@ class Source:
     labels: Sequence[tuple[str, str, str]] = ()  # class id, text, language or ""; preferred ones first
     synonyms: Sequence[tuple[str, str]] = ()  # class id, text; these help to find a class but never name it
     codes: Sequence[tuple[str, str]] = ()  # class id, code
+    descriptions: Sequence[tuple[str, str, str]] = ()  # class id, text, language or ""
+    levels: Sequence[tuple[str, str]] = ()  # class id, educational level as the file spells it
+    types: Sequence[tuple[str, str]] = ()  # class id, the framework's word for it, such as "Cluster"
+    orders: Sequence[tuple[str, int]] = ()  # class id, its stated place among its siblings
     aliases: Mapping[str, str] = field(default_factory=dict)  # a second id, such as a CASE uri -> class id
     deprecated: Collection[str] = ()
     prefixes: Mapping[str, str] = field(default_factory=dict)  # for CURIEs: prefix -> namespace
@@ -29,6 +53,7 @@ class Source:
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
+    options: ReadOptions = NO_OPTIONS  # those that it was read with
 
     @property
     def location(self) -> Location:

@@ -37,6 +37,9 @@ class Statement(NamedTuple):
     location: Location
     confidence: float | None = None
     negated: bool = False
+    id: str = ""  # such as a CASE association's identifier
+    author: str = ""
+    justification: str = ""  # how it was arrived at, such as SSSOM's mapping_justification
 
     @property
     def is_split(self) -> bool:
@@ -53,6 +56,11 @@ class Taxonomy:
     local_ids: bool = False  # ids such as "1.2", which another table may use for something else
 
 
+class Label(NamedTuple):
+    text: str
+    language: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Class:
     """A topic or competency, as results show it."""
@@ -62,3 +70,9 @@ class Class:
     label: str = ""
     taxonomy: str = ""  # a Taxonomy's id; empty where no loaded taxonomy defines the class
     deprecated: bool = False
+    description: str = ""
+    levels: tuple[str, ...] = ()
+    type: str = ""  # the framework's word for it, such as "Cluster"
+    order: int | None = None  # its place among its siblings, where the framework states one
+    labels: tuple[Label, ...] = ()  # in every language; `label` is one of them
+    synonyms: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ CODES = {
     # Files
     "unknown-format": "A file in a folder is of no known kind, and was not read.",
     "unread-sheet": "A workbook's sheet was not read.",
+    "unread-column": "A column was not read, and may hold something that a question depends on.",
     "ambiguous-column": "A column may be meant as requirements or competencies, but was not read so.",
     "unreadable-duration": "A study time cannot be read, or is a span of days or months.",
     "duplicate-id": "Two items of one file have the same id.",

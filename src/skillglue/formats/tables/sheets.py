@@ -17,22 +17,14 @@ from skillglue.formats.tables import (
 )
 from skillglue.formats.tables.table import Table, read_tables
 from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
+from skillglue.model.source import CLASS_FACTS
 
 _WANTED = (
     'Objects need "id" or "title", and "requires" or "teaches"; a framework needs "id", "label" and '
     '"parent"; mappings need "from", "relation" and "to"; prerequisites need "before" and "after". '
     "Rename the columns."
 )
-_LISTS = (
-    "taxonomies",
-    "labels",
-    "synonyms",
-    "codes",
-    "statements",
-    "typed_statements",
-    "objects",
-    "findings",
-)
+_LISTS = ("taxonomies", *CLASS_FACTS, "statements", "typed_statements", "objects", "findings")
 
 
 def read(document: Document) -> Source:

@@ -3,8 +3,8 @@
 import os
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress, count, islice, repeat, zip_longest
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,7 +12,18 @@ from skillglue.formats import numerals
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.tables import delimited, workbook
 from skillglue.formats.tables.headings import count_known, normalise
-from skillglue.model import InputError, LimitError, Location
+from skillglue.model import (
+    HARMLESS,
+    NO_OPTIONS,
+    Aspect,
+    Finding,
+    InputError,
+    LimitError,
+    Location,
+    ReadOptions,
+    Severity,
+)
+from skillglue.model.text import fold
 
 T = TypeVar("T")
 TableSource: TypeAlias = str | os.PathLike[str] | Document | Any  # or a data frame
@@ -43,6 +54,7 @@ class Table:
     hidden: bool = False
     preamble: tuple[str, ...] = ()  # the titles and comments above the header
     decimal_mark: str = "."  # empty where semicolons separate cells, as they do where 1.234 is over 1000
+    roles: Mapping[int, str] = field(default_factory=dict)  # by column, where the user has named one
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -60,14 +72,31 @@ class Table:
         fields = zip(repeat(self.name), self.row_numbers, repeat(None), repeat(self.sheet))
         return map(tuple.__new__, repeat(Location), fields)  # three times as fast as calling Location
 
+    def with_roles(self, columns: Mapping[str, str]) -> "Table":
+        """The table with the user's roles, by heading. Case and spacing are forgiven."""
+        alike = {fold(heading): role for heading, role in columns.items()}
+        roles = (
+            (at, columns.get(heading) or alike.get(fold(heading))) for at, heading in enumerate(self.header)
+        )
+        return replace(self, roles={at: role for at, role in roles if role})
+
+    @property
+    def names(self) -> list[str]:
+        """What each column is found by: the user's role for it, or else its heading, normalised."""
+        return [normalise(self.roles.get(at, heading)) for at, heading in enumerate(self.header)]
+
     def has(self, *names: str) -> bool:
-        return not set(map(normalise, self.header)).isdisjoint(map(normalise, names))
+        return not set(self.names).isdisjoint(map(normalise, names))
 
     def find(self, *names: str) -> int | None:
-        """The column with the first of these names that occurs. Case, spacing and punctuation are ignored."""
-        headings = list(map(normalise, self.header))
-        for name in map(normalise, names):
-            if found := [column for column, heading in enumerate(headings) if heading == name]:
+        """The column with the first of these names that occurs. Case, spacing and punctuation are ignored.
+
+        A column that the user gave one of them as its role comes before any that is merely headed so.
+        """
+        own, wanted = self.names, list(map(normalise, names))
+        among = [column for column in self.roles if own[column] in wanted] or range(len(own))
+        for name in wanted:
+            if found := [column for column in among if own[column] == name]:
                 if any(self.columns[other] != self.columns[found[0]] for other in found[1:]):
                     both = " and ".join(f'"{self.header[column]}"' for column in found)
                     message = f"the columns {both} have the same name. Rename or remove one."
@@ -93,6 +122,15 @@ class Table:
 
     def error(self, row: int, column: int, message: str) -> InputError:
         return InputError(f'in the column "{self.header[column]}", {message}', self.location(row))
+
+    def unread(self, column: int, why: str, role: str, *bears_on: Aspect) -> Finding:
+        """The finding for a column that was not read, and that may have this role."""
+        heading = self.header[column]
+        message = (
+            f'the column "{heading}" was not read, and {why}. Say what it is: '
+            f'--column "{heading}={role}", or --column "{heading}={HARMLESS}" if it is harmless.'
+        )
+        return Finding("unread-column", Severity.WARNING, message, self.location(), bears_on)
 
     def parse(self, column: int, parse: Callable[[str], T]) -> list[T]:
         """Call `parse` once for each distinct cell. Its InputError gains the row and the column."""
@@ -139,17 +177,18 @@ def read_tables(document: Document) -> list[Table]:
     else:
         delimiter, rows = delimited.read_rows(document)
         sheets = [workbook.Sheet("", False, rows)]
-    return [table for sheet in sheets if (table := _table(document.name, sheet, delimiter)) is not None]
+    tables = (_table(document.name, sheet, delimiter) for sheet in sheets)
+    return [table.with_roles(document.options.columns) for table in tables if table is not None]
 
 
-def read_table(source: TableSource) -> Table:
+def read_table(source: TableSource, options: ReadOptions = NO_OPTIONS) -> Table:
     """The one table in a file or a data frame. Of several sheets, only one may look like a table."""
     if hasattr(source, "columns"):
-        return _from_frame(source)
+        return _from_frame(source).with_roles(options.columns)
     if not isinstance(source, str | os.PathLike | Document):
         raise InputError(f"a {type(source).__name__} is not a table. Give a path or a data frame.")
     document = source if isinstance(source, Document) else open_document(source)
-    tables = read_tables(document)
+    tables = read_tables(replace(document, options=options | document.options))
     if not tables:
         raise InputError("it is empty. Give a table with a header row.", document.location)
     likely = [table for table in tables if len(table) and len(table.header) > 1 and not table.hidden]
