@@ -116,7 +116,7 @@ def test_json(data):
         for holder, key in chance.choices(places, k=6):
             other, other_key = chance.choice(places)
             holder[key] = copy.deepcopy(chance.choice([chance.choice(VALUES), other[other_key]]))
-        attempt(outcomes, schemaorg.read, Document("m.json", b""), value)
+        attempt(outcomes, schemaorg.read_json, Document("m.json", b""), value)
     assert outcomes["read"] > outcomes["refused"] > 0
 
 

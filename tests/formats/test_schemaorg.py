@@ -11,7 +11,7 @@ SCHEMA = {"@context": "https://schema.org"}
 
 def read(value):
     assert schemaorg.holds_objects(value)
-    return schemaorg.read(Document("o.json", b""), value)
+    return schemaorg.read_json(Document("o.json", b""), value)
 
 
 def one(**properties):

@@ -132,7 +132,7 @@ def read_back(data, format):
     if format == "turtle":
         (record,) = read_turtle(data)
     else:
-        source = lom.read(document) if format == "lom" else schemaorg.read(document, json.loads(data))
+        source = lom.read(document) if format == "lom" else schemaorg.read_json(document, json.loads(data))
         assert not source.findings
         (record,) = source.objects
     return as_object(record)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Set
 from typing import Any
 
-from skillglue.formats.document import Document
+from skillglue.formats.content import Content
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 
 ASSOCIATIONS = {
@@ -19,14 +19,15 @@ ASSOCIATIONS = {
 _Node = dict[str, Any]
 
 
-def is_package(value: Any) -> bool:
+def recognises(content: Content) -> bool:
+    value = content.json
     return isinstance(value, dict) and not _unwrapped(value).keys().isdisjoint(
         ("CFDocument", "CFItems", "CFAssociations")
     )
 
 
-def read(document: Document, value: _Node) -> Source:
-    package, location = _unwrapped(value), document.location
+def read(document: Content) -> Source:
+    package, location = _unwrapped(document.json), document.location
     headers = _nodes(package, "CFDocument", location)
     header = headers[0] if headers else {}
     skipped: Counter[str] = Counter()

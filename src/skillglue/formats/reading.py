@@ -1,16 +1,17 @@
-"""Reading whatever the user names: files, folders, documents and graphs."""
+"""Reading all that the user names together: files, folders, documents and graphs."""
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.triples import Triples
-from skillglue.formats.reader import Reader
+from skillglue.formats.registry import read_document
 from skillglue.model import (
     NO_OPTIONS,
     Finding,
@@ -27,17 +28,31 @@ _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$",
 
 def read(*sources: Any, options: ReadOptions = NO_OPTIONS) -> list[Source]:
     """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in order."""
-    return _read(sources, Reader(keep_graphs=False), options)
+    return _read(sources, None, options)
 
 
 def read_with_graphs(*sources: Any, options: ReadOptions = NO_OPTIONS) -> tuple[list[Source], list[Triples]]:
     """Also give the RDF sources' triples, for a reasoner."""
-    reader = Reader(keep_graphs=True)
-    return _read(sources, reader, options), reader.graphs
+    graphs: list[Triples] = []
+    return _read(sources, graphs, options), graphs
 
 
-def _read(sources: Iterable[Any], reader: Reader, options: ReadOptions) -> list[Source]:
+class BaseNames:
+    """Gives each document an IRI for its relative ids to resolve against: its name, numbered if repeated."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def take(self, name: str) -> str:
+        file = re.split(r"[/\\]", name)[-1].removesuffix(".gz")
+        self._uses[file] += 1
+        repeat = f"~{self._uses[file]}" if self._uses[file] > 1 else ""
+        return f"local://{quote(file, errors='replace')}{repeat}/"
+
+
+def _read(sources: Iterable[Any], graphs: list[Triples] | None, options: ReadOptions) -> list[Source]:
     found: list[Source] = []
+    bases = BaseNames()
     unread: set[str] = set()
     # By length and first bytes, which spares hashing the whole of a large file.
     seen: defaultdict[tuple[int, bytes, str], list[bytes]] = defaultdict(list)
@@ -48,14 +63,17 @@ def _read(sources: Iterable[Any], reader: Reader, options: ReadOptions) -> list[
         alike = seen[len(document.data), document.data[: 1 << 16], place]
         if document.data not in alike and not _is_sssom_metadata(document):
             document = replace(document, options=options | document.options)
-            found.append(replace(with_distinct_ids(reader.read(document)), options=document.options))
+            found.append(read_document(document, bases.take(document.name), graphs))
             alike.append(document.data)
 
     for source in sources:
         if isinstance(source, Document):
             add(source)
         elif not isinstance(source, str | os.PathLike):
-            found.append(replace(with_distinct_ids(reader.read_graph(source)), options=options))
+            from skillglue.formats.rdf import graph
+
+            in_memory = graph.read_in_memory(source, bases.take(graph.name_of(source)), graphs)
+            found.append(replace(with_distinct_ids(in_memory), options=options))
         elif not os.path.isdir(source):
             add(open_document(source))
         else:
@@ -66,13 +84,18 @@ def _read(sources: Iterable[Any], reader: Reader, options: ReadOptions) -> list[
                     if (real := os.path.realpath(path)) not in unread:
                         unread.add(real)
                         found.append(replace(_unread(path, error), options=options))
-    if reader.properties and len(found) > 1:
-        found = [_without_properties(source, reader.properties) for source in found]
-    return found
+    return without_property_mappings(found)
+
+
+def without_property_mappings(sources: Sequence[Source]) -> list[Source]:
+    """An alignment does not say which of its cells map properties, but the ontologies that it joins do."""
+    properties = {name for source in sources for name in source.properties}
+    if not properties or len(sources) == 1:
+        return list(sources)
+    return [_without_properties(source, properties) for source in sources]
 
 
 def _without_properties(source: Source, properties: set[str]) -> Source:
-    """An alignment does not say which of its cells map properties, but the ontologies that it joins do."""
     kept = [s for s in source.statements if s.subject not in properties and s.objects[0] not in properties]
     if not (count := len(source.statements) - len(kept)):
         return source

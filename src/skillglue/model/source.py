@@ -44,6 +44,7 @@ class Source:
     orders: Sequence[tuple[str, int]] = ()  # class id, its stated place among its siblings
     aliases: Mapping[str, str] = field(default_factory=dict)  # a second id, such as a CASE uri -> class id
     deprecated: Collection[str] = ()
+    properties: Collection[str] = ()  # IRIs that an ontology declares as properties, and not as classes
     prefixes: Mapping[str, str] = field(default_factory=dict)  # for CURIEs: prefix -> namespace
     imports: Sequence[str] = ()  # ontology IRIs, never fetched; the catalog reports those not loaded
     ontology_ids: Sequence[str] = ()  # the IRIs under which another file may import this one

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import parse_xml
 from skillglue.formats.objects import exact_values, vcards
@@ -38,6 +39,11 @@ _TEACHES = {
     *("competency", "competencies", "competence", "compétence", "objectif pédagogique", "lernziel"),
 }
 _SECTIONS = ("general", "lifecycle", "technical", "educational", "rights")
+
+
+def recognises(content: Content) -> bool:
+    names = content.element_names
+    return "lom" in names or names[:1] == ["oai-pmh"] or (names[:1] == ["record"] and "general" in names)
 
 
 def read(document: Document) -> Source:

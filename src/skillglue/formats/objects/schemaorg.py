@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.objects import exact_values
 from skillglue.formats.objects.fields import NAMESPACE as SG
@@ -71,11 +72,25 @@ _LEFT_OUT = {
 }
 
 
+def recognises(content: Content) -> bool:
+    return holds_objects(_json_ld(content))
+
+
+def read(content: Content) -> Source:
+    return read_json(content, _json_ld(content))
+
+
 def holds_objects(json_value: Any) -> bool:
     return bool(objects_in(nodes_of(json_value)[0])[0])
 
 
-def read(document: Document, json_value: Any) -> Source:
+def _json_ld(content: Content) -> Any:
+    from skillglue.formats.rdf.jsonld import from_rdf_json
+
+    return from_rdf_json(content.json) or content.json
+
+
+def read_json(document: Document, json_value: Any) -> Source:
     """One object, a list of them, an `ItemList` or a `@graph`, in the order stated."""
     outermost, everything = nodes_of(json_value)
     objects, others = objects_in(outermost)

@@ -66,7 +66,7 @@ def serialise(described: LearningObject) -> bytes:
         "competencyRequired": [term(name) for name in distinct(chain(*described.requires))],
         **{key: value for key, value in optional.items() if value},
     }
-    (stated,) = schemaorg.read(Document("", b""), node).objects
+    (stated,) = schemaorg.read_json(Document("", b""), node).objects
     if exact := exact_values.differences(described, stated):
         node["skillglue:exact"] = {"@type": "@json", "@value": exact}
     return json.dumps(node, ensure_ascii=False, indent=2).encode() + b"\n"

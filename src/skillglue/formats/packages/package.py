@@ -10,6 +10,7 @@ from dataclasses import fields
 from itertools import chain
 from typing import NamedTuple, cast
 
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
 from skillglue.formats.objects.fields import Choices, distinct, one_line
@@ -37,6 +38,10 @@ MAX_REQUIREMENTS = 5_000_000  # tags over all items, once containers are spelled
 _CANVAS_MODULES = "course_settings/module_meta.xml"
 _FIELDS = tuple(field.name for field in fields(Metadata))
 _INHERITED = ("languages", "contributors", "ages", "levels", "licences")  # true of each part of a whole
+
+
+def recognises(content: Content) -> bool:
+    return content.syntax == "zip" or content.element_names[:1] == ["manifest"]
 
 
 def read(document: Document) -> Source:

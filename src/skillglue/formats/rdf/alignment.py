@@ -1,10 +1,12 @@
 """The Alignment format of the OAEI, with EDOAL's named classes and unions."""
 
 import math
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
 from skillglue.formats import numerals
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
 from skillglue.formats.rdf.terms import RDF, UNIVERSAL
@@ -21,6 +23,11 @@ _RELATIONS = {
     **dict.fromkeys((">", ">=", "subsumes", "subsumerelation"), (Relation.BROAD, True)),
 }
 _REFERENCES = (f"{{{RDF}}}resource", f"{{{RDF}}}about", "resource", "about")
+
+
+def recognises(content: Content) -> bool:
+    pattern = r"(\{.*heterogeneity/alignment.*\})?Alignment"
+    return any(re.fullmatch(pattern, str(element.tag)) for element in content.elements)
 
 
 def read(document: Document) -> Source:

@@ -2,15 +2,35 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from pyoxigraph import RdfFormat
 
+from skillglue.formats.content import Content
 from skillglue.formats.rdf import syntaxes, terms
+from skillglue.formats.rdf.graph import read_triples
 from skillglue.formats.rdf.triples import Triples
-from skillglue.model import Finding, Location, Severity
+from skillglue.model import Finding, Location, Severity, Source, UnknownFormatError
 
 _KNOWN_CONTEXT = r"https?://(credreg\.net/ctdl(asn)?/schema/context/json|www\.w3\.org/2004/02/skos/core)"
+
+
+def recognises(content: Content) -> bool:
+    value = from_rdf_json(content.json) or content.json
+    first = value[0] if isinstance(value, list) and value else value
+    return isinstance(first, dict) and not first.keys().isdisjoint(("@context", "@graph", "@id"))
+
+
+def read(content: Content) -> Source:
+    value, findings = with_built_in_context(from_rdf_json(content.json) or content.json, content.location)
+    triples = from_json(value, content.location, content.base, content.graphs is not None)
+    try:
+        source = read_triples(triples, content.name, content.graphs)
+    except UnknownFormatError as error:
+        message = " Note that ".join([error.message, *(finding.message for finding in findings[:1])])
+        raise UnknownFormatError(message, content.location) from error
+    return replace(source, findings=[*findings, *source.findings])
 
 
 def from_json(value: Any, location: Location, base: str, datatypes: bool) -> Triples:

@@ -3,11 +3,13 @@
 from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
+from skillglue.formats.rdf.graph import read_triples
 from skillglue.formats.rdf.terms import IMPORTS, ONTOLOGY, OWL, PREFIXES, RDF, RDFS, XML, XSD
 from skillglue.formats.rdf.triples import Triples, is_named, resolve
-from skillglue.model import InputError, Location
+from skillglue.model import InputError, Location, Source
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -57,6 +59,16 @@ _CARDINALITIES = {
     "MaxCardinality": ("maxCardinality", "maxQualifiedCardinality"),
     "ExactCardinality": ("cardinality", "qualifiedCardinality"),
 }
+
+
+def recognises(content: Content) -> bool:
+    roots = content.elements[:1]
+    return any(root.tag == f"{{{OWL}}}Ontology" and f"{{{RDF}}}about" not in root.attrib for root in roots)
+
+
+def read(content: Content) -> Source:
+    triples = from_xml(content, content.base, content.graphs is not None)
+    return read_triples(triples, content.name, content.graphs)
 
 
 def from_xml(document: Document, base: str, datatypes: bool) -> Triples:

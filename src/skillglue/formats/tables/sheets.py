@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.tables import (
     cdss,
@@ -25,6 +26,10 @@ _WANTED = (
     "Rename the columns."
 )
 _LISTS = ("taxonomies", *CLASS_FACTS, "statements", "typed_statements", "objects", "findings")
+
+
+def recognises(content: Content) -> bool:
+    return content.syntax == "table"
 
 
 def read(document: Document) -> Source:
