@@ -4,10 +4,21 @@ import os
 from pathlib import Path
 
 from skillglue.catalog import Catalog, GapsError, UnreachableError, load
-from skillglue.model import Error, Finding, InputError, LearningObject, LimitError, Metadata, UnknownNameError
+from skillglue.model import (
+    Course,
+    Error,
+    Finding,
+    InputError,
+    LearningObject,
+    LimitError,
+    Metadata,
+    Term,
+    UnknownNameError,
+)
 
 __all__ = [
     "Catalog",
+    "Course",
     "Error",
     "Finding",
     "GapsError",
@@ -15,6 +26,7 @@ __all__ = [
     "LearningObject",
     "LimitError",
     "Metadata",
+    "Term",
     "UnknownNameError",
     "UnreachableError",
     "demo_sources",

@@ -50,11 +50,10 @@ def test_requirements_under_an_unknown_heading_do_not_pass(run, file):
     assert (status, out) == (0, "Nothing to check: there is no requirement in 1 object.\n")
 
 
-def test_a_gap_points_out_a_misspelling_or_an_objects_id(run, file):
+def test_a_gap_points_out_a_misspelling(run, file):
     course = file("course.csv", "id,requires,teaches\nIntro,,filters\nB,filter,\nC,Intro,\nD,dates,\n")
-    misspelt, named, absent, _ = run("check", course).out.split("\n\n")
+    misspelt, absent, _ = run("check", course).out.split("\n\n")
     assert "if you meant “filters”" in misspelt
-    assert "require what the object Intro teaches" in named
     assert " or " not in absent
 
 

@@ -14,7 +14,7 @@ from skillglue.index.flow import flow
 from skillglue.index.hierarchy import completers, own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Rules, Split, cycles, reach
-from skillglue.model import COMPLETED, InputError, Taxonomy
+from skillglue.model import InputError, Taxonomy
 from skillglue.model.collector import collector_paused
 
 _Edges = Mapping[int, Sequence[int]]
@@ -78,7 +78,7 @@ def tags_in_use(index: Index) -> list[int]:
     objects, names = index.objects, index.names
     used = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
     ids = names.ids
-    return [n for n in sorted(used) if not ids[n].startswith(COMPLETED) and ids[n] not in names.ambiguous]
+    return [n for n in sorted(used - objects.completions()) if ids[n] not in names.ambiguous]
 
 
 def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | None, int]]:

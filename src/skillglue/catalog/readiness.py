@@ -48,7 +48,7 @@ class Offer(NamedTuple):
 def next_objects(index: Index, knows: Iterable[int], limit: int) -> list[Offer]:
     """In the default sequence. Completing an object is nothing new, or it would be offered for ever."""
     objects, ids = index.objects, index.names.ids
-    known, completions = Closure(index.rules, knows), set(index.names.completed.values())
+    known, completions = Closure(index.rules, knows), objects.completions()
 
     def offer(position: int) -> Offer:
         new = (ids[n] for n in objects.teaches[position] if n not in known and n not in completions)

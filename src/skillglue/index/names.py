@@ -38,6 +38,7 @@ class Names:
         self.number = _Numbers(classes.number, self)
         self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
         self.completed: dict[str, int] = {}  # by the id of an object that another requires
+        self.object_titles: Mapping[str, str] = {}  # by each tag that names an object
         self._own: dict[str, int] = {}
         self._own_labels: dict[str, str] = {}
         self._own_openings: dict[str, int] = {}
@@ -142,7 +143,7 @@ class Names:
     def label(self, name: str) -> str:
         if name.startswith(COMPLETED):
             return f"completion of {name.removeprefix(COMPLETED)}"
-        return self.classes.labels.get(name) or self._own_labels.get(name, "")
+        return self.classes.labels.get(name) or self._own_labels.get(name) or self.object_titles.get(name, "")
 
     def describe(self, name: str) -> Class:
         classes = self.classes

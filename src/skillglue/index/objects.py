@@ -3,14 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
+from itertools import chain
 from math import inf
 from numbers import Real
 
 from skillglue.index.names import Names
 from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Closure, Knowledge
-from skillglue.model import Finding, InputError, LearningObject, Location, ObjectRecord, Tag, UnknownNameError
-from skillglue.model.text import nearest
+from skillglue.model import (
+    NO_SCHEDULE,
+    Finding,
+    InputError,
+    LearningObject,
+    Location,
+    ObjectRecord,
+    Schedule,
+    Tag,
+    Timing,
+    UnknownNameError,
+)
+from skillglue.model.text import fold, nearest
 
 
 class Objects(Mapping[str, LearningObject]):
@@ -26,6 +38,9 @@ class Objects(Mapping[str, LearningObject]):
         self.records: list[ObjectRecord] = []
         self.requires: list[tuple[Choice, ...]] = []
         self.teaches: list[tuple[int, ...]] = []
+        self.corequisites: dict[int, tuple[tuple[Choice, Timing], ...]] = {}  # of the objects that have any
+        # Required tags that name no class but an object, with that object's position. It teaches the tag.
+        self.named: dict[int, int] = {}
         self.findings: dict[int, Sequence[Finding]] = {}
 
     def __len__(self) -> int:
@@ -42,9 +57,13 @@ class Objects(Mapping[str, LearningObject]):
         record, ids = self.records[position], self.names.ids
         requires = tuple(tuple(ids[number] for number in choice) for choice in self.requires[position])
         teaches = tuple(ids[number] for number in self.teaches[position])
-        labels = {
-            c: label for choice in (*requires, teaches) for c in choice if (label := self.names.label(c))
-        }
+        stated = self.corequisites.get(position, ())
+        by_term, in_term = (
+            tuple(tuple(ids[number] for number in choice) for choice, timing in stated if timing is wanted)
+            for wanted in (Timing.BY_TERM, Timing.IN_TERM)
+        )
+        mentioned = chain(teaches, *requires, *by_term, *in_term)
+        labels = {name: label for name in mentioned if (label := self.names.label(name))}
         return LearningObject(
             record.id,
             record.title,
@@ -55,7 +74,21 @@ class Objects(Mapping[str, LearningObject]):
             inferred=self.is_inferred(position),
             location=record.location,
             labels=labels,
+            corequisites=by_term,
+            strict_corequisites=in_term,
+            term=record.schedule.term,
+            credits=record.schedule.credits,
+            ordered=record.schedule.ordered,
         )
+
+    def requirements(self, position: int) -> list[tuple[Choice, Timing]]:
+        """An object's prerequisites, and then its co-requisites."""
+        before = [(choice, Timing.BEFORE) for choice in self.requires[position]]
+        return [*before, *self.corequisites.get(position, ())]
+
+    def completions(self) -> set[int]:
+        """The classes that only say that an object has been taken."""
+        return {*self.names.completed.values(), *self.named}
 
     def holds(self, position: int) -> bool:
         return self.position.get(self.records[position].id) == position
@@ -84,7 +117,7 @@ class Objects(Mapping[str, LearningObject]):
         """A copy that can be changed. It shares every record."""
         fork = copy(self)
         fork.names = self.names.fork()
-        for attribute in ("position", "records", "requires", "teaches", "findings"):
+        for attribute in ("position", "records", "requires", "teaches", "corequisites", "findings"):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
 
@@ -92,6 +125,7 @@ class Objects(Mapping[str, LearningObject]):
         position = self.find(name)
         del self.position[self.records[position].id]
         self.requires[position] = self.teaches[position] = ()
+        self.corequisites.pop(position, None)
         self.findings.pop(position, None)
         return position
 
@@ -105,6 +139,7 @@ class Objects(Mapping[str, LearningObject]):
         for column in (self.requires, self.teaches):
             column += [()] * (len(self.records) - len(column))
         self._tag(changed)
+        changed += self._teach_own_names(changed)
         if self.knowledge.prerequisites:
             self._infer(at for at in changed if self.records[at].requires is None)
         for name, completed in self.names.completed.items():
@@ -114,16 +149,73 @@ class Objects(Mapping[str, LearningObject]):
         return changed
 
     def _tag(self, positions: Sequence[int]) -> None:
-        tagger = Tagger(self.names)
+        tagger = Tagger(self.names, self.named)
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
         for position in sorted(positions, key=lambda at: isinstance(self.records[at].teaches, str)):
-            _, _, requires, teaches, _, location, _ = self.records[position]
+            record = self.records[position]
+            requires, teaches, location = record.requires, record.teaches, record.location
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)
+            if record.schedule is not NO_SCHEDULE or self.corequisites:
+                self._tag_corequisites(position, tagger)
             if tagger.findings:
                 self.findings[position], tagger.findings = tagger.findings, []
             elif position in self.findings:
                 del self.findings[position]
+
+    def _tag_corequisites(self, position: int, tagger: Tagger) -> None:
+        schedule, location = self.records[position].schedule, self.records[position].location
+        cells = {Timing.BY_TERM: schedule.corequisites, Timing.IN_TERM: schedule.strict_corequisites}
+        if found := tuple(
+            (c, when) for when, tags in cells.items() for c in tagger.requirements(tags, location)
+        ):
+            self.corequisites[position] = found
+        else:
+            self.corequisites.pop(position, None)
+
+    def _teach_own_names(self, tagged: Sequence[int]) -> list[int]:
+        """Let each object teach the tags that name it. Returns the other positions that changed."""
+        before = self.named
+        former = (
+            set(before.values()).intersection(self.position.values() if before else ()).difference(tagged)
+        )
+        self._tag(list(former))
+        self.named = self._named_by_tags()
+        if self.named.keys() != before.keys() and self.names.classes.defined:
+            # A tag is reported as unknown only while it names nothing.
+            affected = self.named.keys() ^ before.keys()
+            former.update(
+                at
+                for at in self.position.values()
+                if any(not affected.isdisjoint(choice) for choice, _ in self.requirements(at))
+            )
+            self._tag(list(former))
+        for number, position in self.named.items():
+            self.teaches[position] += (number,)
+        self.names.object_titles = {self.names.ids[n]: self.records[at].title for n, at in self.named.items()}
+        return list(former.union(self.named.values()).difference(tagged))
+
+    def _named_by_tags(self) -> dict[int, int]:
+        """The tags that nothing defines, maps or teaches, and that are one object's id or title."""
+        ids, records = self.names.ids, self.records
+        unknown = set(range(len(self.knowledge.number), len(ids))).difference(self.names.ambiguous.values())
+        if not (unknown := unknown and unknown.difference(chain.from_iterable(self.teaches))):
+            return {}
+        keys = {number: fold(ids[number]) for number in sorted(unknown)}
+        by_id: dict[str, list[int]] = {key: [] for key in keys.values()}
+        by_title: dict[str, list[int]] = {key: [] for key in by_id}
+        # Folding every id and title of a large catalog is slow, so a cheaper test comes first.
+        endings = {key[-1:] for key in by_id}
+        for name, position in self.position.items():
+            if name[-1:].casefold() in endings:
+                # Of two objects that had one id, the later is now "file:id", and the bare id fits both.
+                for key in {fold(name), fold(name.rpartition(":")[2])} & by_id.keys():
+                    by_id[key].append(position)
+            title = records[position].title
+            if title[-1:].casefold() in endings and (key := fold(title)) in by_title:
+                by_title[key].append(position)
+        fitting = ((number, by_id[key] or by_title[key]) for number, key in keys.items())
+        return {number: positions[0] for number, positions in fitting if len(positions) == 1}
 
     def _infer(self, positions: Iterable[int]) -> None:
         """An object requires the direct prerequisites of what it covers, less what it covers itself."""
@@ -149,8 +241,9 @@ def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
     if not isinstance(item, LearningObject) or not isinstance(item.id, str) or not item.id.strip():
         raise InputError(f"{item!r:.80} is not a LearningObject with an id.")
     location = item.location or Location(f"object “{item.id}”")
-    if item.minutes is not None and not (isinstance(item.minutes, Real) and 0 <= item.minutes < inf):
-        raise InputError(f"its minutes are {item.minutes!r}. Give a number from 0 up, or None.", location)
+    for unit, amount in (("minutes", item.minutes), ("credits", item.credits)):
+        if amount is not None and not (isinstance(amount, Real) and 0 <= amount < inf):
+            raise InputError(f"its {unit} are {amount!r}. Give a number from 0 up, or None.", location)
 
     def tags(names: Iterable[str]) -> tuple[Tag, ...]:
         listed = (names,) if isinstance(names, str) else names
@@ -158,4 +251,10 @@ def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
 
     requires = tuple(map(tags, item.requires))
     teaches = tuple((tag,) for tag in tags(item.teaches))
-    return ObjectRecord(item.id, item.title, requires, teaches, item.minutes, location, item.metadata)
+    by_term, in_term = (
+        tuple(map(tags, choices)) for choices in (item.corequisites, item.strict_corequisites)
+    )
+    schedule = Schedule(str(item.term), item.credits, by_term, in_term, item.ordered)
+    return ObjectRecord(
+        item.id, item.title, requires, teaches, item.minutes, location, item.metadata, schedule
+    )

@@ -1,6 +1,6 @@
 """Matching the tags in users' files to classes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -17,8 +17,10 @@ _CLASSES_SEARCHED = 5_000_000
 class Tagger:
     """Adds classes to `names` as it meets unknown tags, and collects `findings`."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, object_names: Container[int] = ()) -> None:
+        """`object_names` holds the tags that name an object, and so are not unknown."""
         self.names = names
+        self._object_names = object_names
         self.findings: list[Finding] = []
         self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
         # Text between semicolons that always means the same one class.
@@ -103,7 +105,12 @@ class Tagger:
         if names.ids[number] in names.classes.deprecated:
             message = f"{names.show(names.ids[number])} is deprecated. Tag what replaced it."
             return number, Finding("deprecated-tag", Severity.WARNING, message, location)
-        if number < known or not names.classes.defined or text.startswith(COMPLETED):
+        if (
+            number < known
+            or not names.classes.defined
+            or text.startswith(COMPLETED)
+            or number in self._object_names
+        ):
             return number, None
         self._searches_left -= 1
         suggestion = names.suggestion(names.near(text) if self._searches_left >= 0 else ())

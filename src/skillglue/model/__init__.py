@@ -1,16 +1,19 @@
 """Frozen records, findings and errors."""
 
+from skillglue.model.courses import Course, Reading, Requirement, Term, Timing
 from skillglue.model.errors import Error, InputError, LimitError, UnknownFormatError, UnknownNameError
 from skillglue.model.findings import Aspect, Finding, Location, Severity
 from skillglue.model.objects import (
     COMPLETED,
     DIFFICULTIES,
     NO_METADATA,
+    NO_SCHEDULE,
     Contributor,
     LearningObject,
     Metadata,
     ObjectRecord,
     Part,
+    Schedule,
     Tag,
     Tags,
 )
@@ -26,9 +29,11 @@ __all__ = [
     "LOOSE",
     "NO_METADATA",
     "NO_OPTIONS",
+    "NO_SCHEDULE",
     "Aspect",
     "Class",
     "Contributor",
+    "Course",
     "Error",
     "Finding",
     "InputError",
@@ -40,13 +45,18 @@ __all__ = [
     "ObjectRecord",
     "Part",
     "ReadOptions",
+    "Reading",
     "Relation",
+    "Requirement",
+    "Schedule",
     "Severity",
     "Source",
     "Statement",
     "Tag",
     "Tags",
     "Taxonomy",
+    "Term",
+    "Timing",
     "UnknownFormatError",
     "UnknownNameError",
 ]

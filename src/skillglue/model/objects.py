@@ -55,6 +55,21 @@ class Tag(NamedTuple):
 Tags: TypeAlias = str | tuple[tuple[Tag, ...], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """What a file says of when an object is taken. Most say nothing."""
+
+    term: str = ""
+    credits: float | None = None
+    corequisites: Tags = ()
+    strict_corequisites: Tags = ()
+    ordered: bool = True  # False in a collection, whose objects come in no order
+    in_degree_plan: bool = False  # its table has credits or co-requisites, even if its own cells are empty
+
+
+NO_SCHEDULE = Schedule()
+
+
 class ObjectRecord(NamedTuple):
     """A learning object as its file states it, before names are matched to classes."""
 
@@ -65,6 +80,7 @@ class ObjectRecord(NamedTuple):
     minutes: float | None
     location: Location
     metadata: Metadata = NO_METADATA
+    schedule: Schedule = NO_SCHEDULE
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,3 +96,8 @@ class LearningObject:
     # Labels by class id, where known, so that the object can be written without its catalog.
     labels: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)  # raised while it was assembled
+    corequisites: tuple[tuple[str, ...], ...] = ()  # choices, covered in the same term or earlier
+    strict_corequisites: tuple[tuple[str, ...], ...] = ()  # choices, covered in the same term
+    term: str = ""
+    credits: float | None = None
+    ordered: bool = True  # False in a collection, whose objects come in no order

@@ -102,11 +102,8 @@ class Phrases:
         return lines
 
     def _corrections(self, tag: str) -> Iterator[str]:
-        """With no taxonomy loaded, no finding points out a misspelt tag, or one that names an object."""
+        """With no taxonomy loaded, no finding points out a misspelt tag."""
         if self._index.names.classes.defined or tag.startswith(COMPLETED):
-            return
-        if tag in self._objects.position:
-            yield f"require what the object {tag} teaches, since a requirement cannot name an object"
             return
         if tag not in self._near and len(self._near) < _MOST_SEARCHES:
             self._near[tag] = nearest(tag, self._taught, self._taught)

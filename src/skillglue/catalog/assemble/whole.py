@@ -10,7 +10,7 @@ from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Timeline
-from skillglue.model import COMPLETED, InputError, LearningObject, Part
+from skillglue.model import InputError, LearningObject, Part
 from skillglue.model.text import listing, quoted
 
 _GAPS_NAMED = 3
@@ -98,7 +98,7 @@ def _parts(index: Index, position: int) -> list[int]:
 
 def _is_sum_of_parts(index: Index, position: int) -> bool:
     """Whether its parts can take an object's place, with nothing lost and nothing gained."""
-    objects, ids = index.objects, index.names.ids
+    objects = index.objects
     if not (parts := _parts(index, position)):
         return False
     records = objects.records
@@ -111,7 +111,7 @@ def _is_sum_of_parts(index: Index, position: int) -> bool:
     return (
         all(number in by_parts for number in objects.teaches[position])
         # A part's completion is a class only once something requires it, which may be after the assembly.
-        and all(number in by_whole or ids[number].startswith(COMPLETED) for number in taught)
+        and all(number in by_whole for number in set(taught) - objects.completions())
         and required <= {frozenset(choice) for at in parts for choice in objects.requires[at]}
         and all(frozenset(c) in required or not entry.isdisjoint(c) for _, c in _unmet(index, parts))
     )

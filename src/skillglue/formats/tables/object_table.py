@@ -8,7 +8,7 @@ from skillglue.formats.tables import headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.table import Table
 from skillglue.formats.tables.tag_columns import ROLES, doubts_about_columns, tag_cells, tag_columns
-from skillglue.model import NO_METADATA, Finding, InputError, ObjectRecord, Severity, Source
+from skillglue.model import NO_METADATA, NO_SCHEDULE, Finding, InputError, ObjectRecord, Severity, Source
 
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -41,6 +41,7 @@ def read(table: Table) -> Source:
         minutes,
         table.locations(),
         read_metadata(table, rest),
+        repeat(NO_SCHEDULE),
         strict=False,
     )
     objects = list(map(ObjectRecord._make, fields))
