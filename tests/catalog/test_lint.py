@@ -191,7 +191,7 @@ def test_real_vocabularies_miss_each_other_by_http(data):
 def test_findings_agree_with_a_plain_closure(seed):
     world = random_world(seed, objects=6)
     catalog = world.load(trust=False)
-    world.statements = list(catalog.index.rules.statements)
+    world.statements = list(catalog._index.rules.statements)
     covered = {name: world.closure([name]) for name in world.classes}
     findings = catalog.lint().findings
 

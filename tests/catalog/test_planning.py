@@ -166,7 +166,7 @@ def test_the_solver_agrees_with_exhaustive_search():
         found = catalog.plan(goals)
         assert (found.minutes, found.optimal) == (least, True), seed
         # The program alone, with no landmark or pruning to hide a fault in how it forbids cycles.
-        index = catalog.index
+        index = catalog._index
         wanted = [(number,) for number in index.names.numbers(goals)]
         task, unit = relevant_task(Problem(index, wanted, Closure(index.rules), Minutes(index)))
         outcome = program.solve(task, [], sum(task.costs), NEVER)

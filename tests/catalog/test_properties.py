@@ -56,7 +56,7 @@ def test_problem_function_agrees_with_check(seed):
 def test_by_default_no_class_covers_its_own_ancestor(seed):
     world = random_world(seed)
     catalog = world.load(trust=False)
-    in_force = catalog.index.rules.statements
+    in_force = catalog._index.rules.statements
     parents = nx.DiGraph((s.subject, s.objects[0]) for s in in_force if s.relation in (SUBCLASS, BROAD))
     for c in parents:
         assert catalog.covered_knowledge(c).isdisjoint(nx.descendants(parents, c))

@@ -14,10 +14,10 @@ from jsonschema import Draft202012Validator
 import skillglue
 from skillglue import learners
 from skillglue.formats.objects import writing
+from skillglue.model.values import to_json
 from skillglue.render.json.check import check_json, explain_json
 from skillglue.render.json.coverage import coverage_json
 from skillglue.render.json.objects import object_json
-from skillglue.render.json.parts import class_json
 from skillglue.render.json.plan import fix_json, plan_json
 from skillglue.render.json.readiness import readiness_json
 from skillglue.render.json.search import search_json
@@ -100,7 +100,7 @@ def test_each_question_gives_the_librarys_answer(api):
         ("lint", None, lint_json(c.lint())),
         ("info", None, {**info_json(c), "revision": 0, "demo": True}),
         ("taxonomies", None, {"taxonomies": info_json(c)["taxonomies"]}),
-        ("classes?words=fra", None, {"classes": list(map(class_json, c.find_classes("fra")))}),
+        ("classes?words=fra", None, {"classes": list(map(to_json, c.find_classes("fra")))}),
         ("objects/ratios", None, object_json(c, c.objects["ratios"])),
     ]:
         response = api.stranger.request("POST" if body else "GET", f"/api/v1/{path}", json=body)

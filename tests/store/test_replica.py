@@ -33,7 +33,7 @@ def record(name, requires=(), teaches=()):
 
 
 def everything(catalog):
-    return check_json(catalog, catalog.check()), info_json(catalog), catalog.index.names.ids
+    return check_json(catalog, catalog.check()), info_json(catalog), catalog._index.names.ids
 
 
 def gaps(replica):
@@ -79,11 +79,11 @@ def test_a_store_that_no_longer_loads_can_be_mended(replica):
 
 def test_changing_an_object_shares_the_index(replica):
     other = Replica(replica.store)
-    rules = [each.snapshot.catalog.index.rules for each in (replica, other)]
+    rules = [each.snapshot.catalog._index.rules for each in (replica, other)]
     replica.change_objects([record("one", teaches=["Halves"])])
     other.refresh()
     assert gaps(replica) == gaps(other) == ["three"]
-    assert [each.snapshot.catalog.index.rules for each in (replica, other)] == rules
+    assert [each.snapshot.catalog._index.rules for each in (replica, other)] == rules
 
 
 def test_a_revision_is_the_same_however_it_was_reached(replica):
@@ -138,7 +138,7 @@ def test_an_object_that_comes_and_goes_takes_no_more_room(replica):
     for _ in range(20):
         replica.change_objects([record("brief")])
         replica.change_objects(removed=["brief"])
-    assert len(replica.snapshot.catalog.index.objects.records) <= 5
+    assert len(replica.snapshot.catalog._index.objects.records) <= 5
 
 
 def test_an_edit_outlives_other_changes_to_its_source_but_not_a_change_to_its_object(replica):

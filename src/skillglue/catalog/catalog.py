@@ -13,7 +13,8 @@ from skillglue.catalog.check import Report
 from skillglue.catalog.coverers import Coverers
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import load_findings
-from skillglue.catalog.gate import require_requirements
+from skillglue.catalog.gate import require_objects, require_requirements
+from skillglue.catalog.navigation import ClassDirectory, Node
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
 from skillglue.index.build import build_index
@@ -102,13 +103,13 @@ class Catalog:
     """Immutable, and safe to share between threads. A class is named by its id, CURIE, code or label."""
 
     def __init__(self, index: Index) -> None:
-        self.index = index
+        self._index = index
         self._names = index.names
         self._rules = index.rules
         self._coverers = Coverers(index.names, index.rules)
 
     def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
-        return Catalog, (self.index,)
+        return Catalog, (self._index,)
 
     def __repr__(self) -> str:
         return f"<Catalog: {len(self._names.ids):,} classes, {len(self.objects):,} objects>"
@@ -123,23 +124,52 @@ class Catalog:
 
     @property
     def objects(self) -> Mapping[str, LearningObject]:
-        return self.index.objects
+        return self._index.objects
+
+    @cached_property
+    def classes(self) -> ClassDirectory:
+        return ClassDirectory(self._index)
 
     @cached_property
     def findings(self) -> list[Finding]:
         """What loading noticed. `lint` looks further."""
-        return list(load_findings(self.index))
+        return list(load_findings(self._index))
 
     @cached_property
     def prerequisites(self) -> list[tuple[str, str]]:
         """The stated (before, after) pairs of class ids."""
-        return list(dict.fromkeys((s.subject, s.objects[0]) for s in self.index.knowledge.prerequisites))
+        return list(dict.fromkeys((s.subject, s.objects[0]) for s in self._index.knowledge.prerequisites))
 
     def with_objects(
         self, objects: Iterable[LearningObject | ObjectRecord] = (), removed: Iterable[str] = ()
     ) -> Catalog:
         """A catalog with objects added, replaced or removed. It shares this one's indexes."""
-        return Catalog(self.index.changed([as_record(item) for item in objects], removed))
+        return Catalog(self._index.changed([as_record(item) for item in objects], removed))
+
+    def record_of(self, id: str) -> ObjectRecord:
+        """An object as its source states it, before its tags are matched to classes."""
+        return self._index.objects.records[self._index.objects.position[id]]
+
+    def findings_of(self, id: str) -> Sequence[Finding]:
+        """What was noticed in one object's tags."""
+        return self._index.objects.findings.get(self._index.objects.position[id], ())
+
+    @property
+    def records_held(self) -> int:
+        """How many objects are in memory, counting those that `with_objects` has removed."""
+        return len(self._index.objects.records)
+
+    def build_indexes(self) -> None:
+        """Build now what the first searches would, so that they are as quick as the rest."""
+        self._index.ready(Closure(self._rules, ()), self._index.everything)
+        self._index.covering(())
+        self.find_classes("no such class", 1)
+
+    def require_objects(self) -> None:
+        require_objects(self._index)
+
+    def require_requirements(self) -> None:
+        require_requirements(self._index)
 
     def resolve(self, name: str) -> str:
         """The id of the class that a name means."""
@@ -153,10 +183,14 @@ class Catalog:
     def resolve_object(self, name: str, location: Location | None = None) -> str:
         """The id of the object with this id, or else of the only one with this title."""
         with _located(location):
-            return self.index.objects.records[self.index.objects.find(name)].id
+            return self._index.objects.records[self._index.objects.find(name)].id
 
     def describe(self, name: str) -> Class:
         return self._names.describe(name if name in self._names.ambiguous else self.resolve(name))
+
+    def navigate(self, name: str) -> Node:
+        """A class, with the way to its parents, children and mappings."""
+        return self.classes[self.resolve(name)]
 
     def find_classes(self, words: str, limit: int = 20) -> list[Class]:
         """Classes by words of their label or code. A word's beginning is enough."""
@@ -170,18 +204,18 @@ class Catalog:
 
     def covered_knowledge(self, c: str) -> set[str]:
         """OntoGlue's Appendix A: what one class leads to by subclasses and mappings."""
-        numbers = self.index.knowledge.appendices.covered_knowledge(self._names.number[c])
+        numbers = self._index.knowledge.appendices.covered_knowledge(self._names.number[c])
         return set(map(self._names.ids.__getitem__, numbers))
 
     def sufficient_knowledge(self, c: str, max_states: int = 100_000) -> SetFamily:
         """OntoGlue's Appendix B: the sets that one class leads to by superclasses and mappings."""
         ids = self._names.ids
-        found = self.index.knowledge.appendices.sufficient_knowledge(self._names.number[c], max_states)
+        found = self._index.knowledge.appendices.sufficient_knowledge(self._names.number[c], max_states)
         sets = [[ids[number] for number in members] for members in found]
         return SetFamily(sorted(set().union(*sets)), sets)
 
     def explain(self, c: str, knows: Iterable[str] = ()) -> Explanation:
-        return Explanation(self.index, self._names.number[c], list(self._names.numbers(knows)))
+        return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
 
     def check(
         self, order: Order | None = None, knows: Iterable[str] = (), *, pairwise: bool = False
@@ -197,7 +231,7 @@ class Catalog:
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
         with collector_paused():
-            return problem_function(self.index, states)
+            return problem_function(self._index, states)
 
     def search(
         self,
@@ -207,17 +241,17 @@ class Catalog:
         **options: Unpack[Options],
     ) -> Results:
         """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
-        return search(self.index, teaches, ready_for, limit, **options)
+        return search(self._index, teaches, ready_for, limit, **options)
 
     def next_objects(self, knows: Iterable[str] = (), limit: int = 20) -> list[Offer]:
         """The objects that a learner can start and that teach something new."""
-        return next_objects(self.index, self._names.numbers(knows), limit)
+        return next_objects(self._index, self._names.numbers(knows), limit)
 
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""
         from skillglue.catalog.coverage import coverage
 
-        return coverage(self.index, taxonomy, most_objects)
+        return coverage(self._index, taxonomy, most_objects)
 
     def assemble(
         self,
@@ -239,7 +273,7 @@ class Catalog:
         from skillglue.catalog.planning import plan
 
         return plan(
-            self.index, list(self._names.numbers(goals)), list(self._names.numbers(knows)), time_limit
+            self._index, list(self._names.numbers(goals)), list(self._names.numbers(knows)), time_limit
         )
 
     def fix(self, order: Order | None = None, knows: Iterable[str] = (), time_limit: float = 10.0) -> Fix:
@@ -254,21 +288,21 @@ class Catalog:
         """All findings, less those with these codes."""
         from skillglue.catalog.lint import lint
 
-        return lint(self.index, ignore)
+        return lint(self._index, ignore)
 
     def diff(self, new: Catalog) -> Diff:
         """What changes for these objects under new versions of the taxonomies or mappings."""
         from skillglue.catalog.diff import diff
 
-        return diff(self.index, new.index)
+        return diff(self._index, new._index)
 
     def _sequence(self, order: Order | None) -> tuple[Index, list[int]]:
         """Positions for a sequence, in an index that also holds any objects that it brings along."""
         if order is None:
-            return self.index, list(self.index.objects.position.values())
+            return self._index, list(self._index.objects.position.values())
         if isinstance(order, set | frozenset):
             raise InputError("a set has no order. Give the objects as a list.")
         items = [order] if isinstance(order, str | LearningObject) else list(order)
         brought = [item for item in _distinct_objects(items) if self.objects.get(item.id) != item]
-        index = self.with_objects(brought).index if brought else self.index
+        index = self.with_objects(brought)._index if brought else self._index
         return index, [index.objects.find(i.id if isinstance(i, LearningObject) else i) for i in items]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from click import option
 
 from skillglue.catalog import GapsError
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, objects_in, refuse_overwriting
 from skillglue.cli.output import command, show, warn, working
@@ -45,7 +44,7 @@ def assemble(
     for path in output:
         writing.format_of(path)  # a wrong extension should be refused before anything is written
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     refuse_overwriting([*files_of(catalog), *order], *output)
     try:
         with working("Assembling"):

@@ -5,7 +5,6 @@ from itertools import chain
 
 from click import option
 
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, objects_in, refuse_overwriting
 from skillglue.cli.output import command, show, working
@@ -46,7 +45,7 @@ def check(
             "--output is for the mended order. Add --fix, or use --html or --json for the report."
         )
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     refuse_overwriting([*files_of(catalog), *order], output, html)
     sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
     with working("Checking"):

@@ -5,7 +5,7 @@ from click import option
 from skillglue.cli import options
 from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show
-from skillglue.render.json.parts import class_json
+from skillglue.model.values import to_json
 from skillglue.render.phrases import Phrases
 
 
@@ -18,6 +18,6 @@ def classes(sources: Sources, words: str, limit: int) -> None:
     catalog = sources.load()
     found = catalog.find_classes(words, limit)
     show(
-        lambda: {"classes": [class_json(c) for c in found]},
+        lambda: {"classes": to_json(found)},
         lambda: [f"{Phrases(catalog).show(c.id)}  {c.id}" for c in found] or ["No class has those words."],
     )

@@ -2,7 +2,6 @@
 
 from click import option
 
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
@@ -20,7 +19,7 @@ from skillglue.render.text.coverage import coverage_lines
 def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str | None) -> None:
     """Say how far the objects teach each class of a taxonomy."""
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     refuse_overwriting(files_of(catalog), csv, html)
     with working("Measuring coverage"):
         result = catalog.coverage(taxonomy)

@@ -1,7 +1,7 @@
 """The `diagnose` command."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import Choice, FloatRange, option
 
@@ -21,9 +21,6 @@ from skillglue.cli.output import command, show, warn, working
 from skillglue.formats.saving import save
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
-
-if TYPE_CHECKING:
-    pass
 
 
 @command()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from click import option
 
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, working
@@ -19,7 +18,7 @@ from skillglue.render.text.diff import diff_lines
 def diff(sources: Sources, old: Sequence[str], new: Sequence[str]) -> None:
     """Say what a new version of a taxonomy or mapping changes for the objects in SOURCE."""
     before, after = sources.load(*old, quiet=True), sources.load(*new)
-    require_objects(before.index)
+    before.require_objects()
     with working("Comparing"):
         result = before.diff(after)
     show(

@@ -1,7 +1,6 @@
 """The `export` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click import argument
@@ -9,9 +8,6 @@ from click import argument
 from skillglue.cli import options
 from skillglue.cli.output import command, show, working
 from skillglue.cli.store_options import open_store
-
-if TYPE_CHECKING:
-    pass
 
 
 @command()

@@ -1,6 +1,6 @@
 """The `fit` command."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import Choice, IntRange, argument, option
 
@@ -17,9 +17,6 @@ from skillglue.cli.output import command, show, warn, working
 from skillglue.model import InputError
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
-
-if TYPE_CHECKING:
-    pass
 
 _FIT_OPTIONS = {
     "bkt": {"plain", "context"},

@@ -1,7 +1,6 @@
 """The `import` command."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from click import option
 
@@ -12,9 +11,6 @@ from skillglue.cli.store_options import warn_of_findings
 from skillglue.model import InputError
 from skillglue.render.json.parts import finding_json
 from skillglue.render.text.sources import findings_lines
-
-if TYPE_CHECKING:
-    pass
 
 
 @command("import")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from click import option
 
 from skillglue.catalog import UnreachableError
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
@@ -27,7 +26,7 @@ def plan(
     from skillglue.formats.tables import id_list
 
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     refuse_overwriting(files_of(catalog), output)
     if not (goals := classes_in(catalog, goal)):
         raise InputError("--goal is empty. Name a class.")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from click import option
 
-from skillglue.catalog.gate import require_objects
 from skillglue.cli import options
 from skillglue.cli.options import Sources, objects_in
 from skillglue.cli.output import command, show, working
@@ -21,7 +20,7 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     from skillglue.formats.tables import learner_table
 
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     with working("Comparing learners"):
         states = {
             name: catalog.resolve_list(cell, place) for name, cell, place in learner_table.read(learners)

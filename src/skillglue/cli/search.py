@@ -5,7 +5,6 @@ from typing import Unpack
 
 from click import Choice, FloatRange, IntRange, option
 
-from skillglue.catalog.gate import require_objects
 from skillglue.catalog.search import Match, Options
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in
@@ -45,7 +44,7 @@ def search(
     if filters["short"] and not (ready_for or filters["after"]):
         raise InputError("--short counts what a learner lacks. Add --ready-for, with what they know.")
     catalog = sources.load()
-    require_objects(catalog.index)
+    catalog.require_objects()
     with working("Searching"):
         known = classes_in(catalog, ready_for) if ready_for else None
         results = catalog.search(classes_in(catalog, teaches), known, limit, **filters)

@@ -1,7 +1,6 @@
 """The `token` commands."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 import click
 from click import argument, option
@@ -9,9 +8,6 @@ from click import argument, option
 from skillglue.cli import options
 from skillglue.cli.output import Command, show, warn
 from skillglue.cli.store_options import open_store
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.group()

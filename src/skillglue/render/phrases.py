@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
@@ -30,14 +29,12 @@ def minutes(amount: float) -> str:
 
 class Phrases:
     def __init__(self, catalog: Catalog) -> None:
-        self._index = catalog.index
-        self._objects = catalog.index.objects
+        self._catalog = catalog
         self._near: dict[str, list[str]] = {}
-        self.show = catalog.index.names.show
+        self.show = catalog.classes.show
 
     def title(self, object_id: str) -> str:
-        at = self._objects.position.get(object_id)
-        return "" if at is None else self._objects.records[at].title
+        return self._catalog.record_of(object_id).title if object_id in self._catalog.objects else ""
 
     def item(self, object_id: str) -> str:
         """An object's id, and its title where that says more."""
@@ -103,18 +100,13 @@ class Phrases:
 
     def _corrections(self, tag: str) -> Iterator[str]:
         """With no taxonomy loaded, no finding points out a misspelt tag."""
-        if self._index.names.classes.defined or tag.startswith(COMPLETED):
+        if not self._catalog.classes.are_only_tags or tag.startswith(COMPLETED):
             return
         if tag not in self._near and len(self._near) < _MOST_SEARCHES:
-            self._near[tag] = nearest(tag, self._taught, self._taught)
+            taught = self._catalog.classes.taught
+            self._near[tag] = nearest(tag, taught, taught)
         if near := self._near.get(tag):
             yield f"correct the spelling, if you meant {self.classes(near, 'or')}"
-
-    @cached_property
-    def _taught(self) -> list[str]:
-        ids = self._index.names.ids
-        taught = sorted(number for number in self._index.teachers if isinstance(number, int))
-        return [ids[number] for number in taught if not ids[number].startswith(COMPLETED)]
 
     def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
         if need.taught_by in (None, gap.object):
@@ -170,8 +162,7 @@ class Phrases:
     def plan(self, result: Plan) -> str:
         if not result.objects:
             return "The learner already knows this."
-        records = self._objects.records
-        if any(records[at].minutes is not None for at in self._objects.position.values()):
+        if any(self._catalog.record_of(id).minutes is not None for id in self._catalog.objects):
             time, bound = minutes(result.minutes), minutes(result.lower_bound)
             if result.estimated:
                 time += f" (the median for {counted(len(result.estimated), 'object')} with no stated time)"

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
-from skillglue.render.json.parts import index_classes
 from skillglue.service.http import limits
 from skillglue.service.metrics import Metrics
 from skillglue.store import Replica, StoreUnavailableError
@@ -117,10 +116,7 @@ class Service:
         if snapshot.base is self.indexed:
             return
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
-            catalog.search(ready_for=(), limit=0)
-            catalog.index.covering(())
-            catalog.find_classes("no such class", 1)
-        index_classes(snapshot.base)
+            catalog.build_indexes()
         self.indexed = snapshot.base
         self._on_load()
 

@@ -47,10 +47,9 @@ def location_of(name: str) -> Location:
 
 def basis_of(base: Catalog, name: str) -> str:
     """A digest of what the sources say of an object. It is empty where they say nothing."""
-    objects = base.index.objects
-    if name not in objects:
+    if name not in base.objects:
         return ""
-    record = objects.records[objects.position[name]]
+    record = base.record_of(name)
     return _digest([record.title, record.requires, record.teaches, record.minutes and float(record.minutes)])
 
 

@@ -38,7 +38,7 @@ class Snapshot:
             everything = dict(sorted(everything.items(), key=lambda item: item[1].turn))
         patched = self._applied(edits)
         # A removed object keeps its position, so objects that come and go would fill the memory.
-        is_bloated = len(patched.catalog.index.objects.records) > len(self.base.objects) + 2 * len(everything)
+        is_bloated = patched.catalog.records_held > len(self.base.objects) + 2 * len(everything)
         if is_bloated or not all(self._leaves_no_trace(edit, patched) for edit in again):
             patched = replace(self, catalog=self.base, lapsed=())._applied(everything.values())
         return replace(patched, revision=revision, edits=everything)
@@ -68,11 +68,9 @@ class Snapshot:
 
     def _has_own_classes(self, name: str) -> bool:
         """A tag that the sources lack is a class while an edit has it, as the first one spells it."""
-        objects = self.catalog.index.objects
-        if (at := objects.position.get(name)) is None:
+        if (item := self.catalog.objects.get(name)) is None:
             return False
-        numbers = chain(objects.teaches[at], *objects.requires[at])
-        return max(numbers, default=-1) >= len(self.base.index.names.ids)
+        return any(id not in self.base.classes for id in chain(item.teaches, *item.requires))
 
     def edits_for(self, changes: Iterable[tuple[str, ObjectRecord | None, str]]) -> list[Edit]:
         """The edits for (id, record, basis) changes, less those that would change nothing."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
-from skillglue.render.html.outline import Outline
+from skillglue.render.html.outline import CoverageTree
 from skillglue.render.html.sequence import Layout
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
@@ -23,7 +23,7 @@ def check_page(catalog: Catalog, report: Report) -> str:
 
 
 def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
-    outline = Outline(coverage, catalog.index.names.classes.home)
+    outline = CoverageTree(coverage, catalog.classes)
     return fill(
         "coverage_report.html",
         catalog=catalog,

@@ -13,7 +13,7 @@ _MOST_CELLS = 20_000
 
 class HeatMap:
     def __init__(self, diagnosis: Diagnosis, catalog: Catalog | None) -> None:
-        self._names = catalog.index.names if catalog else None
+        self._classes = catalog.classes if catalog else None
         everyone = diagnosis.learners.values()
         self.skills = diagnosis.skills[:_MOST_SKILLS]
         self.learners = list(islice(everyone, min(_MOST_LEARNERS, _MOST_CELLS // max(1, len(self.skills)))))
@@ -22,11 +22,11 @@ class HeatMap:
         self.next_steps = Counter(skill for learner in everyone for skill in learner.next_steps)
 
     def show(self, skill: str) -> str:
-        return self._names.show(skill) if self._names else f"“{skill}”"
+        return self._classes.show(skill) if self._classes is not None else f"“{skill}”"
 
     def heading(self, skill: str) -> str:
         """A short name, for the top of a column."""
-        if self._names is None:
+        if self._classes is None:
             return skill
-        code, label = self._names.classes.codes.get(skill), self._names.label(skill)
+        _, code, label, *_ = self._classes.name(skill)
         return code if code and not 0 < len(label) <= 40 else label or self.show(skill)

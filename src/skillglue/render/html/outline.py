@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage, Row
+    from skillglue.catalog.navigation import ClassDirectory
 
 MOST_CLASSES = 10_000
 
 
-class Outline:
-    def __init__(self, coverage: Coverage, home: Mapping[str, str]) -> None:
-        """`home` gives each class's taxonomy."""
+class CoverageTree:
+    def __init__(self, coverage: Coverage, classes: ClassDirectory) -> None:
         self.coverage = coverage
         self.place = {row.id: place for place, row in enumerate(coverage.rows)}
         self.roots: dict[str, list[Row]] = {}  # by taxonomy; under "" where the classes are only tags
         self.children: dict[str, list[Row]] = {}
         for row in coverage.rows:
             if row.parent is None:
-                self.roots.setdefault(home.get(row.id, ""), []).append(row)
+                self.roots.setdefault(classes.name(row.id).taxonomy, []).append(row)
             else:
                 self.children.setdefault(row.parent, []).append(row)
         self.under: dict[str, Counter[str]] = {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
@@ -11,18 +10,13 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Gap
-from skillglue.model import (
-    LimitError,
-)
+from skillglue.model import LimitError
 from skillglue.render.json.parts import (
     GapJson,
     NamesClasses,
     ProofJson,
     Writer,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 class CoveredJson(TypedDict):

@@ -29,20 +29,20 @@ class CoverageJson(TypedDict):
 
 
 def coverage_json(catalog: Catalog, result: Coverage) -> CoverageJson:
-    names = catalog.index.names
+    names = [catalog.classes.name(row.id) for row in result.rows]
     return {
         "counts": {str(status): count for status, count in result.counts.items()},
         "rows": [
             {
                 "id": row.id,
-                "code": names.classes.codes.get(row.id, ""),
-                "label": names.label(row.id),
+                "code": name.code,
+                "label": name.label,
                 "parent": row.parent,
                 "depth": row.depth,
                 "status": row.status.value,
                 "objects": list(row.objects),
                 "object_count": row.object_count,
             }
-            for row in result.rows
+            for row, name in zip(result.rows, names, strict=True)
         ],
     }

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.render.json.parts import (
-    ChangeJson,
-    NamesClasses,
-    Writer,
-)
+from skillglue.render.json.parts import ChangeJson, NamesClasses, Writer
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff

@@ -3,47 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.gaps import Cause, Gap, Need
+from skillglue.catalog.navigation import ClassName
 from skillglue.catalog.search import Match, Reason
-from skillglue.index.classes import Classes
 from skillglue.knowledge import Proof
 from skillglue.model import (
     Class,
     Finding,
     Location,
     Relation,
-    Severity,
     Statement,
 )
+from skillglue.model.values import JsonOf, to_json
 from skillglue.render.phrases import Phrases
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Change
 
 
-class ClassJson(TypedDict):
-    id: str
-    code: str
-    label: str
-    taxonomy: str
-    deprecated: bool
+ClassJson = Annotated[dict[str, Any], JsonOf(Class)]
+ClassNameJson = Annotated[dict[str, Any], JsonOf(ClassName)]
+FindingJson = Annotated[dict[str, Any], JsonOf(Finding)]
+LocationJson = Annotated[dict[str, Any], JsonOf(Location)]
 
 
 class NamesClasses(TypedDict):
-    classes: dict[str, ClassJson]
-
-
-class LocationJson(TypedDict):
-    file: str
-    row: int | None
-    line: int | None
-    within: str
+    classes: dict[str, ClassNameJson]
 
 
 class StatementJson(TypedDict):
@@ -51,6 +41,9 @@ class StatementJson(TypedDict):
     relation: Relation
     objects: list[str]
     location: LocationJson
+    id: str
+    author: str
+    justification: str
 
 
 class StepJson(TypedDict):
@@ -100,13 +93,6 @@ class ReasonJson(TypedDict):
     onward: ProofJson | None
 
 
-class FindingJson(TypedDict):
-    code: str
-    severity: Severity
-    message: str
-    location: LocationJson
-
-
 class ChangeJson(TypedDict):
     object: str
     any_of: list[str]
@@ -114,26 +100,24 @@ class ChangeJson(TypedDict):
     statements: list[StatementJson]
 
 
-_described: WeakKeyDictionary[Classes, dict[str, ClassJson]] = WeakKeyDictionary()
-
-
 class Writer:
     """Writes the parts of one payload, and notes each class that they mention."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._say = Phrases(catalog)
         self._mentioned: list[str] = []
 
     def ids(self, names: Iterable[str]) -> list[str]:
-        listed = list(names)
-        self._mentioned += listed
-        return listed
+        ids = list(names)
+        self._mentioned += ids
+        return ids
 
     def id(self, name: str) -> str:
         self._mentioned.append(name)
         return name
 
-    def classes(self) -> dict[str, ClassJson]:
+    def classes(self) -> dict[str, ClassNameJson]:
         return classes_json(self._catalog, self._mentioned)
 
     def statement(self, statement: Statement) -> StatementJson:
@@ -141,7 +125,10 @@ class Writer:
             "subject": self.id(statement.subject),
             "relation": statement.relation,
             "objects": self.ids(statement.objects),
-            "location": location_json(statement.location),
+            "location": to_json(statement.location),
+            "id": statement.id,
+            "author": statement.author,
+            "justification": statement.justification,
         }
 
     def proof(self, proof: Proof) -> ProofJson:
@@ -150,7 +137,7 @@ class Writer:
                 "premises": list(premises),
                 "conclusion": self.id(conclusion),
                 "relation": statement.relation,
-                "location": location_json(statement.location),
+                "location": to_json(statement.location),
             }
             for premises, conclusion, statement in proof.steps
         ]
@@ -168,8 +155,8 @@ class Writer:
             "object": gap.object,
             "any_of": self.ids(gap.any_of),
             "cause": gap.cause,
-            "message": Phrases(self._catalog).cause(gap),
-            "location": None if gap.location is None else location_json(gap.location),
+            "message": self._say.cause(gap),
+            "location": to_json(gap.location),
             "inferred": gap.inferred,
             "taught_by": gap.taught_by,
             "missing": self.ids(gap.missing),
@@ -197,26 +184,5 @@ class Writer:
         }
 
 
-def location_json(location: Location) -> LocationJson:
-    return {"file": location.file, "row": location.row, "line": location.line, "within": location.within}
-
-
-def class_json(c: Class) -> ClassJson:
-    return {"id": c.id, "code": c.code, "label": c.label, "taxonomy": c.taxonomy, "deprecated": c.deprecated}
-
-
-def classes_json(catalog: Catalog, ids: Iterable[str]) -> dict[str, ClassJson]:
-    names = catalog.index.names
-    made = _described.get(names.classes, {})
-    return {name: made.get(name) or class_json(names.describe(name)) for name in ids}
-
-
-def index_classes(catalog: Catalog) -> None:
-    """Describe each of the sources' classes once, for all later payloads, which must then not be changed."""
-    names = catalog.index.names
-    _described[names.classes] = {name: class_json(names.describe(name)) for name in names.classes.ids}
-
-
-def finding_json(found: Finding) -> FindingJson:
-    location = location_json(found.location)
-    return {"code": found.code, "severity": found.severity, "message": found.message, "location": location}
+def classes_json(catalog: Catalog, ids: Iterable[str]) -> dict[str, ClassNameJson]:
+    return {id: catalog.classes.name(id)._asdict() for id in dict.fromkeys(ids)}

@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.render.json.parts import (
-    NamesClasses,
-    Writer,
-)
+from skillglue.render.json.parts import NamesClasses, Writer
 from skillglue.spaces import ProblemFunction
-
-if TYPE_CHECKING:
-    pass
 
 
 class LearnerJson(TypedDict):

@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Match, Results
-from skillglue.render.json.parts import (
-    NamesClasses,
-    ReasonJson,
-    Writer,
-)
-
-if TYPE_CHECKING:
-    pass
+from skillglue.render.json.parts import NamesClasses, ReasonJson, Writer
 
 
 class HitJson(TypedDict):
@@ -35,8 +26,8 @@ class SearchJson(NamesClasses):
 
 
 def search_json(catalog: Catalog, results: Results) -> SearchJson:
-    write, objects = Writer(catalog), catalog.index.objects
-    records = [objects.records[objects.position[hit.id]] for hit in results.hits]
+    write = Writer(catalog)
+    records = [catalog.record_of(hit.id) for hit in results.hits]
     return {
         "total": results.total,
         "hits": [

@@ -8,13 +8,9 @@ from typing import TYPE_CHECKING
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.model import (
-    Source,
-)
-from skillglue.render.json.parts import (
-    FindingJson,
-    finding_json,
-)
+from skillglue.model import Source
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import FindingJson
 
 if TYPE_CHECKING:
     from skillglue.catalog.lint import Lint
@@ -48,7 +44,7 @@ class InfoJson(TypedDict):
 
 def lint_json(result: Lint) -> LintJson:
     counts = {group.code: group.count for group in result.groups}
-    return {"ok": result.ok, "counts": counts, "findings": [finding_json(found) for found in result.findings]}
+    return {"ok": result.ok, "counts": counts, "findings": to_json(result.findings)}
 
 
 def info_json(catalog: Catalog) -> InfoJson:
@@ -61,7 +57,7 @@ def info_json(catalog: Catalog) -> InfoJson:
             {"id": t.id, "title": t.title, "classes": len(t.classes)} for t in catalog.taxonomies.values()
         ],
         "objects": len(catalog.objects),
-        "findings": [finding_json(found) for found in catalog.findings],
+        "findings": to_json(catalog.findings),
     }
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
@@ -14,9 +13,6 @@ from skillglue.model import LimitError
 from skillglue.model.text import counted
 from skillglue.render.phrases import Phrases
 from skillglue.render.text.lines import Lines, first_few, indented
-
-if TYPE_CHECKING:
-    pass
 
 
 def gap_lines(say: Phrases, gap: Gap) -> Lines:

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.model import LearningObject
 from skillglue.render.phrases import Phrases, minutes
 from skillglue.render.text.lines import MOST_LISTED, Lines
-
-if TYPE_CHECKING:
-    pass
 
 
 def object_lines(catalog: Catalog, item: LearningObject) -> Lines:

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from skillglue.catalog import Catalog
 from skillglue.model.text import listing
 from skillglue.render.json.readiness import ReadinessJson
 from skillglue.render.phrases import Phrases
 from skillglue.render.text.lines import MOST_LISTED, Lines, indented
-
-if TYPE_CHECKING:
-    pass
 
 
 def readiness_lines(catalog: Catalog, result: ReadinessJson) -> Lines:

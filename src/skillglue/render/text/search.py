@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Results
 from skillglue.model.text import counted
 from skillglue.render.phrases import Phrases, minutes
 from skillglue.render.text.lines import Lines, indented
-
-if TYPE_CHECKING:
-    pass
 
 
 def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) -> Lines:

@@ -1,10 +1,13 @@
 """What requests may hold. A field that is not known is refused, so a misspelt one never changes an answer."""
 
+from inspect import signature
+from types import GenericAlias
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, create_model
 
 from skillglue.catalog.search import Match
+from skillglue.model import DIFFICULTIES, Contributor, Metadata, Part
 from skillglue.service.http import limits
 
 PRINTABLE = r"^[^\x00-\x1f\x7f]+$"
@@ -105,31 +108,22 @@ class DiagnoseBody(Body):
     time_limit: Seconds = Field(default=10.0, description="For each plan, within its share of the limit.")
 
 
-class ContributorBody(Body):
-    name: Name
-    role: Name = "author"
-    organisation: bool = False
+def _body_of(record: type, **narrower: Any) -> Any:
+    """A body with a record's fields and defaults. `narrower` gives some of them stricter types."""
+    fields: dict[str, Any] = {
+        name: (narrower.get(name, field.annotation), ... if field.default is field.empty else field.default)
+        for name, field in signature(record).parameters.items()
+    }
+    return create_model(f"{record.__name__}Body", __base__=Body, **fields)
 
 
-class PartBody(Body):
-    id: Name
-    title: str = ""
-
-
-class MetadataBody(Body):
-    description: str = ""
-    url: str = ""
-    languages: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
-    formats: tuple[str, ...] = ()
-    contributors: tuple[ContributorBody, ...] = ()
-    difficulty: Literal["", "very easy", "easy", "medium", "difficult", "very difficult"] = ""
-    ages: tuple[Count | None, Count | None] | None = None
-    levels: tuple[str, ...] = ()
-    licences: tuple[str, ...] = ()
-    parts: tuple[PartBody, ...] = ()
-    minutes_incomplete: bool = False
-    other: tuple[tuple[str, str], ...] = ()
+MetadataBody = _body_of(
+    Metadata,
+    contributors=GenericAlias(tuple, (_body_of(Contributor, name=Name, role=Name), ...)),
+    parts=GenericAlias(tuple, (_body_of(Part, id=Name), ...)),
+    difficulty=Literal[("", *DIFFICULTIES)],
+    ages=tuple[Count | None, Count | None] | None,
+)
 
 
 class ObjectBody(Body):
@@ -144,7 +138,7 @@ class ObjectBody(Body):
     )
     teaches: list[Name] = Field(default=[], max_length=limits.NAMES)
     minutes: Minutes | None = None
-    metadata: MetadataBody = MetadataBody()
+    metadata: MetadataBody = MetadataBody()  # type: ignore[valid-type]
     inferred: Any = None
     warnings: Any = None
     classes: Any = None

@@ -8,7 +8,6 @@ from urllib.parse import quote
 from fastapi import Request, Response
 
 from skillglue.catalog import Catalog, GapsError
-from skillglue.catalog.gate import require_objects
 from skillglue.formats.objects import writing
 from skillglue.model import LearningObject, LimitError
 from skillglue.render.json.check import CheckJson, check_json, gaps_json
@@ -31,7 +30,7 @@ _WARY_SECONDS = 10.0  # how long checks go to threads after one that looked smal
 
 
 def with_objects(visit: Visit) -> Catalog:
-    require_objects(visit.catalog.index)
+    visit.catalog.require_objects()
     return visit.catalog
 
 
@@ -42,7 +41,7 @@ def _checked(catalog: Catalog, body: CheckBody) -> CheckJson:
 
 def _is_small(visit: Visit, body: CheckBody) -> bool:
     """An object's title takes a search to find, and a catalog that was just loaded has indexes to build."""
-    service, position = visit.service, visit.catalog.index.objects.position
+    service, position = visit.service, visit.catalog.objects
     order = position if body.order is None else body.order
     return (
         len(order) + len(body.knows or ()) <= _SMALL

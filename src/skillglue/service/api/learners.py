@@ -10,7 +10,8 @@ from fastapi import HTTPException, Path, Query, Request, Response
 from skillglue import learners
 from skillglue.catalog import Catalog
 from skillglue.model import Finding, InputError, Location
-from skillglue.render.json.parts import classes_json, finding_json
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import classes_json
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access, Visit, visit_of
@@ -109,7 +110,7 @@ async def mastery(request: Request, learner: Learner) -> Response:
         lambda: {
             **trace.to_dict(),
             "learner": learner,
-            "findings": list(map(finding_json, findings)),
+            "findings": to_json(findings),
             "classes": classes_json(visit.catalog, trace.skills),
         },
     )

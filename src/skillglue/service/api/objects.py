@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import Request, Response
 
-from skillglue.model import Contributor, InputError, Metadata, ObjectRecord, Part, Tag
+from skillglue.model import InputError, Metadata, ObjectRecord, Tag
+from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
@@ -64,16 +65,10 @@ def _record(name: str, body: ObjectBody) -> ObjectRecord:
     def tags(entries: Iterable[str | list[str]]) -> tuple[tuple[Tag, ...], ...]:
         return tuple((Tag(entry),) if isinstance(entry, str) else tuple(map(Tag, entry)) for entry in entries)
 
-    stated = body.metadata
-    fields: dict[str, Any] = dict(stated) | {
-        "contributors": tuple(Contributor(**dict(each)) for each in stated.contributors),
-        "parts": tuple(Part(**dict(each)) for each in stated.parts),
-    }
+    metadata = from_json(Metadata, body.model_dump()["metadata"])
     requires = None if body.requires is None else tags(body.requires)
     place = location_of(name)
-    return ObjectRecord(
-        name, body.title, requires, tags(body.teaches), body.minutes, place, Metadata(**fields)
-    )
+    return ObjectRecord(name, body.title, requires, tags(body.teaches), body.minutes, place, metadata)
 
 
 async def _change_objects(
@@ -81,8 +76,7 @@ async def _change_objects(
 ) -> Response:
     def change() -> shapes.WriteJson:
         outcome = visit.service.replica.change_objects(records, removed)
-        objects = outcome.snapshot.catalog.index.objects
-        findings = [f for record in records for f in objects.findings.get(objects.position[record.id], ())]
+        findings = [f for record in records for f in outcome.snapshot.catalog.findings_of(record.id)]
         return written(visit, outcome, findings)
 
     return await reply_from(visit.service.edits, change)

@@ -1,11 +1,18 @@
-"""The JSON that only the service returns. `render.shapes` has what it shares with the commands."""
+"""The JSON that only the service returns. `render.json` has what it shares with the commands."""
 
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from skillglue.render.json.check import CheckJson
-from skillglue.render.json.parts import ClassJson, FindingJson, GapJson, LocationJson, NamesClasses
+from skillglue.render.json.parts import (
+    ClassJson,
+    ClassNameJson,
+    FindingJson,
+    GapJson,
+    LocationJson,
+    NamesClasses,
+)
 from skillglue.render.json.sources import InfoJson, SourceJson, TaxonomyJson
 
 
@@ -25,7 +32,7 @@ class ProblemJson(TypedDict):
     candidates: NotRequired[list[str]]
     ok: NotRequired[bool]
     gaps: NotRequired[list[GapJson]]
-    classes: NotRequired[dict[str, ClassJson]]
+    classes: NotRequired[dict[str, ClassNameJson]]
     goals: NotRequired[list[str]]
     blocking: NotRequired[list[str]]
 

@@ -7,7 +7,7 @@ from fastapi import Request, Response
 from starlette.datastructures import UploadFile
 
 from skillglue.model import InputError
-from skillglue.render.json.parts import finding_json
+from skillglue.model.values import to_json
 from skillglue.render.json.sources import info_json
 from skillglue.service.api import shapes
 from skillglue.service.api.writes import InPath, written
@@ -41,7 +41,7 @@ async def info(request: Request) -> Response:
     snapshot = visit.snapshot
 
     def described() -> dict[str, object]:
-        findings = list(map(finding_json, snapshot.findings))
+        findings = to_json(snapshot.findings)
         own = {"findings": findings, "revision": snapshot.revision, "demo": snapshot.demo}
         return {**info_json(snapshot.catalog), **own}
 

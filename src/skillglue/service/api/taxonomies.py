@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
+from skillglue.model.values import to_json
 from skillglue.render.json.check import ExplainJson, explain_json
 from skillglue.render.json.coverage import CoverageJson, coverage_json
-from skillglue.render.json.parts import class_json
 from skillglue.render.json.sources import LintJson, lint_json
 from skillglue.service.api import bodies
 from skillglue.service.api.shapes import ClassesJson
@@ -39,7 +39,7 @@ async def find_classes(
     visit = visit_of(request)
     return await reply_from(
         visit.service.questions,
-        lambda: {"classes": list(map(class_json, visit.catalog.find_classes(words, limit)))},
+        lambda: {"classes": to_json(visit.catalog.find_classes(words, limit))},
     )
 
 

@@ -1,12 +1,12 @@
 """What the routes that change the catalog share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Path
 
 from skillglue.model import Finding
-from skillglue.render.json.parts import finding_json
+from skillglue.model.values import to_json
 from skillglue.service.api import shapes
 from skillglue.service.http.access import Visit
 from skillglue.store.replica import Outcome
@@ -14,7 +14,7 @@ from skillglue.store.replica import Outcome
 InPath = Annotated[str, Path(min_length=1)]
 
 
-def written(visit: Visit, outcome: Outcome, findings: Iterable[Finding]) -> shapes.WriteJson:
+def written(visit: Visit, outcome: Outcome, findings: Sequence[Finding]) -> shapes.WriteJson:
     """From here on, the visit is at the revision that it made."""
     visit.snapshot = outcome.snapshot
     return {
@@ -23,5 +23,5 @@ def written(visit: Visit, outcome: Outcome, findings: Iterable[Finding]) -> shap
         "replaced": list(outcome.replaced),
         "unchanged": list(outcome.unchanged),
         "removed": list(outcome.removed),
-        "findings": list(map(finding_json, findings)),
+        "findings": to_json(findings),
     }

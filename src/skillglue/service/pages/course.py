@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from fastapi import Request, Response
 
-from skillglue.catalog.gate import require_requirements
 from skillglue.model import Error, InputError
 from skillglue.render.html import check_page
 from skillglue.render.html.sequence import Layout
@@ -69,7 +68,7 @@ async def download(
     catalog = with_objects(visit)
 
     def written() -> Response:
-        require_requirements(catalog.index)
+        catalog.require_requirements()
         stated = opened(catalog, order, knows)
         if stated.said:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")

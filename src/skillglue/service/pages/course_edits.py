@@ -57,7 +57,7 @@ def opened(catalog: Catalog, order: str | None, knows: str) -> Change:
     if order is None and len(catalog.objects) <= MOST_ROWS:
         whole = replace(stated, order=tuple(catalog.objects))
         stated = whole if whole.fits else stated
-    objects, classes = catalog.objects, catalog.index.names.number
+    objects, classes = catalog.objects, catalog.classes
     course = Course(
         tuple(name for name in dict.fromkeys(stated.order) if name in objects),
         tuple(name for name in dict.fromkeys(stated.knows) if name in classes),

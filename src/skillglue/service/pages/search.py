@@ -93,8 +93,8 @@ def _classes(catalog: Catalog, words: str) -> Iterator[dict[str, str]]:
 
 def _objects(catalog: Catalog, words: str) -> Iterator[dict[str, str]]:
     """Those whose id or title holds each word, in the catalog's order."""
-    objects, wanted = catalog.index.objects, words.casefold().split()
-    for name, position in objects.position.items():
-        title = objects.records[position].title
+    wanted = words.casefold().split()
+    for name in catalog.objects:
+        title = catalog.record_of(name).title
         if all(map(f"{name} {title}".casefold().__contains__, wanted)):
             yield {"id": name, "label": title or name, "detail": name if title else ""}

@@ -1,13 +1,13 @@
 """Taxonomies with their crosswalks and coverage, a page of classes at a time."""
 
-from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from fastapi import Request, Response
 
 from skillglue.catalog import Catalog
-from skillglue.model import Relation, Statement
-from skillglue.render.html.outline import Outline
+from skillglue.catalog.navigation import Link
+from skillglue.model import Relation
+from skillglue.render.html.outline import CoverageTree
 from skillglue.service.http.access import visit_of
 from skillglue.service.http.problems import Refusal, in_path
 from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
@@ -19,32 +19,12 @@ _ANCESTORS = 6
 
 
 @per_catalog
-def _outline(catalog: Catalog) -> Outline:
-    return Outline(catalog.coverage(), catalog.index.names.classes.home)
-
-
-@per_catalog
-def _links(catalog: Catalog) -> Mapping[str, Sequence[Statement]]:
-    """Each class's statements, less those that the tree shows."""
-    links: dict[str, list[Statement]] = {}
-    outline = _outline(catalog)
-    for statement in catalog.index.knowledge.statements:
-        subject = statement.subject
-        in_tree = subject in outline.place and (outline.row(subject).parent,) == statement.objects
-        if statement.relation is not Relation.SUBCLASS or statement.negated or not in_tree:
-            for name in dict.fromkeys((subject, *statement.objects)):
-                links.setdefault(name, []).append(statement)
-    return links
-
-
-@per_catalog
-def _set_aside(catalog: Catalog) -> frozenset[Statement]:
-    return frozenset(doubt.statement for doubt in catalog.index.knowledge.doubts)
+def _outline(catalog: Catalog) -> CoverageTree:
+    return CoverageTree(catalog.coverage(), catalog.classes)
 
 
 def _tree(catalog: Catalog, offset: int) -> Values:
-    known = {"outline": _outline(catalog), "links": _links(catalog), "set_aside": _set_aside(catalog)}
-    return {**known, "offset": offset, "size": _CLASSES}
+    return {"outline": _outline(catalog), "links": catalog.classes.links, "offset": offset, "size": _CLASSES}
 
 
 @router.get("/taxonomies")
@@ -82,6 +62,20 @@ async def _class_page(request: Request, template: str, name: str, offset: int) -
         outline = _outline(catalog)
         row = outline.row(described.id) if described.id in outline.place else None
         above = list(islice(outline.ancestors(row.id), _ANCESTORS)) if row else []
-        return {**_tree(catalog, offset), "described": described, "row": row, "above": above[::-1]}
+        links = [
+            link for link in catalog.classes.links.get(described.id, ()) if not _is_in_tree(link, outline)
+        ]
+        own = {"described": described, "row": row, "above": above[::-1], "own_links": links}
+        return {**_tree(catalog, offset), **own}
 
     return await page(request, template, shown)
+
+
+def _is_in_tree(link: Link, outline: CoverageTree) -> bool:
+    statement = link.statement
+    return (
+        statement.relation is Relation.SUBCLASS
+        and not statement.negated
+        and statement.subject in outline.place
+        and (outline.row(statement.subject).parent,) == statement.objects
+    )

@@ -1,0 +1,128 @@
+"""Classes by id, and the way from each to its parents, children and mappings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from skillglue.index.index import Index
+from skillglue.model import COMPLETED, Class, Relation, Statement
+
+_NOT_MAPPINGS = (Relation.SUBCLASS, Relation.BEFORE, Relation.PRECEDES)
+
+
+class Link(NamedTuple):
+    """A statement that names a class."""
+
+    statement: Statement
+    in_force: bool  # false for a denial, and for a statement that was set aside
+
+
+class ClassName(NamedTuple):
+    """What a result says of each class that it mentions."""
+
+    id: str
+    code: str
+    label: str
+    taxonomy: str
+    deprecated: bool
+
+
+class ClassDirectory(Mapping[str, "Node"]):
+    """A catalog's classes by exact id. `name`, `describe` and `show` also take an id that it lacks."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._names = index.names
+        self.describe = index.names.describe
+        self.show = index.names.show
+
+    def __len__(self) -> int:
+        return len(self._names.number)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.number)
+
+    def __getitem__(self, id: str) -> Node:
+        if id not in self._names.number:
+            raise KeyError(id)
+        return Node(self, id)
+
+    def name(self, id: str) -> ClassName:
+        """Less than `describe`, whose first call gathers every description and synonym."""
+        classes = self._names.classes
+        code, taxonomy = classes.codes.get(id, ""), classes.home.get(id, "")
+        return ClassName(id, code, self._names.label(id), taxonomy, id in classes.deprecated)
+
+    @property
+    def are_only_tags(self) -> bool:
+        """Whether no taxonomy is loaded."""
+        return not self._names.classes.defined
+
+    @cached_property
+    def taught(self) -> list[str]:
+        """The ids of those that some object teaches directly, or completes through a split."""
+        ids = self._names.ids
+        numbers = sorted(number for number in self._index.teachers if isinstance(number, int))
+        return [ids[number] for number in numbers if not ids[number].startswith(COMPLETED)]
+
+    @cached_property
+    def links(self) -> Mapping[str, Sequence[Link]]:
+        """The statements that name each class, in the sources' order."""
+        knowledge = self._index.knowledge
+        set_aside = {doubt.statement for doubt in knowledge.doubts} | knowledge.set_aside
+        links: dict[str, list[Link]] = {}
+        for statement in knowledge.statements:
+            link = Link(statement, not statement.negated and statement not in set_aside)
+            for id in dict.fromkeys((statement.subject, *statement.objects)):
+                links.setdefault(id, []).append(link)
+        return links
+
+
+class Node:
+    """A class in its catalog, from which its neighbours can be reached."""
+
+    def __init__(self, directory: ClassDirectory, id: str) -> None:
+        self._directory = directory
+        self.id, self.code, self.label, self.taxonomy, self.deprecated = directory.name(id)
+
+    def __repr__(self) -> str:
+        return f"<Node: {self._directory.show(self.id)}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._directory is other._directory and self.id == other.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def describe(self) -> Class:
+        return self._directory.describe(self.id)
+
+    @property
+    def links(self) -> list[Link]:
+        """Every statement that names it: hierarchy, mappings and prerequisites, in force or not."""
+        return list(self._directory.links.get(self.id, ()))
+
+    @property
+    def mappings(self) -> list[Link]:
+        return [link for link in self.links if link.statement.relation not in _NOT_MAPPINGS]
+
+    @property
+    def parents(self) -> list[Node]:
+        """By the hierarchy links in force."""
+        return self._nodes([parent for child, parent in self._hierarchy() if child == self.id])
+
+    @property
+    def children(self) -> list[Node]:
+        """By the hierarchy links in force, in the framework's stated order and else in the sources'."""
+        children = self._nodes([child for child, parent in self._hierarchy() if parent == self.id])
+        return sorted(children, key=lambda child: ((order := child.describe().order) is None, order))
+
+    def _hierarchy(self) -> Iterator[tuple[str, str]]:
+        for statement, in_force in self.links:
+            if in_force and statement.relation is Relation.SUBCLASS and not statement.is_split:
+                yield statement.subject, statement.objects[0]
+
+    def _nodes(self, ids: Sequence[str]) -> list[Node]:
+        return [Node(self._directory, id) for id in dict.fromkeys(ids) if id != self.id]
