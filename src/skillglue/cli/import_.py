@@ -9,7 +9,7 @@ from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, warn, working
 from skillglue.cli.store_options import warn_of_findings
 from skillglue.model import InputError
-from skillglue.render.json.parts import finding_json
+from skillglue.model.values import to_json
 from skillglue.render.text.sources import findings_lines
 
 
@@ -35,7 +35,7 @@ def import_(sources: Sources, remove: Sequence[str]) -> None:
     changes = {verb: list(getattr(outcome, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
     summary = {"store": store.location.file, "revision": snapshot.revision, "answers": answers}
     show(
-        lambda: summary | changes | {"findings": [finding_json(f) for f in snapshot.findings]},
+        lambda: summary | changes | {"findings": to_json(snapshot.findings)},
         lambda: [
             *(f"{verb:<10} {name}" for verb, names in changes.items() for name in names),
             *([f"New answers: {answers:,}"] if delivery.answers else []),
