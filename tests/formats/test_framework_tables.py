@@ -104,7 +104,7 @@ def test_a_localised_moodle_export_with_14_columns():
         ("y", Relation.RELATED, "x,1"),
         ("p", Relation.SAME, "x,1", "y", "z"),
     }
-    assert source.synonyms == [("x,1", "Add & carry")]
+    assert source.descriptions == [("x,1", "Add & carry", "")]
 
 
 @pytest.mark.parametrize(("outcome", "parent"), [(1, "p"), (3, "p"), (2, "pp")])
@@ -151,3 +151,13 @@ def test_opensalt_levels_place_items_that_no_association_does():
     source = read(xlsx({"CF Item": items}))
     assert facts(source) == [("S", UNDER, "T")]
     assert [finding.location.row for finding in source.findings] == [4]
+
+
+def test_what_describes_a_class_is_kept_and_siblings_follow_their_order(file):
+    rows = 'n,Number,,,,Domain,\nc,Last,n,,,,\nb,Second,n,,,,10\na,First,n,Share a pizza,"3, 4",Standard,2'
+    catalog = skillglue.load(file("f.csv", f"id,label,parent,Description,Grade,Type,Order\n{rows}"))
+    (source,) = catalog.sources
+    assert source.descriptions == [("a", "Share a pizza", "")]
+    assert source.levels == [("a", "3"), ("a", "4")]
+    assert source.types == [("n", "Domain"), ("a", "Standard")]
+    assert [row.id for row in catalog.coverage().rows] == ["n", "a", "b", "c"]

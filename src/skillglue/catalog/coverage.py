@@ -1,10 +1,11 @@
 """How much of each class of a framework the objects teach."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from pyroaring import BitMap
@@ -43,7 +44,9 @@ class Row(NamedTuple):
 class Coverage:
     taxonomies: tuple[Taxonomy, ...]  # empty where none is loaded, and the rows are the objects' tags
     counts: Mapping[Status, int]
-    rows: tuple[Row, ...]  # each class once, after its first parent; siblings in file order
+    rows: tuple[
+        Row, ...
+    ]  # each class once, after its first parent; siblings in their stated order, or the file's
 
     def __repr__(self) -> str:
         return f"<Coverage: {self.counts[Status.FULL]:,} of {len(self.rows):,} classes fully taught>"
@@ -86,10 +89,11 @@ def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | Non
     unplaced = set(members)
     parent_of = {n: next((p for p in own_parents(index, n) if p in unplaced), None) for n in members}
     children: dict[int, list[int]] = {}
-    for number in reversed(members):
+    ordered = _in_stated_order(index, members)
+    for number in reversed(ordered):
         if (parent := parent_of[number]) is not None:
             children.setdefault(parent, []).append(number)
-    for root in chain((n for n in members if parent_of[n] is None), members):
+    for root in chain((n for n in ordered if parent_of[n] is None), members):
         if root not in unplaced:
             continue
         climbed = set()
@@ -102,6 +106,18 @@ def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | Non
             unplaced.remove(number)
             yield row
             pending += [(child, number, depth + 1) for child in children.get(number, ()) if child != root]
+
+
+def _in_stated_order(index: Index, members: Sequence[int]) -> Sequence[int]:
+    """Each taxonomy's classes by their place among siblings. Those with none follow, in file order."""
+    classes, ids = index.names.classes, index.names.ids
+    if not classes.orders:
+        return members
+    return [
+        number
+        for _, run in groupby(members, lambda n: classes.home.get(ids[n]))
+        for number in sorted(run, key=lambda n: classes.orders.get(ids[n], math.inf))
+    ]
 
 
 def _edges_with_completers(rules: Rules) -> tuple[_Edges, _Edges]:

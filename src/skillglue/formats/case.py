@@ -1,5 +1,6 @@
 """1EdTech CASE 1.0 and 1.1 packages. Most real exports fail the official schema, so none is applied."""
 
+import re
 from collections import Counter
 from collections.abc import Set
 from typing import Any
@@ -86,6 +87,12 @@ def read(document: Content) -> Source:
         skipped=dict(+skipped),
         findings=findings,
     )
+
+
+def sequence_number(text: str) -> int | None:
+    """A class's place among its siblings. None if the text is no whole number."""
+    whole = re.fullmatch(r"(-?[0-9]{1,9})(\.0*)?", text)
+    return int(whole[1]) if whole else None
 
 
 def _unwrapped(value: _Node) -> _Node:

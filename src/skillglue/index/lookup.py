@@ -42,6 +42,8 @@ class NameLookup:
                 return chain.from_iterable(source.codes for source in sources)
             case "label":
                 return (label[:2] for source in sources for label in source.labels)
+            case "description":
+                return (text[:2] for source in sources for text in source.descriptions)
         return chain.from_iterable(source.synonyms for source in sources)
 
     def candidates(self, text: str) -> Sequence[str]:
@@ -114,13 +116,13 @@ class NameLookup:
         """Each class's words, with a space before each. The shortest come first."""
         classes = self._classes
         texts: dict[str, str] = {}
-        for name, text in chain(self._names("code"), self._names("label"), self._names("synonym")):
+        for name, text in chain.from_iterable(map(self._names, ("code", "label", "synonym", "description"))):
             texts[name] = f"{texts.get(name, '')} {text}"
         ranked = sorted(classes.ids, key=lambda name: len(classes.labels.get(name, name)))
         return {name: _searchable(texts.get(name) or last_part(name)) for name in ranked}
 
     def having(self, text: str) -> Iterator[str]:
-        """The classes whose label, synonym or code has a word that begins with each word of the text."""
+        """The classes in whose code, labels or description each word of the text begins a word."""
         wanted = sorted((f" {word}" for word in _searchable(text).split()), key=len, reverse=True)
         for name, searchable in self._searchable.items() if wanted else ():
             if wanted[0] in searchable and all(word in searchable for word in wanted):

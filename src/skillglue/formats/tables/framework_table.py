@@ -3,13 +3,12 @@
 import re
 
 from skillglue.formats.tables import headings
+from skillglue.formats.tables.framework_builder import FrameworkBuilder
 from skillglue.formats.tables.headings import resembles, unnumbered
-from skillglue.formats.tables.outline import Outline
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import InputError, Relation, Source, Statement
 
 _LIST = re.compile("[;|\n]")
-_SYNONYMS = ("synonyms", "altlabels", "altlabel")
 _NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
 
 
@@ -32,29 +31,25 @@ def read(table: Table) -> Source:
     if not parents:
         _refuse_misspelt_columns(table, used)
     ids = [name or code or label for name, code, label in zip(typed_ids, codes, labels, strict=True)]
-    outline = Outline(table, ids, codes, labels)
-    if (about := table.find("description")) is not None and about not in used:
-        used.append(about)
-        outline.synonyms += filter(all, zip(ids, table.columns[about], strict=True))
-    used.append(table.find(*_SYNONYMS))
-    for name, cell in zip(ids, table.cells(*_SYNONYMS), strict=True):
-        outline.synonyms += ((name, text.strip()) for text in _LIST.split(cell) if name and text.strip())
+    builder = FrameworkBuilder(table, ids, codes, labels)
+    builder.used.update(used)
+    builder.read_details()
     for column in parents:
         for name, parent, location in zip(ids, table.columns[column], table.locations(), strict=True):
             if not (name and parent):
                 continue
-            if outline.candidates(parent) or not (parent.lower() in _NO_PARENT or _LIST.search(parent)):
-                outline.link(name, Relation.SUBCLASS, parent, location)
+            if builder.candidates(parent) or not (parent.lower() in _NO_PARENT or _LIST.search(parent)):
+                builder.link(name, Relation.SUBCLASS, parent, location)
             elif _LIST.search(parent):  # the catalog splits lists
-                outline.typed_statements.append(Statement(name, Relation.SUBCLASS, (parent,), location))
-    used.append(table.find(*headings.REQUIRES))
+                builder.typed_statements.append(Statement(name, Relation.SUBCLASS, (parent,), location))
+    builder.used.add(table.find(*headings.REQUIRES))
     for name, cell, location in zip(ids, table.cells(*headings.REQUIRES), table.locations(), strict=True):
         if name and cell:
-            outline.typed_statements.append(Statement(cell, Relation.BEFORE, (name,), location))
+            builder.typed_statements.append(Statement(cell, Relation.BEFORE, (name,), location))
     if nameless := ids.count(""):
-        outline.skipped["rows that name no class"] = nameless
-    outline.skipped.update(unread_columns(table, used))
-    return outline.source("framework table", outline.taxonomy())
+        builder.skipped["rows that name no class"] = nameless
+    builder.skipped.update(unread_columns(table, builder.used))
+    return builder.source("framework table", builder.taxonomy())
 
 
 def _parent_columns(table: Table) -> list[int]:

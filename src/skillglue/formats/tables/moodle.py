@@ -4,7 +4,7 @@ import html
 import re
 from collections import defaultdict
 
-from skillglue.formats.tables.outline import Outline
+from skillglue.formats.tables.framework_builder import FrameworkBuilder
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
 
@@ -33,39 +33,39 @@ def read(table: Table) -> Source:
         raise InputError(message, table.location(frameworks[1]))
     typed_ids, names = table.columns[_ID], table.columns[_NAME]
     ids = ["" if flag else typed or name for flag, typed, name in zip(flags, typed_ids, names, strict=True)]
-    outline = Outline(table, ids, [""] * len(table), names)
-    tops = {"", *(typed_ids[row] for row in frameworks)} - outline.classes.keys()
+    builder = FrameworkBuilder(table, ids, [""] * len(table), names)
+    tops = {"", *(typed_ids[row] for row in frameworks)} - builder.classes.keys()
     for name, flag, cells, location in zip(ids, flags, table.rows(), table.locations(), strict=True):
         if not name:
-            outline.skipped.update([] if flag else ["rows that name no class"])
+            builder.skipped.update([] if flag else ["rows that name no class"])
             continue
         if cells[_PARENT] not in tops:
-            outline.link(name, Relation.SUBCLASS, cells[_PARENT], location)
+            builder.link(name, Relation.SUBCLASS, cells[_PARENT], location)
         for related in filter(None, cells[_RELATED].split(",")) if len(cells) >= 14 else ():
-            outline.link(name, Relation.RELATED, related.strip().replace("%2C", ","), location)
+            builder.link(name, Relation.RELATED, related.strip().replace("%2C", ","), location)
         text = " ".join(html.unescape(_MARKUP.sub(" ", cells[_DESCRIPTION])).split())
         if text and text != cells[_NAME]:
-            outline.synonyms.append((name, text))
-    _state_splits(outline, ids)
+            builder.descriptions.append((name, text, ""))
+    _state_splits(builder, ids)
     title = names[frameworks[0]] if frameworks else ""
-    return outline.source("Moodle competency framework", outline.taxonomy(title))
+    return builder.source("Moodle competency framework", builder.taxonomy(title))
 
 
-def _state_splits(outline: Outline, ids: list[str]) -> None:
+def _state_splits(builder: FrameworkBuilder, ids: list[str]) -> None:
     """A child with a mistyped parent may belong to any split, which without it would cover too much."""
     children = defaultdict(list)
-    for child, relation, (parent,) in outline.statements:
+    for child, relation, (parent,) in builder.statements:
         if relation is Relation.SUBCLASS:
             children[parent].append(child)
-    table = outline.table
+    table = builder.table
     for row, (name, rule) in enumerate(zip(ids, table.columns[_RULE], strict=True)):
         if not (name and rule):
             continue
         if not (rule.endswith("competency_rule_all") and table.columns[_OUTCOME][row] == _COMPLETE):
-            outline.skipped['rules other than "complete when all children are complete"'] += 1
+            builder.skipped['rules other than "complete when all children are complete"'] += 1
         elif name not in children:
-            outline.skipped["rules of a competency that has no children"] += 1
-        elif outline.skipped["links whose parent was not found"]:
-            outline.skipped["rules that may lack a child, since some parent was not found"] += 1
+            builder.skipped["rules of a competency that has no children"] += 1
+        elif builder.skipped["links whose parent was not found"]:
+            builder.skipped["rules that may lack a child, since some parent was not found"] += 1
         else:
-            outline.statements[name, Relation.SAME, tuple(children[name])] = table.location(row)
+            builder.statements[name, Relation.SAME, tuple(children[name])] = table.location(row)

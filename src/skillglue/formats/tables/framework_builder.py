@@ -1,30 +1,69 @@
 """The classes of a framework table, and the references from one of its rows to another."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from skillglue.formats.case import sequence_number
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
+
+_LIST = re.compile("[;|\n]")
+_LEVEL_LIST = re.compile("[;|,\n]")
+_DESCRIPTION = ("description", "definition", "beschreibung", "descripcion")
+_SYNONYMS = ("synonyms", "altlabels", "altlabel")
+_LEVEL = (
+    *("educationlevel", "educationallevel", "level", "levels"),
+    *("grade", "grades", "gradelevel", "yeargroup", "keystage"),
+)
+_TYPE = ("cfitemtype", "itemtype", "type", "kind")
+_ORDER = ("order", "sequencenumber", "sortorder", "sequence", "position")
 
 
 def _forgiven(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-class Outline:
+def split_cells(cells: list[tuple[str, str]], separator: re.Pattern[str]) -> list[tuple[str, str]]:
+    return [(name, text.strip()) for name, cell in cells for text in separator.split(cell) if text.strip()]
+
+
+class FrameworkBuilder:
     """Rows may repeat a class, to give it several parents, but not use one id for two classes."""
 
     def __init__(self, table: Table, ids: Sequence[str], codes: Sequence[str], labels: Sequence[str]) -> None:
         self.table = table
+        self.ids = ids  # by row; empty where a row names no class
+        self.used: set[int | None] = set()  # the columns that were read
         self.classes = dict.fromkeys(filter(None, ids))
         self.codes = self._by_id(ids, codes)
         self.labels = self._by_id(ids, labels)
         self.synonyms: list[tuple[str, str]] = []
+        self.descriptions: list[tuple[str, str, str]] = []
+        self.levels: list[tuple[str, str]] = []
+        self.types: list[tuple[str, str]] = []
+        self.orders: list[tuple[str, int]] = []
         self.statements: dict[tuple[str, Relation, tuple[str, ...]], Location] = {}
         self.typed_statements: list[Statement] = []
         self.skipped: Counter[str] = Counter()
         self.findings: list[Finding] = []
+
+    def take(self, *names: str) -> list[tuple[str, str]]:
+        """The filled cells of a column that is not yet read, each after its row's class."""
+        if (column := self.table.find(*names)) is None or column in self.used:
+            return []
+        self.used.add(column)
+        return list(filter(all, zip(self.ids, self.table.columns[column], strict=True)))
+
+    def read_details(self) -> None:
+        """Read the columns that describe a class, and bear on no verdict."""
+        self.descriptions += ((name, text, "") for name, text in self.take(*_DESCRIPTION))
+        self.synonyms += split_cells(self.take(*_SYNONYMS), _LIST)
+        self.levels += split_cells(self.take(*_LEVEL), _LEVEL_LIST)
+        self.types += self.take(*_TYPE)
+        places = ((name, sequence_number(cell)) for name, cell in self.take(*_ORDER))
+        self.orders += ((name, place) for name, place in places if place is not None)
 
     def dangle(self, left_out: str, message: str, location: Location) -> None:
         self.skipped[left_out] += 1
@@ -95,6 +134,10 @@ class Outline:
             labels=[(name, label, "") for name, label in self.labels.items()],
             synonyms=self.synonyms,
             codes=list(self.codes.items()),
+            descriptions=self.descriptions,
+            levels=self.levels,
+            types=self.types,
+            orders=self.orders,
             statements=[Statement(*fact, location) for fact, location in self.statements.items()],
             typed_statements=self.typed_statements,
             skipped=dict(self.skipped),
