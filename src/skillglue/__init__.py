@@ -14,6 +14,7 @@ from skillglue.model import (
     Metadata,
     Term,
     UnknownNameError,
+    UnreadError,
 )
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Term",
     "UnknownNameError",
     "UnreachableError",
+    "UnreadError",
     "demo_sources",
     "load",
     "write",

@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
-from skillglue import formats
+from skillglue.catalog import gate
 from skillglue.catalog.check import Report
 from skillglue.catalog.coverers import Coverers
 from skillglue.catalog.explain import Explanation
-from skillglue.catalog.findings import load_findings
-from skillglue.catalog.gate import require_objects, require_requirements
+from skillglue.catalog.findings import FindingsByObject, ignoring, load_findings
+from skillglue.catalog.loading import distinct_objects, load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, Node
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
-from skillglue.index.build import build_index
+from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
 from skillglue.index.objects import as_record
 from skillglue.knowledge import Closure
@@ -28,7 +28,7 @@ from skillglue.model import (
     LearningObject,
     Location,
     ObjectRecord,
-    ReadOptions,
+    Severity,
     Source,
     Taxonomy,
     UnknownNameError,
@@ -62,33 +62,12 @@ def load(
     children. `reason` classifies with HermiT first. `precedes` takes CASE's "precedes" for prerequisites.
     `columns` gives headings their roles, and `ignore` lists the codes of unread parts that are harmless.
     """
-    if isinstance(roll_up, bool) and roll_up:
-        raise InputError("roll_up names the taxonomies to roll up. Give their titles, IRIs or files.")
-    exhaustive = [
-        str(name) for name in ([roll_up] if isinstance(roll_up, str | os.PathLike) else roll_up or ())
-    ]
-    options = ReadOptions(dict(columns or {}), (ignore,) if isinstance(ignore, str) else tuple(ignore))
-    with collector_paused():
-        files = [source for source in sources if not isinstance(source, LearningObject | Source)]
-        read = [source for source in sources if isinstance(source, Source)]
-        if reason:
-            from skillglue.catalog.reasoner import read_and_reason
-
-            read = read_and_reason(files, read, trust, options)
-        else:
-            read = [*formats.read(*files, options=options), *read]
-        if records := [as_record(item) for item in _distinct_objects(sources)]:
-            place = 0 if isinstance(sources[0], LearningObject) else len(read)
-            read.insert(place, Source("objects", "learning objects in memory", objects=records))
-        return Catalog(build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes))
-
-
-def _distinct_objects(items: Iterable[object]) -> list[LearningObject]:
-    found: dict[str, LearningObject] = {}
-    for item in items:
-        if isinstance(item, LearningObject) and found.setdefault(item.id, item) != item:
-            raise InputError(f"two different objects have the id “{item.id}”. Give each an id of its own.")
-    return list(found.values())
+    options = read_options(columns, ignore)
+    catalog = Catalog(
+        load_index(sources, options, trust=trust, roll_up=roll_up, reason=reason, precedes=precedes)
+    )
+    require_headings(options.columns, (heading for source in catalog.sources for heading in source.headings))
+    return catalog
 
 
 @contextmanager
@@ -106,6 +85,7 @@ class Catalog:
         self._index = index
         self._names = index.names
         self._rules = index.rules
+        self._unread = index.unread
         self._coverers = Coverers(index.names, index.rules)
 
     def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
@@ -134,6 +114,23 @@ class Catalog:
     def findings(self) -> list[Finding]:
         """What loading noticed. `lint` looks further."""
         return list(load_findings(self._index))
+
+    @cached_property
+    def warnings(self) -> list[Finding]:
+        """The errors and warnings among `findings`, less those that the user has accepted."""
+        is_ignored = ignoring(self._index)
+        return [f for f in self.findings if f.severity is not Severity.INFO and not is_ignored(f)]
+
+    def findings_about(self, objects: Iterable[str] | None = None) -> list[Finding]:
+        """The findings that bear on a result about the objects with these ids: by default, about all.
+
+        They are the errors, warnings and unread parts that concern no other objects, up to 20 of each code.
+        """
+        return self._findings_by_object.about(objects)
+
+    @cached_property
+    def _findings_by_object(self) -> FindingsByObject:
+        return FindingsByObject(self._index)
 
     @cached_property
     def prerequisites(self) -> list[tuple[str, str]]:
@@ -166,10 +163,10 @@ class Catalog:
         self.find_classes("no such class", 1)
 
     def require_objects(self) -> None:
-        require_objects(self._index)
+        gate.require_objects(self._index)
 
     def require_requirements(self) -> None:
-        require_requirements(self._index)
+        gate.require_read(self._index, gate.CHECKING)
 
     def resolve(self, name: str) -> str:
         """The id of the class that a name means."""
@@ -197,24 +194,30 @@ class Catalog:
         return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
 
     def covers(self, known: Iterable[str], c: str) -> bool:
+        if self._unread:
+            gate.require_read(self._index, gate.COVERING)
         return self._coverers.covers(known, c)
 
     def closure(self, known: Iterable[str]) -> set[str]:
+        gate.require_read(self._index, gate.COVERING)
         return set(map(self._names.ids.__getitem__, Closure(self._rules, self._names.numbers(known)).reasons))
 
     def covered_knowledge(self, c: str) -> set[str]:
         """OntoGlue's Appendix A: what one class leads to by subclasses and mappings."""
+        gate.require_read(self._index, gate.COVERING)
         numbers = self._index.knowledge.appendices.covered_knowledge(self._names.number[c])
         return set(map(self._names.ids.__getitem__, numbers))
 
     def sufficient_knowledge(self, c: str, max_states: int = 100_000) -> SetFamily:
         """OntoGlue's Appendix B: the sets that one class leads to by superclasses and mappings."""
+        gate.require_read(self._index, gate.COVERING)
         ids = self._names.ids
         found = self._index.knowledge.appendices.sufficient_knowledge(self._names.number[c], max_states)
         sets = [[ids[number] for number in members] for members in found]
         return SetFamily(sorted(set().union(*sets)), sets)
 
     def explain(self, c: str, knows: Iterable[str] = ()) -> Explanation:
+        gate.require_read(self._index, gate.COVERING)
         return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
 
     def check(
@@ -225,11 +228,12 @@ class Catalog:
         `pairwise` tests each object against only the entry knowledge and the one object before it.
         """
         index, positions = self._sequence(order)
-        require_requirements(index)
+        gate.require_read(index, gate.CHECKING, lambda: positions)
         return Report(index, positions, list(index.names.numbers(knows)), pairwise)
 
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
+        gate.require_read(self._index, gate.STARTING)
         with collector_paused():
             return problem_function(self._index, states)
 
@@ -241,17 +245,28 @@ class Catalog:
         **options: Unpack[Options],
     ) -> Results:
         """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
+        if self._unread:
+            teaches = [teaches] if isinstance(teaches, str) else list(teaches or ())
+            gate.require_read_for_search(self._index, teaches, ready_for is not None, options)
         return search(self._index, teaches, ready_for, limit, **options)
 
     def next_objects(self, knows: Iterable[str] = (), limit: int = 20) -> list[Offer]:
         """The objects that a learner can start and that teach something new."""
+        gate.require_read(self._index, gate.CHECKING)
         return next_objects(self._index, self._names.numbers(knows), limit)
 
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""
         from skillglue.catalog.coverage import coverage
 
+        gate.require_read(self._index, gate.TEACHING)
         return coverage(self._index, taxonomy, most_objects)
+
+    def overview(self) -> Coverage:
+        """Every taxonomy, with what is known so far to teach each class. For browsing: it never refuses."""
+        from skillglue.catalog.coverage import coverage
+
+        return coverage(self._index, None, 20)
 
     def assemble(
         self,
@@ -265,6 +280,7 @@ class Catalog:
         from skillglue.catalog.assemble.whole import assemble
 
         index, positions = self._sequence(order)
+        gate.require_read(index, gate.TIMING, lambda: positions)
         known = list(index.names.numbers(knows))
         return assemble(index, positions, known, id=id, title=title or id, allow_gaps=allow_gaps)
 
@@ -272,17 +288,24 @@ class Catalog:
         """The objects, in order, that reach the goals in the fewest minutes."""
         from skillglue.catalog.planning import plan
 
-        return plan(
-            self._index, list(self._names.numbers(goals)), list(self._names.numbers(knows)), time_limit
-        )
+        wanted, known = list(self._names.numbers(goals)), list(self._names.numbers(knows))
+        gate.require_read_for_plan(self._index, wanted, known)
+        return plan(self._index, wanted, known, time_limit)
 
     def fix(self, order: Order | None = None, knows: Iterable[str] = (), time_limit: float = 10.0) -> Fix:
         """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
         from skillglue.catalog.planning.fix import fix
 
         index, positions = self._sequence(order)
-        require_requirements(index)
-        return fix(index, positions, list(index.names.numbers(knows)), time_limit)
+        gate.require_read(index, gate.CHECKING, lambda: positions)
+        known = list(index.names.numbers(knows))
+        mended = fix(index, positions, known, time_limit)
+        if mended.inserted or mended.blocked:  # it looked beyond the sequence
+            needed = (
+                number for at in positions for choice in index.objects.requires[at] for number in choice
+            )
+            gate.require_read_for_plan(index, needed, known, free=positions)
+        return mended
 
     def lint(self, ignore: Iterable[str] = ()) -> Lint:
         """All findings, less those with these codes."""
@@ -294,6 +317,8 @@ class Catalog:
         """What changes for these objects under new versions of the taxonomies or mappings."""
         from skillglue.catalog.diff import diff
 
+        for catalog in (self, new):
+            gate.require_read(catalog._index, gate.CHECKING)
         return diff(self._index, new._index)
 
     def _sequence(self, order: Order | None) -> tuple[Index, list[int]]:
@@ -303,6 +328,6 @@ class Catalog:
         if isinstance(order, set | frozenset):
             raise InputError("a set has no order. Give the objects as a list.")
         items = [order] if isinstance(order, str | LearningObject) else list(order)
-        brought = [item for item in _distinct_objects(items) if self.objects.get(item.id) != item]
+        brought = [item for item in distinct_objects(items) if self.objects.get(item.id) != item]
         index = self.with_objects(brought)._index if brought else self._index
         return index, [index.objects.find(i.id if isinstance(i, LearningObject) else i) for i in items]

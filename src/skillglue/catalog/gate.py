@@ -1,23 +1,97 @@
-"""Refusing questions that would pass only because something was not read."""
+"""Refusing a question whose answer could depend on input that was not read."""
 
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+
+from pyroaring import BitMap
+
+from skillglue.catalog.search import Options, search
 from skillglue.index.index import Index
-from skillglue.model import InputError
+from skillglue.knowledge import Closure
+from skillglue.model import Aspect, InputError
+from skillglue.model.unread import refuse_unread
+
+# What the answer to each kind of question depends on.
+COVERING = (Aspect.MAPPINGS,)
+TEACHING = (*COVERING, Aspect.TEACHING)
+CHECKING = (*TEACHING, Aspect.REQUIREMENTS)
+TIMING = (*CHECKING, Aspect.STUDY_TIME)
+STARTING = (*COVERING, Aspect.REQUIREMENTS)
+
+
+def require_read(
+    index: Index, aspects: Collection[Aspect], involved: Callable[[], Iterable[int]] | None = None
+) -> None:
+    """Refuse if an unread part bears on these aspects of the objects involved: by default, of any.
+
+    `involved` gives their positions. It is called only if something was not read.
+    """
+    if not index.unread:
+        return
+    positions = cache(lambda: BitMap(involved()) if involved else index.everything)
+    refuse_unread(
+        (
+            finding
+            for finding, own in index.unread
+            if any(aspect in aspects for aspect in finding.bears_on)
+            if own is None or own.intersect(positions())
+        ),
+        aspects,
+    )
 
 
 def require_objects(index: Index) -> None:
     """A check of nothing would pass, and so hide a misnamed or missing course."""
     if not index.objects:
+        require_read(index, CHECKING)
         raise InputError(
             "no learning objects were loaded. Add a table with the columns id, requires and teaches; "
             "`skillglue info` says what each file was taken for."
         )
 
 
-def require_requirements(index: Index) -> None:
-    """A check would also pass if the requirements stood under a heading that is not read."""
-    if any(index.objects.requires):
-        return
-    for source in index.names.classes.sources:
-        for unread in (finding for finding in source.findings if finding.code == "ambiguous-column"):
-            message = f"no requirements were read, so there is nothing to check: {unread.message}"
-            raise InputError(f'{message} If there are none, add an empty "requires" column.', unread.location)
+def require_read_for_search(index: Index, goals: Sequence[str], for_learner: bool, options: Options) -> None:
+    """A search by words or language alone is browsing. Requirements and times matter only of matches."""
+    neighbours = [name for name in (options.get("after"), options.get("before")) if name is not None]
+    if goals or neighbours:
+        require_read(index, TEACHING)
+    require_read(index, CHECKING if neighbours else (), lambda: map(index.objects.find, neighbours))
+
+    def matches() -> Iterable[int]:
+        wider = options | {"offset": 0, "short": 0, "after": None, "before": None, "max_minutes": None}
+        hits = search(index, goals, None, len(index.objects), **wider).hits
+        return (index.objects.position[hit.id] for hit in hits)
+
+    if for_learner or options.get("after") is not None:
+        require_read(index, STARTING, matches)
+    if options.get("max_minutes") is not None:
+        require_read(index, (Aspect.STUDY_TIME,), matches)
+
+
+def require_read_for_plan(
+    index: Index, goals: Iterable[int], knows: Iterable[int], free: Iterable[int] = ()
+) -> None:
+    """Any object may teach a goal, but only those that lead to one can change the plan in other ways.
+
+    The objects at the positions in `free` are taken whatever their study time.
+    """
+    require_read(index, TEACHING)
+    require_read(index, TIMING, lambda: _leading_to(index, goals, Closure(index.rules, knows)) - BitMap(free))
+
+
+def _leading_to(index: Index, goals: Iterable[int], known: Closure) -> BitMap:
+    """The objects that help to cover the goals, or the requirements of other such objects."""
+    rules, found = index.rules, BitMap()
+    wanted = list(goals)
+    seen = set(wanted)
+    for number in wanted:
+        if number in known:
+            continue
+        teachers = index.teachers.any_of((number,)) - found
+        found |= teachers
+        helping = {*rules.up.get(number, ())}
+        helping.update(part for split in rules.splits_of.get(number, ()) for part in split.parts)
+        helping.update(n for at in teachers for choice in index.objects.requires[at] for n in choice)
+        wanted += helping - seen
+        seen |= helping
+    return found

@@ -1,7 +1,5 @@
 """The `lint` command."""
 
-from collections.abc import Sequence
-
 from click import option
 
 from skillglue.cli import options
@@ -13,12 +11,11 @@ from skillglue.render.text.sources import lint_lines
 
 @command()
 @options.sources
-@option("--ignore", multiple=True, metavar="CODE", help="Leave out findings with this code.")
 @option("--all", "everything", is_flag=True, help="Show every finding, not just five of each kind.")
-def lint(sources: Sources, ignore: Sequence[str], everything: bool) -> None:
+def lint(sources: Sources, everything: bool) -> None:
     """Find mistakes in taxonomies, mappings and tags."""
     catalog = sources.load(quiet=True)
     with working("Looking for mistakes"):
-        result = catalog.lint([code.strip() for value in ignore for code in value.split(",")])
+        result = catalog.lint(sources.read_options.ignore)
     most = len(result.findings) if everything else 5
     show(lambda: lint_json(result), lambda: lint_lines(result.findings, most), result.ok)

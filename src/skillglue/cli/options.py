@@ -6,19 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial, wraps
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import Context, FloatRange, IntRange, Parameter, argument, get_current_context, option
 
-from skillglue.catalog import Catalog, load
+from skillglue.catalog import Catalog
+from skillglue.catalog.loading import load_index, read_options
 from skillglue.cli.output import LoadingOption, warn, working
-from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
+from skillglue.formats.roles import require_headings
+from skillglue.model import Finding, InputError, Location, ReadOptions, UnknownNameError
 from skillglue.model.collector import collector_paused
 from skillglue.render.text.sources import findings_lines
-
-if TYPE_CHECKING:
-    pass
-
 
 _Command = Callable[..., None]
 _FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
@@ -79,6 +77,22 @@ _LOADING = (
 )
 
 
+_READING = (
+    _loading(
+        "--column",
+        multiple=True,
+        metavar="HEADING=ROLE",
+        help="Say what a column holds, as in “Builds on=requires”. The role “other” means harmless.",
+    ),
+    _loading(
+        "--ignore",
+        multiple=True,
+        metavar="CODE",
+        help="Accept findings with this code: they are not shown, and stop no answer.",
+    ),
+)
+
+
 def order_output(help: str) -> Callable[[_Command], _Command]:
     return _csv_file("--output", "-o", help=help)
 
@@ -99,6 +113,7 @@ class Sources:
     reason: bool
     precedes: bool
     db: str | None
+    read_options: ReadOptions
 
     @property
     def given(self) -> bool:
@@ -113,8 +128,11 @@ class Sources:
             "precedes": self.precedes,
         }
 
-    def load(self, *more: str, quiet: bool = False) -> Catalog:
-        """The catalog. Unless quiet, its errors and warnings go to stderr."""
+    def load(self, *more: str, quiet: bool = False, tables: Sequence[str | None] = ()) -> Catalog:
+        """The catalog. Unless quiet, its errors and warnings go to stderr.
+
+        `tables` are the other files that the command reads, whose columns --column may name too.
+        """
         paths = [*self.paths, *more]
         if not paths and not self.db:
             raise InputError("name at least one SOURCE, a file or a folder, or a store with --db.")
@@ -125,16 +143,30 @@ class Sources:
 
                 catalog = load_catalog(self.db, *paths, **self.options)
             else:
-                catalog = load(*paths, **self.options)
-            found = [] if quiet else [f for f in catalog.findings if _is_worth_a_warning(f)]
+                catalog = Catalog(load_index(paths, self.read_options, **self.options))
+            require_columns(self.read_options, tables, catalog)
+            found = [] if quiet else list(filter(_is_worth_a_warning, catalog.warnings))
         warn(findings_lines(found, most=3))
         return catalog
+
+
+def require_columns(given: ReadOptions, tables: Sequence[str | None], catalog: Catalog | None = None) -> None:
+    """Each heading in --column must be in one of these files, or in one of the catalog's."""
+    if not given.columns:
+        return
+    from skillglue.formats.document import open_document
+    from skillglue.formats.tables.table import read_tables
+
+    headings = [heading for source in (catalog.sources if catalog else ()) for heading in source.headings]
+    for path in filter(None, tables):
+        headings += (heading for table in read_tables(open_document(path)) for heading in table.header)
+    require_headings(given.columns, headings)
 
 
 def _is_worth_a_warning(finding: Finding) -> bool:
     """A folder of sources may also hold the files that the options name: an order, answers, a report."""
     if finding.code != "unknown-format":
-        return finding.severity is not Severity.INFO
+        return True
     options = get_current_context().params
     values = [value for name, value in options.items() if name not in ("paths", "roll_up", "taxonomy")]
     named = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
@@ -145,6 +177,30 @@ def _is_same_file(one: str, other: str) -> bool:
     return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 
+def reading(command: _Command) -> _Command:
+    """Give a command --column and --ignore, as its parameter `read_options`."""
+
+    @wraps(command)
+    def with_options(column: Sequence[str], ignore: Sequence[str], **values: Any) -> None:
+        codes = [code for value in ignore for code in value.split(",")]
+        command(read_options=read_options(_roles(column), codes), **values)
+
+    return _with_parameters(with_options, _READING)
+
+
+def _roles(values: Sequence[str]) -> dict[str, str]:
+    roles: dict[str, str] = {}
+    for value in values:
+        heading, sign, role = map(str.strip, value.rpartition("="))
+        if not sign or not role:
+            raise InputError(
+                f'--column “{value}” gives no role. Write it as in --column "Builds on=requires".'
+            )
+        if roles.setdefault(heading, role) != role:
+            raise InputError(f"--column gives “{heading}” two roles. Keep one.")
+    return roles
+
+
 def sources(command: _Command) -> _Command:
     """Give a command the SOURCE arguments and the options for loading, as its first parameter."""
 
@@ -152,10 +208,13 @@ def sources(command: _Command) -> _Command:
     def with_sources(**values: Any) -> None:
         command(Sources(*(values.pop(field.name) for field in fields(Sources))), **values)
 
-    decorated: _Command = with_sources
-    for parameter in reversed(_LOADING):
-        decorated = parameter(decorated)
-    return decorated
+    return _with_parameters(reading(with_sources), _LOADING)
+
+
+def _with_parameters(command: _Command, parameters: Sequence[Callable[[_Command], _Command]]) -> _Command:
+    for parameter in reversed(parameters):
+        command = parameter(command)
+    return command
 
 
 def classes_in(catalog: Catalog, values: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ _PHRASES = (
     (r"\b([Rr]aise|a higher) max_(states|patterns|iterations)\b", r"\1 --max-\2"),
     (r"\btime_limit is a number\b", "--time-limit is a number"),
     (r'\b([Uu]se) model="(\w+)"', r"\1 --model \2"),
+    (r" In Python and over HTTP, the options are `columns` and `ignore`\.", ""),
     (r"\bTry fit_dina\b", "Try --model dina"),
 )
 

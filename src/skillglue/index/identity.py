@@ -123,8 +123,16 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
             records.append(record)
         if new_ids:
             records = [record._replace(requires=_retagged(record.requires, new_ids)) for record in records]
+            findings = [_about_renamed(finding, new_ids) for finding in findings]
         distinct.append(replace(source, objects=records, findings=findings))
     return distinct
+
+
+def _about_renamed(finding: Finding, new_ids: Mapping[str, str]) -> Finding:
+    if not finding.objects:
+        return finding
+    completions = (COMPLETED + name for name in finding.objects)
+    return replace(finding, objects=tuple(new_ids.get(c, c).removeprefix(COMPLETED) for c in completions))
 
 
 def _retagged(tags: Tags | None, new_ids: Mapping[str, str]) -> Tags | None:

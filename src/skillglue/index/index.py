@@ -11,6 +11,7 @@ from skillglue.index.classes import Connections
 from skillglue.index.objects import Objects
 from skillglue.index.postings import Entries, Postings
 from skillglue.index.tags import Choice
+from skillglue.index.unread import UnreadPart, without_objects
 from skillglue.knowledge import Closure, Split, reach
 from skillglue.model import Finding, ObjectRecord
 from skillglue.model.collector import collector_paused
@@ -34,13 +35,20 @@ _FEW_OBJECTS = 2_000  # so few are tested faster one by one
 class Index:
     """Indexes over the objects are built on first use. A changed catalog patches them."""
 
-    def __init__(self, objects: Objects, connections: Connections, findings: Sequence[Finding]) -> None:
+    def __init__(
+        self,
+        objects: Objects,
+        connections: Connections,
+        findings: Sequence[Finding],
+        unread: Sequence[UnreadPart],
+    ) -> None:
         self.objects = objects
         self.names = objects.names
         self.knowledge = objects.knowledge
         self.rules = objects.knowledge.rules
         self.connections = connections
         self.statement_findings = findings
+        self.unread = unread
         self._facets: dict[str, Postings] = {}
         self._ready: tuple[RequirementIndex, BitMap] | None = (
             None  # with the positions changed since it was built
@@ -48,8 +56,10 @@ class Index:
 
     def changed(self, records: Sequence[ObjectRecord], removed: Iterable[str]) -> "Index":
         objects = self.objects.fork()
-        positions = BitMap([*map(objects.remove, removed), *objects.put(records)])
-        index = Index(objects, self.connections, self.statement_findings)
+        gone = BitMap(map(objects.remove, removed))
+        positions = gone | BitMap(objects.put(records))
+        gone.update([objects.position[record.id] for record in records])
+        index = Index(objects, self.connections, self.statement_findings, without_objects(self.unread, gone))
         old, new = positions & self.everything, BitMap(at for at in positions if objects.holds(at))
         index.everything = (self.everything - old) | new
         if "teachers" in vars(self):

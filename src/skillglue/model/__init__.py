@@ -1,7 +1,14 @@
 """Frozen records, findings and errors."""
 
 from skillglue.model.courses import Course, Reading, Requirement, Term, Timing
-from skillglue.model.errors import Error, InputError, LimitError, UnknownFormatError, UnknownNameError
+from skillglue.model.errors import (
+    Error,
+    InputError,
+    LimitError,
+    UnknownFormatError,
+    UnknownNameError,
+    UnreadError,
+)
 from skillglue.model.findings import Aspect, Finding, Location, Severity
 from skillglue.model.objects import (
     COMPLETED,
@@ -59,4 +66,5 @@ __all__ = [
     "Timing",
     "UnknownFormatError",
     "UnknownNameError",
+    "UnreadError",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from skillglue.model.findings import Location
+from skillglue.model.findings import Finding, Location
 
 
 class Error(Exception):
@@ -20,6 +20,16 @@ class InputError(Error, ValueError):
 
 class UnknownFormatError(InputError):
     """A file that is none of the kinds that skillglue reads. In a folder this is only a finding."""
+
+
+class UnreadError(InputError):
+    """A question whose answer could depend on input that was not read. `findings` lists those parts."""
+
+    def __init__(
+        self, message: str, location: Location | None = None, findings: Iterable[Finding] = ()
+    ) -> None:
+        super().__init__(message, location)
+        self.findings = tuple(findings)
 
 
 class LimitError(Error, ValueError):

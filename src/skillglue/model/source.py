@@ -54,6 +54,7 @@ class Source:
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
+    headings: Sequence[str] = ()  # of its tables, or its records' keys: all that a role can be given to
     options: ReadOptions = NO_OPTIONS  # those that it was read with
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from skillglue.catalog.findings import load_findings
+from skillglue.catalog.findings import ignoring, load_findings
 from skillglue.catalog.lint.codes import CODES
 from skillglue.catalog.lint.crosswalks import crosswalk_findings
 from skillglue.catalog.lint.references import reference_findings, unconnected_taxonomies
@@ -46,16 +46,22 @@ class Lint:
 
 
 def lint(index: Index, ignore: Iterable[str] = ()) -> Lint:
-    ignored = set(map(_known_code, (ignore,) if isinstance(ignore, str) else ignore))
+    ignored, is_ignored = checked_codes(ignore), ignoring(index)
     rank = {severity: at for at, severity in enumerate(Severity)}
     with collector_paused():
         found = dict.fromkeys(chain.from_iterable(check(index) for check in _CHECKS))
-        findings = sorted((f for f in found if f.code not in ignored), key=lambda f: rank[f.severity])
+        findings = sorted(
+            (f for f in found if f.code not in ignored and not is_ignored(f)), key=lambda f: rank[f.severity]
+        )
     by_code: dict[str, list[Finding]] = {}
     for finding in findings:
         by_code.setdefault(finding.code, []).append(finding)
     groups = (Group(code, some[0].severity, len(some), tuple(some)) for code, some in by_code.items())
     return Lint(tuple(findings), tuple(groups))
+
+
+def checked_codes(codes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(_known_code, (codes,) if isinstance(codes, str) else codes))
 
 
 def _known_code(typed: str) -> str:

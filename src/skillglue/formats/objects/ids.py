@@ -11,6 +11,7 @@ def with_distinct_ids(source: Source) -> Source:
         return source
     kept: dict[str, ObjectRecord] = {}
     findings = list(source.findings)
+    namesakes: dict[str, list[str]] = {}
     for number, record in enumerate(source.objects, 1):
         name = record.id
         if name in kept and kept[name]._replace(location=record.location) == record:
@@ -19,10 +20,18 @@ def with_distinct_ids(source: Source) -> Source:
             name = f"{name}#{number}"
         if name != record.id:
             findings.append(renamed_duplicate(record.id, name, record.location))
+            namesakes.setdefault(record.id, []).append(name)
         kept[name] = record._replace(id=name)
+    findings = [_about_namesakes(finding, namesakes) for finding in findings]
     repeats = len(source.objects) - len(kept)
     skipped = {**source.skipped, "objects that repeat an earlier one": repeats} if repeats else source.skipped
     return replace(source, objects=list(kept.values()), findings=findings, skipped=skipped)
+
+
+def _about_namesakes(finding: Finding, namesakes: dict[str, list[str]]) -> Finding:
+    """What is said of an id may be said of any object that had it."""
+    more = [name for stated in finding.objects or () for name in namesakes.get(stated, ())]
+    return replace(finding, objects=(*(finding.objects or ()), *more)) if more else finding
 
 
 def renamed_duplicate(stated: str, free: str, location: Location) -> Finding:

@@ -1,6 +1,7 @@
 """Decides which kind of table each sheet of a file is, and joins what they hold."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.content import Content
@@ -37,6 +38,7 @@ def read(document: Document) -> Source:
     if all(table.hidden for table in tables):
         raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
     titles = sum(not line.startswith("#") for table in tables for line in table.preamble)
+    seen = [heading for table in tables for heading in table.header]
     sources = []
     for kind in (opensalt, cdss):  # these spread one thing over several sheets
         group = [table for table in tables if kind.recognises(table)]
@@ -57,7 +59,7 @@ def read(document: Document) -> Source:
     sources += (_unread(table, why) for table, why in unread)
     if titles:
         sources.append(Source(document.name, "", skipped={"rows above the header": titles}))
-    return sources[0] if len(sources) == 1 else _joined(sources)
+    return replace(sources[0] if len(sources) == 1 else _joined(sources), headings=seen)
 
 
 def _read_sheet(table: Table, document: Document) -> Source | None:

@@ -8,7 +8,7 @@ from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise, resembles, unnumbered
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.table import Table
-from skillglue.model import Finding, InputError, Severity
+from skillglue.model import Aspect, Finding, InputError, Severity
 
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A"})
 # Without the column itself, a heading that holds one of these may well be meant as it.
@@ -86,7 +86,9 @@ def doubts_about_columns(table: Table, rest: list[int], tags: dict[str, list[int
     if unknown and not tags["requires"]:
         kept = ", ".join(f'"{heading}"' for heading in unknown[:12])
         message = f'there is no "requires" column. If one of {kept} holds the requirements, rename it.'
-        findings.append(Finding("ambiguous-column", Severity.WARNING, message, table.location()))
+        findings.append(
+            Finding("ambiguous-column", Severity.WARNING, message, table.location(), (Aspect.REQUIREMENTS,))
+        )
     return findings
 
 

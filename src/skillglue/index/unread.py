@@ -1,0 +1,47 @@
+"""The parts of the input that were not read, and the objects that each may speak of."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyroaring import BitMap
+
+from skillglue.index.objects import Objects
+from skillglue.model import Aspect, Finding, Source
+
+
+class UnreadPart(NamedTuple):
+    finding: Finding
+    positions: BitMap | None  # None if it may speak of any object, or of objects that were not loaded
+
+
+def find_unread_parts(sources: Sequence[Source], objects: Objects) -> Iterator[UnreadPart]:
+    """Those that the user has not accepted."""
+    for source in sources:
+        whole: BitMap | None = None
+        for finding in source.findings:
+            if not finding.bears_on or finding.code in source.options.ignore:
+                continue
+            if Aspect.MAPPINGS in finding.bears_on:
+                yield UnreadPart(finding, None)
+            elif finding.objects is None:
+                whole = whole or _positions([record.id for record in source.objects], objects)
+                yield UnreadPart(finding, whole)
+            else:
+                yield UnreadPart(finding, _positions(finding.objects, objects))
+
+
+def without_objects(parts: Sequence[UnreadPart], gone: BitMap) -> list[UnreadPart]:
+    """An object that is replaced or removed no longer depends on what its file left unread."""
+    left = (
+        part._replace(positions=part.positions - gone)
+        if part.positions and part.positions.intersect(gone)
+        else part
+        for part in parts
+    )
+    return [part for part in left if part.positions is None or part.positions]
+
+
+def _positions(ids: Sequence[str], objects: Objects) -> BitMap | None:
+    if ids and all(map(objects.__contains__, ids)):
+        return BitMap(map(objects.position.__getitem__, ids))
+    return None
