@@ -1,0 +1,170 @@
+"""A sentence model, run by ONNX Runtime, whose vectors are kept on disk by text and model."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skillglue.model import InputError
+
+RECOMMENDED_MODEL = "Xenova/all-MiniLM-L6-v2"
+_MOST_TOKENS = 256
+_BATCH = 16
+_SAVED_TOGETHER = 512  # an interrupted run loses no more than this
+
+
+def _print_notice(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+class SentenceModel:
+    """`name` is a folder, or a model on the Hugging Face hub, which is downloaded once after a `notice`."""
+
+    def __init__(
+        self,
+        name: str | os.PathLike[str] = RECOMMENDED_MODEL,
+        *,
+        cache: str | os.PathLike[str] | None = None,
+        notice: Callable[[str], None] = _print_notice,
+    ) -> None:
+        if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
+            raise InputError('embeddings need an extra. Install it with: pip install "skillglue[embeddings]"')
+        import onnxruntime
+        from tokenizers import Padding, Tokenizer, Truncation
+
+        self.name = os.fspath(name)
+        self.computed = 0  # how many texts were not in the cache
+        folder = _find_model(self.name, notice)
+        network, vocabulary = _network_in(folder), folder / "tokenizer.json"
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
+        try:
+            self._session = onnxruntime.InferenceSession(str(network), options, ["CPUExecutionProvider"])
+            tokenizer = Tokenizer.from_file(vocabulary)
+            tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
+            tokenizer.padding = Padding(pad_id=tokenizer.padding.pad_id if tokenizer.padding else 0)
+            self._tokenizer = tokenizer.compile()
+            self._first_token = _pools_first_token(folder)
+            self.size = self._run(["size"]).shape[1]
+        except Exception as error:  # both libraries raise classes with no closer common root
+            raise InputError(f"“{self.name}” cannot be run as a sentence model: {error}") from error
+        digest = hashlib.sha256(vocabulary.read_bytes() + bytes([self._first_token]))
+        with network.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+        self._cache = Path(cache or _cache_folder()) / f"vectors-{digest.hexdigest()[:16]}.sqlite"
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each text."""
+        keys = [hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest() for text in texts]
+        vectors: dict[bytes, bytes] = {}
+        with self._open_cache() as cache:
+            for start in range(0, len(keys), _SAVED_TOGETHER):
+                some = keys[start : start + _SAVED_TOGETHER]
+                query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
+                vectors.update(cache.execute(query, some))
+            missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
+            waiting = sorted(missing, key=lambda key: len(missing[key]))  # like lengths need little padding
+            for start in range(0, len(waiting), _SAVED_TOGETHER):
+                some = waiting[start : start + _SAVED_TOGETHER]
+                new = dict(zip(some, self._compute([missing[key] for key in some]), strict=True))
+                with cache:
+                    cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
+                vectors.update(new)
+        self.computed += len(missing)
+        stored = np.frombuffer(b"".join([vectors[key] for key in keys]), np.float16)
+        return stored.reshape(len(keys), self.size).astype(np.float32)
+
+    def _compute(self, texts: Sequence[str]) -> Iterator[bytes]:
+        for start in range(0, len(texts), _BATCH):
+            for vector in self._run(texts[start : start + _BATCH]).astype(np.float16):
+                yield vector.tobytes()
+
+    def _run(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        encodings = self._tokenizer.encode_batch([text.encode(errors="replace").decode() for text in texts])
+        ids = np.array([encoding.ids for encoding in encodings], np.int64)
+        mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0]
+        if output.ndim == 3:
+            output = output[:, 0] if self._first_token else (output * mask[:, :, None]).sum(axis=1)
+        return np.asarray(output / np.linalg.norm(output, axis=1, keepdims=True), np.float32)
+
+    @contextmanager
+    def _open_cache(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._cache.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._cache, timeout=60)) as cache:
+                cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+                yield cache
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(
+                f"the cache of embeddings, {self._cache}, cannot be used: {error}. "
+                "Delete it, or set SKILLGLUE_CACHE to a folder that can be written."
+            ) from error
+
+
+Embeddings = bool | str | os.PathLike[str] | SentenceModel
+
+
+def open_model(embeddings: Embeddings) -> SentenceModel | None:
+    """False means words alone, and True the recommended model."""
+    if isinstance(embeddings, SentenceModel):
+        return embeddings
+    if not embeddings:
+        return None
+    return SentenceModel(RECOMMENDED_MODEL if embeddings is True else embeddings)
+
+
+def _cache_folder() -> Path:
+    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("SKILLGLUE_CACHE") or shared / "skillglue")
+
+
+def _network_in(folder: Path) -> Path | None:
+    """None unless the tokenizer is there too."""
+    found = (path for path in (folder / "onnx/model.onnx", folder / "model.onnx") if path.is_file())
+    return next(found, None) if (folder / "tokenizer.json").is_file() else None
+
+
+def _pools_first_token(folder: Path) -> bool:
+    pooling = folder / "1_Pooling/config.json"
+    return pooling.is_file() and bool(json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+
+
+def _find_model(name: str, notice: Callable[[str], None]) -> Path:
+    folder = Path(name) if os.path.exists(name) else _hub_folder(name, notice)
+    if not _network_in(folder):
+        raise InputError(
+            f"“{name}” is no sentence model for ONNX Runtime: it needs tokenizer.json and model.onnx. "
+            f'Convert it with: optimum-cli export onnx --model "{name}" FOLDER'
+        )
+    return folder
+
+
+def _hub_folder(name: str, notice: Callable[[str], None]) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        kept = try_to_load_from_cache(name, "tokenizer.json")
+    except HFValidationError:
+        raise InputError(f"there is no folder “{name}”. Name a model's folder, or a hub model.") from None
+    if isinstance(kept, str) and _network_in(Path(kept).parent):
+        return Path(kept).parent
+    notice(f"Downloading the model {name} from the Hugging Face hub, once. None of your text is sent.")
+    files = ["tokenizer.json", "onnx/model.onnx", "onnx/model.onnx_data", "model.onnx", "1_Pooling/*"]
+    try:
+        return Path(snapshot_download(name, allow_patterns=files))
+    except Exception as error:  # the client passes on its HTTP library's errors, as well as its own
+        raise InputError(
+            f"“{name}” is no folder, and could not be downloaded ({type(error).__name__}). Check the name, "
+            f'or fetch it elsewhere with: hf download "{name}" --local-dir FOLDER, and name that folder.'
+        ) from error

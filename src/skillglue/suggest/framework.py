@@ -1,0 +1,72 @@
+"""The classes that can be suggested, numbered from 0, with their texts, hierarchy, order and levels."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from skillglue.index.build import taxonomies_named
+from skillglue.index.hierarchy import own_parents
+from skillglue.index.index import Index
+from skillglue.index.lookup import last_part
+from skillglue.model import InputError
+from skillglue.suggest.terms import plain
+from skillglue.suggest.vectors import Matrix, incidence
+
+
+class Framework:
+    """The live classes of a taxonomy, or of all. Where none is loaded, the objects' own tags."""
+
+    def __init__(self, index: Index, taxonomy: str | None) -> None:
+        self._index = index
+        names, classes = index.names, index.names.classes
+        if taxonomy is not None:
+            ids = [name for found in taxonomies_named(classes, taxonomy) for name in found.classes]
+        elif not (ids := names.ids[: classes.defined]):
+            no_classes = {*index.objects.completions(), *names.ambiguous.values()}
+            ids = [name for number, name in enumerate(names.ids) if number not in no_classes]
+        self.ids = [name for name in dict.fromkeys(ids) if name not in classes.deprecated]
+        if not self.ids:
+            raise InputError("there are no classes to suggest. Add a taxonomy to the sources.")
+        self.place = {name: at for at, name in enumerate(self.ids)}
+        self.labels = [plain(names.label(name) or last_part(name)) for name in self.ids]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def places(self, numbers: Iterable[int]) -> list[int]:
+        """Where the index's classes stand here, for those that do."""
+        ids = self._index.names.ids
+        return [self.place[ids[number]] for number in numbers if ids[number] in self.place]
+
+    @cached_property
+    def names(self) -> list[list[str]]:
+        """Each class's label, then its labels in other languages, and its synonyms."""
+        classes = self._index.names.classes
+        others = (
+            [*(label.text for label in classes.all_labels.get(name, ())), *classes.synonyms.get(name, ())]
+            for name in self.ids
+        )
+        return [
+            list(dict.fromkeys([label, *map(plain, some)]))
+            for label, some in zip(self.labels, others, strict=True)
+        ]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        descriptions = self._index.names.classes.descriptions
+        return [
+            ". ".join(filter(None, dict.fromkeys([*names, plain(descriptions.get(name, ""))])))
+            for name, names in zip(self.ids, self.names, strict=True)
+        ]
+
+    @cached_property
+    def parents(self) -> Matrix:
+        number = self._index.names.number
+        return incidence((self.places(own_parents(self._index, number[c])) for c in self.ids), len(self))
+
+    @cached_property
+    def prerequisites(self) -> Matrix:
+        before: list[set[int]] = [set() for _ in self.ids]
+        for statement in self._index.knowledge.prerequisites:
+            if statement.subject in self.place and statement.objects[0] in self.place:
+                before[self.place[statement.objects[0]]].add(self.place[statement.subject])
+        return incidence(before, len(self))

@@ -1,0 +1,64 @@
+"""Cutting a text, in any language, into pieces, words and the terms that are compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from zlib import crc32
+
+TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
+_STEM = 5  # letters; a word's beginning stands for its forms, whatever the language
+_GRAMS = (3, 4)
+_PIECE = 300  # characters
+_MOST_PIECES = 60
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
+# Python counts the vowel signs of Indic scripts as no letters.
+_WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0dff{_UNSPACED}]+[+#]*")
+_MARKUP = re.compile(r"\\[a-zA-Z]+|</?[a-zA-Z][^<>]{0,200}>|https?://\S+|\\[()\[\]]|[$_{}]")
+_SENTENCE = re.compile(rf".{{1,{_PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{_PIECE}}}(?= )|.{{1,{_PIECE}}}")
+
+
+def plain(text: str) -> str:
+    """On one line, without HTML, TeX or addresses."""
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
+def split_words(text: str) -> list[str]:
+    """Without case or accents. In scripts that have no spaces, each pair of characters is a word."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", text)
+    return _WORD.findall(text.casefold())
+
+
+def split_pieces(text: str) -> list[str]:
+    """Runs of whole sentences, each about a short paragraph. Of a very long text, an even sample."""
+    if len(text) <= _PIECE:
+        return [text]
+    pieces = [""]
+    for sentence in _SENTENCE.findall(text):
+        if pieces[-1] and len(pieces[-1]) + len(sentence) > _PIECE:
+            pieces.append("")
+        pieces[-1] += sentence
+    return [piece.strip() for piece in pieces[:: 1 + (len(pieces) - 1) // _MOST_PIECES]]
+
+
+def stem(word: str) -> str:
+    return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
+
+
+def term(text: str) -> int:
+    return crc32(text.encode()) % TERMS
+
+
+@lru_cache(2**16)
+def grams(word: str) -> tuple[int, ...]:
+    """The word's runs of characters, which match compounds, misspellings and kindred languages."""
+    return tuple([term(gram) for size in _GRAMS for gram in _windows(f" {word} ", size)])
+
+
+def _windows(text: str, size: int) -> Iterator[str]:
+    return (text[at : at + size] for at in range(max(1, len(text) - size + 1)))
