@@ -86,7 +86,7 @@ def test_learner_table_shapes(file, text):
     [
         ("learner,knows\n,a", "row 2: .*Name the learner"),
         ("a,b\n1,0", 'no "learner" column'),
-        ("learner,skill,score\nAnn,a,0.2", '"0.2" is neither'),
+        ("learner,skill,score\nAnn,a,0.2", '"score" was not read.*neither yes nor no'),
         ("user_id,skill_id,correct\nAnn,a,0", "log of answers"),
     ],
 )

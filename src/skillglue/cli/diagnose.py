@@ -1,6 +1,7 @@
 """The `diagnose` command."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from click import Choice, FloatRange, option
@@ -53,9 +54,9 @@ def diagnose(
     """
     from skillglue import learners
 
-    catalog = sources.load() if sources.given else None
-    inputs = [answers, model, settings["q_matrix"], settings["prerequisites"]]
-    refuse_overwriting([*inputs, *(files_of(catalog) if catalog else ())], html)
+    tables = [answers, settings["q_matrix"], settings["prerequisites"]]
+    catalog = sources.load(tables=tables) if sources.given else None
+    refuse_overwriting([*tables, model, *(files_of(catalog) if catalog else ())], html)
     with working("Diagnosing") as say:
         diagnosis = learners.diagnose(
             answers,
@@ -65,6 +66,7 @@ def diagnose(
             if catalog
             else [name.strip() for text in knows for name in text.split(";")],
             progress=report_progress(say),
+            **asdict(sources.read_options),
             **given_options(settings),
         )
         say("Planning")

@@ -1,5 +1,6 @@
 """The `fit` command."""
 
+from dataclasses import asdict
 from typing import Any
 
 from click import Choice, IntRange, argument, option
@@ -12,9 +13,9 @@ from skillglue.cli.learner_options import (
     q_matrix_option,
     report_progress,
 )
-from skillglue.cli.options import refuse_overwriting
+from skillglue.cli.options import reading, refuse_overwriting, require_columns
 from skillglue.cli.output import command, show, warn, working
-from skillglue.model import InputError
+from skillglue.model import InputError, ReadOptions
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
 
@@ -40,11 +41,19 @@ _FIT_OPTIONS = {
 @admit_option
 @max_patterns_option
 @option("--max-iterations", type=IntRange(1), metavar="N", help="When to give up.")
+@reading
 def fit(
-    answers: str, kind: str, output: str | None, evaluate: str | None, by: str | None, **settings: Any
+    answers: str,
+    read_options: ReadOptions,
+    kind: str,
+    output: str | None,
+    evaluate: str | None,
+    by: str | None,
+    **settings: Any,
 ) -> None:
     """Fit a learner model to a log or a sheet of answers."""
     from skillglue import learners
+    from skillglue.formats.answers.answer_log import read_answer_log
 
     settings = given_options(settings)
     misplaced = settings.keys() - _FIT_OPTIONS[kind] - {"max_iterations"}
@@ -57,14 +66,17 @@ def fit(
         settings["progress"] = report_progress(say)
         model: Any
         if kind == "bkt":
-            model = learners.fit_bkt(answers, **settings)
+            require_columns(read_options, [answers, evaluate])
+            model = learners.fit_bkt(read_answer_log(answers, read_options), **settings)
         elif kind == "dina":
-            model = learners.fit_dina(answers, **settings)
+            model = learners.fit_dina(answers, **asdict(read_options), **settings)
         else:
-            model = learners.fit_irt(answers, kind, **settings)
+            model = learners.fit_irt(answers, kind, **asdict(read_options), **settings)
         if output:
             model.save(output)
-        evaluation = learners.evaluate(model, evaluate, by) if evaluate else None
+        evaluation = (
+            learners.evaluate(model, read_answer_log(evaluate, read_options), by) if evaluate else None
+        )
     warn(findings_lines(model.findings, most=3))
     show(
         lambda: {"kind": model.kind, **model.to_dict(), "evaluation": evaluation and evaluation.to_dict()},

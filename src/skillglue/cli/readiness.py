@@ -19,11 +19,12 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     """Say which objects each learner can start, and which learners are alike."""
     from skillglue.formats.tables import learner_table
 
-    catalog = sources.load()
+    catalog = sources.load(tables=[learners])
     catalog.require_objects()
     with working("Comparing learners"):
         states = {
-            name: catalog.resolve_list(cell, place) for name, cell, place in learner_table.read(learners)
+            name: catalog.resolve_list(cell, place)
+            for name, cell, place in learner_table.read(learners, sources.read_options)
         }
         result = readiness_json(catalog, catalog.problem_function(states), objects_in(catalog, objects) or ())
     show(lambda: result, lambda: readiness_lines(catalog, result))

@@ -1,4 +1,4 @@
-"""spaces."""
+"""The `spaces` command."""
 
 import re
 
@@ -7,7 +7,7 @@ from click import argument, option
 from skillglue.cli import options
 from skillglue.cli.output import command, show
 from skillglue.formats.saving import save
-from skillglue.model import InputError
+from skillglue.model import InputError, ReadOptions
 from skillglue.render import spaces as render
 from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competencies
 
@@ -19,8 +19,15 @@ from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competenc
 @option("--state", metavar="SKILLS", help="Instead, show this state's performance and fringes.")
 @options.max_states(100_000)
 @options.csv
+@options.reading
 def spaces(
-    table: str, solve: str | None, exact: bool, state: str | None, max_states: int, csv: str | None
+    table: str,
+    read_options: ReadOptions,
+    solve: str | None,
+    exact: bool,
+    state: str | None,
+    max_states: int,
+    csv: str | None,
 ) -> None:
     """List each competence state of a skill function, with the items that it solves.
 
@@ -33,7 +40,8 @@ def spaces(
     if exact and solve is None:
         raise InputError("--exact narrows --solve. Add --solve ITEMS.")
     options.refuse_overwriting([table], csv)
-    skill_map = skill_table.read(table)
+    options.require_columns(read_options, [table])
+    skill_map = skill_table.read(table, read_options)
     if solve is not None:
         items = _listed(solve, skill_map.items)
         result = render.solutions(

@@ -1,6 +1,6 @@
 """The `trace` command."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from click import Choice, option
@@ -9,7 +9,7 @@ from skillglue.cli import options
 from skillglue.cli.learner_options import answers_option, load_model_of_kind
 from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, warn, working
-from skillglue.model import InputError, Location
+from skillglue.model import InputError, Location, ReadOptions
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
 
@@ -38,27 +38,30 @@ def trace(
     """
     from skillglue import learners
 
-    catalog = sources.load() if sources.given else None
+    catalog = sources.load(tables=[answers]) if sources.given else None
     fitted: Any = load_model_of_kind(model, "bkt", "irt") if model else learners.BktModel()
     if fitted.kind == "irt":
         if catalog or now:
             raise InputError("An IRT model has no skills and no times. Leave out the SOURCEs and --now.")
-        _show_abilities(fitted, answers, method or "eap", learner)
+        _show_abilities(fitted, answers, method or "eap", learner, sources.read_options)
         return
     if method:
         raise InputError("--method estimates abilities. Give an IRT model with --model, or leave it out.")
     with working("Tracing"):
-        traced = fitted.trace(answers, now=now, catalog=catalog)
+        traced = fitted.trace(answers, now=now, catalog=catalog, **asdict(sources.read_options))
     warn(findings_lines(traced.findings, most=3))
     if learner is not None:
         traced = replace(traced, learners={learner: traced.learner(learner)})
     show(traced.to_dict, lambda: learner_text.trace(traced, catalog, with_answers=learner is not None))
 
 
-def _show_abilities(model: "IrtModel", answers: str, method: str, learner: str | None) -> None:
+def _show_abilities(
+    model: "IrtModel", answers: str, method: str, learner: str | None, given: ReadOptions
+) -> None:
     from skillglue.learners.item_columns import model_columns
 
-    sheet = model_columns(answers, model.items)
+    options.require_columns(given, [answers])
+    sheet = model_columns(answers, model.items, given)
     abilities, next_items = model.abilities(sheet, method), model.next_items(sheet)
     warn(findings_lines((*sheet.findings, *model.findings), most=3))
     if learner is not None:

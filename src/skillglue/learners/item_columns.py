@@ -10,12 +10,12 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.formats.answers.coded_columns import plain_name
 from skillglue.formats.answers.scores import UNSCORED
-from skillglue.model import InputError
+from skillglue.model import InputError, ReadOptions
 
 
-def model_columns(responses: Any, items: Sequence[str]) -> AnswerSheet:
+def model_columns(responses: Any, items: Sequence[str], options: ReadOptions) -> AnswerSheet:
     """The answers, with a column for each of a fitted model's items."""
-    sheet, extra = with_items(read_answer_sheet(responses, set(items)), items, "the model")
+    sheet, extra = with_items(read_answer_sheet(responses, set(items), options), items, "the model")
     if extra:
         message = f"the model lacks the items {brief(extra)}. Remove them, or fit the model again."
         raise InputError(message, sheet.location)

@@ -1,6 +1,7 @@
 """Long logs, with one answer a row: who, on which skill, right or wrong, and perhaps which item and when."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,46 +9,51 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skillglue.formats import numerals
-from skillglue.formats.answers import timestamps
+from skillglue.formats.answers import datashop
 from skillglue.formats.answers.coded_columns import (
     Coded,
-    TypedColumn,
     coded,
     lookalikes,
-    parse_distinct,
     recoded,
     table_rows,
-    typed_numbers,
-    typed_seconds,
     typed_table,
 )
-from skillglue.formats.answers.scores import EMPTY, column_scores, holds_scores
-from skillglue.formats.tables import headings
+from skillglue.formats.answers.log_order import ORDER, TIME, Clocks, holds_dates, read_clocks
+from skillglue.formats.answers.scores import column_scores, holds_scores
+from skillglue.formats.tables import headings, learner_table
+from skillglue.formats.tables.skill_table import first_named, repeats_of
 from skillglue.formats.tables.table import Table
-from skillglue.model import Finding, InputError
+from skillglue.formats.tables.verdict_columns import is_background, is_verdicts, verdict_of
+from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
+from skillglue.model.unread import refuse_unread
 
 # Each list has the names that ASSISTments and DataShop use, too. Better names come first.
 LEARNER = ("user_id", "learner_id", "student_id", "anon student id", *headings.LEARNER, "uid", "username")
-SKILL = ("skill_id", "skill", "skill_name", "kc_id", "kc_name", "knowledge component", *headings.SKILLS)
+PERSON = ("examinee", "candidate", "email", "email address", "name", "full name")
+SKILL = ("skill_id", "skill", "skill_name", "kc_id", "kc_name", "knowledge component", *learner_table.SKILLS)
 ITEM = ("item_id", *headings.ITEM, "problem name", "exercise_id", "exercise")
+_VERDICT = ("correct", "is_correct", "correct first attempt", "first attempt", "correctness", "outcome")
+# The last few may hold what the learner chose, and not whether it was right.
 CORRECT = (
-    *("correct", "is_correct", "correct first attempt", "first attempt", "correctness", "outcome"),
-    *("answered_correctly", "success", "result", "score", "right", "response", "answer"),
+    *_VERDICT,
+    "answered_correctly",
+    "success",
+    "result",
+    "score",
+    "right",
+    "response",
+    "resp",
+    "answer",
 )
-TIME = (
-    *("timestamp", "timestamp_ms", "time_ms", "datetime", "first transaction time", "step start time"),
-    *("start_time", "answered_at", "submitted_at", "created_at", "end_time", "ts", "date", "day", "time"),
-)
-ORDER = ("order_id", "log_id")
 
-_OTHER_HEADINGS = frozenset(map(headings.normalise, (*SKILL, *ITEM, *CORRECT, *TIME, *ORDER)))
 _UNNAMED = {
     3: ("user_id", "skill_id", "correct"),
     4: ("user_id", "skill_id", "item_id", "correct"),
     5: ("user_id", "skill_id", "item_id", "correct", "timestamp"),
 }
-_SIMPLE_NUMBER = re.compile(r"\d{1,30}(?:\.\d*)?")
+_CONFIRMS = re.compile("(is)?(valid|counts|counted|passed|achieved|mastered|correct|regraded?)")
+_CANCELS = re.compile("(is)?(void(ed)?|invalid|excluded?|cancell?ed|deleted|ignored?|wrong|incorrect)")
+_NOT_A_LEARNER = re.compile("notes?|comments?|duration|attempt|topic|strand|unit|lesson|teacher|room|class")
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,7 @@ class AnswerLog:
     seconds: NDArray[np.float64] | None = field(repr=False)  # NaN until a learner's first stated time
     turns: NDArray[np.float64] | None = field(repr=False)  # an order column, which breaks ties in time
     given: NDArray[np.intp] = field(repr=False)  # the place of each row in the source; see `_one_skill_a_row`
+    unread: tuple[Finding, ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return len(self.correct)
@@ -95,51 +102,46 @@ class AnswerLog:
 
     def column(self, name: str) -> Coded:
         """Any column of the log, such as a context or a group."""
-        return coded(self.table.columns[self.table.require(name)])
+        return coded(self.table.columns[replace(self.table, roles={}).require(name)])
 
     def sorted_by(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
         """Rows by group, then by time, then by the order column, then as given."""
-        rows = _stable_order(groups)
-        clocks = [np.nan_to_num(c, nan=-np.inf) for c in (self.turns, self.seconds) if c is not None]
-        if clocks:
-            within = np.diff(groups[rows]) == 0
-            if any((within & (times[1:] < times[:-1])).any() for times in (c[rows] for c in clocks)):
-                by_time = np.lexsort(clocks)
-                return by_time[_stable_order(groups[by_time])]
-        return rows
+        return Clocks(self.seconds, self.turns).sort(groups)
 
 
-def _stable_order(keys: NDArray[np.intp]) -> NDArray[np.intp]:
-    """A stable argsort. Sorting keys that carry their row in their low bits is several times faster."""
-    bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 62:
-        return np.argsort(keys, kind="stable")
-    packed = keys << bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    packed &= (1 << bits) - 1
-    return packed
-
-
-def read_answer_log(source: Any, *, anonymous: bool = False) -> AnswerLog:
+def read_answer_log(source: Any, options: ReadOptions = NO_OPTIONS, *, anonymous: bool = False) -> AnswerLog:
     """Read a path, a data frame, an array, a mapping of columns or a list of rows.
 
     `anonymous` admits a log with no learner column, as the answers of one learner named "".
     """
     if isinstance(source, AnswerLog):
         return source
-    table = typed_table(source, _UNNAMED)
+    table = typed_table(source, _UNNAMED, options)
     if table.header == _UNNAMED[4] and holds_scores(table.columns[2]) and not holds_scores(table.columns[3]):
         table = replace(table, header=("user_id", "skill_id", "correct", "timestamp"))
-    return log_in(table, anonymous)
+    log = log_in(table, anonymous=anonymous)
+    refuse_unread(log.unread, ignore=options.ignore)
+    return log
 
 
-def log_in(table: Table, anonymous: bool = False) -> AnswerLog:
-    learners = _learners(table, anonymous)
-    skills = coded(table.columns[_skill_column(table)])
-    correct = column_scores(table, table.require(*CORRECT))
-    clocks = _seconds(table, learners), _turns(table)
-    return _one_skill_a_row(AnswerLog(table, learners, skills, correct, *clocks, np.arange(len(table))))
+def log_in(table: Table, *, anonymous: bool = False, needs_skills: bool = True) -> AnswerLog:
+    """The log in a table. The caller refuses whatever part of `unread` bears on its question."""
+    table = learner_table.with_whole_names(table)
+    learner = _learner_column(table, anonymous)
+    learners = Coded(np.zeros(len(table), np.intp), ("",)) if learner is None else _learners(table, learner)
+    columns, score = _skill_columns(table, learners, needs_skills), table.require(*CORRECT)
+    skills, correct = _joined_skills(table, columns), column_scores(table, score)
+    read = {learner, score, table.find(*ITEM), *columns, *table.roles}
+    others = [column for column in range(len(table.header)) if column not in read]
+    clocks, unread = read_clocks(table, learners, skills, correct, others)
+    unread += _unread_verdicts(table, score, correct, others)
+    log = AnswerLog(table, learners, skills, correct, *clocks, np.arange(len(table)), tuple(unread))
+    if datashop.is_export(table):
+        correct = datashop.first_attempts(
+            table, score, correct, log.sorted_by(learners.codes), learners, log.items
+        )
+        log = replace(log, correct=correct)
+    return _one_skill_a_row(log)
 
 
 def _one_skill_a_row(log: AnswerLog) -> AnswerLog:
@@ -151,14 +153,28 @@ def _one_skill_a_row(log: AnswerLog) -> AnswerLog:
     rows = np.repeat(np.arange(len(log)), sizes[codes])
     within = np.arange(len(rows)) - np.searchsorted(rows, rows)
     skills = recoded((np.cumsum(sizes) - sizes)[codes[rows]] + within, [s for part in parts for s in part])
-    return replace(log.take(rows), skills=skills)
+    return replace(log.take(rows), skills=skills, unread=log.unread)
 
 
-def _learners(table: Table, anonymous: bool) -> Coded:
-    # A column with an unknown heading may be the one that tells learners apart.
-    if anonymous and _OTHER_HEADINGS.issuperset(map(headings.normalise, table.header)):
-        return Coded(np.zeros(len(table), dtype=np.intp), ("",))
-    column = table.require(*LEARNER)
+def _learner_column(table: Table, anonymous: bool) -> int | None:
+    if (column := table.find(*LEARNER, *PERSON)) is not None:
+        return column
+    column = table.find("id")
+    if column is not None and len(coded(table.columns[column]).names) < len(table):  # or it numbers the rows
+        return column
+    if anonymous and not any(_may_name_learners(table, at) for at in range(len(table.header))):
+        return None
+    return table.require(*LEARNER)
+
+
+def _may_name_learners(table: Table, column: int) -> bool:
+    known = set(map(headings.normalise, (*SKILL, *ITEM, *CORRECT, *TIME, *ORDER, "step name")))
+    name = table.names[column]
+    is_known = name in known or column in table.roles or _NOT_A_LEARNER.fullmatch(name)
+    return not is_known and not holds_dates(table, column)
+
+
+def _learners(table: Table, column: int) -> Coded:
     learners = coded(table.columns[column])
     if learners.names[:1] == ("",):
         raise table.error(
@@ -167,102 +183,42 @@ def _learners(table: Table, anonymous: bool) -> Coded:
     return learners
 
 
-def _skill_column(table: Table) -> int:
-    # DataShop exports every skill model side by side.
-    if "KC (Default)" in table.header and not table.has("skill_id", "skill"):
-        return table.header.index("KC (Default)")
-    return table.require(*SKILL)
+def _skill_columns(table: Table, learners: Coded, required: bool) -> list[int]:
+    column = first_named(table, SKILL)
+    if column is not None:
+        return repeats_of(table, datashop.skill_model(table, column))
+    column = table.find(*learner_table.GROUP)
+    if column is not None:
+        classes = coded(table.columns[column])
+        if len(np.unique(learners.codes * len(classes.names) + classes.codes)) > len(learners.names):
+            return [column]  # a learner is in one group of pupils, so these are classes of a taxonomy
+    if required:
+        message = f'there is no "skill_id" column, only {table.describe_header()}.'
+        raise InputError(f'{message} Name it: --column "HEADING=skill".', table.location())
+    return []
 
 
-def numbers_in(cells: Coded, mark: str = ".") -> NDArray[np.float64] | None:
-    """The column as numbers, with NaN for empty cells, if it holds nothing else."""
-    try:
-        values = [np.nan if name.lower() in EMPTY else numerals.number(name, mark) for name in cells.names]
-    except InputError:
-        return None
-    return np.array(values, dtype=float)[cells.codes]
+def _joined_skills(table: Table, columns: Sequence[int]) -> Coded:
+    if len(columns) == 1:
+        return coded(table.columns[columns[0]])
+    rows = zip([""] * len(table), *(table.columns[column] for column in columns), strict=True)
+    return coded(["~~".join(filter(None, row)) for row in rows])
 
 
-def _numbers(table: Table, column: int) -> NDArray[np.float64] | None:
-    if (numbers := typed_numbers(table.columns[column])) is not None:
-        return numbers.astype(float)
-    texts = table.columns[column]
-    if isinstance(texts, list) and all(map(_SIMPLE_NUMBER.fullmatch, texts)) and table.decimal_mark:
-        return np.fromiter(map(float, texts), float, len(texts))
-    cells = coded(texts)
-    return numbers_in(cells, numerals.decimal_mark(cells.names, table.decimal_mark))
+def _unread_verdicts(table: Table, score: int, correct: NDArray[np.int8], others: list[int]) -> list[Finding]:
+    """Columns that deny an answer which was read as right.
 
-
-def _turns(table: Table) -> NDArray[np.float64] | None:
-    column = table.find(*ORDER)
-    turns = None if column is None else _numbers(table, column)
-    return None if turns is None or np.isnan(turns).any() else turns
-
-
-def _seconds(table: Table, learners: Coded) -> NDArray[np.float64] | None:
-    column = table.find(*TIME)
-    if column is None:
-        return None
-    cells = table.columns[column]
-    if headings.normalise(table.header[column]) in ("date", "day") and any(
-        ":" in t for t in table.cells("time")
-    ):
-        days = (day.removesuffix(" 00:00:00") for day in cells)
-        cells = TypedColumn([day and f"{day} {t}" for day, t in zip(days, table.cells("time"), strict=True)])
-        seconds = _dates(table, column, coded(cells))
-    elif (typed := typed_seconds(cells)) is not None:
-        seconds = typed
-    elif (numbers := _numbers(table, column)) is not None and not _are_compact_dates(numbers):
-        seconds = timestamps.from_numbers(numbers, table.header[column])
-        if np.isinf(seconds).any():
-            row = int(np.argmax(np.isinf(seconds)))
-            raise table.error(row, column, timestamps.not_a_time(cells[row]).message)
-        _refuse_durations(table, column, seconds, learners)
-    else:
-        seconds = _dates(table, column, coded(cells))
-    return _carried_forward(seconds, learners)
-
-
-def _are_compact_dates(numbers: NDArray[np.float64]) -> bool:
-    """As in 20240331. Counts of seconds almost never all look so."""
-    stated = numbers[~np.isnan(numbers)]
-    if not len(stated) or not 19_700_101 <= stated.min() <= stated.max() <= 21_001_231:
-        return False
-    return bool((np.isin(stated // 100 % 100, range(1, 13)) & np.isin(stated % 100, range(1, 32))).all())
-
-
-def _dates(table: Table, column: int, cells: Coded) -> NDArray[np.float64]:
-    day_first = timestamps.day_comes_first(cells.names)
-
-    def seconds(cell: str) -> float:
-        if cell.lower() in EMPTY:
-            return np.nan
-        if len(cell) != 8 and cell.replace(".", "", 1).isdecimal():
-            return timestamps.moment(cell)
-        return timestamps.from_date(cell, day_first)
-
-    return parse_distinct(table, column, cells, seconds)
-
-
-def _refuse_durations(table: Table, column: int, seconds: NDArray[np.float64], learners: Coded) -> None:
-    """A column called "time" often holds how long answers took. Sorting by that would scramble the log."""
-    if headings.normalise(table.header[column]) != "time" or (seconds > 1e8).any():
-        return
-    rows = _stable_order(learners.codes)
-    steps = np.diff(seconds[rows])[np.diff(learners.codes[rows]) == 0]
-    if min((steps < 0).sum(), (steps > 0).sum()) > len(steps) / 10:
-        message = f'the column "{table.header[column]}" rises and falls, as if it held how long answers took.'
-        remedy = 'If so, rename it "duration". If it says when they were given, rename it "timestamp".'
-        raise InputError(f"{message} {remedy}", table.location())
-
-
-def _carried_forward(seconds: NDArray[np.float64], learners: Coded) -> NDArray[np.float64] | None:
-    """A row without a time takes that of its learner's row above."""
-    missing = np.isnan(seconds)
-    if missing.all():
-        return None
-    if missing.any():
-        rows = _stable_order(learners.codes)
-        stated = ~missing[rows] | (np.diff(learners.codes[rows], prepend=-1) != 0)
-        seconds[rows] = seconds[rows[np.maximum.accumulate(np.where(stated, np.arange(len(rows)), 0))]]
-    return seconds
+    Beside a plain "correct", logs have many flags, such as the device or a hint. There the heading decides.
+    """
+    plain = table.names[score] in map(headings.normalise, _VERDICT)
+    findings = []
+    for column in others:
+        name = table.names[column]
+        cancels = bool(_CANCELS.fullmatch(name))
+        if not cancels and not _CONFIRMS.fullmatch(name) and (plain or is_background(table, column)):
+            continue
+        codes, cells = coded(table.columns[column])
+        denies = np.array([bool(cell) and (verdict_of(cell) is True) == cancels for cell in cells], bool)
+        if is_verdicts(cells) and (denies[codes] & (correct == 1)).any():
+            findings.append(table.unread(column, "it may deny a right answer", "correct", Aspect.VERDICTS))
+    return findings

@@ -1,5 +1,6 @@
 """A class's answers as learners by items, from a wide table, a long log or an array."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,16 +9,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skillglue.formats.answers import answer_log
+from skillglue.formats.answers import answer_log, moodle_quiz
 from skillglue.formats.answers.answer_log import AnswerLog, log_in
-from skillglue.formats.answers.coded_columns import TypedColumn, coded, lookalikes, table_rows, typed_table
+from skillglue.formats.answers.coded_columns import (
+    TypedColumn,
+    coded,
+    lookalikes,
+    plain_name,
+    table_rows,
+    typed_table,
+)
 from skillglue.formats.answers.scores import UNSCORED, column_scores, has_a_score, holds_scores
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise
+from skillglue.formats.tables.learner_table import with_whole_names
+from skillglue.formats.tables.skill_table import first_named
 from skillglue.formats.tables.table import MAX_CELLS, Table
-from skillglue.model import Finding, InputError, LimitError, Location, Severity
+from skillglue.formats.tables.verdict_columns import given_role, verdict_of
+from skillglue.model import (
+    NO_OPTIONS,
+    Aspect,
+    Finding,
+    InputError,
+    LimitError,
+    Location,
+    ReadOptions,
+    Severity,
+)
+from skillglue.model.unread import refuse_unread
 
-_LEARNER = (*answer_log.LEARNER, "id", "examinee", "candidate", "name", "full name", "email", "email address")
+_LEARNER = (*answer_log.LEARNER, "id", *answer_log.PERSON)
 # Columns about the learner or the whole test, which may well hold nothing but 0 and 1.
 _NOT_ITEMS = frozenset(
     map(
@@ -27,10 +48,14 @@ _NOT_ITEMS = frozenset(
             *("group", "class", "section", "cohort", "school", "teacher", "gender", "sex", "age", "grade"),
             *("total", "total score", "sum", "score", "points", "percent", "percentage", "%", "mean"),
             *("average", "passed", "absent", "date", "time", "timestamp", "notes", "comment", "comments"),
+            *("state", "status", "started", "started on", "completed", "time taken", "duration", "id number"),
+            *("institution", "department", "room", "attendance", "present"),
         ),
     )
 )
-_TOTALS = frozenset(map(normalise, ("total", "totals", "class total", "average", "class average", "mean")))
+_TOTALS = re.compile(
+    "(class|group|overall|gesamt)?(totals?|average|mean|durchschnitt)|(moyenne|promedio)(general|globale)?e?"
+)
 _ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
 
 
@@ -45,7 +70,9 @@ class AnswerSheet:
     findings: tuple[Finding, ...] = ()
 
 
-def read_answer_sheet(source: Any, items: Collection[str] = ()) -> AnswerSheet:
+def read_answer_sheet(
+    source: Any, items: Collection[str] = (), options: ReadOptions = NO_OPTIONS
+) -> AnswerSheet:
     """Read a path, a data frame, an array, a list of rows, or each learner's mapping of items to answers.
 
     A column named in `items` is an item whatever its heading suggests.
@@ -53,15 +80,17 @@ def read_answer_sheet(source: Any, items: Collection[str] = ()) -> AnswerSheet:
     if isinstance(source, AnswerSheet):
         return source
     if isinstance(source, AnswerLog):
-        return _from_log(source)
+        return _from_log(source, options)
     if _has_no_headings(source):
         return _from_array(source)
     if isinstance(source, Mapping) and all(isinstance(row, Mapping) for row in source.values()):
         source = [{"learner_id": learner, **row} for learner, row in source.items()]
-    table = typed_table(source, {0: ()})
+    table = typed_table(source, {0: ()}, options)
     if not len(table):
         raise InputError("it has no rows. Give a row for each learner.", table.location())
-    return _from_log(_as_log(table)) if _is_log(table) else _from_table(_with_row_names(table, source), items)
+    if table.has(*answer_log.CORRECT) and _has_subjects(table):
+        return _from_log(log_in(table, needs_skills=False), options)  # a Q-matrix may give the skills
+    return _from_table(_with_row_names(table, source).with_roles(options.columns), items)
 
 
 def _has_no_headings(source: Any) -> bool:
@@ -108,22 +137,18 @@ def _with_row_names(table: Table, source: Any) -> Table:
     )
 
 
-def _is_log(table: Table) -> bool:
-    # A wide table may well have the columns "class" and "score" beside its items.
-    subjects = [name for name in (*answer_log.ITEM, *answer_log.SKILL) if name != "class"]
-    return table.has(*subjects) and table.has(*answer_log.CORRECT)
+def _has_subjects(table: Table) -> bool:
+    """Whether a column says what each row is about, as in a log. A wide table has a row for each learner."""
+    if any(holds_scores(table.columns[column]) for column in given_role(table, "item")):
+        return False
+    return (
+        table.has(*answer_log.ITEM)
+        or first_named(table, answer_log.SKILL) is not None
+        or (table.has("correct", "is_correct") and table.has("class"))
+    )
 
 
-def _as_log(table: Table) -> AnswerLog:
-    """Here a log needs no skills, as a Q-matrix may give them."""
-    if not table.has(*answer_log.SKILL):
-        table = replace(
-            table, header=(*table.header, "skill_id"), columns=[*table.columns, [""] * len(table)]
-        )
-    return log_in(table)
-
-
-def _from_log(log: AnswerLog) -> AnswerSheet:
+def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
     """Only a learner's first scored answer to an item counts, since later ones follow feedback."""
     place = log.table.location()._replace(row=None)
     order = log.sorted_by(log.learners.codes)
@@ -146,14 +171,18 @@ def _from_log(log: AnswerLog) -> AnswerSheet:
         if skill := log.skills.names[code]:
             skills[names[index]] = (*skills.get(names[index], ()), skill)
     findings = log.findings
-    if repeats := len(order) - len(np.unique(cell * len(log.skills.names) + log.skills.codes[order])):
-        message = (
-            f"{repeats:,} of the answers repeat a learner's item, and only the first counts. "
-            "To follow learning over time, use knowledge tracing."
-        )
-        findings.append(Finding("repeated-answer", Severity.WARNING, message, place))
+    repeats = len(order) - len(np.unique(cell * len(log.skills.names) + log.skills.codes[order]))
+    findings += _repeats(repeats, "answers repeat a learner's item", place)
+    ordered = repeats or log.items is None  # otherwise no order changes the sheet
+    refuse_unread([f for f in log.unread if ordered or Aspect.VERDICTS in f.bears_on], ignore=options.ignore)
     shape = len(learners), len(names)
     return AnswerSheet(learners, names, scores.reshape(shape), place, "log", skills, tuple(findings))
+
+
+def _repeats(count: int, what: str, place: Location) -> list[Finding]:
+    message = f"{count:,} of the {what}, and only the first counts. "
+    message += "To follow learning over time, use knowledge tracing."
+    return [Finding("repeated-answer", Severity.WARNING, message, place)] if count else []
 
 
 def _logged_items(log: AnswerLog, order: NDArray[np.intp]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
@@ -177,15 +206,18 @@ def _logged_items(log: AnswerLog, order: NDArray[np.intp]) -> tuple[tuple[str, .
 
 
 def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
-    place = table.location()._replace(row=None)
-    turned = normalise(table.header[0]) in headings.ITEM and not holds_scores(table.columns[0])
+    place, findings = table.location()._replace(row=None), list[Finding]()
+    turned = table.names[0] in headings.ITEM and not holds_scores(table.columns[0])
+    table = table if turned else with_whole_names(table)
     names = 0 if turned else _name_column(table, wanted)
     table = table if names is None else _without_totals(table, names)
-    columns, skipped = list[int](), list[int]()
-    for column, heading in enumerate(table.header):
-        if column == names or (heading not in wanted and normalise(heading) in _NOT_ITEMS):
-            continue
-        (columns if heading in wanted or _is_item(table, column) else skipped).append(column)
+    if moodle_quiz.recognises(table):
+        attempts = len(table)
+        table = moodle_quiz.as_scores(
+            table if names is None else moodle_quiz.first_attempts(table, names), wanted
+        )
+        findings += _repeats(attempts - len(table), "attempts repeat a learner's quiz", place)
+    columns, skipped = _item_columns(table, names, () if turned else wanted)
     if not columns:
         message = f"no column holds answers, of {table.describe_header()}. Write 1 for right and 0 for wrong."
         raise InputError(message, table.location())
@@ -193,12 +225,12 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     if len(set(header)) < len(header):
         message = f'several columns are called "{Counter(header).most_common(1)[0][0]}".'
         raise InputError(f"{message} Start with a header row that names each item once.", table.location())
-    findings = []
     if skipped:
         shown = ", ".join(f'"{table.header[column]}"' for column in skipped)
         message = f"these columns hold no 1 or 0, and were left out: {shown}."
         findings.append(Finding("column-without-answers", Severity.WARNING, message, table.location()))
     rows, scores = _row_names(table, names), _item_scores(table, columns)
+    _unscore_absent(table, scores)
     if turned:
         rows, header, scores = header, rows, np.ascontiguousarray(scores.T)
     return AnswerSheet(
@@ -206,12 +238,42 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     )
 
 
+def _item_columns(table: Table, names: int | None, wanted: Collection[str]) -> tuple[list[int], list[int]]:
+    """The columns of answers, and those that were left out though nothing says that they are harmless."""
+    asked = set(map(plain_name, wanted))
+    named = not asked.isdisjoint(map(plain_name, table.header))
+    columns, skipped = list[int](), list[int]()
+    for column, heading in enumerate(table.header):
+        role = table.roles.get(column)
+        if column == names or role not in (None, "item"):
+            continue
+        if role or heading in wanted:
+            columns.append(column)
+        elif table.names[column] not in _NOT_ITEMS:
+            # Where the items are named, a further column need not be all 1s and 0s.
+            is_further = named and plain_name(heading) not in asked
+            is_item = holds_scores(table.columns[column]) if is_further else _is_item(table, column)
+            (columns if is_item else skipped).append(column)
+    return columns, skipped
+
+
+def _unscore_absent(table: Table, scores: NDArray[np.int8]) -> None:
+    """Mark books fill an absent learner's row with 0s, which are not wrong answers."""
+    absent = np.array([verdict_of(cell) is True for cell in table.cells("absent")], bool)
+    scores[absent & (scores != 1).all(axis=1)] = UNSCORED
+
+
 def _without_totals(table: Table, names: int) -> Table:
     """The rows that sum up a mark book come last."""
     end = len(table)
-    while end > 1 and normalise(table.columns[names][end - 1]) in _TOTALS:
+    while end > 1 and any(_TOTALS.fullmatch(normalise(cell)) for cell in _labels(table, names, end - 1)):
         end -= 1
     return table if end == len(table) else table_rows(table, np.arange(end))
+
+
+def _labels(table: Table, names: int, row: int) -> list[str]:
+    """The row's name. Where it has none, a label such as "Average" may stand in the first columns."""
+    return [table.columns[names][row]] if table.columns[names][row] else [c[row] for c in table.columns[:2]]
 
 
 def _name_column(table: Table, wanted: Collection[str]) -> int | None:

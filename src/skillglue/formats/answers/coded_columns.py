@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from skillglue.formats.document import Document
 from skillglue.formats.tables.table import Table, read_table
 from skillglue.formats.tables.workbook import cell_text
-from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.model import Finding, InputError, Location, ReadOptions, Severity
 
 
 class Coded(NamedTuple):
@@ -42,21 +42,21 @@ class TypedColumn(Sequence[str]):
         return map(names.__getitem__, codes.tolist())
 
 
-def typed_table(source: Any, headings: Mapping[int, Sequence[str]]) -> Table:
+def typed_table(source: Any, headings: Mapping[int, Sequence[str]], options: ReadOptions) -> Table:
     """A table from a file, a data frame, an array, a mapping of columns or a list of rows.
 
     `headings` names the columns of rows that have no names, by their width.
     """
     if isinstance(source, str | os.PathLike | Document):
-        return read_table(source)
+        return read_table(source, options)
     named = _named_columns(source, headings)
     if len(lengths := {len(values) for _, values in named}) > 1:
         raise InputError("the columns differ in length. Give every column a value for every row.")
     header = tuple(str(name).strip() for name, _ in named)
     columns = [TypedColumn(values) for _, values in named]
-    if hasattr(source, "columns"):
-        return Table("the data frame", header, columns, range(2, 2 + max(lengths, default=0)))
-    return Table("the answers", header, columns, range(1, 1 + max(lengths, default=0)), header_row=0)
+    name, top = ("the data frame", 1) if hasattr(source, "columns") else ("the answers", 0)
+    rows = range(top + 1, top + 1 + max(lengths, default=0))
+    return Table(name, header, columns, rows, header_row=top).with_roles(options.columns)
 
 
 def _named_columns(source: Any, headings: Mapping[int, Sequence[str]]) -> list[tuple[Any, Any]]:
@@ -189,8 +189,7 @@ def lookalikes(names: Sequence[str], what: str, place: Location) -> list[Finding
 
 
 def plain_name(name: str) -> str:
-    """Without the differences that come from dataclasses import replace
-    from typing: case, spacing, a full stop, or a letter's form."""
+    """Without the differences that come from typing: case, spacing, a full stop, or a letter's form."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
+from functools import lru_cache, partial
 from numbers import Real
 
 import numpy as np
+from dateutil import parser
 from numpy.typing import NDArray
 
 from skillglue.formats import numerals
@@ -15,20 +17,13 @@ from skillglue.model import InputError
 DAY = 86_400.0
 _LATEST = 7e9  # the year 2191
 _SPREADSHEET_1970 = 25_569  # spreadsheets count days from the end of 1899
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_CLOCK = re.compile(
-    r"(?:[T\s,]|at)+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?"
-    r"\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d\d):?(\d\d)?)?$",
-    re.IGNORECASE,
-)
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
+_CLOCK = re.compile(r"(?:[T\s,]|at)+(?=\d\d?:\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
-_DAY_NAME = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
-_DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?"
-_NAMED = [
-    re.compile(rf"{_DAY_NAME}{first}[- ]+{second}[-, ]+(?P<year>\d{{4}}|\d\d)", re.IGNORECASE)
-    for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
-]
+_DATE_LIKE = re.compile(
+    r"^(\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{2,4})(?![\d.])|^1\d{9}(\d{3}|\.\d+)?$|"
+    r"^20\d\d[01]\d[0-3]\d$|^(\w+,? )?(\d\d?\w*\.?[- ][^\W\d]{3,}\.?|[^\W\d]{3,}\.? \d\d?\w*,?)[- ]\d{2,4}\b"
+)
+_EPOCH, _OTHER_DAY = datetime(1970, 1, 1), datetime(1971, 3, 2)
 
 
 def from_numbers(numbers: NDArray[np.float64], heading: str = "") -> NDArray[np.float64]:
@@ -66,14 +61,18 @@ def from_date(text: str, day_first: bool | None = None) -> float:
     try:
         return _seconds(datetime.fromisoformat(text))
     except ValueError:
-        clock = _CLOCK.search(text[:80])
+        day, *clock = _CLOCK.split(text[:80], maxsplit=1)
     try:
-        day = _date(text[: clock.start()] if clock else text, day_first)
-        return _seconds(_at(day, clock) if clock else day)
+        return _day(day, day_first) + sum(map(_time_of_day, clock))
     except InputError:
         raise
     except (ValueError, OverflowError):
         raise not_a_time(text) from None
+
+
+def looks_like_a_date(text: str) -> bool:
+    """Also a count of seconds or milliseconds from the years 2001 to 2033."""
+    return bool(_DATE_LIKE.search(text[:80]))
 
 
 def moment(value: object) -> float:
@@ -102,29 +101,27 @@ def _seconds(when: datetime) -> float:
     return (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
 
 
-def _date(text: str, day_first: bool | None) -> datetime:
-    if match := _YEAR_FIRST.fullmatch(text):
-        return datetime(int(match[1]), int(match[2]), int(match[3]))
-    if match := _YEAR_LAST.fullmatch(text):
-        first, second, year = int(match[1]), int(match[3]), _year(match[4])
-        if day_first is None and first != second and max(first, second) <= 12:
-            either = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
-            raise InputError(f'the date "{text}" is ambiguous. Write the year first: {either}.')
-        day, month = (first, second) if day_first or first > 12 else (second, first)
-        return datetime(year, month, day)
-    if match := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
-        month = [name.startswith(match["month"].lower()) for name in _MONTHS].index(True) + 1
-        return datetime(_year(match["year"]), month, int(match["day"]))
-    raise ValueError(text)
+# Days and times of day repeat in a log, though their pairs do not, and dateutil is slow.
+@lru_cache(maxsize=10_000)
+def _day(text: str, day_first: bool | None) -> float:
+    text = re.sub("[年月日]", " ", text)
+    year_last = _YEAR_LAST.match(text) is not None
+    read = partial(parser.parse, text, ignoretz=True)
+    day = read(default=_EPOCH, dayfirst=year_last and bool(day_first))
+    if day != read(default=_OTHER_DAY, dayfirst=year_last and bool(day_first)):
+        raise ValueError("the day, the month or the year is missing")
+    if year_last and day_first is None and (other := read(dayfirst=True)) != day:
+        either = f"{other:%Y-%m-%d} or {day:%Y-%m-%d}"
+        raise InputError(f'the date "{text}" is ambiguous. Write the year first: {either}.')
+    return _seconds(day)
 
 
-def _year(digits: str) -> int:
-    return int(digits) if len(digits) == 4 else datetime.strptime(digits, "%y").year
+@lru_cache(maxsize=100_000)
+def _time_of_day(text: str) -> float:
+    def zone(name: str | None, offset: int | None) -> int:
+        if name and offset is None:
+            raise ValueError("a zone's abbreviation may mean several")
+        return offset or 0
 
-
-def _at(day: datetime, clock: re.Match[str]) -> datetime:
-    hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups("")
-    hours = int(hour) % 12 + (12 if half.lower() == "p" else 0) if half else int(hour)
-    zone = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
-    seconds = timedelta(seconds=float(second.replace(",", ".") or 0))
-    return day.replace(hour=hours, minute=int(minute)) + seconds + (zone if sign == "-" else -zone)
+    # dateutil would read GMT+2 as POSIX does, two hours behind.
+    return _seconds(parser.parse(re.sub(r"(UTC|GMT) ?(?=[+-])", "", text), default=_EPOCH, tzinfos=zone))

@@ -2,31 +2,40 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, compress
 
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.table import Table, TableSource, read_table
 from skillglue.formats.tables.tick_sheet import ticked_headings
-from skillglue.model import InputError
+from skillglue.formats.tables.verdict_columns import given_role, is_background, rows_in_force, unread_verdicts
+from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
+from skillglue.model.unread import refuse_unread
 from skillglue.spaces import SkillMultiMap
 
 _LISTS = (*headings.SKILLS, *headings.REQUIRES)
+_COPY = re.compile(r"[ ._]?\d+$")  # as in "Skill 2", and in pandas' name for a repeated heading
 
 
-def read(source: TableSource) -> SkillMultiMap:
+def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> SkillMultiMap:
     """From a 0/1 column for each skill, or a column of lists. Unnamed rows are the items 1, 2 and so on."""
-    table = read_table(source)
+    table = read_table(source, options)
     if not len(table):
         raise InputError("it has a header and no rows. Give a row for each item.", table.location())
     item = _item_column(table)
     items = [str(row + 1) for row in range(len(table))] if item is None else table.columns[item]
     if item is not None and "" in items:
         raise table.error(items.index(""), item, "the cell is empty. Name the item in each of its rows.")
-    lists = table.find(*_LISTS)
+    lists = first_named(table, _LISTS)
     if lists is not None and lists != item and (len(table.header) == 2 or not table.is_ticked(lists)):
-        competencies = _listed(table, lists)
-        if not normalise(table.header[lists]).endswith("s") and max(map(len, competencies)) == 1:
+        columns, verdicts = repeats_of(table, lists), given_role(table, "verdict")
+        rows = zip(*(_listed(table, column) for column in columns), strict=True)
+        competencies = [tuple(dict.fromkeys(chain(*row))) for row in rows]
+        refuse_unread(_unread(table, [item, *columns, *verdicts], competencies), ignore=options.ignore)
+        if not table.names[lists].endswith("s") and max(map(len, competencies)) == 1:
             _refuse_pairs(table, items)
+        held = rows_in_force(table, verdicts)
+        items, competencies = list(compress(items, held)), list(compress(competencies, held))
         skills = list(dict.fromkeys(skill for competency in competencies for skill in competency))
     else:
         skills, competencies = ticked_headings(table, item)
@@ -35,6 +44,33 @@ def read(source: TableSource) -> SkillMultiMap:
     for name, competency in zip(items, competencies, strict=True):
         alternatives.setdefault(name, []).append(competency)
     return SkillMultiMap(list(alternatives), skills, alternatives)
+
+
+def first_named(table: Table, names: Sequence[str]) -> int | None:
+    """The best-named column. Unlike `Table.find`, it may be repeated or numbered."""
+    wanted, own = list(map(normalise, names)), [name.rstrip("0123456789") for name in table.names]
+    found = [column for column, name in enumerate(own) if name in wanted]
+    # "Skill 1" over 0s and 1s is a skill's name.
+    found = [c for c in found if own[c] == table.names[c] or not table.is_ticked(c)]
+    return min(found, key=lambda c: (c not in table.roles, wanted.index(own[c])), default=None)
+
+
+def repeats_of(table: Table, column: int) -> list[int]:
+    """The column and its copies, each of which gives an item one more skill."""
+    keys = [table.roles.get(at) or _COPY.sub("", text).casefold() for at, text in enumerate(table.header)]
+    return [at for at, key in enumerate(keys) if key == keys[column]]
+
+
+def _unread(table: Table, read: list[int | None], competencies: list[tuple[str, ...]]) -> list[Finding]:
+    """Columns that may deny a row, or that give an item a skill which other rows list."""
+    findings, skills = unread_verdicts(table, read, "verdict"), set(chain(*competencies))
+    for column, cells in enumerate(table.columns):
+        if column in read or column in table.roles or is_background(table, column):
+            continue
+        more = any(cell in skills and cell not in own for cell, own in zip(cells, competencies, strict=True))
+        if more and not all(map(str.isdecimal, filter(None, cells))):
+            findings.append(table.unread(column, "its cells name skills", "skill", Aspect.VERDICTS))
+    return findings
 
 
 def _item_column(table: Table) -> int | None:

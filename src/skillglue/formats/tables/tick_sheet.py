@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import compress
 
 from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.table import Table
-from skillglue.model import InputError
+from skillglue.formats.tables.verdict_columns import is_background, is_judgement, rows_in_force
+from skillglue.model import HARMLESS, InputError
 
 # Columns about the row itself. The empty heading is that of the row numbers which R and pandas write.
 _NOTES = ("", "notes", "note", "comment", "comments", "remark", "remarks", "description", "email")
@@ -17,8 +17,8 @@ def ticked_headings(table: Table, name_column: int | None) -> tuple[list[str], l
     """Every heading, and those that each row ticks."""
     columns = [
         column
-        for column, heading in enumerate(table.header)
-        if column != name_column and (normalise(heading) not in _REMARKS or _holds_ticks(table, column))
+        for column in range(len(table.header))
+        if column != name_column and not _is_about_the_row(table, column)
     ]
     names = [table.header[column] for column in columns]
     if not names:
@@ -31,9 +31,18 @@ def ticked_headings(table: Table, name_column: int | None) -> tuple[list[str], l
     if len(set(names)) < len(names):
         message = f'several columns are called "{Counter(names).most_common(1)[0][0]}". Rename or remove one.'
         raise InputError(message, table.location())
-    rows = zip(*map(table.ticks, columns), strict=True)
+    rows = zip(*(rows_in_force(table, [column]) for column in columns), strict=True)
     return names, [tuple(compress(names, ticks)) for ticks in rows]
 
 
-def _holds_ticks(table: Table, column: int) -> bool:
-    return any(table.columns[column]) and table.is_ticked(column)
+def _is_about_the_row(table: Table, column: int) -> bool:
+    """Such as a teacher, a strand or a question's text. In doubt it is a skill, and must hold ticks."""
+    if column in table.roles:
+        return table.roles[column] == HARMLESS
+    cells = set(table.columns[column])
+    if table.names[column] in _REMARKS:
+        return not (any(cells) and table.is_ticked(column))
+    if is_background(table, column):  # "points" may be a skill, or each item's single mark
+        return not table.is_ticked(column) or cells == {"1"}
+    is_mark = "" in cells and len(cells) <= 2 and max(map(len, cells)) <= 2  # such as ● or a blank
+    return not is_mark and not any(is_judgement(cell) or cell.isdecimal() for cell in cells)

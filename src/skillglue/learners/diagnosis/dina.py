@@ -1,6 +1,6 @@
 """The DINA model, with its attribute profiles limited to the ideal patterns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -17,6 +17,7 @@ from skillglue.learners.diagnosis.prerequisites import read_prerequisites
 from skillglue.learners.diagnosis.q_matrix import read_test, renamed
 from skillglue.learners.diagnosis.skill_order import namer, skill_order
 from skillglue.learners.latent_classes import AnswerRows
+from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.saved import finite
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap
@@ -113,13 +114,16 @@ def fit_dina(
     max_patterns: int = MAX_PATTERNS,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress | None = None,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> DinaModel:
     """Fit each item's slip and guess, and each ideal pattern's share, by marginal maximum likelihood."""
-    sheet, skill_map = read_test(responses, q_matrix)
+    options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
+    sheet, skill_map = read_test(responses, q_matrix, options)
     require_answers(sheet)
     resolve = namer(catalog)
     skill_map = renamed(skill_map, lambda skill: resolve(skill, None))
-    pairs = read_prerequisites(prerequisites, resolve)
+    pairs = read_prerequisites(prerequisites, resolve, options)
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     space, prior = ideal_space(skill_map, order, admit, max_patterns)
     ascent = Ascent(max_iterations, progress)

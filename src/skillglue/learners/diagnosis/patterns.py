@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgraph, stages
 from skillglue.learners.limits import check_count
+from skillglue.learners.reading import Columns
 from skillglue.model import InputError, LimitError
 from skillglue.spaces import SetFamily
 from skillglue.spaces.labels import positions
@@ -19,13 +20,15 @@ def ideal_patterns(
     *,
     admit: str = "all",
     max_patterns: int = 1_000_000,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> SetFamily:
     """The patterns of a `prerequisite_subgraph`, whose vertices are the family's domain.
 
     With admit="all" a skill needs each of its prerequisites, as in the tables of Huang, Liang, Li and Ye.
     With "any" it needs one, as in their Definition 7. The skills of a cycle come and go together.
     """
-    graph = prerequisite_subgraph(prerequisites, tested, subgraph)
+    graph = prerequisite_subgraph(prerequisites, tested, subgraph, columns=columns, ignore=ignore)
     return SetFamily.from_bits(list(graph), enumerate_patterns(graph, admit, max_patterns))
 
 

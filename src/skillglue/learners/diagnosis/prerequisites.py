@@ -3,15 +3,18 @@
 import os
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
-from itertools import product
+from itertools import compress, product
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 from skillglue.formats.document import Document
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.table import read_table
+from skillglue.formats.tables.verdict_columns import given_role, rows_in_force, unread_verdicts
 from skillglue.knowledge.walks import cycles, reach
-from skillglue.model import InputError, Location
+from skillglue.learners.reading import Columns, options_for
+from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions
+from skillglue.model.unread import refuse_unread
 from skillglue.spaces.labels import listed
 
 Graph: TypeAlias = Mapping[str, Collection[str]]  # a skill -> the skills that come directly before it
@@ -19,17 +22,21 @@ SUBGRAPHS = ("approximate", "induced", "preserving")
 
 
 def read_prerequisites(
-    prerequisites: Any, resolve: Callable[[str, Location | None], str] = lambda name, _: name
+    prerequisites: Any,
+    resolve: Callable[[str, Location | None], str] = lambda name, _: name,
+    options: ReadOptions = NO_OPTIONS,
 ) -> list[tuple[str, str]]:
     """From (before, after) pairs, or from a table with those two columns."""
     if isinstance(prerequisites, str | os.PathLike | Document) or hasattr(prerequisites, "columns"):
-        table = read_table(prerequisites)
+        table = read_table(prerequisites, options)
         before = table.require(*headings.BEFORE, *headings.FROM)
         after = table.require(*headings.AFTER, *headings.TO, *headings.SKILLS)
+        verdicts = given_role(table, "verdict")
+        refuse_unread(unread_verdicts(table, (before, after, *verdicts), "verdict"), ignore=options.ignore)
         rows = zip(table.columns[before], table.columns[after], table.locations(), strict=True)
         return [
             (resolve(first, at), resolve(then, at))
-            for firsts, thens, at in rows
+            for firsts, thens, at in compress(rows, rows_in_force(table, verdicts))
             for first, then in product(_names_in(firsts), _names_in(thens))
         ]
     if isinstance(prerequisites, Mapping):
@@ -81,7 +88,12 @@ def subgraph_of(graph: Graph, tested: Iterable[str], kind: str) -> dict[str, tup
 
 
 def prerequisite_subgraph(
-    prerequisites: Any, tested: Iterable[str], subgraph: str = "approximate"
+    prerequisites: Any,
+    tested: Iterable[str],
+    subgraph: str = "approximate",
+    *,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> dict[str, tuple[str, ...]]:
     """Each skill of the subgraph, with the skills that come directly before it there.
 
@@ -92,7 +104,8 @@ def prerequisite_subgraph(
     skills = list(map(skill_name, listed(tested, "tested")))
     if isinstance(tested, set | frozenset):
         skills.sort()
-    return subgraph_of(graph_of(read_prerequisites(prerequisites)), skills, subgraph)
+    pairs = read_prerequisites(prerequisites, options=options_for(columns, ignore, prerequisites))
+    return subgraph_of(graph_of(pairs), skills, subgraph)
 
 
 def _nearest(graph: Graph, skill: str, tested: Container[str]) -> tuple[str, ...]:

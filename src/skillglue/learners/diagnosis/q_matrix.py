@@ -13,23 +13,23 @@ from skillglue.formats.document import Document
 from skillglue.formats.tables import skill_table
 from skillglue.learners.diagnosis.prerequisites import skill_name
 from skillglue.learners.item_columns import numbered, with_items
-from skillglue.model import Finding, InputError, Severity
+from skillglue.model import Finding, InputError, ReadOptions, Severity
 from skillglue.spaces import SkillMap, SkillMultiMap
 from skillglue.spaces.labels import listed
 
 
-def read_test(responses: Any, q_matrix: Any) -> tuple[AnswerSheet, SkillMultiMap]:
+def read_test(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[AnswerSheet, SkillMultiMap]:
     """The answers and the Q-matrix, with the same items in the same order. A log can be its own Q-matrix."""
     if q_matrix is None:
-        sheet = read_answer_sheet(responses)
+        sheet = read_answer_sheet(responses, (), options)
         if not sheet.skills:
             message = "the answers name no skills. Give a Q-matrix, which says what each item needs."
             raise InputError(message, sheet.location)
         skill_map = _from_mapping(sheet.skills)
-    elif (named := _named(q_matrix)) is not None:
-        sheet, skill_map = read_answer_sheet(responses, named.item_position), named
+    elif (named := _named(q_matrix, options)) is not None:
+        sheet, skill_map = read_answer_sheet(responses, named.item_position, options), named
     else:
-        sheet = read_answer_sheet(responses)
+        sheet = read_answer_sheet(responses, (), options)
         skill_map = _from_array(q_matrix, sheet)
     if not skill_map.skills:
         raise InputError("The Q-matrix names no skill. Give the skills that each item needs.")
@@ -41,11 +41,11 @@ def read_test(responses: Any, q_matrix: Any) -> tuple[AnswerSheet, SkillMultiMap
     return sheet, skill_map
 
 
-def _named(q_matrix: Any) -> SkillMultiMap | None:
+def _named(q_matrix: Any, options: ReadOptions) -> SkillMultiMap | None:
     if isinstance(q_matrix, SkillMultiMap):
         return q_matrix
     if isinstance(q_matrix, str | os.PathLike | Document) or hasattr(q_matrix, "columns"):
-        return skill_table.read(q_matrix)
+        return skill_table.read(q_matrix, options)
     return _from_mapping(q_matrix) if isinstance(q_matrix, Mapping) else None
 
 

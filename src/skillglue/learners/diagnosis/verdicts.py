@@ -31,6 +31,7 @@ from skillglue.learners.diagnosis.remedial_paths import Remedy, remedy
 from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.diagnosis.skill_order import SkillOrder, namer, skill_order
+from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.status import KNOWN_AT, Status
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
@@ -65,6 +66,8 @@ def diagnose(
     admit: str = "all",
     max_patterns: int = MAX_PATTERNS,
     progress: Progress | None = None,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> Diagnosis:
     """Classify each learner among the ideal patterns of the approximate subgraph.
 
@@ -72,11 +75,14 @@ def diagnose(
     supplies the Q-matrix and its prerequisites. `knows` is what everybody knew before, which paths leave out.
     """
     method = _checked(method, threshold, model)
-    sheet, skill_map = read_test(responses, model.q_matrix if model and q_matrix is None else q_matrix)
+    options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
+    sheet, skill_map = read_test(
+        responses, model.q_matrix if model and q_matrix is None else q_matrix, options
+    )
     require_answers(sheet)
     resolve = namer(catalog)
     skill_map = renamed(skill_map, lambda skill: resolve(skill, None))
-    pairs = [*(model.prerequisites if model else ()), *read_prerequisites(prerequisites, resolve)]
+    pairs = [*(model.prerequisites if model else ()), *read_prerequisites(prerequisites, resolve, options)]
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     parts = [
         _part(part, skill_map, order, admit, max_patterns) for part in independent_parts(skill_map, order)

@@ -1,7 +1,7 @@
 """Item response theory: the Rasch model, and the 2PL model in one or more dimensions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from reprlib import repr as brief
@@ -25,6 +25,7 @@ from skillglue.learners.irt.calibration import (
 from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.limits import check_count
+from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.saved import finite
 from skillglue.model import Finding, InputError, LimitError, Severity
 from skillglue.spaces.labels import distinct_labels, positions
@@ -59,11 +60,13 @@ class IrtModel(Calibrated):
         return tuple(-d / (a or 1e-9) for a, d in zip(self.discrimination, self.intercepts, strict=True))
 
     @one_thread()
-    def abilities(self, responses: Any, method: str = "eap") -> dict[str, Ability]:
+    def abilities(
+        self, responses: Any, method: str = "eap", *, columns: Columns = None, ignore: Iterable[str] = ()
+    ) -> dict[str, Ability]:
         """By learner: the posterior mean ("eap"), its mode ("map"), or the likelihood's maximum ("mle")."""
         if method not in METHODS:
             raise InputError(f"method is {brief(method)}. Choose one of {', '.join(METHODS)}.")
-        sheet = model_columns(responses, self.items)
+        sheet = model_columns(responses, self.items, options_for(columns, ignore, responses))
         estimates = estimate_abilities(self._scoring, sheet.scores, method, self.ability_sd)
         return dict(zip(sheet.learners, estimates, strict=True))
 
@@ -74,9 +77,11 @@ class IrtModel(Calibrated):
         return self.abilities([answers], method).popitem()[1]
 
     @one_thread()
-    def next_items(self, responses: Any) -> dict[str, str | None]:
+    def next_items(
+        self, responses: Any, *, columns: Columns = None, ignore: Iterable[str] = ()
+    ) -> dict[str, str | None]:
         """By learner, the most informative of the items that they have not answered, if any is left."""
-        sheet = model_columns(responses, self.items)
+        sheet = model_columns(responses, self.items, options_for(columns, ignore, responses))
         best = most_informative(self._scoring, sheet.scores)
         return {
             name: None if i is None else self.items[i] for name, i in zip(sheet.learners, best, strict=True)
@@ -156,10 +161,12 @@ def fit_irt(
     *,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress | None = None,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> IrtModel:
     """Fit by marginal maximum likelihood. `responses` is a wide table, a long log or an array."""
     rasch = _is_rasch(model, dimensions)
-    sheet = read_answer_sheet(responses)
+    sheet = read_answer_sheet(responses, (), options_for(columns, ignore, responses))
     require_answers(sheet)
     if len(sheet.items) <= dimensions:
         message = f"this model needs at least {dimensions + 1} items. Give more."

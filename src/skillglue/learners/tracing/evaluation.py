@@ -1,6 +1,6 @@
 """How well a model predicts answers: AUC, RMSE and calibration, for everyone and for each group."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats
+from skillglue.learners.reading import Columns, options_for
 from skillglue.model import InputError
 
 _BINS = 10
@@ -54,13 +55,15 @@ class Evaluation:
         return fields
 
 
-def evaluate(model: Predictor, log: Any, by: str | None = None) -> Evaluation:
+def evaluate(
+    model: Predictor, log: Any, by: str | None = None, *, columns: Columns = None, ignore: Iterable[str] = ()
+) -> Evaluation:
     """Score each answer against the prediction made before it. Use learners that the fit did not see."""
     if not hasattr(model, "predict"):
         raise InputError(
             f"a {type(model).__name__} does not predict the rows of a log. Give a model from fit_bkt."
         )
-    answers = read_answer_log(log)
+    answers = read_answer_log(log, options_for(columns, ignore, log))
     given = np.flatnonzero(np.diff(answers.given, prepend=-1))  # one row for each of the source's
     scored = answers.correct[given] != UNSCORED
     if not scored.any():

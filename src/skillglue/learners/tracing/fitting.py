@@ -11,6 +11,7 @@ from skillglue.formats.answers.answer_log import CORRECT, AnswerLog, read_answer
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import log_odds
 from skillglue.learners.ascent import MAX_ITERATIONS, TOLERANCE, Ascent, Progress
+from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.tracing.chain_calibration import calibrate_chain
 from skillglue.learners.tracing.forecast import context_cuts, factor, fit_forecast, named_effects
 from skillglue.learners.tracing.histories import Histories
@@ -32,6 +33,8 @@ def fit_bkt(
     context: str | Iterable[str] | None = None,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress | None = None,
+    columns: Columns = None,
+    ignore: Iterable[str] = (),
 ) -> BktModel:
     """Fit a path, a data frame or an array of answers. The same log always gives the same model.
 
@@ -43,7 +46,7 @@ def fit_bkt(
     contexts = [] if context is None else list(map(str, context if several else [context]))
     if plain and contexts:
         raise InputError("textbook BKT has no context. Leave out either plain or context.")
-    answers = read_answer_log(log)
+    answers = read_answer_log(log, options_for(columns, ignore, log))
     if answers.correct.max(initial=UNSCORED) == UNSCORED:
         raise InputError(
             "no answer has a score, so there is nothing to fit. Give 1 or 0.", answers.table.location()

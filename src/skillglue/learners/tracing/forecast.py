@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skillglue.formats.answers.answer_log import AnswerLog, numbers_in
+from skillglue.formats.answers.answer_log import AnswerLog
 from skillglue.formats.answers.coded_columns import Coded
+from skillglue.formats.answers.log_order import numbers_in
 from skillglue.learners.arrays import Floats, Indices, log_odds, logistic
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.tracing.histories import Histories

@@ -8,6 +8,7 @@ import numpy as np
 
 from skillglue.formats.answers.answer_log import AnswerLog, read_answer_log
 from skillglue.learners.arrays import EDGE, Floats
+from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag
 from skillglue.learners.tracing.forecast import Context, Forecast
 from skillglue.learners.tracing.histories import Histories
@@ -38,12 +39,12 @@ class BktModel(Model):
         if not all(isinstance(parameters, BktParameters) for parameters in (self.pooled, *own)):
             raise InputError("pooled must be BktParameters, and skills must map names to BktParameters.")
 
-    def predict(self, log: Any) -> Floats:
+    def predict(self, log: Any, *, columns: Columns = None, ignore: Iterable[str] = ()) -> Floats:
         """For each row, in the order given, the probability of a right answer before that row is seen.
 
         For a row that names several skills, it is the mean of their predictions.
         """
-        answers = read_answer_log(log)
+        answers = read_answer_log(log, options_for(columns, ignore, log))
         return np.bincount(answers.given, self._predict(answers)) / np.bincount(answers.given)
 
     def _predict(self, answers: AnswerLog) -> Floats:
@@ -55,12 +56,21 @@ class BktModel(Model):
                 return forecast.predict(histories, self.mastery(histories))
         return np.clip(self.mastery(Histories(answers)).predicted, EDGE, 1 - EDGE)
 
-    def trace(self, log: Any, *, now: object = None, catalog: "Catalog | None" = None) -> Trace:
+    def trace(
+        self,
+        log: Any,
+        *,
+        now: object = None,
+        catalog: "Catalog | None" = None,
+        columns: Columns = None,
+        ignore: Iterable[str] = (),
+    ) -> Trace:
         """What each learner knows at `now`, which is by default the time of the log's latest answer.
 
         One learner's answers need no learner column. With a catalog, skills are its classes.
         """
-        return trace(self, read_answer_log(log, anonymous=True), now, catalog)
+        options = options_for(columns, ignore, log, catalog=catalog)
+        return trace(self, read_answer_log(log, options, anonymous=True), now, catalog)
 
     def mastery(self, histories: Histories) -> Mastery:
         return mastery(histories, self.parameter_table(histories.log.skills.names), self.differences)
