@@ -24,7 +24,9 @@ _VERDICT = re.compile(
     r"(is|has)?(verdict|status|result|outcome|pass(ed)?|achieved|attained|met|competent|proficient|mastery|"
     rf"completed?|{'|'.join(headings.KNOWS)})"
 )
-_MARK = re.compile("score|(?<!re)marks?$|grade$|level|rating|percent|proficiency|mastery|probability|stage|band")
+_MARK = re.compile(
+    "score|(?<!re)marks?$|grade$|level|rating|percent|proficiency|mastery|probability|stage|band"
+)
 
 
 def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[tuple[str, str, Location]]:
