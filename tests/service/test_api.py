@@ -22,7 +22,6 @@ from skillglue.render.json.plan import fix_json, plan_json
 from skillglue.render.json.readiness import readiness_json
 from skillglue.render.json.search import search_json
 from skillglue.render.json.sources import info_json, lint_json
-from skillglue.service.http.replies import _pieces
 
 TOPICS = "https://example.org/skillglue/topics#"
 UNITS = b"id,requires,teaches\none,,a\ntwo,a; b,c\n"
@@ -302,10 +301,3 @@ def test_long_work_stalls_nothing_and_a_request_keeps_its_revision(api, monkeypa
         assert (response.json()["objects"][-1], response.headers["skillglue-revision"]) == ("ratios", "0")
     assert {each.result().status_code for each in (*queued, upload)} == {200}
     assert api.ok("POST", "check")["order"] == ["one", "two", "meanwhile"]
-
-
-@pytest.mark.parametrize(
-    "payload", [{}, {"a": [1]}, {"a": [*range(2001)]}, {"a": [0] * 2000, "b": 1, "c": [1] * 1001}]
-)
-def test_json_in_slices_is_the_same_json(payload):
-    assert json.loads(b"".join(_pieces(payload))) == payload

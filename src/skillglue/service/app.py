@@ -45,7 +45,7 @@ class _App(FastAPI):
 
 
 def create_app(service: Service) -> FastAPI:
-    """In a route, `access.visit_of(request)` gives the service and the one revision that the request sees."""
+    """A route's `Context` gives the service and the one revision that the request sees."""
 
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:

@@ -55,10 +55,9 @@ class Service:
         self.database, self.edits, self.imports = Lane(8), Lane(4), Lane(1)
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
-        self.indexed: Catalog | None = None  # the sources whose lazy indexes have been built
-        self.wary_until = 0.0  # of answering small checks on the event loop
+        self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built
         self.credentials: dict[str, Credential] = {}
-        self.metrics = Metrics(self)
+        self.metrics = Metrics(replica, lambda: self.store_is_up)
         self._on_load = on_load
         self._stopping = threading.Event()
         self.read_credentials()
@@ -113,11 +112,11 @@ class Service:
 
     def _build_indexes(self) -> None:
         snapshot = self.replica.snapshot
-        if snapshot.base is self.indexed:
+        if snapshot.base is self._indexed:
             return
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
             catalog.build_indexes()
-        self.indexed = snapshot.base
+        self._indexed = snapshot.base
         self._on_load()
 
 

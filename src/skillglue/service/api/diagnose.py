@@ -3,32 +3,33 @@
 from time import monotonic
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from skillglue import learners
 from skillglue.model import InputError, LimitError
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.service.api.bodies import DiagnoseBody
 from skillglue.service.api.shapes import DiagnosisJson
 from skillglue.service.http import limits
-from skillglue.service.http.access import Access, visit_of
-from skillglue.service.http.replies import reply_from
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router
 
 router = api_router(Access.CATALOG, "Questions")
 
 
 @router.post("/diagnose", response_model=DiagnosisJson)
-async def diagnose(request: Request, body: DiagnoseBody) -> Response:
+async def diagnose(context: Context, body: DiagnoseBody) -> Response:
     """Which classes each learner has, from one test, and a plan for the rest. Nothing is stored."""
-    visit = visit_of(request)
-    catalog, model = visit.catalog, visit.service.settings.dina if body.q_matrix is None else None
+    catalog, model = context.catalog, context.service.settings.dina if body.q_matrix is None else None
     if body.q_matrix is None and model is None:
         raise InputError("q_matrix is missing. Give each item's classes, or serve a DINA model with --model.")
 
-    def diagnosed() -> dict[str, Any]:
+    def diagnose_and_plan() -> dict[str, Any]:
         deadline = monotonic() + limits.SOLVER_SECONDS
 
         def keep_time(*progress: object) -> None:
+            stop_if_cancelled()
             if monotonic() > deadline:
                 message = f"estimating slip and guess takes over {limits.SOLVER_SECONDS:g} s. Give them."
                 raise LimitError(message)
@@ -43,4 +44,4 @@ async def diagnose(request: Request, body: DiagnoseBody) -> Response:
         plans = learners.remedial_plans(found, catalog, seconds) if catalog.objects else {}
         return found.to_dict() | {"plans": {name: plan.to_dict() for name, plan in plans.items()}}
 
-    return await reply_from(visit.service.solver, diagnosed)
+    return await context.answer(diagnose_and_plan, context.service.solver)

@@ -14,9 +14,9 @@ from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http import limits
-from skillglue.service.http.access import Access, Visit, visit_of
-from skillglue.service.http.problems import naming
-from skillglue.service.http.replies import reply_from
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context, RequestContext
+from skillglue.service.http.problems import in_field
 from skillglue.service.http.routing import api_router
 from skillglue.store import answers
 from skillglue.store.answers import Answer
@@ -31,52 +31,50 @@ writing = api_router(Access.WRITE, "Learners")
 Learner = Annotated[str, Path(max_length=limits.ID_LENGTH, pattern=bodies.PRINTABLE)]
 
 
-@writing.post("/answers", response_model=shapes.RecordedJson)
-async def record_answers(request: Request, body: bodies.AnswersBody) -> Response:
+@writing.post("/answers")
+async def record_answers(context: Context, body: bodies.AnswersBody) -> shapes.RecordedJson:
     """Record answers, all or none. One whose event id the learner already has counts once."""
-    visit, now = visit_of(request), time.time()
+    now = time.time()
 
-    def recorded() -> shapes.RecordedJson:
-        given = [_answer(visit.catalog, each, f"answers.{n}", now) for n, each in enumerate(body.answers)]
-        new = answers.record(visit.service.store, given)
+    def record() -> shapes.RecordedJson:
+        given = [_answer(context.catalog, each, f"answers.{n}", now) for n, each in enumerate(body.answers)]
+        new = answers.record(context.service.store, given)
         return {"recorded": new, "repeated": len(given) - new}
 
-    return await reply_from(visit.service.database, recorded)
+    return await context.service.database.run(record)
 
 
 def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> Answer:
     seconds = now if body.at is None else body.at.timestamp()
     if not 0 <= seconds <= now + limits.CLOCK_SKEW_SECONDS:
         raise InputError("its time is in the future, or before 1970. Check the time zone.", Location(field))
-    with naming(field):
+    with in_field(field):
         skill = catalog.resolve(body.skill)
     if "\0" in skill:
         raise InputError("the id of its class holds a NUL, which cannot be stored. Mend it.", Location(field))
     return Answer(body.learner, body.event_id, skill, body.correct, body.item or "", seconds)
 
 
-@reading.get("/learners", response_model=shapes.LearnersJson)
+@reading.get("/learners")
 async def list_learners(
-    request: Request,
+    context: Context,
     after: Annotated[str, Query(pattern=r"^[^\x00]*$", description="The last id of the page before.")] = "",
     limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 100,
-) -> Response:
+) -> shapes.LearnersJson:
     """The learners who have answers."""
-    service = visit_of(request).service
-    return await reply_from(
-        service.database, lambda: {"learners": answers.learners(service.store, after, limit)}
-    )
+    service = context.service
+    return await service.database.run(lambda: {"learners": answers.learners(service.store, after, limit)})
 
 
-@reading.get("/learners/{learner:path}/answers", response_model=shapes.AnswersJson)
-async def export_learner(request: Request, learner: Learner) -> Response:
+@reading.get("/learners/{learner:path}/answers")
+async def export_learner(context: Context, learner: Learner) -> shapes.AnswersJson:
     """All that is stored about a learner, in the form that `POST /answers` takes."""
-    service = visit_of(request).service
+    service = context.service
 
-    def exported() -> dict[str, object]:
+    def export() -> shapes.AnswersJson:
         return {"answers": list(map(_answer_json, answers.answers_of(service.store, learner)))}
 
-    return await reply_from(service.database, exported)
+    return await service.database.run(export)
 
 
 def _answer_json(answer: Answer) -> shapes.AnswerJson:
@@ -90,65 +88,60 @@ def _answer_json(answer: Answer) -> shapes.AnswerJson:
     }
 
 
-@writing.delete("/learners/{learner:path}", response_model=shapes.ErasedJson)
-async def erase_learner(request: Request, learner: Learner) -> Response:
+@writing.delete("/learners/{learner:path}")
+async def erase_learner(context: Context, request: Request, learner: Learner) -> shapes.ErasedJson:
     """Erase all that is stored about a learner."""
     # Taken for the id "ann/answers", that path would erase nothing and yet succeed.
     if "/" in learner and request.scope["raw_path"].endswith((b"/answers", b"/mastery", b"/next")):
         raise HTTPException(405, "To erase a learner, end the path at their id", {"Allow": "GET"})
-    service = visit_of(request).service
-    return await reply_from(service.database, lambda: {"erased": answers.erase(service.store, learner)})
+    service = context.service
+    return await service.database.run(lambda: {"erased": answers.erase(service.store, learner)})
 
 
 @reading.get("/learners/{learner:path}/mastery", response_model=shapes.MasteryJson)
-async def mastery(request: Request, learner: Learner) -> Response:
+async def mastery(context: Context, learner: Learner) -> Response:
     """Each class that the learner has answered on, by knowledge tracing. A new learner has none."""
-    visit = visit_of(request)
-    trace, findings = await trace_of(visit, learner)
-    return await reply_from(
-        visit.service.questions,
+    trace, findings = await trace_of(context, learner)
+    return await context.answer(
         lambda: {
             **trace.to_dict(),
             "learner": learner,
             "findings": to_json(findings),
-            "classes": classes_json(visit.catalog, trace.skills),
+            "classes": classes_json(context.catalog, trace.skills),
         },
     )
 
 
 @reading.get("/learners/{learner:path}/next", response_model=shapes.NextJson)
 async def next_objects(
-    request: Request,
+    context: Context,
     learner: Learner,
     knows: Annotated[tuple[str, ...], Query(description="Classes known besides those mastered.")] = (),
     limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 20,
 ) -> Response:
     """The objects that the learner can start and that teach something new, in the catalog's order."""
-    visit = visit_of(request)
-    trace, _ = await trace_of(visit, learner)
-    return await reply_from(
-        visit.service.questions, lambda: _offered(visit.catalog, learner, [*trace.knows, *knows], limit)
-    )
+    trace, _ = await trace_of(context, learner)
+    return await context.answer(lambda: _next_json(context.catalog, learner, [*trace.knows, *knows], limit))
 
 
-async def trace_of(visit: Visit, learner: str) -> tuple["LearnerTrace", Sequence[Finding]]:
+async def trace_of(context: RequestContext, learner: str) -> tuple["LearnerTrace", Sequence[Finding]]:
     """What the stored answers say of a learner now. The caller checks access."""
-    service = visit.service
+    service = context.service
     given = await service.database.run(lambda: answers.answers_of(service.store, learner))
 
-    def traced() -> tuple["LearnerTrace", Sequence[Finding]]:
+    def run_trace() -> tuple["LearnerTrace", Sequence[Finding]]:
         if not given:
             return learners.LearnerTrace(learner), ()
         _, _, skills, correct, items, seconds = map(list, zip(*given, strict=True))
         log = {"skill_id": skills, "item_id": items, "correct": correct, "timestamp": seconds}
         now = max(time.time(), seconds[-1])  # the caller's clock may be a little ahead
-        trace = (service.settings.bkt or learners.BktModel()).trace(log, now=now, catalog=visit.catalog)
+        trace = (service.settings.bkt or learners.BktModel()).trace(log, now=now, catalog=context.catalog)
         return trace.learner(), trace.findings
 
-    return await service.questions.run(traced)
+    return await context.ask(run_trace)
 
 
-def _offered(catalog: Catalog, learner: str, knows: Sequence[str], limit: int) -> shapes.NextJson:
+def _next_json(catalog: Catalog, learner: str, knows: Sequence[str], limit: int) -> shapes.NextJson:
     known = list(dict.fromkeys(map(catalog.resolve, knows)))
     offers = [(catalog.objects[name], new) for name, new in catalog.next_objects(known, limit)]
     return {

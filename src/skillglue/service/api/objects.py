@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from skillglue.model import InputError, Metadata, ObjectRecord, Tag
 from skillglue.model.values import from_json
@@ -12,10 +12,10 @@ from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
 from skillglue.service.api.course import AS_FILE, as_file
-from skillglue.service.api.writes import InPath, written
-from skillglue.service.http.access import Access, Visit, visit_of
+from skillglue.service.api.writes import InPath, write_json
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path
-from skillglue.service.http.replies import reply_from
 from skillglue.service.http.routing import api_router
 from skillglue.store.edits import location_of
 
@@ -24,41 +24,38 @@ writing = api_router(Access.WRITE, "Catalog")
 
 
 @reading.get("/objects/{id:path}", response_model=ObjectJson, responses=AS_FILE)
-async def get_object(request: Request, id: InPath, format: Literal["json", FileFormat] = "json") -> Response:
+async def get_object(context: Context, id: InPath, format: Literal["json", FileFormat] = "json") -> Response:
     """One object, as JSON or as a metadata file. `/search` with no criteria lists them all."""
-    visit = visit_of(request)
-    catalog, lane = visit.catalog, visit.service.questions
+    catalog = context.catalog
     if id not in catalog.objects:
         raise Refusal(404, "not-found", f"No object has the id “{id}”. Check the spelling.")
     if format == "json":
-        return await reply_from(lane, lambda: object_json(catalog, catalog.objects[id]))
-    return await lane.run(lambda: as_file(catalog.objects[id], format))
+        return await context.answer(lambda: object_json(catalog, catalog.objects[id]))
+    return await context.ask(lambda: as_file(catalog.objects[id], format))
 
 
-@writing.put("/objects/{id:path}", response_model=shapes.WriteJson)
-async def put_object(request: Request, id: InPath, body: ObjectBody) -> Response:
+@writing.put("/objects/{id:path}")
+async def put_object(context: Context, id: InPath, body: ObjectBody) -> shapes.WriteJson:
     """Add an object at the end of the default sequence, or replace one in its place."""
     if not id.strip() or (body.id or id.strip()) != id:
         raise InputError("the id in the path is blank, has spaces around it, or is not the body's. Mend it.")
-    return await _change_objects(visit_of(request), [_record(id, body)])
+    return await _change_objects(context, [_record(id, body)])
 
 
-@writing.delete("/objects/{id:path}", response_model=shapes.WriteJson)
-async def remove_object(request: Request, id: InPath) -> Response:
+@writing.delete("/objects/{id:path}")
+async def remove_object(context: Context, id: InPath) -> shapes.WriteJson:
     """Remove an object. Its source is not changed."""
     with in_path(id):
-        return await _change_objects(visit_of(request), removed=[id])
+        return await _change_objects(context, removed=[id])
 
 
-@writing.post("/objects", response_model=shapes.WriteJson)
-async def change_objects(request: Request, body: ObjectsBody) -> Response:
+@writing.post("/objects")
+async def change_objects(context: Context, body: ObjectsBody) -> shapes.WriteJson:
     """Add, replace and remove several objects, all or none."""
     for name, count in Counter([*(each.id for each in body.put), *body.remove]).most_common(1):
         if count > 1:
             raise InputError(f"the batch names the object “{name}” more than once. Name each once.")
-    return await _change_objects(
-        visit_of(request), [_record(each.id, each) for each in body.put], body.remove
-    )
+    return await _change_objects(context, [_record(each.id, each) for each in body.put], body.remove)
 
 
 def _record(name: str, body: ObjectBody) -> ObjectRecord:
@@ -72,11 +69,11 @@ def _record(name: str, body: ObjectBody) -> ObjectRecord:
 
 
 async def _change_objects(
-    visit: Visit, records: Sequence[ObjectRecord] = (), removed: Sequence[str] = ()
-) -> Response:
+    context: RequestContext, records: Sequence[ObjectRecord] = (), removed: Sequence[str] = ()
+) -> shapes.WriteJson:
     def change() -> shapes.WriteJson:
-        outcome = visit.service.replica.change_objects(records, removed)
+        outcome = context.service.replica.change_objects(records, removed)
         findings = [f for record in records for f in outcome.snapshot.catalog.findings_of(record.id)]
-        return written(visit, outcome, findings)
+        return write_json(context, outcome, findings)
 
-    return await reply_from(visit.service.edits, change)
+    return await context.service.edits.run(change)

@@ -5,39 +5,39 @@ from fastapi.responses import RedirectResponse
 from prometheus_client import generate_latest
 
 from skillglue.service.api.shapes import StatusJson
-from skillglue.service.http.access import credential_of, visit_of
+from skillglue.service.http.access import credential_of
+from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal
-from skillglue.service.http.replies import reply
 from skillglue.store import credentials
 from skillglue.store.credentials import Kind
 
 router = APIRouter(tags=["Operations"], generate_unique_id_function=lambda route: route.name)
 
 
-@router.get("/healthz", response_model=StatusJson)
-async def health(request: Request) -> Response:
+@router.get("/healthz")
+async def health(context: Context) -> StatusJson:
     """200 while the process answers."""
-    return reply({"ok": True, "store": "up" if visit_of(request).service.store_is_up else "down"})
+    return {"ok": True, "store": "up" if context.service.store_is_up else "down"}
 
 
-@router.get("/readyz", response_model=StatusJson)
-async def ready(request: Request) -> Response:
+@router.get("/readyz")
+async def ready(context: Context) -> StatusJson:
     """503 if the newest revision does not load here. With the database down, catalog reads still work."""
-    if visit_of(request).service.is_behind:
+    if context.service.is_behind:
         raise Refusal(503, "behind", "The store's newest revision does not load here. See the server's log.")
-    return await health(request)
+    return await health(context)
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics(request: Request) -> Response:
+async def metrics(context: Context) -> Response:
     """Metrics in Prometheus's text format."""
-    registry = visit_of(request).service.metrics.registry
+    registry = context.service.metrics.registry
     return Response(generate_latest(registry), media_type="text/plain; version=0.0.4")
 
 
 @router.get("/sign-in", include_in_schema=False)
-async def sign_in(request: Request, code: str = "") -> Response:
-    service, response = visit_of(request).service, RedirectResponse("/", 303)
+async def sign_in(context: Context, request: Request, code: str = "") -> Response:
+    service, response = context.service, RedirectResponse("/", 303)
     if secret := await service.database.run(lambda: credentials.redeem_link(service.store, code)):
         is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
         lifetime = credentials.LIFETIME[Kind.SESSION]
@@ -50,8 +50,8 @@ async def sign_in(request: Request, code: str = "") -> Response:
 
 
 @router.post("/sign-out", include_in_schema=False)
-async def sign_out(request: Request) -> Response:
-    service, response = visit_of(request).service, RedirectResponse("/", 303)
+async def sign_out(context: Context, request: Request) -> Response:
+    service, response = context.service, RedirectResponse("/", 303)
     if (credential := await credential_of(request, fresh=True)) and credential.kind == Kind.SESSION:
         await service.database.run(lambda: credentials.revoke(service.store, credential.name))
     response.delete_cookie(service.cookie)

@@ -1,36 +1,34 @@
 """Finding objects by what they teach, and by who can start them."""
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from skillglue.model import LimitError
 from skillglue.render.json.readiness import ReadinessJson, readiness_json
 from skillglue.render.json.search import SearchJson, search_json
 from skillglue.service.api import bodies
-from skillglue.service.api.course import with_objects
 from skillglue.service.http import limits
-from skillglue.service.http.access import Access, visit_of
-from skillglue.service.http.replies import reply_from
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router
 
 router = api_router(Access.CATALOG, "Questions")
 
 
 @router.post("/search", response_model=SearchJson)
-async def search(request: Request, body: bodies.SearchBody = bodies.SearchBody()) -> Response:  # noqa: B008
+async def search(context: Context, body: bodies.SearchBody = bodies.SearchBody()) -> Response:  # noqa: B008
     """Objects by what they teach, across taxonomies, and by who can start them."""
-    visit = visit_of(request)
-    catalog, options = visit.catalog, body.model_dump(exclude_none=True)
-    return await reply_from(visit.service.questions, lambda: search_json(catalog, catalog.search(**options)))
+    catalog, options = context.catalog, body.model_dump(exclude_none=True)
+    return await context.answer(lambda: search_json(catalog, catalog.search(**options)))
 
 
 @router.post("/readiness", response_model=ReadinessJson)
-async def readiness(request: Request, body: bodies.ReadinessBody) -> Response:
+async def readiness(context: Context, body: bodies.ReadinessBody) -> Response:
     """Which objects each learner can start, and which learners are alike. Nothing is stored."""
-    visit = visit_of(request)
-    catalog = with_objects(visit)
+    catalog = context.catalog
+    catalog.require_objects()
     if len(body.learners) > (most := max(1, limits.PAIRS // len(catalog.objects))):
         raise LimitError(f"with so many objects, the limit is {most:,} learners at a time. Send fewer.")
-    return await reply_from(
-        visit.service.solver,
+    return await context.answer(
         lambda: readiness_json(catalog, catalog.problem_function(body.learners), body.objects or ()),
+        context.service.solver,
     )

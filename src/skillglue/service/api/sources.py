@@ -1,20 +1,20 @@
 """The sources: what they hold, and adding, replacing and removing them."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
 from starlette.datastructures import UploadFile
 
 from skillglue.model import InputError
 from skillglue.model.values import to_json
-from skillglue.render.json.sources import info_json
+from skillglue.render.json.sources import LintJson, info_json, lint_json
 from skillglue.service.api import shapes
-from skillglue.service.api.writes import InPath, written
+from skillglue.service.api.writes import InPath, write_json
 from skillglue.service.http import limits
-from skillglue.service.http.access import Access, Visit, visit_of
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path
-from skillglue.service.http.replies import reply, reply_from
 from skillglue.service.http.routing import api_router
 from skillglue.store import StoredSource
 
@@ -35,62 +35,56 @@ def _takes(media_type: str, schema: object) -> dict[str, Any]:
 
 
 @reading.get("/info", response_model=shapes.ServedInfoJson)
-async def info(request: Request) -> Response:
+async def info(context: Context) -> Response:
     """What each source was taken for, what was read and skipped, and what loading noticed."""
-    visit = visit_of(request)
-    snapshot = visit.snapshot
+    snapshot = context.snapshot
 
-    def described() -> dict[str, object]:
+    def describe() -> dict[str, object]:
         findings = to_json(snapshot.findings)
         own = {"findings": findings, "revision": snapshot.revision, "demo": snapshot.demo}
         return {**info_json(snapshot.catalog), **own}
 
-    return await reply_from(visit.service.questions, described)
+    return await context.answer(describe)
 
 
-@reading.get("/taxonomies", response_model=shapes.TaxonomiesJson)
-async def list_taxonomies(request: Request) -> Response:
-    """The taxonomies. `/coverage` gives the classes of one as a tree."""
-    visit = visit_of(request)
-    return await reply_from(
-        visit.service.questions, lambda: {"taxonomies": info_json(visit.snapshot.base)["taxonomies"]}
-    )
+@reading.get("/lint", response_model=LintJson)
+async def lint(
+    context: Context, ignore: Annotated[tuple[str, ...], Query(description="Codes to leave out.")] = ()
+) -> Response:
+    """Mistakes in taxonomies, mappings and tags."""
+    return await context.answer(lambda: lint_json(context.catalog.lint(ignore)))
 
 
 @reading.get("/sources", response_model=shapes.SourcesJson)
-async def list_sources(request: Request) -> Response:
+async def list_sources(context: Context) -> Response:
     """The sources, and where each is kept. Only those in the store can be replaced or removed."""
-    visit = visit_of(request)
-    return await reply_from(visit.service.questions, lambda: listed(visit))
+    return await context.answer(lambda: sources_json(context))
 
 
-@uploading.post(
-    "/sources", response_model=shapes.WriteJson, openapi_extra=_takes("multipart/form-data", _FILES)
-)
-async def upload_sources(request: Request) -> Response:
+@uploading.post("/sources", openapi_extra=_takes("multipart/form-data", _FILES))
+async def upload_sources(context: Context, request: Request) -> shapes.WriteJson:
     """Add or replace several sources, all or none. Each is named by its file name, which is only a label."""
-    return reply(await change(visit_of(request), await uploaded(request)))
+    return await change_sources(context, await read_uploads(request))
 
 
 @uploading.put(
     "/sources/{name:path}",
-    response_model=shapes.WriteJson,
     openapi_extra=_takes("application/octet-stream", _BYTES),
 )
-async def put_source(request: Request, name: InPath) -> Response:
+async def put_source(context: Context, request: Request, name: InPath) -> shapes.WriteJson:
     """Add or replace one source. The body is the file, and the name is only a label."""
-    return reply(await change(visit_of(request), [StoredSource(name, await request.body())]))
+    return await change_sources(context, [StoredSource(name, await request.body())])
 
 
-@writing.delete("/sources/{name:path}", response_model=shapes.WriteJson)
-async def remove_source(request: Request, name: InPath) -> Response:
+@writing.delete("/sources/{name:path}")
+async def remove_source(context: Context, name: InPath) -> shapes.WriteJson:
     """Remove a source from the store."""
     with in_path(name):
-        return reply(await change(visit_of(request), removed=[name]))
+        return await change_sources(context, removed=[name])
 
 
-def listed(visit: Visit) -> shapes.SourcesJson:
-    snapshot, files = visit.snapshot, visit.service.replica.files
+def sources_json(context: RequestContext) -> shapes.SourcesJson:
+    snapshot, files = context.snapshot, context.service.replica.files
     loaded = {source["name"]: source for source in info_json(snapshot.base)["sources"]}
     for name in snapshot.stored:  # a copy of another source, or a side file of one
         loaded.setdefault(name, {"name": name, "format": "", "read": {}, "skipped": {}})
@@ -99,7 +93,7 @@ def listed(visit: Visit) -> shapes.SourcesJson:
     return {"sources": [{**s, "origin": "store" if n in stored else other} for n, s in loaded.items()]}
 
 
-async def uploaded(request: Request) -> list[StoredSource]:
+async def read_uploads(request: Request) -> list[StoredSource]:
     async with request.form(max_files=limits.FILES) as form:
         files = [file for _, file in form.multi_items() if isinstance(file, UploadFile)]
         sources = [StoredSource(file.filename or "", await file.read()) for file in files]
@@ -108,11 +102,11 @@ async def uploaded(request: Request) -> list[StoredSource]:
     return sources
 
 
-async def change(
-    visit: Visit, added: Sequence[StoredSource] = (), removed: Sequence[str] = ()
+async def change_sources(
+    context: RequestContext, added: Sequence[StoredSource] = (), removed: Sequence[str] = ()
 ) -> shapes.WriteJson:
-    def changed() -> shapes.WriteJson:
-        outcome = visit.service.replica.change_sources(added, removed)
-        return written(visit, outcome, outcome.snapshot.findings)
+    def write() -> shapes.WriteJson:
+        outcome = context.service.replica.change_sources(added, removed)
+        return write_json(context, outcome, outcome.snapshot.findings)
 
-    return await visit.service.imports.run(changed)
+    return await context.service.imports.run(write)

@@ -8,15 +8,15 @@ from fastapi import Path
 from skillglue.model import Finding
 from skillglue.model.values import to_json
 from skillglue.service.api import shapes
-from skillglue.service.http.access import Visit
+from skillglue.service.http.context import RequestContext
 from skillglue.store.replica import Outcome
 
 InPath = Annotated[str, Path(min_length=1)]
 
 
-def written(visit: Visit, outcome: Outcome, findings: Sequence[Finding]) -> shapes.WriteJson:
-    """From here on, the visit is at the revision that it made."""
-    visit.snapshot = outcome.snapshot
+def write_json(context: RequestContext, outcome: Outcome, findings: Sequence[Finding]) -> shapes.WriteJson:
+    """What a write did. From here on, the request sees the revision that it made."""
+    context.snapshot = outcome.snapshot
     return {
         "revision": outcome.snapshot.revision,
         "added": list(outcome.added),

@@ -1,16 +1,11 @@
 """Who may do what. A bearer token and a browser's session cookie count alike."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 from fastapi import Request
-from starlette.requests import HTTPConnection
 
-from skillglue.catalog import Catalog
-from skillglue.service.http import limits
+from skillglue.service.http.context import context_of
 from skillglue.service.http.problems import Refusal
-from skillglue.service.state import Service
-from skillglue.store import Snapshot
 from skillglue.store.credentials import Credential, Kind, digest_of
 
 
@@ -21,27 +16,9 @@ class Access(IntEnum):
     UPLOAD = 3  # the same, with a larger body
 
 
-@dataclass(slots=True)
-class Visit:
-    """One request's view of the service."""
-
-    service: Service
-    snapshot: Snapshot  # the response names its revision, so a write puts the one that it made here
-    body_limit: int = limits.BODY_BYTES
-
-    @property
-    def catalog(self) -> Catalog:
-        return self.snapshot.catalog
-
-
-def visit_of(request: HTTPConnection) -> Visit:
-    visit: Visit = request.scope["skillglue"]
-    return visit
-
-
-async def credential_of(request: HTTPConnection, *, fresh: bool = False) -> Credential | None:
+async def credential_of(request: Request, *, fresh: bool = False) -> Credential | None:
     """What the request proves. Unless `fresh`, a revocation may take a moment to count."""
-    service = visit_of(request).service
+    service = context_of(request).service
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     kind = Kind.TOKEN
     if scheme.lower() != "bearer":
@@ -67,5 +44,5 @@ async def authorise(request: Request, access: Access) -> None:
     if access >= Access.WRITE and credential.read_only:
         raise Refusal(403, "read-only-token", "This token is read-only. Use one that may write.")
     if access is Access.UPLOAD:
-        visit = visit_of(request)
-        visit.body_limit = visit.service.settings.upload_mib << 20
+        context = context_of(request)
+        context.body_limit = context.service.settings.upload_mib << 20

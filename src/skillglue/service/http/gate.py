@@ -12,7 +12,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skillglue.model import Error
-from skillglue.service.http.access import Access, Visit, authorise
+from skillglue.service.http.access import Access, authorise
+from skillglue.service.http.context import RequestContext
 from skillglue.service.http.problems import Refusal
 from skillglue.service.state import Service, log, log_failure
 
@@ -37,21 +38,24 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         service, headers, started = self._service, dict(scope["headers"]), perf_counter()
-        visit = scope["skillglue"] = Visit(service, service.replica.snapshot)
+        context = Request(scope).state.context = RequestContext(service, service.replica.snapshot, receive)
         status = received = 0
 
         async def receive_within_limit() -> Message:
             nonlocal received
-            _refuse_oversize(int(headers.get(b"content-length", 0)), visit)
+            _refuse_oversize(int(headers.get(b"content-length", 0)), context)
             message = await receive()
             received += len(message.get("body", b""))
-            _refuse_oversize(received, visit)
+            _refuse_oversize(received, context)
             return message
 
         async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
-                status, revision = message["status"], (b"skillglue-revision", b"%d" % visit.snapshot.revision)
+                status, revision = (
+                    message["status"],
+                    (b"skillglue-revision", b"%d" % context.snapshot.revision),
+                )
                 message["headers"] = [*message["headers"], revision, *_HEADERS]
             await send(message)
 
@@ -69,7 +73,7 @@ class Gate:
             if not status:
                 response = await self._refuse(Request(scope), error)
                 await response(scope, receive, send_with_headers)
-        return self._note(scope, status, perf_counter() - started)
+        return self._record(scope, status, perf_counter() - started)
 
     def _check_site(self, method: str, headers: dict[bytes, bytes]) -> None:
         """Another site's page must not reach the server through a visitor's browser."""
@@ -85,9 +89,9 @@ class Gate:
             detail = "Pages of other sites may not call this server. Call it from your own server."
             raise Refusal(403, "foreign-origin", detail)
 
-    def _note(self, scope: Scope, status: int, seconds: float) -> None:
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
         method, route = scope["method"] if scope["method"] in _METHODS else "other", _route(scope)
-        self._service.metrics.seconds(method, route, status).observe(seconds)
+        self._service.metrics.seconds.labels(method, route, status).observe(seconds)
         if self._service.settings.access_log:
             log.info("%s %s %d %.1f ms", method, route, status, seconds * 1000)
 
@@ -114,7 +118,7 @@ def _route(scope: Scope) -> str:
     return getattr(scope.get("route"), "path_format", "unmatched")
 
 
-def _refuse_oversize(size: int, visit: Visit) -> None:
-    if size > visit.body_limit:
-        detail = f"The body is over the limit of {visit.body_limit >> 20} MiB. Send it in parts."
+def _refuse_oversize(size: int, context: RequestContext) -> None:
+    if size > context.body_limit:
+        detail = f"The body is over the limit of {context.body_limit >> 20} MiB. Send it in parts."
         raise Refusal(413, "body-too-large", f"{detail} For sources, `serve --max-upload` raises the limit.")

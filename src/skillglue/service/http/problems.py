@@ -48,7 +48,7 @@ def as_refusal(error: Exception) -> Refusal:
         refusal.headers = error.headers
         return refusal
     if isinstance(error, RequestValidationError):
-        return _invalid(error.errors())
+        return invalid_request(error.errors())
     if isinstance(error, StoreUnavailableError):  # its own message gives the database's address
         return Refusal(503, "store-unavailable", "The store cannot be used just now. Repeat the request.")
     if isinstance(error, UnknownNameError):
@@ -64,14 +64,18 @@ def as_refusal(error: Exception) -> Refusal:
     return Refusal(500, "internal-error", "The server failed. Its log says where; please report it.")
 
 
-def _invalid(errors: Sequence[Any]) -> Refusal:
-    listed = [{"field": ".".join(map(str, e["loc"])), "detail": e["msg"]} for e in errors[:_MOST_ERRORS]]
-    detail = "; ".join(f"{each['field'] or 'the body'}: {each['detail']}" for each in listed[:3])
-    return Refusal(422, "invalid-request", f"{detail}.", {"errors": listed})
+def invalid_request(errors: Sequence[Any]) -> Refusal:
+    fields = [{"field": _field_name(e["loc"]), "detail": e["msg"]} for e in errors[:_MOST_ERRORS]]
+    detail = "; ".join(f"{each['field'] or 'the body'}: {each['detail']}" for each in fields[:3])
+    return Refusal(422, "invalid-request", f"{detail}.", {"errors": fields})
+
+
+def _field_name(path: Sequence[object]) -> str:
+    return ".".join(map(str, path[1:] if path and path[0] == "body" else path))
 
 
 @contextmanager
-def naming(field: str) -> Iterator[None]:
+def in_field(field: str) -> Iterator[None]:
     """Say which member of a batch an unknown name is in."""
     try:
         yield

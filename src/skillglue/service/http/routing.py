@@ -1,18 +1,38 @@
-"""Routers whose routes check access before they read a body, and parse JSON in one step."""
+"""Routers whose routes check access before they read a body."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from pydantic import ValidationError
+from pydantic_core import from_json
+from starlette.datastructures import MutableHeaders
 
 from skillglue.service.http.access import Access, authorise
+from skillglue.service.http.problems import invalid_request
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 PREFIX = "/api/v1"
+
+
+class _JsonRequest(Request):
+    """Its body is JSON under any content type, and `{}` if absent. The gate keeps other sites' forms out."""
+
+    def __init__(self, request: Request) -> None:
+        headers = MutableHeaders(request.headers)
+        headers["content-type"] = "application/json"
+        super().__init__({**request.scope, "headers": headers.raw}, request.receive)
+
+    async def body(self) -> bytes:
+        text = (await super().body()).strip()
+        return b"{}" if text in (b"", b"null") else text
+
+    async def json(self) -> Any:
+        try:
+            return from_json(await self.body())  # unlike `json`, it refuses lone surrogates and deep nesting
+        except ValueError as error:
+            raise invalid_request([{"loc": (), "msg": f"Invalid JSON: {error}"}]) from None
 
 
 def api_router(access: Access, tag: str) -> APIRouter:
@@ -23,35 +43,15 @@ def api_router(access: Access, tag: str) -> APIRouter:
             self.openapi_extra = {**(self.openapi_extra or {}), "security": security}
 
         def get_route_handler(self) -> Handler:
-            handler = _json_handler(self.endpoint) or super().get_route_handler()
+            handler = super().get_route_handler()
 
-            async def guarded(request: Request) -> Response:
-                await authorise(request, access)
-                return await handler(request)
+            async def handle(request: Request) -> Response:
+                if access:  # not by Depends, which FastAPI runs after it has read the body
+                    await authorise(request, access)
+                return await handler(_JsonRequest(request) if self.body_field else request)
 
-            return guarded if access else handler
+            return handle
 
     return APIRouter(
         prefix=PREFIX, tags=[tag], route_class=Route, generate_unique_id_function=lambda route: route.name
     )
-
-
-def _json_handler(endpoint: Callable[..., Any]) -> Handler | None:
-    """For an endpoint with a `body` parameter. FastAPI's general way costs more than a small check does.
-
-    No body counts as `{}`. The content type is ignored, as the gate already keeps other sites' forms out.
-    """
-    if (model := get_type_hints(endpoint).get("body")) is None:
-        return None
-    validate = (get_args(model) or (model,))[0].model_validate_json
-
-    async def handler(request: Request) -> Response:
-        text = (await request.body()).strip()
-        try:
-            body = validate(b"{}" if text in (b"", b"null") else text)
-        except ValidationError as error:
-            raise RequestValidationError(error.errors(include_input=False)) from None
-        response: Response = await endpoint(request=request, body=body, **request.path_params)
-        return response
-
-    return handler

@@ -9,9 +9,9 @@ from skillglue.model import Error, InputError
 from skillglue.render.html import check_page
 from skillglue.render.html.sequence import Layout
 from skillglue.service.api.bodies import FileFormat
-from skillglue.service.api.course import as_file, with_objects
-from skillglue.service.http.access import visit_of
-from skillglue.service.pages.course_edits import Change, changed, opened
+from skillglue.service.api.course import as_file
+from skillglue.service.http.context import Context
+from skillglue.service.pages.course_edits import DraftChange, apply_action, read_draft
 from skillglue.service.pages.responses import Values, page, page_router, refusal_of
 
 router = page_router()
@@ -19,20 +19,24 @@ router = page_router()
 
 @router.get("/")
 async def builder(
-    request: Request, order: str | None = None, knows: str = "[]", do: str = "", name: str = ""
+    context: Context,
+    request: Request,
+    order: str | None = None,
+    knows: str = "[]",
+    do: str = "",
+    name: str = "",
 ) -> Response:
     """The stated course, after one change. A change that fails leaves the course as it was."""
-    visit = visit_of(request)
-    catalog, service = visit.catalog, visit.service
+    catalog, service = context.catalog, context.service
     action, _, quoted = do.partition(" ")  # a button sends one field, so it may bring the name along
 
-    def built() -> Values:
-        change = before = opened(catalog, order, knows)
+    def values() -> Values:
+        change = before = read_draft(catalog, order, knows)
         failure: Values = {"refusal": ""}
         try:
-            change = changed(catalog, before.course, action, unquote(quoted) or name) if do else before
+            change = apply_action(catalog, before.course, action, unquote(quoted) or name) if do else before
         except Error as error:
-            change, failure = Change(before.course), refusal_of(error)
+            change, failure = DraftChange(before.course), refusal_of(error)
         course = change.course
         times = [catalog.objects[item].minutes for item in course.order]
         return {
@@ -40,22 +44,22 @@ async def builder(
             "course": course,
             "change": change,
             "before": before.course,
-            "loss": before.said if do else "",
+            "loss": before.message if do else "",
             "is_default": order is None and not do and not course.knows,
             "layout": Layout(catalog.check(course.order, course.knows)),
             "times": times,
-            "whole_fits": bool(course.order or opened(catalog, None, "[]").course.order),
+            "whole_fits": bool(course.order or read_draft(catalog, None, "[]").course.order),
             "typed": {do: name} if failure["refusal"] else {},
         }
 
     return await page(
-        request, "course.html", built, service.solver if action in ("mend", "plan", "extend") else None
+        request, "course.html", values, service.solver if action in ("mend", "plan", "extend") else None
     )
 
 
 @router.get("/download")
 async def download(
-    request: Request,
+    context: Context,
     format: Literal["html", FileFormat],
     order: str | None = None,
     knows: str = "[]",
@@ -64,13 +68,13 @@ async def download(
     allow_gaps: bool = False,
 ) -> Response:
     """The course's metadata, or its report. With no order, that of every object."""
-    visit = visit_of(request)
-    catalog = with_objects(visit)
+    catalog = context.catalog
+    catalog.require_objects()
 
-    def written() -> Response:
+    def write_file() -> Response:
         catalog.require_requirements()
-        stated = opened(catalog, order, knows)
-        if stated.said:
+        stated = read_draft(catalog, order, knows)
+        if stated.message:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")
         sequence, known = None if order is None else stated.course.order, stated.course.knows
         if format == "html":
@@ -79,4 +83,4 @@ async def download(
         whole = catalog.assemble(sequence, id.strip() or "course", title.strip(), known, allow_gaps)
         return as_file(whole, format)
 
-    return await visit.service.questions.run(written)
+    return await context.ask(write_file)

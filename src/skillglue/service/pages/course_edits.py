@@ -20,7 +20,7 @@ _IDS = TypeAdapter(tuple[str, ...])
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Draft:
     order: tuple[str, ...] = ()
     knows: tuple[str, ...] = ()
 
@@ -39,77 +39,81 @@ class Course:
         return len(self.order) <= MOST_ROWS and len(self.query) <= _LONGEST_QUERY
 
 
-class Change(NamedTuple):
-    course: Course
-    said: str = ""
+class DraftChange(NamedTuple):
+    course: Draft
+    message: str = ""
     details: Sequence[str] = ()
-    marks: Sequence[tuple[str, str]] = ()  # an object, and what befell it
+    marks: Sequence[tuple[str, str]] = ()  # an object, and "added" or "moved"
     focus: str = ""  # the id of the element that should have the focus next
-    sweeping: bool = False  # worth a notice of its own, with a way back
+    has_notice: bool = False  # worth a notice of its own, with a way back
 
 
-def opened(catalog: Catalog, order: str | None, knows: str) -> Change:
+def read_draft(catalog: Catalog, order: str | None, knows: str) -> DraftChange:
     """The course that an address states, less what the catalog has lost. By default, every object."""
     try:
-        stated = Course(_IDS.validate_json(order or "[]"), _IDS.validate_json(knows))
+        stated = Draft(_IDS.validate_json(order or "[]"), _IDS.validate_json(knows))
     except ValidationError:
         raise InputError("this address does not describe a course. It may have been cut short.") from None
     if order is None and len(catalog.objects) <= MOST_ROWS:
         whole = replace(stated, order=tuple(catalog.objects))
         stated = whole if whole.fits else stated
     objects, classes = catalog.objects, catalog.classes
-    course = Course(
+    course = Draft(
         tuple(name for name in dict.fromkeys(stated.order) if name in objects),
         tuple(name for name in dict.fromkeys(stated.knows) if name in classes),
     )
     lost = [*(n for n in stated.order if n not in objects), *(n for n in stated.knows if n not in classes)]
-    said = f"Left out, since the catalog does not have them now: {listing(lost)}." if lost else ""
-    return Change(_fitting(course), said, sweeping=bool(lost))
+    message = f"Left out, since the catalog does not have them now: {listing(lost)}." if lost else ""
+    return DraftChange(_require_fit(course), message, has_notice=bool(lost))
 
 
-def changed(catalog: Catalog, course: Course, action: str, name: str) -> Change:
+def apply_action(catalog: Catalog, course: Draft, action: str, name: str) -> DraftChange:
     """`action` is a verb with the places that it takes, as in "up:3". `name` is an object or a class."""
     say, order = Phrases(catalog), course.order
     verb, *words = action.split(":")
     places = {str(place): place for place in range(1, max(len(order), len(course.knows)) + 1)}
     match verb, [places.get(word) for word in words]:
         case "add", []:
-            change = _added(say, course, catalog.resolve_object(name))
+            change = _add(say, course, catalog.resolve_object(name))
         case "before", [int(at)] if at <= len(order):
             item = catalog.resolve_object(name)
-            change = _placed(say, course, item, at - (item in order[: at - 1]))
+            change = _place(say, course, item, at - (item in order[: at - 1]))
         case "up" | "down", [int(at)] if at <= len(order):
             to = min(max(1, at + (1 if verb == "down" else -1)), len(order))
-            change = _placed(say, course, order[at - 1], to)._replace(focus=f"{verb}-{to}")
+            change = _place(say, course, order[at - 1], to)._replace(focus=f"{verb}-{to}")
         case "move", [int(at), int(to)] if max(at, to) <= len(order):
-            change = _placed(say, course, order[at - 1], to)._replace(focus=f"up-{to}")
+            change = _place(say, course, order[at - 1], to)._replace(focus=f"up-{to}")
         case "remove", [int(at)] if at <= len(order):
             rest = order[: at - 1] + order[at:]
             focus = f"remove-{min(at, len(rest))}" if rest else "add"
-            change = Change(replace(course, order=rest), f"Removed {say.item(order[at - 1])}.", focus=focus)
+            change = DraftChange(
+                replace(course, order=rest), f"Removed {say.item(order[at - 1])}.", focus=focus
+            )
         case "know", []:
             known = catalog.resolve(name)
             knows = tuple(dict.fromkeys((*course.knows, known)))
-            change = Change(replace(course, knows=knows), f"The learner knows {say.show(known)}.")
+            change = DraftChange(replace(course, knows=knows), f"The learner knows {say.show(known)}.")
         case "forget", [int(at)] if at <= len(course.knows):
             knows = course.knows[: at - 1] + course.knows[at:]
-            said = f"The learner no longer knows {say.show(course.knows[at - 1])}."
-            change = Change(replace(course, knows=knows), said, focus="know")
+            message = f"The learner no longer knows {say.show(course.knows[at - 1])}."
+            change = DraftChange(replace(course, knows=knows), message, focus="know")
         case "clear", []:
-            change = Change(replace(course, order=()), "The course is empty now.", focus="add", sweeping=True)
+            change = DraftChange(
+                replace(course, order=()), "The course is empty now.", focus="add", has_notice=True
+            )
         case "mend", []:
-            change = _mended(catalog, course)
+            change = _mend(catalog, course)
         case "plan" | "extend", []:
-            change = _planned(catalog, course if verb == "extend" else replace(course, order=()), name)
+            change = _plan(catalog, course if verb == "extend" else replace(course, order=()), name)
         case _:
             raise InputError(
                 f"“{action}” is nothing that can be done to this course. Use the page's buttons."
             )
-    _fitting(change.course)
+    _require_fit(change.course)
     return change
 
 
-def _fitting(course: Course) -> Course:
+def _require_fit(course: Draft) -> Draft:
     if not course.fits:
         raise LimitError(
             f"this page holds a course of at most {MOST_ROWS} objects, whose ids fit in an address of "
@@ -118,37 +122,39 @@ def _fitting(course: Course) -> Course:
     return course
 
 
-def _added(say: Phrases, course: Course, item: str) -> Change:
+def _add(say: Phrases, course: Draft, item: str) -> DraftChange:
     if item in course.order:
-        said = f"{say.item(item)} is already in the course, at place {course.order.index(item) + 1}."
-        return Change(course, said, focus="add", sweeping=True)
-    return _placed(say, course, item, len(course.order) + 1)
+        message = f"{say.item(item)} is already in the course, at place {course.order.index(item) + 1}."
+        return DraftChange(course, message, focus="add", has_notice=True)
+    return _place(say, course, item, len(course.order) + 1)
 
 
-def _placed(say: Phrases, course: Course, item: str, place: int) -> Change:
+def _place(say: Phrases, course: Draft, item: str, place: int) -> DraftChange:
     order = [name for name in course.order if name != item]
     order.insert(place - 1, item)
     verb = "moved" if item in course.order else "added"
-    said = f"{verb.capitalize()} {say.item(item)}: it is at place {place} of {len(order)}."
-    return Change(replace(course, order=tuple(order)), said, marks=[(item, verb)])
+    message = f"{verb.capitalize()} {say.item(item)}: it is at place {place} of {len(order)}."
+    return DraftChange(replace(course, order=tuple(order)), message, marks=[(item, verb)])
 
 
-def _mended(catalog: Catalog, course: Course) -> Change:
+def _mend(catalog: Catalog, course: Draft) -> DraftChange:
     say, fix = Phrases(catalog), catalog.fix(course.order, course.knows)
     details = [f"{say.item(stuck.object)} {say.blocked(stuck)}" for stuck in fix.blocked]
     marks = [*((name, "moved") for name in fix.moved), *((name, "added") for name in fix.inserted)]
-    return Change(replace(course, order=fix.order), say.fix(fix), details, marks, "outcome", sweeping=True)
+    return DraftChange(
+        replace(course, order=fix.order), say.fix(fix), details, marks, "outcome", has_notice=True
+    )
 
 
-def _planned(catalog: Catalog, course: Course, goal: str) -> Change:
+def _plan(catalog: Catalog, course: Draft, goal: str) -> DraftChange:
     """The shortest way to the goal from the end of this course."""
     taught = chain.from_iterable(catalog.objects[name].teaches for name in course.order)
     plan = catalog.plan([goal], [*course.knows, *taught])
     say = Phrases(catalog)
-    return Change(
+    return DraftChange(
         replace(course, order=course.order + plan.objects),
         f"Toward {say.classes(plan.goals)}. {say.plan(plan)}",
         marks=[(name, "added") for name in plan.objects if course.order],
         focus="outcome",
-        sweeping=True,
+        has_notice=True,
     )

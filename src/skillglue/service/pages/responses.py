@@ -10,17 +10,20 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
-from skillglue.service.http.access import Access, authorise, credential_of, visit_of
+from skillglue.service.http.access import Access, authorise, credential_of
+from skillglue.service.http.context import RequestContext, context_of
 from skillglue.service.http.problems import as_refusal
 from skillglue.service.http.routing import Handler
 from skillglue.service.state import Lane
 from skillglue.store import StoreUnavailableError
+from skillglue.store.credentials import Credential
 
 Values = Mapping[str, object]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
@@ -34,21 +37,24 @@ _HEADERS = {
 
 
 async def page(
-    request: Request, template: str, work: Callable[[], Values], lane: Lane | None = None
+    request: Request, template: str, values: Callable[[], Values], lane: Lane | None = None
 ) -> Response:
     """Work out a template's values, and fill it, on another thread. They may set the `status`."""
-    visit, credential = visit_of(request), None
+    context, credential = context_of(request), await _signed_in_as(request)
+    return await context.ask(lambda: _draw(context, credential, template, values()), lane)
+
+
+async def _signed_in_as(request: Request) -> Credential | None:
     with suppress(StoreUnavailableError):
-        credential = await credential_of(request)
+        return await credential_of(request)
+    return None
 
-    def drawn() -> Response:
-        catalog, values = visit.catalog, work()
-        common = {"catalog": catalog, "say": Phrases(catalog), "snapshot": visit.snapshot}
-        text = fill(template, __package__, **common, credential=credential, **values)
-        status = values.get("status")
-        return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)
 
-    return await (lane or visit.service.questions).run(drawn)
+def _draw(context: RequestContext, credential: Credential | None, template: str, values: Values) -> Response:
+    common = {"catalog": context.catalog, "say": Phrases(context.catalog), "snapshot": context.snapshot}
+    text = fill(template, __package__, **common, credential=credential, **values)
+    status = values.get("status")
+    return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)
 
 
 def refusal_of(error: Exception) -> Values:
@@ -60,7 +66,9 @@ def refusal_of(error: Exception) -> Values:
 
 
 async def refusal_page(request: Request, error: Exception) -> Response:
-    response = await page(request, "refusal.html", lambda: refusal_of(error))
+    """Unlike `page`, it leaves a refused body unread."""
+    context, credential = context_of(request), await _signed_in_as(request)
+    response = await run_in_threadpool(_draw, context, credential, "refusal.html", refusal_of(error))
     response.headers.update(as_refusal(error).headers or {})
     return response
 
@@ -70,7 +78,7 @@ def page_router(access: Access = Access.CATALOG) -> APIRouter:
         def get_route_handler(self) -> Handler:
             handler = super().get_route_handler()
 
-            async def guarded(request: Request) -> Response:
+            async def handle(request: Request) -> Response:
                 try:
                     if access:
                         await authorise(request, access)
@@ -78,7 +86,7 @@ def page_router(access: Access = Access.CATALOG) -> APIRouter:
                 except (Error, HTTPException, RequestValidationError) as error:
                     return await refusal_page(request, error)
 
-            return guarded
+            return handle
 
     return APIRouter(route_class=Route)
 
@@ -88,9 +96,9 @@ def per_catalog(derive: Callable[[Catalog], _Derived]) -> Callable[[Catalog], _D
     kept: WeakKeyDictionary[Catalog, _Derived] = WeakKeyDictionary()
 
     @wraps(derive)
-    def derived(catalog: Catalog) -> _Derived:
+    def lookup(catalog: Catalog) -> _Derived:
         if catalog not in kept:
             kept[catalog] = derive(catalog)
         return kept[catalog]
 
-    return derived
+    return lookup

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from skillglue.catalog import Catalog
 from skillglue.model import Error
 from skillglue.service.http import limits
-from skillglue.service.http.access import visit_of
+from skillglue.service.http.context import Context
 from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
 
 router = page_router()
@@ -24,6 +24,7 @@ Words = Annotated[str, Query(max_length=500)]
 
 @router.get("/search")
 async def search(
+    context: Context,
     request: Request,
     teaches: Classes = (),
     knows: Classes = (),
@@ -36,13 +37,13 @@ async def search(
     offset: Offset = 0,
 ) -> Response:
     """`goal` and `known` are what was just typed, and join `teaches` and `knows`."""
-    catalog = visit_of(request).catalog
+    catalog = context.catalog
 
-    def found() -> Values:
+    def values() -> Values:
         failure: dict[str, object] = {"refusal": ""}
         unknown: dict[str, str] = {}
 
-        def resolved(field: str, names: tuple[str, ...], typed: str) -> list[str]:
+        def resolve(field: str, names: tuple[str, ...], typed: str) -> list[str]:
             ids = []
             for name in filter(str.strip, (*names, typed)):
                 try:
@@ -52,7 +53,7 @@ async def search(
                     unknown[field] = name
             return list(dict.fromkeys(ids))
 
-        goals, held = resolved("goal", teaches, goal), resolved("known", knows, known)
+        goals, held = resolve("goal", teaches, goal), resolve("known", knows, known)
         readiness = "now" if ready == "any" and known.strip() else ready
         results = catalog.search(
             goals,
@@ -69,14 +70,13 @@ async def search(
         asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown}
         return {**failure, **asked, "results": results, "offset": offset, "size": _HITS}
 
-    return await page(request, "search.html", found)
+    return await page(request, "search.html", values)
 
 
 @router.get("/suggest/{kind}")
-async def suggest(request: Request, kind: Literal["classes", "objects"], words: Words = "") -> Response:
-    visit = visit_of(request)
-    found = (_classes if kind == "classes" else _objects)(visit.catalog, words)
-    return await visit.service.questions.run(lambda: JSONResponse(list(islice(found, _SUGGESTIONS))))
+async def suggest(context: Context, kind: Literal["classes", "objects"], words: Words = "") -> Response:
+    found = (_classes if kind == "classes" else _objects)(context.catalog, words)
+    return await context.ask(lambda: JSONResponse(list(islice(found, _SUGGESTIONS))))
 
 
 def _classes(catalog: Catalog, words: str) -> Iterator[dict[str, str]]:

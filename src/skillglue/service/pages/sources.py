@@ -11,7 +11,8 @@ from skillglue.model import Error
 from skillglue.model.text import listing
 from skillglue.render.text.sources import say_read
 from skillglue.service.api import sources
-from skillglue.service.http.access import Access, visit_of
+from skillglue.service.http.access import Access
+from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog, refusal_of
 
 reading = page_router()
@@ -29,28 +30,28 @@ async def list_sources(request: Request) -> Response:
 
 
 @uploading.post("/sources")
-async def upload(request: Request) -> Response:
+async def upload(context: Context, request: Request) -> Response:
     try:
-        outcome = _outcome(await sources.change(visit_of(request), await sources.uploaded(request)))
+        outcome = _outcome(await sources.change_sources(context, await sources.read_uploads(request)))
     except Error as error:
         outcome = refusal_of(error)
     return await _sources_page(request, outcome)
 
 
 @writing.post("/sources/remove")
-async def remove(request: Request, name: Annotated[str, Form()]) -> Response:
-    return await _sources_page(request, _outcome(await sources.change(visit_of(request), removed=[name])))
+async def remove(context: Context, request: Request, name: Annotated[str, Form()]) -> Response:
+    return await _sources_page(request, _outcome(await sources.change_sources(context, removed=[name])))
 
 
 @reading.get("/findings")
-async def findings(request: Request, code: str, offset: Offset = 0) -> Response:
-    catalog = visit_of(request).catalog
+async def findings(context: Context, request: Request, code: str, offset: Offset = 0) -> Response:
+    catalog = context.catalog
 
-    def listed() -> Values:
+    def values() -> Values:
         found = next((group.findings for group in _lint(catalog).groups if group.code == code), ())
         return {"code": code, "meanings": CODES, "found": found, "offset": offset, "size": _FINDINGS}
 
-    return await page(request, "findings.html", listed)
+    return await page(request, "findings.html", values)
 
 
 def _outcome(names: Mapping[str, Any]) -> Values:
@@ -59,7 +60,7 @@ def _outcome(names: Mapping[str, Any]) -> Values:
 
 
 async def _sources_page(request: Request, outcome: Values) -> Response:
-    visit = visit_of(request)
+    context = context_of(request)
     return await page(
         request,
         "sources.html",
@@ -67,10 +68,10 @@ async def _sources_page(request: Request, outcome: Values) -> Response:
             "said": "",
             "refusal": "",
             **outcome,
-            **sources.listed(visit),
+            **sources.sources_json(context),
             "say_read": say_read,
-            "lint": _lint(visit.catalog),
+            "lint": _lint(context.catalog),
             "meanings": CODES,
-            "upload_mib": visit.service.settings.upload_mib,
+            "upload_mib": context.service.settings.upload_mib,
         },
     )

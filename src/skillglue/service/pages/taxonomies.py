@@ -8,7 +8,7 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.navigation import Link
 from skillglue.model import Relation
 from skillglue.render.html.outline import CoverageTree
-from skillglue.service.http.access import visit_of
+from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import Refusal, in_path
 from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
 
@@ -28,10 +28,10 @@ def _tree(catalog: Catalog, offset: int) -> Values:
 
 
 @router.get("/taxonomies")
-async def taxonomy(request: Request, id: str | None = None, offset: Offset = 0) -> Response:
-    catalog = visit_of(request).catalog
+async def taxonomy(context: Context, request: Request, id: str | None = None, offset: Offset = 0) -> Response:
+    catalog = context.catalog
 
-    def shown() -> Values:
+    def values() -> Values:
         roots = _outline(catalog).roots
         if id is not None and id not in roots:
             raise Refusal(
@@ -39,7 +39,7 @@ async def taxonomy(request: Request, id: str | None = None, offset: Offset = 0) 
             )
         return {**_tree(catalog, offset), "id": next(iter(roots), "") if id is None else id}
 
-    return await page(request, "taxonomy.html", shown)
+    return await page(request, "taxonomy.html", values)
 
 
 @router.get("/class")
@@ -54,9 +54,9 @@ async def branch(request: Request, id: str) -> Response:
 
 
 async def _class_page(request: Request, template: str, name: str, offset: int) -> Response:
-    catalog = visit_of(request).catalog
+    catalog = context_of(request).catalog
 
-    def shown() -> Values:
+    def values() -> Values:
         with in_path(name):
             described = catalog.describe(name)
         outline = _outline(catalog)
@@ -68,7 +68,7 @@ async def _class_page(request: Request, template: str, name: str, offset: int) -
         own = {"described": described, "row": row, "above": above[::-1], "own_links": links}
         return {**_tree(catalog, offset), **own}
 
-    return await page(request, template, shown)
+    return await page(request, template, values)
 
 
 def _is_in_tree(link: Link, outline: CoverageTree) -> bool:
