@@ -117,7 +117,10 @@ def test_search_equals_a_scan(seed):
     for count in (1, 1, 1, 1, 2):
         goals = rng.sample(world.classes, count)
         expected, results = scan(world, goals), catalog.search(goals)
-        assert [(hit.id, hit.match) for hit in results.hits] == expected
+        assert {hit.id: hit.match for hit in results.hits} == dict(expected)
+        assert [hit.match for hit in results.hits] == [match for _, match in expected]
+        direct = [item.id for item in world.objects if set(goals) <= set(item.teaches)]
+        assert [hit.id for hit in results.hits[: len(direct)]] == direct
         assert results.total == len(expected)
         assert catalog.search(goals, limit=3, offset=2).hits == results.hits[2:5]
         assert catalog.search(goals, match="covers").total == sum(m == "covers" for _, m in expected)

@@ -15,7 +15,7 @@ from skillglue.index.flow import flow
 from skillglue.index.hierarchy import completers, own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Rules, Split, cycles, reach
-from skillglue.model import InputError, Taxonomy
+from skillglue.model import InputError, TagKind, Taxonomy
 from skillglue.model.collector import collector_paused
 
 _Edges = Mapping[int, Sequence[int]]
@@ -25,7 +25,7 @@ class Status(StrEnum):
     """A class gets the first that applies."""
 
     FULL = "full"  # in the closure of what all the objects teach
-    PARTLY = "partly"  # something that it covers is
+    PARTLY = "partly"  # something that it covers is, or is addressed, introduced or practised
     LOOSELY = "loosely"  # it would be, if close and related matches covered
     NOT_TAUGHT = "not_taught"
     NOT_CONNECTED = "not_connected"  # no mapping leads from anything taught to its taxonomy
@@ -47,6 +47,8 @@ class Coverage:
     rows: tuple[
         Row, ...
     ]  # each class once, after its first parent; siblings in their stated order, or the file's
+    untagged: tuple[str, ...] = ()  # the first of the objects that name no class, and so may teach anything
+    untagged_count: int = 0
 
     def __repr__(self) -> str:
         return f"<Coverage: {self.counts[Status.FULL]:,} of {len(self.rows):,} classes fully taught>"
@@ -74,12 +76,15 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
             for n, up, depth in tree
         )
     counts = Counter(row.status for row in rows)
-    return Coverage(chosen, {status: counts[status] for status in Status}, rows)
+    untagged = index.objects.untagged()
+    first = tuple(records[at].id for at in untagged[:most_objects])
+    return Coverage(chosen, {status: counts[status] for status in Status}, rows, first, len(untagged))
 
 
 def tags_in_use(index: Index) -> list[int]:
     objects, names = index.objects, index.names
     used = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
+    used.update(number for at in objects.stated for number in objects.tagged(at, *TagKind))
     ids = names.ids
     return [n for n in sorted(used - objects.completions()) if ids[n] not in names.ambiguous]
 
@@ -149,7 +154,8 @@ class _Teaching:
         closure = Closure(rules, taught)
         self._full = set(closure.reasons)
         self._up, self._down = _edges_with_completers(rules)
-        self._begun = set(reach(self._up, self._full))
+        touched = (number for number in index.part_teachers if isinstance(number, int))
+        self._begun = set(reach(self._up, self._full.union(touched)))
         self._cycle = {number: cycle[0] for cycle in cycles(self._down) for number in cycle}
         links = index.knowledge.loose_links
         closure.learn([far for near in links if near in self._full for far, _ in links[near]])
@@ -176,10 +182,14 @@ class _Teaching:
                     successors[source] = []
                     pending.append(source)
                 successors[source].append(node)
-        teachers = self._index.teachers
-        for node, objects in flow(successors, lambda node: teachers.any_of((max(node, ~node),))):
+        for node, objects in flow(successors, self._tagged):
             if node in wanted:
                 yield max(node, ~node), objects
+
+    def _tagged(self, node: int) -> BitMap:
+        if node >= 0:
+            return self._index.teachers.any_of((node,))
+        return self._index.teachers.any_of((~node,)) | self._index.part_teachers.any_of((~node,))
 
     def _sources(self, node: int) -> Sequence[int]:
         rules, full = self._index.rules, self._full

@@ -11,16 +11,19 @@ from typing import NamedTuple, TypedDict
 from pyroaring import BitMap
 
 from skillglue.index.index import Index
-from skillglue.knowledge import Closure, Cone, Proof, prove
-from skillglue.model import InputError, Statement
+from skillglue.index.languages import language_key
+from skillglue.knowledge import Closure, Cone, Proof, prove, reach
+from skillglue.model import PARTIAL_KINDS, InputError, Statement, TagKind
 from skillglue.model.text import words as words_of
+
+_STEPS_RANKED = 8  # hits further from the goal than this rank alike
 
 
 class Match(StrEnum):
     """From the strongest to the weakest."""
 
     COVERS = "covers"  # the goal is in the closure of what the object teaches
-    PART = "part"  # that closure and the goal's only overlap
+    PART = "part"  # that closure and the goal's only overlap, or it has a tag that never covers
     LOOSE = "loose"  # one close or related match would make it cover
 
 
@@ -29,6 +32,7 @@ class Reason(NamedTuple):
 
     For a part, it ends at a class that the goal also covers, as `onward` proves.
     For a loose match, it ends at one end of `link`, and `onward` leads from the other end to the goal.
+    `kind` is that of the tags from which `proof` starts.
     """
 
     goal: str
@@ -36,6 +40,7 @@ class Reason(NamedTuple):
     proof: Proof
     link: Statement | None = None
     onward: Proof | None = None
+    kind: TagKind = TagKind.TEACHES
 
 
 class Goal:
@@ -48,6 +53,8 @@ class Goal:
         index = self._index
         yield index.covering((self.number,))
         found = index.covering(self._closure.reasons)
+        if index.objects.stated:
+            found |= index.part_teachers.any_of(reach(index.rules.up, self._closure.reasons))
         yield found
         if index.knowledge.loose:
             above = set(index.rules.above(self.number))
@@ -59,24 +66,48 @@ class Goal:
                     found.update([at for at in index.covering((near,)) - found if self._with(at, far)])
         yield found
 
+    def within_steps(self, match: Match) -> Iterator[BitMap]:
+        """The objects with a tag at the goal, then those with one within a step of it, and so on."""
+        index, found = self._index, BitMap()
+        is_part = match is Match.PART
+        postings = (index.teachers, index.part_teachers) if is_part else (index.teachers,)
+        directions = (index.rules.up, index.rules.down) if is_part else (index.rules.up,)
+        start = [near for near, _, _ in self._links] if match is Match.LOOSE else [self.number]
+        levels = [start for _ in directions]
+        while True:
+            found = found.union(*(each.any_of(level) for each in postings for level in levels))
+            yield found
+            levels = [
+                list({other for number in level for other in edges.get(number, ())})
+                for level, edges in zip(levels, directions, strict=True)
+            ]
+
     def reason(self, position: int) -> Reason:
         """Why this object, which must be in one of the tiers, matches."""
         index, ids = self._index, self._index.names.ids
         goal, taught = ids[self.number], index.objects.teaches[position]
         if closure := self._with(position):
             return Reason(goal, Match.COVERS, prove(closure, self.number, ids))
-        shared = [number for number in taught if number in self._closure]
-        closure = Closure(index.rules, shared[:1] or taught)
-        for number in closure.reasons:
-            if number in self._closure:
-                return Reason(
-                    goal, Match.PART, prove(closure, number, ids), None, prove(self._closure, number, ids)
-                )
+        for kind in (TagKind.TEACHES, *PARTIAL_KINDS):
+            tagged = taught if kind is TagKind.TEACHES else index.objects.tagged(position, kind)
+            if reason := self._part(tagged, kind):
+                return reason
+        closure = Closure(index.rules, taught)
         return next(
             Reason(goal, Match.LOOSE, prove(closure, near, ids), link, prove(onward, self.number, ids))
             for near, far, link in self._links
             if near in closure and (onward := self._with(position, far))
         )
+
+    def _part(self, tagged: Sequence[int], kind: TagKind) -> Reason | None:
+        ids = self._index.names.ids
+        shared = [number for number in tagged if number in self._closure]
+        closure = Closure(self._index.rules, shared[:1] or tagged)
+        for number in closure.reasons:
+            if number in self._closure:
+                proof, onward = prove(closure, number, ids), prove(self._closure, number, ids)
+                return Reason(ids[self.number], Match.PART, proof, None, onward, kind)
+        return None
 
     def _with(self, position: int, *extra: int) -> Closure | None:
         """The closure of an object's teaching and some more, if that covers the goal."""
@@ -174,7 +205,7 @@ def search(
     max_minutes: float | None = None,
     words: str | None = None,
 ) -> Results:
-    """Hits are ranked by their weakest match over the goals, and then in the catalog's order."""
+    """Hits are ranked by their weakest match over the goals, by nearness, and then in catalog order."""
     if match not in _MATCHES:
         raise InputError(f"match is “{match}”, but must be one of {', '.join(Match)}.")
     if limit < 0 or offset < 0 or short < 0:
@@ -221,7 +252,7 @@ def _filtered(
 ) -> BitMap:
     """An object that does not state its language or minutes does not pass a filter on them."""
     if language:
-        found = found & index.facet("language").any_of((language.strip().lower(),))
+        found = found & index.facet("language").any_of((language_key(language),))
     if max_minutes is not None:
         by_minutes = index.facet("minutes")
         found = found & by_minutes.any_of(
@@ -236,11 +267,26 @@ def _page(question: _Question, tiers: Sequence[BitMap], offset: int, limit: int)
     hits: list[Hit] = []
     stronger = None
     for match, tier in zip(_MATCHES[Match.LOOSE], tiers, strict=False):
-        exactly = tier - stronger if stronger else tier
-        if offset < len(exactly):
-            rest = exactly.iter_equal_or_larger(exactly[offset]) if offset else exactly
-            hits += [
-                Hit(question, position, match) for position in islice(rest, min(limit - len(hits), len(tier)))
-            ]
-        offset, stronger = max(0, offset - len(exactly)), tier
+        exactly, stronger = tier - stronger if stronger else tier, tier
+        if offset >= len(exactly) or len(hits) == limit:
+            offset = max(0, offset - len(exactly))
+            continue
+        for group in _nearest_first(question.goals, match, exactly):
+            if offset < len(group):
+                rest = group.iter_equal_or_larger(group[offset]) if offset else group
+                hits += [Hit(question, at, match) for at in islice(rest, min(limit - len(hits), len(group)))]
+            offset = max(0, offset - len(group))
+            if len(hits) == limit:
+                break
     return hits
+
+
+def _nearest_first(goals: Sequence[Goal], match: Match, found: BitMap) -> Iterator[BitMap]:
+    """The objects in groups, by their steps from the furthest goal. A group is made only when it is read."""
+    for near in islice(zip(*(goal.within_steps(match) for goal in goals), strict=True), _STEPS_RANKED):
+        if len(found) < 2:
+            break
+        group = found.intersection(*near)
+        yield group
+        found = found - group
+    yield found

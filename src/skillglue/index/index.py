@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from pyroaring import BitMap
 
 from skillglue.index.classes import Connections
+from skillglue.index.languages import language_key
 from skillglue.index.objects import Objects
 from skillglue.index.postings import Entries, Postings
 from skillglue.index.tags import Choice
 from skillglue.index.unread import UnreadPart, without_objects
 from skillglue.knowledge import Closure, Split, reach
-from skillglue.model import Finding, ObjectRecord
+from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord
 from skillglue.model.collector import collector_paused
 from skillglue.model.text import words
 
@@ -24,10 +25,7 @@ if TYPE_CHECKING:
 _FACETS: dict[str, Callable[[ObjectRecord], Iterable[Hashable]]] = {
     "minutes": lambda record: (record.minutes,),
     "word": lambda record: words(record.title or record.id),
-    # "en-GB" is found under "en" too.
-    "language": lambda record: [
-        key for tag in record.metadata.languages for key in (tag.lower(), tag.lower().partition("-")[0])
-    ],
+    "language": lambda record: map(language_key, record.metadata.languages),
 }
 _FEW_OBJECTS = 2_000  # so few are tested faster one by one
 
@@ -64,6 +62,8 @@ class Index:
         index.everything = (self.everything - old) | new
         if "teachers" in vars(self):
             index.teachers = self.teachers.changed(self._lessons(old), index._lessons(new))
+        if "part_teachers" in vars(self):
+            index.part_teachers = self.part_teachers.changed(self._parts(old), index._parts(new))
         for name, postings in self._facets.copy().items():
             index._facets[name] = postings.changed(self._entries(name, old), index._entries(name, new))
         if self._ready and len(stale := self._ready[1] | positions) <= _FEW_OBJECTS:
@@ -98,6 +98,16 @@ class Index:
             reasons = Closure(self.rules, taught).reasons if self.rules.splits_of else {}
             yield position, [*taught, *(n for n, reason in reasons.items() if isinstance(reason, Split))]
 
+    @cached_property
+    def part_teachers(self) -> Postings:
+        """Objects by what they address, introduce or practise."""
+        with collector_paused():
+            return Postings(self._parts(self.objects.stated))
+
+    def _parts(self, positions: Iterable[int]) -> Entries:
+        objects = self.objects
+        return ((at, objects.tagged(at, *PARTIAL_KINDS)) for at in positions if at not in objects.withdrawn)
+
     def facet(self, name: str) -> Postings:
         """Objects by "minutes", by title "word" or by "language"."""
         if name not in self._facets:
@@ -114,8 +124,10 @@ class Index:
         return [choice for choice in self.objects.requires[position] if classes.isdisjoint(choice)]
 
     def ready(self, known: Closure, among: BitMap, short: int = 0) -> BitMap:
-        """Those of the objects that have at most `short` requirements unmet."""
+        """Those of the objects that have at most `short` requirements unmet, and are in use."""
         found = BitMap()
+        if self.objects.withdrawn:
+            among = among - BitMap(self.objects.withdrawn)
         if len(among) > _FEW_OBJECTS:
             if self._ready is None:
                 from skillglue.index.requirements import RequirementIndex
@@ -131,7 +143,8 @@ class Index:
     @cached_property
     def _taught_groups(self) -> set[str]:
         ids = self.names.ids
-        return {self.connections.group(ids[number]) for number in self.teachers if isinstance(number, int)}
+        taught = (*self.teachers, *self.part_teachers)
+        return {self.connections.group(ids[number]) for number in taught if isinstance(number, int)}
 
     def is_unconnected(self, number: int) -> bool:
         """Whether objects teach something, and no mapping leads from any of it to this class's taxonomy."""

@@ -66,6 +66,11 @@ class NameLookup:
             undefined = undefined or found
         return undefined
 
+    def every_candidate(self, text: str) -> list[str]:
+        """All the classes that the text names in any way, for a caller that knows which taxonomy is meant."""
+        found = chain((text,), self.candidates(text), *self._tiers(text))
+        return [name for name in dict.fromkeys(found) if name in self._classes.number]
+
     def _tiers(self, text: str) -> Iterator[Iterable[str]]:
         for kind in ("code", "last part", "label"):
             yield self._index(kind, folded=False).get(text, ())

@@ -10,10 +10,13 @@ from weakref import proxy
 from skillglue.index.cells import note_openings, refuse_choices, split_cell
 from skillglue.index.classes import Classes
 from skillglue.index.lookup import NameLookup, last_part
+from skillglue.index.schemes import Schemes, is_scoped
 from skillglue.model import COMPLETED, Class, InputError, Location, Tag, UnknownNameError
-from skillglue.model.text import fold, is_iri, nearest, shorten
+from skillglue.model.text import fold, is_iri, nearest, shorten, words
 
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
+# A code such as 3.OA.A.1 is too elaborate to recur in an unrelated taxonomy.
+_ELABORATE_CODE = re.compile(r"(?=.*[^\W\d])[^\W_]+(?:[\W_]+[^\W_]+){3,}")
 _TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,20}")  # a table's readers know a class by an id such as 1.2
 
 
@@ -39,6 +42,9 @@ class Names:
         self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
         self.completed: dict[str, int] = {}  # by the id of an object that another requires
         self.object_titles: Mapping[str, str] = {}  # by each tag that names an object
+        self.schemes = Schemes(classes)
+        self.own_schemes: dict[str, str] = {}  # by the id of a code that no loaded taxonomy defines
+        self._qualified: dict[str, tuple[int, ...]] = {}  # by a code that several schemes use
         self._own: dict[str, int] = {}
         self._own_labels: dict[str, str] = {}
         self._own_openings: dict[str, int] = {}
@@ -52,18 +58,24 @@ class Names:
     def fork(self) -> "Names":
         """A copy to which classes can be added."""
         fork = copy(self)
-        for attribute in ("ids", "ambiguous", "completed", "_own", "_own_labels", "_own_openings"):
+        own = ("own_schemes", "_qualified", "_own", "_own_labels", "_own_openings")
+        for attribute in ("ids", "ambiguous", "completed", *own):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
 
-    def add(self, text: str, label: str = "") -> int:
+    def add(self, text: str, tag: Tag) -> int:
+        """Make a class, with the id `text`, for a tag that matches none."""
         number = self.number[text] = self._own[_own_key(text)] = len(self.ids)
         self.ids.append(text)
         note_openings([text], self._own_openings)
         if text.startswith(COMPLETED):
             self.completed[text.removeprefix(COMPLETED)] = number
-        elif label:
-            self._own_labels[text] = label
+        elif tag.label:
+            self._own_labels[text] = tag.label
+        if is_scoped(tag):
+            self.own_schemes[text] = tag.scheme
+            if text != tag.name:
+                self._qualified[fold(tag.name)] = (*self._qualified.get(fold(tag.name), ()), number)
         return number
 
     def add_ambiguous(self, text: str) -> int:
@@ -78,19 +90,68 @@ class Names:
         if self.classes.ids and (found := self.lookup.candidates(text)):
             return [self.number[name] for name in found]
         own = self._own.get(_own_key(text))
-        return () if own is None else (own,)
+        return self._qualified.get(fold(text), ()) if own is None else (own,)
 
     def meant_by(self, tag: Tag) -> tuple[str, Sequence[int]]:
         """The text by which a tag goes, and its candidates. Its label settles what its name leaves open."""
-        name, label = tag
+        if is_scoped(tag):
+            return self._meant_in_scheme(tag)
+        name, label, _ = tag
         found = self.candidates(name)
         if not label or is_iri(name):
             return name, found
         by_label = [number for number in self.candidates(label) if number < len(self.classes.ids)]
-        agreeing = [n for n in found if n in by_label or fold(self.label(self.ids[n])) in ("", fold(label))]
-        if found and not agreeing and _LOCAL_ID.fullmatch(name):  # two schemes may each have a class "3"
+        agreeing = [n for n in found if n in by_label or self._may_be(self.ids[n], label)]
+        is_local = _LOCAL_ID.fullmatch(name) or all(self.ids[n] in self.own_schemes for n in found)
+        if found and not agreeing and is_local:  # two schemes may each have a class "3"
             return f"{name} {label}", by_label or self.candidates(f"{name} {label}")
         return name, agreeing or found or by_label
+
+    def _meant_in_scheme(self, tag: Tag) -> tuple[str, Sequence[int]]:
+        """A code that fits no loaded class is a class of its own, with its scheme in front if it clashes."""
+        name, label, scheme = tag
+        if self.classes.ids and (loaded := self._loaded_classes(tag)):
+            return name, [self.number[found] for found in loaded]
+        taken = (self.ids[number] for number in self.candidates(name))
+        clashes = self.schemes.rivals(tag) or any(
+            other in self.classes.number or not (other in self.own_schemes or self._may_be(other, label))
+            for other in taken
+        )
+        # What this product writes has the scheme in front already.
+        text = f"{scheme}:{name}" if clashes and not name.startswith(f"{scheme}:") else name
+        own = self._own.get(_own_key(text))
+        return text, () if own is None else (own,)
+
+    def _loaded_classes(self, tag: Tag) -> list[str]:
+        """Those in the taxonomy that the scheme names. If it names none, the label must bear the code out."""
+        home, code = self.classes.home.get, tag.name.removeprefix("#")
+        by_label = self.lookup.candidates(tag.label) if tag.label else ()
+        best = [code] if code in self.classes.number else self.lookup.candidates(code)
+        by_code = self.lookup.every_candidate(code)
+        if meant := self.schemes.taxonomies(tag.scheme):
+            tiers = ([name for name in tier if home(name) in meant] for tier in (best, by_code, by_label))
+            inside = next(filter(None, tiers), [])
+            return [name for name in inside if name in by_label] or inside
+        rivals = self.schemes.rivals(tag)
+        claimed = {taxonomy for rival in rivals for taxonomy in self.schemes.taxonomies(rival)}
+        agreeing = [name for name in by_code if name in by_label or self._is_worded(name, tag.label)]
+        undisputed = [
+            name
+            for name in (best if code == tag.name and not rivals else ())
+            if self._may_be(name, tag.label) or _ELABORATE_CODE.fullmatch(code)
+        ]
+        return [name for name in agreeing or undisputed or by_label if home(name) not in claimed]
+
+    def _may_be(self, name: str, label: str) -> bool:
+        """Whether a label leaves it open that this class is meant."""
+        return not label or fold(self.label(name)) in ("", fold(label))
+
+    def _is_worded(self, name: str, label: str) -> bool:
+        """Whether a label is the class's description or a synonym, or its code and label together."""
+        classes = self.classes
+        own = self.label(name)
+        texts = (own, f"{classes.codes.get(name, name)} {own}", classes.descriptions.get(name, ""))
+        return bool(label) and words(label) in map(words, (*texts, *classes.synonyms.get(name, ())))
 
     def numbers(self, names: Iterable[str] | None) -> Iterator[int]:
         """The classes that a question names. A lone string is one name."""

@@ -1,9 +1,9 @@
 """The learning objects, by position, with their tags as class numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from math import inf
 from numbers import Real
 
@@ -12,13 +12,16 @@ from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Closure, Knowledge
 from skillglue.model import (
     NO_SCHEDULE,
+    STATUSES,
     Finding,
     InputError,
     LearningObject,
     Location,
     ObjectRecord,
+    Relation,
     Schedule,
     Tag,
+    TagKind,
     Timing,
     UnknownNameError,
 )
@@ -37,7 +40,10 @@ class Objects(Mapping[str, LearningObject]):
         self.position: dict[str, int] = {}
         self.records: list[ObjectRecord] = []
         self.requires: list[tuple[Choice, ...]] = []
-        self.teaches: list[tuple[int, ...]] = []
+        self.teaches: list[tuple[int, ...]] = []  # in effect, so with what is fully addressed
+        # The tags as stated, of the objects that have a status or other kinds than `teaches`.
+        self.stated: dict[int, tuple[tuple[TagKind, tuple[int, ...]], ...]] = {}
+        self.withdrawn: set[int] = set()  # the objects that have a status, and so teach nobody
         self.corequisites: dict[int, tuple[tuple[Choice, Timing], ...]] = {}  # of the objects that have any
         # Required tags that name no class but an object, with that object's position. It teaches the tag.
         self.named: dict[int, int] = {}
@@ -56,19 +62,20 @@ class Objects(Mapping[str, LearningObject]):
         position = self.position[name]
         record, ids = self.records[position], self.names.ids
         requires = tuple(tuple(ids[number] for number in choice) for choice in self.requires[position])
-        teaches = tuple(ids[number] for number in self.teaches[position])
+        tags = {kind: tuple(ids[number] for number in self.tagged(position, kind)) for kind in TagKind}
+        covered = {ids[number] for number in self.teaches[position]}.difference(tags[TagKind.TEACHES])
         stated = self.corequisites.get(position, ())
         by_term, in_term = (
             tuple(tuple(ids[number] for number in choice) for choice, timing in stated if timing is wanted)
             for wanted in (Timing.BY_TERM, Timing.IN_TERM)
         )
-        mentioned = chain(teaches, *requires, *by_term, *in_term)
+        mentioned = list(chain(*tags.values(), *requires, *by_term, *in_term))
         labels = {name: label for name in mentioned if (label := self.names.label(name))}
         return LearningObject(
             record.id,
             record.title,
             requires,
-            teaches,
+            tags[TagKind.TEACHES],
             record.minutes,
             record.metadata,
             inferred=self.is_inferred(position),
@@ -79,7 +86,33 @@ class Objects(Mapping[str, LearningObject]):
             term=record.schedule.term,
             credits=record.schedule.credits,
             ordered=record.schedule.ordered,
+            addresses=tags[TagKind.ADDRESSES],
+            introduces=tags[TagKind.INTRODUCES],
+            practises=tags[TagKind.PRACTISES],
+            assesses=tags[TagKind.ASSESSES],
+            fully_addressed=tuple(name for name in tags[TagKind.ADDRESSES] if name in covered),
+            schemes={name: scheme for name in mentioned if (scheme := self.names.own_schemes.get(name))},
         )
+
+    def tagged(self, position: int, *kinds: TagKind) -> tuple[int, ...]:
+        """The classes that an object states under these kinds, whatever its status."""
+        stated = self.stated.get(position) or ((TagKind.TEACHES, self.teaches[position]),)
+        return tuple(number for kind, numbers in stated if kind in kinds for number in numbers)
+
+    def untagged(self) -> list[int]:
+        """The objects that name no class. Naming another object, as a package's items do, is no tag."""
+        completions = self.completions()
+        return [
+            at
+            for at in self.position.values()
+            if completions.issuperset(self.teaches[at])
+            and completions.issuperset(chain(self.tagged(at, *TagKind), *self.requires[at]))
+        ]
+
+    def has_subclasses(self, number: int) -> bool:
+        rules = self.knowledge.rules
+        below = rules.down.get(number, ())
+        return any(rules.statement_of(number, child).relation is Relation.SUBCLASS for child in below)
 
     def requirements(self, position: int) -> list[tuple[Choice, Timing]]:
         """An object's prerequisites, and then its co-requisites."""
@@ -117,7 +150,8 @@ class Objects(Mapping[str, LearningObject]):
         """A copy that can be changed. It shares every record."""
         fork = copy(self)
         fork.names = self.names.fork()
-        for attribute in ("position", "records", "requires", "teaches", "corequisites", "findings"):
+        sparse = ("stated", "withdrawn", "corequisites", "findings")
+        for attribute in ("position", "records", "requires", "teaches", *sparse):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
 
@@ -125,6 +159,8 @@ class Objects(Mapping[str, LearningObject]):
         position = self.find(name)
         del self.position[self.records[position].id]
         self.requires[position] = self.teaches[position] = ()
+        self.stated.pop(position, None)
+        self.withdrawn.discard(position)
         self.corequisites.pop(position, None)
         self.findings.pop(position, None)
         return position
@@ -138,30 +174,49 @@ class Objects(Mapping[str, LearningObject]):
             changed.append(position)
         for column in (self.requires, self.teaches):
             column += [()] * (len(self.records) - len(column))
+        listed = (record for record in records if not isinstance(record.teaches, str))
+        self.names.schemes = self.names.schemes.with_records(listed)
         self._tag(changed)
         changed += self._teach_own_names(changed)
         if self.knowledge.prerequisites:
             self._infer(at for at in changed if self.records[at].requires is None)
         for name, completed in self.names.completed.items():
-            if name in self.position and completed not in self.teaches[at := self.position[name]]:
+            at = self.position.get(name)
+            if at is not None and at not in self.withdrawn and completed not in self.teaches[at]:
                 self.teaches[at] += (completed,)
                 changed.append(at)
         return changed
 
     def _tag(self, positions: Sequence[int]) -> None:
-        tagger = Tagger(self.names, self.named)
+        tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
         for position in sorted(positions, key=lambda at: isinstance(self.records[at].teaches, str)):
             record = self.records[position]
             requires, teaches, location = record.requires, record.teaches, record.location
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)
+            if record.contributions or record.metadata.status or position in self.stated:
+                self._tag_contributions(position, tagger, has_subclasses)
             if record.schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
             if tagger.findings:
                 self.findings[position], tagger.findings = tagger.findings, []
             elif position in self.findings:
                 del self.findings[position]
+
+    def _tag_contributions(
+        self, position: int, tagger: Tagger, has_subclasses: Callable[[int], bool]
+    ) -> None:
+        record, taught = self.records[position], self.teaches[position]
+        others = [(kind, tagger.competencies(tags, record.location)) for kind, tags in record.contributions]
+        self.stated[position] = ((TagKind.TEACHES, taught), *others)
+        if record.metadata.status:
+            self.withdrawn.add(position)
+            self.teaches[position] = ()
+        else:
+            self.withdrawn.discard(position)
+            whole = filterfalse(has_subclasses, self.tagged(position, TagKind.ADDRESSES))
+            self.teaches[position] = tuple(dict.fromkeys((*taught, *whole)))
 
     def _tag_corequisites(self, position: int, tagger: Tagger) -> None:
         schedule, location = self.records[position].schedule, self.records[position].location
@@ -191,15 +246,17 @@ class Objects(Mapping[str, LearningObject]):
             )
             self._tag(list(former))
         for number, position in self.named.items():
-            self.teaches[position] += (number,)
+            if position not in self.withdrawn:
+                self.teaches[position] += (number,)
         self.names.object_titles = {self.names.ids[n]: self.records[at].title for n, at in self.named.items()}
         return list(former.union(self.named.values()).difference(tagged))
 
     def _named_by_tags(self) -> dict[int, int]:
-        """The tags that nothing defines, maps or teaches, and that are one object's id or title."""
+        """The tags that nothing defines, maps or contributes to, and that are one object's id or title."""
         ids, records = self.names.ids, self.records
         unknown = set(range(len(self.knowledge.number), len(ids))).difference(self.names.ambiguous.values())
-        if not (unknown := unknown and unknown.difference(chain.from_iterable(self.teaches))):
+        stated = (numbers for tags in self.stated.values() for _, numbers in tags)
+        if not (unknown := unknown and unknown.difference(chain.from_iterable(chain(self.teaches, stated)))):
             return {}
         keys = {number: fold(ids[number]) for number in sorted(unknown)}
         by_id: dict[str, list[int]] = {key: [] for key in keys.values()}
@@ -244,17 +301,29 @@ def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
     for unit, amount in (("minutes", item.minutes), ("credits", item.credits)):
         if amount is not None and not (isinstance(amount, Real) and 0 <= amount < inf):
             raise InputError(f"its {unit} are {amount!r}. Give a number from 0 up, or None.", location)
+    if item.metadata.status not in ("", *STATUSES):
+        message = f"its status is {item.metadata.status!r}. Leave it empty, or use: {', '.join(STATUSES)}."
+        raise InputError(message, location)
 
     def tags(names: Iterable[str]) -> tuple[Tag, ...]:
         listed = (names,) if isinstance(names, str) else names
-        return tuple(Tag(str(name), item.labels.get(name, "")) for name in listed)
+        return tuple(Tag(str(name), item.labels.get(name, ""), item.schemes.get(name, "")) for name in listed)
 
     requires = tuple(map(tags, item.requires))
-    teaches = tuple((tag,) for tag in tags(item.teaches))
+    stated = {kind: tuple((tag,) for tag in tags(names)) for kind, names in item.tags.items()}
+    teaches = stated.pop(TagKind.TEACHES, ())
     by_term, in_term = (
         tuple(map(tags, choices)) for choices in (item.corequisites, item.strict_corequisites)
     )
     schedule = Schedule(str(item.term), item.credits, by_term, in_term, item.ordered)
     return ObjectRecord(
-        item.id, item.title, requires, teaches, item.minutes, location, item.metadata, schedule
+        item.id,
+        item.title,
+        requires,
+        teaches,
+        item.minutes,
+        location,
+        item.metadata,
+        schedule,
+        tuple(stated.items()),
     )

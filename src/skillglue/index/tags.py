@@ -101,7 +101,7 @@ class Tagger:
         if len(found) > 1:
             message = f"{names.ambiguity(text, [names.ids[n] for n in found])} Until then it covers nothing."
             return names.add_ambiguous(text), Finding("ambiguous-tag", Severity.ERROR, message, location)
-        number = found[0] if found else names.add(text, tag.label)
+        number = found[0] if found else names.add(text, tag)
         if names.ids[number] in names.classes.deprecated:
             message = f"{names.show(names.ids[number])} is deprecated. Tag what replaced it."
             return number, Finding("deprecated-tag", Severity.WARNING, message, location)
@@ -115,4 +115,6 @@ class Tagger:
         self._searches_left -= 1
         suggestion = names.suggestion(names.near(text) if self._searches_left >= 0 else ())
         message = f"“{text}” is in no loaded taxonomy, so it matches only itself. {suggestion}"
+        if text != tag.name and tag.scheme and not names.schemes.taxonomies(tag.scheme):
+            message += f" If “{tag.scheme}” is one of those loaded, give its file that name."
         return number, Finding("unknown-tag", Severity.WARNING, message, location)

@@ -12,9 +12,12 @@ from skillglue.model.errors import (
 from skillglue.model.findings import Aspect, Finding, Location, Severity
 from skillglue.model.objects import (
     COMPLETED,
+    CONTRIBUTIONS,
     DIFFICULTIES,
     NO_METADATA,
     NO_SCHEDULE,
+    PARTIAL_KINDS,
+    STATUSES,
     Contributor,
     LearningObject,
     Metadata,
@@ -22,6 +25,7 @@ from skillglue.model.objects import (
     Part,
     Schedule,
     Tag,
+    TagKind,
     Tags,
 )
 from skillglue.model.source import HARMLESS, NO_OPTIONS, ReadOptions, Source
@@ -29,6 +33,7 @@ from skillglue.model.statements import COVERING, INFERRED, LOOSE, Class, Label, 
 
 __all__ = [
     "COMPLETED",
+    "CONTRIBUTIONS",
     "COVERING",
     "DIFFICULTIES",
     "HARMLESS",
@@ -37,6 +42,8 @@ __all__ = [
     "NO_METADATA",
     "NO_OPTIONS",
     "NO_SCHEDULE",
+    "PARTIAL_KINDS",
+    "STATUSES",
     "Aspect",
     "Class",
     "Contributor",
@@ -60,6 +67,7 @@ __all__ = [
     "Source",
     "Statement",
     "Tag",
+    "TagKind",
     "Tags",
     "Taxonomy",
     "Term",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from skillglue.model.findings import Location
@@ -10,6 +11,22 @@ DIFFICULTIES = ("very easy", "easy", "medium", "difficult", "very difficult")  #
 
 # Requiring the class COMPLETED + an object's id means that this object must come first.
 COMPLETED = "urn:skillglue:completed:"
+
+
+class TagKind(StrEnum):
+    """What an object does for a class. Each is also a field of LearningObject."""
+
+    TEACHES = "teaches"  # covers the class and all under it
+    ADDRESSES = "addresses"  # covers a class with no subclasses, and teaches part of any other
+    INTRODUCES = "introduces"  # this and the rest never cover
+    PRACTISES = "practises"
+    ASSESSES = "assesses"
+
+
+CONTRIBUTIONS = tuple(TagKind)[1:]  # the kinds other than `teaches`
+PARTIAL_KINDS = (TagKind.ADDRESSES, TagKind.INTRODUCES, TagKind.PRACTISES)  # these teach some of a class
+# The reasons why an object teaches nobody.
+STATUSES = ("draft", "unpublished", "retired", "for instructors")
 
 
 class Contributor(NamedTuple):
@@ -38,6 +55,7 @@ class Metadata:
     parts: tuple[Part, ...] = ()  # of an assembly, in order
     minutes_incomplete: bool = False  # some part has no study time, so the total is too low
     other: tuple[tuple[str, str], ...] = ()  # a table's further columns: header and cell
+    status: str = ""  # one of STATUSES; empty for an object that is in use
 
 
 NO_METADATA = Metadata()
@@ -48,6 +66,7 @@ class Tag(NamedTuple):
 
     name: str  # an IRI, an id, a code or a label
     label: str = ""  # shown if nothing defines the class, and tried if `name` is no IRI and matches nothing
+    scheme: str = ""  # the taxonomy or document in which `name` is a code, as the file spells it
 
 
 # A string is a table's cell as typed: only the catalog knows which commas belong to a label.
@@ -81,6 +100,7 @@ class ObjectRecord(NamedTuple):
     location: Location
     metadata: Metadata = NO_METADATA
     schedule: Schedule = NO_SCHEDULE
+    contributions: tuple[tuple[TagKind, Tags], ...] = ()  # its tags of the kinds other than `teaches`
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,3 +121,21 @@ class LearningObject:
     term: str = ""
     credits: float | None = None
     ordered: bool = True  # False in a collection, whose objects come in no order
+    addresses: tuple[str, ...] = ()
+    introduces: tuple[str, ...] = ()
+    practises: tuple[str, ...] = ()
+    assesses: tuple[str, ...] = ()
+    # Those of `addresses` that have no subclasses in the catalog that the object came from.
+    fully_addressed: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # By class id, the scheme of each code that no loaded taxonomy defines, so that it can be written too.
+    schemes: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def covers(self) -> tuple[str, ...]:
+        """The classes that a learner gains from it."""
+        return () if self.metadata.status else (*self.teaches, *self.fully_addressed)
+
+    @property
+    def tags(self) -> dict[TagKind, tuple[str, ...]]:
+        """Its classes under each kind that it has."""
+        return {kind: classes for kind in TagKind if (classes := getattr(self, kind))}

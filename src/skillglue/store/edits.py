@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from skillglue.catalog import Catalog
-from skillglue.model import Contributor, Location, Metadata, ObjectRecord, Part, Tag, Tags
+from skillglue.model import Contributor, Location, Metadata, ObjectRecord, Part, Tag, TagKind, Tags
 from skillglue.store import tables
 
 
@@ -25,6 +25,8 @@ class Edit(NamedTuple):
         fields: dict[str, Any] = {"id": self.id, "basis": self.basis, "turn": self.turn, "object": None}
         if record := self.record:
             stated = {name: getattr(record, name) for name in ("title", "requires", "teaches", "minutes")}
+            if record.contributions:
+                stated["contributions"] = record.contributions
             fields["object"] = stated | {"metadata": asdict(record.metadata)}
         return fields
 
@@ -38,6 +40,8 @@ class Edit(NamedTuple):
             record = ObjectRecord(
                 name, stated["title"], requires, teaches, stated["minutes"], place, metadata
             )
+            others = tuple((TagKind(kind), _tags(tags)) for kind, tags in stated.get("contributions", ()))
+            record = record._replace(contributions=others)
         return cls(name, record, fields["basis"], int(fields["turn"]))
 
 
@@ -50,7 +54,12 @@ def basis_of(base: Catalog, name: str) -> str:
     if name not in base.objects:
         return ""
     record = base.record_of(name)
-    return _digest([record.title, record.requires, record.teaches, record.minutes and float(record.minutes)])
+    # Stores of format 1 hold digests of tags that have only a name and a label.
+    requires, teaches = (
+        [[tag[:2] for tag in choice] for choice in tags] if isinstance(tags, tuple) else tags
+        for tags in (record.requires, record.teaches)
+    )
+    return _digest([record.title, requires, teaches, record.minutes and float(record.minutes)])
 
 
 def read_edits(connection: Connection, since: int = -1) -> list[Edit]:

@@ -42,6 +42,7 @@ def read(table: Table) -> Source:
         table.locations(),
         read_metadata(table, rest),
         repeat(NO_SCHEDULE),
+        repeat(()),
         strict=False,
     )
     objects = list(map(ObjectRecord._make, fields))

@@ -15,6 +15,10 @@ class ObjectJson(NamesClasses):
     title: str
     requires: list[list[str]]
     teaches: list[str]
+    addresses: list[str]
+    introduces: list[str]
+    practises: list[str]
+    assesses: list[str]
     minutes: float | None
     inferred: bool
     metadata: Annotated[dict[str, Any], JsonOf(Metadata)]
@@ -28,6 +32,10 @@ def object_json(catalog: Catalog, item: LearningObject) -> ObjectJson:
         "title": item.title,
         "requires": [write.ids(choice) for choice in item.requires],
         "teaches": write.ids(item.teaches),
+        "addresses": write.ids(item.addresses),
+        "introduces": write.ids(item.introduces),
+        "practises": write.ids(item.practises),
+        "assesses": write.ids(item.assesses),
         "minutes": item.minutes,
         "inferred": item.inferred,
         "metadata": to_json(item.metadata),

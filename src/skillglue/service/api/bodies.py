@@ -137,6 +137,10 @@ class ObjectBody(Body):
         description="Each entry is a class, or a list of which one will do. Left out, they are inferred.",
     )
     teaches: list[Name] = Field(default=[], max_length=limits.NAMES)
+    addresses: list[Name] = Field(default=[], max_length=limits.NAMES)
+    introduces: list[Name] = Field(default=[], max_length=limits.NAMES)
+    practises: list[Name] = Field(default=[], max_length=limits.NAMES)
+    assesses: list[Name] = Field(default=[], max_length=limits.NAMES)
     minutes: Minutes | None = None
     metadata: MetadataBody = MetadataBody()  # type: ignore[valid-type]
     inferred: Any = None

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fastapi import Response
 
-from skillglue.model import InputError, Metadata, ObjectRecord, Tag
+from skillglue.model import CONTRIBUTIONS, InputError, Metadata, ObjectRecord, Tag
 from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
@@ -65,7 +65,10 @@ def _record(name: str, body: ObjectBody) -> ObjectRecord:
     metadata = from_json(Metadata, body.model_dump()["metadata"])
     requires = None if body.requires is None else tags(body.requires)
     place = location_of(name)
-    return ObjectRecord(name, body.title, requires, tags(body.teaches), body.minutes, place, metadata)
+    others = tuple((kind, tags(names)) for kind in CONTRIBUTIONS if (names := getattr(body, kind)))
+    return ObjectRecord(
+        name, body.title, requires, tags(body.teaches), body.minutes, place, metadata, contributions=others
+    )
 
 
 async def _change_objects(
