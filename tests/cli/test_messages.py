@@ -129,3 +129,12 @@ def test_help_lists_a_commands_own_options_first(run):
         out.index("--order") < out.index("--json") < out.index("Loading the sources") < out.index("--trust")
     )
     assert "Loading" not in run("spaces", "--help").out
+
+
+@pytest.mark.parametrize("failure", [KeyError, MemoryError, BaseException, SystemExit(1)])
+def test_a_failure_never_exits_as_a_no(run, monkeypatch, failure):
+    def fail(*arguments, **options):
+        raise failure
+
+    monkeypatch.setattr(skillglue.Catalog, "check", fail)
+    assert run("check", *DEMO).status == 3

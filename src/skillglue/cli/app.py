@@ -1,54 +1,54 @@
-"""The `skillglue` program. Exit 0: fine; 1: gaps or lint errors found; 2: bad input or usage."""
+"""The `skillglue` program. Exit 0: fine; 1: the answer is no; 2: bad input or usage; 3: it failed."""
 
-import atexit
-import gc
 import os
 import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from itertools import chain
+from keyword import iskeyword
 
 import click
 
-from skillglue.cli.assemble import assemble
-from skillglue.cli.check import check
-from skillglue.cli.classes import classes
-from skillglue.cli.coverage import coverage
-from skillglue.cli.diagnose import diagnose
-from skillglue.cli.diff import diff
-from skillglue.cli.explain import explain
-from skillglue.cli.export import export
-from skillglue.cli.fit import fit
-from skillglue.cli.import_ import import_
-from skillglue.cli.info import info
-from skillglue.cli.lint import lint
 from skillglue.cli.output import warn
-from skillglue.cli.plan import plan
-from skillglue.cli.readiness import readiness
-from skillglue.cli.search import search
-from skillglue.cli.serve import serve
-from skillglue.cli.spaces import spaces
-from skillglue.cli.token import token
-from skillglue.cli.trace import trace
 from skillglue.model import Error
 
-_SECTIONS: dict[str, tuple[click.Command, ...]] = {
-    "Check": (check, explain, readiness, spaces),
-    "Find": (search, classes, coverage),
-    "Build": (plan, assemble),
-    "Audit": (info, lint, diff),
-    "Learners": (diagnose, fit, trace),
-    "Serve": (serve, import_, export, token),
+_SECTIONS = {
+    "Check": ("check", "explain", "readiness", "spaces"),
+    "Find": ("search", "classes", "coverage"),
+    "Build": ("plan", "assemble"),
+    "Audit": ("info", "lint", "diff"),
+    "Learners": ("diagnose", "fit", "trace"),
+    "Serve": ("serve", "import", "export", "token"),
 }
+
+
+class _Commands(Mapping[str, click.Command]):
+    """Each is the function of its name in the module of its name, which is imported only when needed."""
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(*_SECTIONS.values())
+
+    def __len__(self) -> int:
+        return sum(map(len, _SECTIONS.values()))
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in iter(self):
+            raise KeyError(name)
+        identifier = f"{name}_" if iskeyword(name) else name
+        command: click.Command = getattr(import_module(f"skillglue.cli.{identifier}"), identifier)
+        return command
 
 
 class _Program(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section, commands in _SECTIONS.items():
+        for section, names in _SECTIONS.items():
             with formatter.section(section):
-                formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(100)) for c in commands])
+                formatter.write_dl([(f"{n:<9}", self.commands[n].get_short_help_str(100)) for n in names])
 
 
 @click.group(
     cls=_Program,
-    commands=[command for commands in _SECTIONS.values() for command in commands],
+    commands=_Commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
 @click.version_option(package_name="skillglue")
@@ -60,16 +60,26 @@ def app() -> None:
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # spares the collection at exit, a tenth of a small check's time
+    sys.exit(_run())
+
+
+def _run() -> int:
+    """The exit status. Only a command's verdict gives 1, which Python and click would also give a failure."""
     try:
-        sys.exit(app(prog_name="skillglue", standalone_mode=False) or 0)
+        return app(prog_name="skillglue", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-    except click.Abort:
-        sys.exit(130)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
     except Error as error:
-        warn([f"error: {error}"])
+        warn(["error: " + error.text])
     except OSError as error:
         warn([f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}."])
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush it again
-    sys.exit(2)
+    except SystemExit as error:
+        return 3 if error.code else 0
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        sys.excepthook(type(error), error, error.__traceback__)
+        warn(["error: skillglue failed, so there is no answer. Please report the lines above."])
+        return 3
+    return 2

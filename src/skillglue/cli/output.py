@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 import click
 
-from skillglue.cli.spelling import as_options
+from skillglue.model.messages import Argument, spell
 
 # Control characters in users' text would drive the terminal.
 _PRINTABLE = dict.fromkeys((*range(32), *range(127, 160)), " ")
@@ -25,7 +25,7 @@ def _is_unicode(stream: TextIO) -> bool:
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:
     table, encoding = _PRINTABLE if _is_unicode(stream) else _PLAIN, stream.encoding or "utf-8"
-    remaining = iter(lines)
+    remaining = (spell(line, _as_option) for line in lines)
     try:
         while batch := list(islice(remaining, 1_000)):
             keep = table is _PRINTABLE
@@ -39,7 +39,16 @@ def _write(stream: TextIO, lines: Iterable[str]) -> None:
 
 
 def warn(lines: Iterable[str]) -> None:
-    _write(sys.stderr, map(as_options, lines))
+    _write(sys.stderr, lines)
+
+
+def _as_option(argument: Argument) -> str:
+    name = argument.name.replace("_", "-")
+    if not name:
+        return ""
+    if argument.value is False:
+        return f"--no-{name}"
+    return f"--{name}" if argument.value is None or argument.value is True else f"--{name} {argument.value}"
 
 
 class LoadingOption(click.Option):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from skillglue.knowledge.rules import Cone, Rules, Split
+from skillglue.model.cancellation import stop_if_cancelled
 
 
 class Closure:
@@ -24,6 +25,7 @@ class Closure:
 
     def learn(self, classes: Iterable[int]) -> list[int]:
         """Add classes, and return all that became known. Breadth first, so that proofs are short."""
+        stop_if_cancelled()
         reasons, lacking = self.reasons, self._lacking
         down, part_of = self._followed.down, self._followed.part_of
         new = []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skillglue.knowledge.closure import Closure
 from skillglue.knowledge.rules import Split
 from skillglue.model import Statement
+from skillglue.model.cancellation import stop_if_cancelled
 
 
 class Step(NamedTuple):
@@ -25,6 +26,7 @@ class Proof(NamedTuple):
 
 
 def prove(closure: Closure, goal: int, ids: Sequence[str]) -> Proof:
+    stop_if_cancelled()
     given = []
     steps = []
     seen = set()

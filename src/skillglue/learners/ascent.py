@@ -13,6 +13,7 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from skillglue.learners.arrays import Floats
 from skillglue.learners.limits import check_count
 from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.model.messages import argument
 
 Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
 MAX_ITERATIONS = 2000
@@ -58,7 +59,9 @@ class Ascent:
             self._progress(self.steps, self._reached)
 
     def findings(self, place: Location) -> list[Finding]:
-        message = f"the fit had not converged after {self.steps:,} steps. Raise max_iterations."
+        message = (
+            f"the fit had not converged after {self.steps:,} steps. Raise " + argument("max_iterations") + "."
+        )
         return [] if self.converged else [Finding("not-converged", Severity.WARNING, message, place)]
 
     @one_thread()

@@ -3,15 +3,25 @@
 from collections.abc import Iterable
 
 from skillglue.model.findings import Finding, Location
+from skillglue.model.messages import Argument
 
 
 class Error(Exception):
     """The root of every error. The message gives the place, the cause and the remedy."""
 
     def __init__(self, message: str, location: Location | None = None) -> None:
-        super().__init__(f"{location}: {message}" if location else message)
+        self.text = (
+            f"{location}: " + message if location else message
+        )  # unlike str(self), it keeps its arguments
+        super().__init__(self.text)
         self.message = message
         self.location = location
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """The names of the arguments that the message speaks of."""
+        parts = getattr(self.message, "parts", ())
+        return tuple(dict.fromkeys(p.name for p in parts if isinstance(p, Argument) and p.name))
 
 
 class InputError(Error, ValueError):

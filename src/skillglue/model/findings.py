@@ -51,4 +51,4 @@ class Finding:
     objects: tuple[str, ...] | None = None  # the ids of those that it bears on; None for all of its source's
 
     def __str__(self) -> str:
-        return f"{self.location}: {self.message}"
+        return f"{self.location}: " + self.message

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from skillglue.model.errors import UnreadError
 from skillglue.model.findings import Aspect, Finding
+from skillglue.model.messages import argument
 from skillglue.model.text import counted
 
 _STATED = {
@@ -30,5 +31,5 @@ def refuse_unread(
         sentences.append(f"If this is harmless, add --ignore {first.code}.")
     if len(unread) > 1:
         sentences.append(f"It also depends on {counted(len(unread) - 1, 'other unread part')}.")
-    sentences.append("In Python and over HTTP, the options are `columns` and `ignore`.")
-    raise UnreadError(" ".join(sentences), first.location, unread)
+    aside = argument("", in_python=" In Python and over HTTP, the options are `columns` and `ignore`.")
+    raise UnreadError(" ".join(sentences) + aside, first.location, unread)

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import TypeVar
 
 from skillglue.model import InputError, LimitError
+from skillglue.model.messages import argument
 from skillglue.spaces.labels import positions
 
 T = TypeVar("T")
@@ -85,7 +86,8 @@ def powerset(labels: Sequence[str], max_states: int, instead: str) -> PackedSets
     """Every subset. `instead` names the argument that would spare the enumeration."""
     if len(labels) > 62 or 1 << len(labels) > max_states:
         raise LimitError(
-            f"Listing all 2^{len(labels)} subsets would pass max_states={max_states:,}. "
-            f"Give {instead}, or raise max_states."
+            f"Listing all 2^{len(labels)} subsets would pass the limit of {max_states:,}. Raise "
+            + argument("max_states", in_python=f"max_states={max_states:,}, or give {instead}")
+            + "."
         )
     return PackedSets(labels, range(1 << len(labels)))

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TypeVar
 
 from skillglue.model import LimitError
+from skillglue.model.messages import argument
 from skillglue.spaces.labels import positions
 from skillglue.spaces.minima import minimal_masks, minimal_sets
 from skillglue.spaces.packed import PackedSets, is_sparse, pack
@@ -92,6 +93,8 @@ def absorbed(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_s
 def _check_count(count: int, max_states: int) -> None:
     if count > max_states:
         raise LimitError(
-            f"Finding the minimal sets would hold more than max_states={max_states:,} of them at once. "
-            "Ask a narrower question, or raise max_states."
+            "Finding the minimal sets would hold more than "
+            + argument("max_states", max_states)
+            + " of them at once. "
+            "Ask a narrower question, or raise " + argument("max_states") + "."
         )

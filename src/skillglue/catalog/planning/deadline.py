@@ -3,6 +3,8 @@
 from time import monotonic
 
 from skillglue.model import InputError
+from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.messages import argument
 
 
 class OutOfTime(Exception):
@@ -12,7 +14,7 @@ class OutOfTime(Exception):
 class Deadline:
     def __init__(self, seconds: float) -> None:
         if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
-            raise InputError(f"time_limit is a number of seconds, 0 or more, not {seconds!r}.")
+            raise InputError(argument("time_limit") + f" is a number of seconds, 0 or more, not {seconds!r}.")
         self._end = monotonic() + seconds
 
     @property
@@ -20,6 +22,7 @@ class Deadline:
         return max(0.0, self._end - monotonic())
 
     def check(self) -> None:
+        stop_if_cancelled()
         if monotonic() >= self._end:
             raise OutOfTime
 

@@ -8,6 +8,7 @@ from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgr
 from skillglue.learners.limits import check_count
 from skillglue.learners.reading import Columns
 from skillglue.model import InputError, LimitError
+from skillglue.model.messages import argument
 from skillglue.spaces import SetFamily
 from skillglue.spaces.labels import positions
 from skillglue.spaces.packed import pack
@@ -65,8 +66,12 @@ def enumerate_patterns(graph: Graph, admit: str, max_patterns: int) -> dict[int,
         patterns[grown] = fringe
         if len(patterns) > max_patterns:
             raise LimitError(
-                f"These {len(graph):,} skills have more than max_patterns={max_patterns:,} ideal patterns. "
-                "Test fewer skills, state more prerequisites between them, or raise max_patterns."
+                f"These {len(graph):,} skills have more than "
+                + argument("max_patterns", max_patterns)
+                + " ideal patterns. "
+                "Test fewer skills, state more prerequisites between them, or raise "
+                + argument("max_patterns")
+                + "."
             )
         if untried:
             pending.append((grown, untried))

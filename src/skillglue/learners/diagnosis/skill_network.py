@@ -18,6 +18,7 @@ from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLI
 from skillglue.learners.diagnosis.prerequisites import indispensable, stages, subgraph_of
 from skillglue.learners.diagnosis.skill_order import SkillOrder
 from skillglue.model import LimitError
+from skillglue.model.messages import argument
 from skillglue.spaces import SkillMultiMap
 
 _MOST_NODES = 26  # exact for up to 51 skills, and very nearly so beyond
@@ -200,9 +201,11 @@ def _turns(tied: dict[int, set[int]], max_patterns: int) -> Iterator[tuple[int, 
         narrow = [stage for stage in tied if 2 ** len(tied[stage]) <= max_patterns]
         if not narrow:
             raise LimitError(
-                f"These {count:,} skills have more than max_patterns={max_patterns:,} ideal patterns, and "
+                f"These {count:,} skills have more than "
+                + argument("max_patterns", max_patterns)
+                + " ideal patterns, and "
                 "the items tie too many together to do without a list of them. Test fewer skills, state "
-                "more prerequisites between them, or raise max_patterns."
+                "more prerequisites between them, or raise " + argument("max_patterns") + "."
             )
         stage = min(narrow, key=lambda s: (sum(len(tied[s] - tied[other]) for other in tied[s]), s))
         scope = tied.pop(stage)

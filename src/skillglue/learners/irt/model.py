@@ -28,6 +28,7 @@ from skillglue.learners.limits import check_count
 from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.saved import finite
 from skillglue.model import Finding, InputError, LimitError, Severity
+from skillglue.model.messages import argument
 from skillglue.spaces.labels import distinct_labels, positions
 
 MODELS = ("rasch", "2pl")
@@ -192,9 +193,13 @@ def _is_rasch(model: str, dimensions: int) -> bool:
         raise InputError(f'model is {brief(model)}. Choose "rasch" or "2pl".')
     check_count(dimensions, "dimensions")
     if dimensions > MAX_DIMENSIONS:
-        raise LimitError(f"dimensions is {dimensions}, past the limit of {MAX_DIMENSIONS}. Try fit_dina.")
+        raise LimitError(
+            f"dimensions is {dimensions}, past the limit of {MAX_DIMENSIONS}. Try "
+            + argument("model", "dina", in_python="fit_dina")
+            + "."
+        )
     if name == "rasch" and dimensions > 1:
-        raise InputError('The Rasch model has one dimension. Use model="2pl" for more.')
+        raise InputError("The Rasch model has one dimension. Use " + argument("model", "2pl") + " for more.")
     return name == "rasch"
 
 
@@ -206,7 +211,7 @@ def _item_findings(sheet: AnswerSheet, rows: AnswerRows, fit: Calibration) -> li
     if items := items_where(sheet, np.linalg.norm(fit.slopes, axis=1) > 0.99 * MAX_SLOPE):
         message = (
             f"the slopes of the items {items} stopped at their bound, so standard errors are too small. "
-            'Give more learners, or use model="rasch".'
+            "Give more learners, or use " + argument("model", "rasch") + "."
         )
         findings.append(Finding("extreme-discrimination", Severity.WARNING, message, place))
     if items := items_where(sheet, Items(fit.slopes, fit.intercepts).backward):

@@ -20,6 +20,7 @@ from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.mastery_chain import Mastery
 from skillglue.learners.tracing.result import LearnerTrace, SkillTrace, Trace, TracedAnswer
 from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.model.messages import argument
 
 if TYPE_CHECKING:
     from skillglue.catalog.catalog import Catalog
@@ -37,7 +38,11 @@ def trace(model: BktModel, log: AnswerLog, now: object, catalog: Catalog | None)
     )
     place = Location(log.table.name)
     if not model.converged:
-        message = "the model's fit had not converged. Fit it again with a higher max_iterations."
+        message = (
+            "the model's fit had not converged. Fit it again with a higher "
+            + argument("max_iterations")
+            + "."
+        )
         findings.append(Finding("not-converged", Severity.WARNING, message, place))
     if log.skills.names[:1] == ("",):
         message = "answers that name no skill, as this one, count for none."

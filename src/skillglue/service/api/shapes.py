@@ -35,6 +35,7 @@ class ProblemJson(TypedDict):
     classes: NotRequired[dict[str, ClassNameJson]]
     goals: NotRequired[list[str]]
     blocking: NotRequired[list[str]]
+    findings: NotRequired[list[FindingJson]]
 
 
 class StatusJson(TypedDict):

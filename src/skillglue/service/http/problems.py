@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -7,11 +8,14 @@ from typing import Any
 
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
-from pydantic_core import to_json
+from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from skillglue.catalog import UnreachableError
 from skillglue.model import Error, LimitError, Location, UnknownNameError
+from skillglue.model.errors import UnreadError
+from skillglue.model.messages import Argument, spell
+from skillglue.model.values import to_json
 from skillglue.store import ConflictError, StoreUnavailableError
 
 MEDIA_TYPE = "application/problem+json"
@@ -34,7 +38,7 @@ class Refusal(HTTPException):
             "status": self.status_code,
             "detail": self.detail,
         }
-        return Response(to_json({**self.members, **standard}), self.status_code, self.headers, MEDIA_TYPE)
+        return JSONResponse({**self.members, **standard}, self.status_code, self.headers, MEDIA_TYPE)
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -53,15 +57,29 @@ def as_refusal(error: Exception) -> Refusal:
         return Refusal(503, "store-unavailable", "The store cannot be used just now. Repeat the request.")
     if isinstance(error, UnknownNameError):
         members = {"name": error.name, "candidates": error.candidates[:_MOST_ERRORS]}
-        return Refusal(422, "unknown-name", str(error), members)
+        return Refusal(422, "unknown-name", _detail(error), members)
     if isinstance(error, UnreachableError):
-        return Refusal(409, "unreachable", str(error), {"goals": error.goals, "blocking": error.blocking})
+        return Refusal(409, "unreachable", _detail(error), {"goals": error.goals, "blocking": error.blocking})
     if isinstance(error, ConflictError):
-        return Refusal(409, "conflict", str(error))
+        return Refusal(409, "conflict", _detail(error))
     if isinstance(error, Error):
-        place = {"location": error.location._asdict()} if error.location else {}
-        return Refusal(422, "past-limit" if isinstance(error, LimitError) else "bad-input", str(error), place)
+        facts = {"location": to_json(error.location)} if error.location else {}
+        if isinstance(error, UnreadError):
+            facts["findings"] = to_json(error.findings[:_MOST_ERRORS])
+        return Refusal(
+            422, "past-limit" if isinstance(error, LimitError) else "bad-input", _detail(error), facts
+        )
     return Refusal(500, "internal-error", "The server failed. Its log says where; please report it.")
+
+
+def _detail(error: Error) -> str:
+    return spell(error.text, _as_field)
+
+
+def _as_field(argument: Argument) -> str:
+    if not argument.name:
+        return argument.in_python
+    return argument.name if argument.value is None else f'"{argument.name}": {json.dumps(argument.value)}'
 
 
 def invalid_request(errors: Sequence[Any]) -> Refusal:
@@ -91,4 +109,4 @@ def in_path(name: str) -> Iterator[None]:
     except UnknownNameError as error:
         if error.name != name:
             raise
-        raise Refusal(404, "not-found", str(error)) from None
+        raise Refusal(404, "not-found", _detail(error)) from None
