@@ -3,6 +3,7 @@
 import io
 
 import openpyxl
+import xlwt
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
@@ -48,4 +49,16 @@ def ods(sheets, last_row_repeats=1):
                 cell.addElement(P(text=str(value)))
                 row.addElement(cell)
     book.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+def xls(sheets, edit=lambda book: None):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for row, cells in enumerate(rows):
+            for column, value in enumerate(cells):
+                sheet.write(row, column, value)
+    edit(book)
+    book.save(data := io.BytesIO())
     return data.getvalue()

@@ -135,7 +135,7 @@ def test_shapes(text, expected):
         (b"\x89PNG\r\n\x1a\n" + bytes(200), "neither text nor a workbook"),
         (xlsx({"A": ROWS})[:300], "damaged or cut short"),
         (xlsx({"A": ROWS, "B": ROWS}), 'several tables, on the sheets "A", "B"'),
-        (xlsx({"A": [*ROWS, ("x", "y", "=D2")]}), "formula in cell C4 has no stored result"),
+        (xlsx({"A": [("id", "teaches", "=D2")]}), "among the headings, a formula has no stored result"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from skillglue.model import NO_OPTIONS, InputError, LimitError, Location, ReadOptions
 
 MAX_BYTES = 1 << 30  # for one file, packed or unpacked
+MAX_RATIO = 200  # of unpacked to packed size, beyond the first 64 MiB; real files stay far below it
 ZIP_MAGIC = b"PK\x03\x04"
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -37,6 +38,18 @@ class Document:
         """The extension in lower case, not counting ".gz"."""
         return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def unpacked_limit(self) -> int:
+        return max(64 << 20, MAX_RATIO * len(self.data))
+
+    def refuse_unpacked_size(self, size: int) -> None:
+        _refuse_oversize(size, self.location)
+        if size > self.unpacked_limit:
+            message = (
+                f"it unpacks to more than the limit of {MAX_RATIO} times its size. Check what it repeats."
+            )
+            raise LimitError(message, self.location)
+
     def unpacked(self) -> "Document":
         """This document with any gzip layer taken off."""
         if not self.data.startswith(_GZIP_MAGIC):
@@ -44,17 +57,17 @@ class Document:
         pieces, size = [], 0
         try:
             with gzip.GzipFile(fileobj=io.BytesIO(self.data)) as stream:
-                while piece := stream.read(1 << 24):
+                while piece := stream.read(1 << 22):
                     pieces.append(piece)
                     size += len(piece)
-                    refuse_oversize(size, self.location)
+                    self.refuse_unpacked_size(size)
         except (OSError, EOFError, zlib.error) as error:
             message = f"the gzip data is damaged or cut short ({error}). Get a fresh copy."
             raise InputError(message, self.location) from error
         return replace(self, data=b"".join(pieces))
 
 
-def refuse_oversize(size: int, location: Location) -> None:
+def _refuse_oversize(size: int, location: Location) -> None:
     if size > MAX_BYTES:
         raise LimitError(f"it holds more than the limit of {MAX_BYTES >> 20:,} MiB. Split it.", location)
 
@@ -78,10 +91,10 @@ def _read(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
             status = os.fstat(stream.fileno())
-            refuse_oversize(status.st_size, location)
+            _refuse_oversize(status.st_size, location)
             # A pipe has no size, so it is read up to the limit.
             data = stream.read(-1 if stat.S_ISREG(status.st_mode) else MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}. Check the path.", location) from error
-    refuse_oversize(len(data), location)
+    _refuse_oversize(len(data), location)
     return data

@@ -4,14 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from skillglue.formats.document import Document
+from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.headings import count_known
-from skillglue.model import InputError, Location, UnknownFormatError
+from skillglue.model import Finding, InputError, LimitError, Location, Severity, UnknownFormatError
 
 HEADER_ROWS = 50  # how far down a header is looked for, not counting comments
 MAX_CELL = 1 << 24  # characters
+MAX_ROW = MAX_CELL + (1 << 20)  # room for one such cell
+MAX_COLUMNS = 100_000
+MAX_LEADING_LINES = 100_000
+MAX_EMPTY_ROWS = 1_100_000  # besides one for each filled row; a spreadsheet may save all of its 1,048,576
+_SNIFFED = 100_000  # characters of a line
 
 # What spreadsheets save text in. Given every encoding that exists, a guess on short text goes astray.
 _ENCODINGS = (
@@ -26,30 +34,59 @@ _COMMENT = re.compile(r'"?#(?!"?[,;\t]+[^,;\t\s])')  # but "#" alone may head a 
 _ONE_COLUMN = "\x1f"
 
 
+class Delimited(NamedTuple):
+    rows: Iterator[list[str]]  # empty ones too; a leading comment is a row of one cell
+    delimiter: str
+    findings: tuple[Finding, ...]
+
+
 def read_lines(data: bytes, location: Location) -> Iterator[str]:
+    return _lines(data, _encoding(data, location), location)
+
+
+def _encoding(data: bytes, location: Location) -> str:
     import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise UnknownFormatError("it is neither text nor a workbook. Save it as CSV or xlsx.", location)
+    return encoding
+
+
+def _lines(data: bytes, encoding: str, location: Location) -> Iterator[str]:
+    """A line past the limit comes in pieces, the first of which is long enough to be refused."""
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding)
     try:
-        yield from io.TextIOWrapper(io.BytesIO(data), encoding)
+        yield from iter(partial(stream.readline, MAX_ROW + 1), "")
     except UnicodeError as error:
         message = "its text is damaged, or mixes encodings. Save it again as CSV UTF-8."
         raise InputError(message, location) from error
 
 
+def _encoding_findings(encoding: str, location: Location) -> tuple[Finding, ...]:
+    if encoding.lower().startswith(("ascii", "utf-")):
+        return ()
+    message = f"it is not UTF-8, and was read as {encoding}. If letters look wrong, save it as CSV UTF-8."
+    return (Finding("guessed-encoding", Severity.WARNING, message, location),)
+
+
 def is_comment(line: str) -> bool:
     """Whether a line above the header is a remark, as SSSOM's metadata is. "# id,title" is a header."""
-    return bool(_COMMENT.match(line)) and (":" in line or count_known(_ANY_DELIMITER.split(line)) < 2)
+    if not _COMMENT.match(line):
+        return False
+    cells = _ANY_DELIMITER.split(line, HEADER_ROWS)
+    return cells[0].strip() not in ERRORS and (":" in line or count_known(cells) < 2)
 
 
-def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
-    """The delimiter and every row, empty ones too. A leading comment is a row of one cell."""
-    lines = read_lines(document.data, document.location)
+def read_rows(document: Document) -> Delimited:
+    encoding = _encoding(document.data, document.location)
+    lines = _lines(document.data, encoding, document.location)
     comments: list[list[str]] = []
     head: list[str] = []
     for line in lines:
+        if len(comments) == MAX_LEADING_LINES:
+            message = f"it opens with more than the limit of {MAX_LEADING_LINES:,} comments and empty lines."
+            raise LimitError(f"{message} Remove them.", document.location)
         if not comments and re.fullmatch(r'"?sep=.+\n', line, re.IGNORECASE):
             comments.append([])  # Excel's hint. It says no more than the header does.
         elif is_comment(line) or not line.strip():
@@ -57,15 +94,15 @@ def read_rows(document: Document) -> tuple[str, Iterator[list[str]]]:
         else:
             head = [line, *islice(lines, HEADER_ROWS)]
             break
-    delimiter = _delimiter(head)
+    starts = [line[:_SNIFFED] for line in head]
+    delimiter = _delimiter(starts)
     # Prose in a folder must not stop the rest from loading, whatever its quotes are like.
     is_prose = document.suffix in (".txt", "") and all(
-        count_known(line.split(delimiter)) < 2 for line in head
+        count_known(line.split(delimiter)) < 2 for line in starts
     )
     refusal = UnknownFormatError if is_prose else InputError
-    return delimiter, chain(
-        comments, _records(chain(head, lines), delimiter, document.name, len(comments), refusal)
-    )
+    records = _records(chain(head, lines), delimiter, document.name, len(comments), refusal)
+    return Delimited(chain(comments, records), delimiter, _encoding_findings(encoding, document.location))
 
 
 def _remark(line: str) -> str:
@@ -100,9 +137,15 @@ def _records(
 ) -> Iterator[list[str]]:
     record: list[str] = []  # the lines of the row being read
 
+    size = empty = 0
+
     def remembered() -> Iterator[str]:
+        nonlocal size
         for line in chain(lines, "\n"):  # one more line, so that a quote left open in the last one shows
+            size = size + len(line) if record else len(line)
             record.append(line)
+            if size > MAX_ROW or len(record) > MAX_EMPTY_ROWS:
+                raise csv.Error
             yield line
 
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
@@ -112,12 +155,20 @@ def _records(
                 next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))
             record.clear()
             row += 1
+            if len(cells) > MAX_COLUMNS:
+                message = f"a row has more than the limit of {MAX_COLUMNS:,} cells. Split the table."
+                raise LimitError(message, Location(name, row))
+            if not (cells and cells[0].strip()) and not "".join(cells).strip():
+                empty += 1
+                if empty > MAX_EMPTY_ROWS + (row - empty):
+                    message = f"it has more than the limit of {MAX_EMPTY_ROWS:,} empty rows. Remove them."
+                    raise LimitError(message, Location(name))
             yield [] if len(cells) == 1 and cells[0].startswith("```") else cells  # pasted from Markdown
     except csv.Error as error:
         message = (
             'a cell opens a quote (") and does not close it properly, so it would swallow the rows below. '
             'Close the quote, and write a quote inside a quoted cell twice ("").'
             if len(record) > 1
-            else f"a cell holds more than the limit of {MAX_CELL:,} characters. Shorten it."
+            else f"a cell or a row holds more than the limit of {MAX_CELL:,} characters. Shorten it."
         )
         raise refusal(message, Location(name, row + 1)) from error

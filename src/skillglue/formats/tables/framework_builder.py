@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from skillglue.formats.case import sequence_number
+from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 
@@ -50,11 +51,14 @@ class FrameworkBuilder:
         self.findings: list[Finding] = []
 
     def take(self, *names: str) -> list[tuple[str, str]]:
-        """The filled cells of a column that is not yet read, each after its row's class."""
-        if (column := self.table.find(*names)) is None or column in self.used:
+        """The filled cells of a descriptive column that is not yet read, each after its row's class."""
+        own = self.table.names
+        found = (at for name in names for at, heading in enumerate(own) if heading == name)
+        if (column := next((at for at in found if at not in self.used), None)) is None:
             return []
         self.used.add(column)
-        return list(filter(all, zip(self.ids, self.table.columns[column], strict=True)))
+        cells = zip(self.ids, self.table.columns[column], strict=True)
+        return [(name, cell) for name, cell in cells if name and cell and cell not in ERRORS]
 
     def read_details(self) -> None:
         """Read the columns that describe a class, and bear on no verdict."""

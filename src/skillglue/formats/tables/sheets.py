@@ -39,6 +39,7 @@ def read(document: Document) -> Source:
         raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
     titles = sum(not line.startswith("#") for table in tables for line in table.preamble)
     seen = [heading for table in tables for heading in table.header]
+    decoding = [finding for table in tables for finding in table.findings]
     sources = []
     for kind in (opensalt, cdss):  # these spread one thing over several sheets
         group = [table for table in tables if kind.recognises(table)]
@@ -57,8 +58,9 @@ def read(document: Document) -> Source:
         table, why = max(unread, key=lambda pair: (not pair[0].hidden, headings.count_known(pair[0].header)))
         raise UnknownFormatError(why, table.location())
     sources += (_unread(table, why) for table, why in unread)
-    if titles:
-        sources.append(Source(document.name, "", skipped={"rows above the header": titles}))
+    if titles or decoding:
+        skipped = {"rows above the header": titles} if titles else {}
+        sources.append(Source(document.name, "", skipped=skipped, findings=decoding))
     return replace(sources[0] if len(sources) == 1 else _joined(sources), headings=seen)
 
 
@@ -112,6 +114,7 @@ def _joined(sources: list[Source]) -> Source:
         sources[0].name,
         ", ".join(dict.fromkeys(source.format for source in sources if source.format)),
         prefixes={prefix: iri for source in sources for prefix, iri in source.prefixes.items()},
+        deprecated={name for source in sources for name in source.deprecated},
         skipped=dict(skipped),
         **lists,
     )

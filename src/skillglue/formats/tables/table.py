@@ -3,14 +3,14 @@
 import os
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import chain, compress, count, islice, repeat, zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from skillglue.formats import numerals
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.tables import delimited, workbook
+from skillglue.formats.tables import delimited, error_cells, workbook
 from skillglue.formats.tables.headings import count_known, normalise
 from skillglue.model import (
     HARMLESS,
@@ -55,12 +55,25 @@ class Table:
     preamble: tuple[str, ...] = ()  # the titles and comments above the header
     decimal_mark: str = "."  # empty where semicolons separate cells, as they do where 1.234 is over 1000
     roles: Mapping[int, str] = field(default_factory=dict)  # by column, where the user has named one
+    merged: Mapping[int, Set[int]] = field(default_factory=dict, repr=False)  # see `is_merged`
+    findings: tuple[Finding, ...] = ()  # about how the file's text was decoded
 
     def __len__(self) -> int:
         return len(self.row_numbers)
 
     def rows(self) -> Iterator[tuple[str, ...]]:
         return zip(*self.columns, strict=True)
+
+    def is_merged(self, row: int, column: int) -> bool:
+        """Whether the cell is merged with the one above it, whose text it therefore repeats."""
+        return self.row_numbers[row] in self.merged.get(column, ())
+
+    def refuse_errors(self, column: int) -> None:
+        """For a column that is read, unless it only describes. `find` does this for the column it gives."""
+        cells = self.columns[column]
+        row = error_cells.first_error(cells)
+        if row is not None and not error_cells.describes_only(self.names[column]):
+            raise self.error(row, column, error_cells.explain(cells[row]))
 
     def location(self, row: int | None = None) -> Location:
         """Of a row, or else of the header."""
@@ -101,6 +114,7 @@ class Table:
                     both = " and ".join(f'"{self.header[column]}"' for column in found)
                     message = f"the columns {both} have the same name. Rename or remove one."
                     raise InputError(message, self.location())
+                self.refuse_errors(found[0])
                 return found[0]
         return None
 
@@ -173,11 +187,11 @@ def read_tables(document: Document) -> list[Table]:
     """A table for each sheet that is not empty."""
     document = document.unpacked()
     if workbook.is_workbook(document):
-        sheets, delimiter = workbook.read_sheets(document), ""
+        tables = [_table(document.name, sheet, "") for sheet in workbook.read_sheets(document)]
     else:
-        delimiter, rows = delimited.read_rows(document)
-        sheets = [workbook.Sheet("", False, rows)]
-    tables = (_table(document.name, sheet, delimiter) for sheet in sheets)
+        rows, delimiter, findings = delimited.read_rows(document)
+        table = _table(document.name, workbook.Sheet("", False, rows), delimiter)
+        tables = [None if table is None else replace(table, findings=findings)]
     return [table.with_roles(document.options.columns) for table in tables if table is not None]
 
 
@@ -214,6 +228,9 @@ def _table(name: str, sheet: workbook.Sheet, delimiter: str) -> Table | None:
         return None
     top = _header_index([cells for _, cells in head])
     header_row, header = head[top]
+    if (at := error_cells.first_error(header)) is not None:
+        place = Location(name, header_row, None, sheet.name)
+        raise InputError(f"among the headings, {error_cells.explain(header[at])}", place)
     preamble += (" ".join(filter(None, cells)) for _, cells in head[:top])
     body = chain(head[top + 1 :], zip(count(number + 1), sheet.rows))
     columns, numbers = _columns(body, header, Location(name, within=sheet.name))
@@ -228,6 +245,9 @@ def _table(name: str, sheet: workbook.Sheet, delimiter: str) -> Table | None:
         sheet.hidden,
         tuple(preamble),
         "" if delimiter == ";" else ".",
+        merged={
+            at: sheet.merged[old] for at, old in enumerate(compress(count(), kept)) if old in sheet.merged
+        },
     )
 
 

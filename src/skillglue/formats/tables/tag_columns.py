@@ -94,6 +94,8 @@ def doubts_about_columns(table: Table, rest: list[int], tags: dict[str, list[int
 
 def tag_cells(table: Table, columns: list[int], taught: Sequence[str] | None = None) -> Sequence[str]:
     """The columns as one, without bullets and marks for nothing. Requirements come with what is `taught`."""
+    for column in columns:
+        table.refuse_errors(column)
     tidy = [_tidied(table.columns[column], taught) for column in columns]
     return tidy[0] if len(tidy) == 1 else ["\n".join(filter(None, row)) for row in zip(*tidy, strict=True)]
 
