@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from skillglue import LimitError
-from skillglue.learners import Status, diagnose, ideal_patterns, prerequisite_subgraph
+from skillglue.learners import SkillStatus, diagnose, ideal_patterns, prerequisite_subgraph
 from skillglue.learners.arrays import logistic
 from skillglue.learners.diagnosis.prerequisites import SUBGRAPHS, read_prerequisites
 from skillglue.learners.diagnosis.rule_space import points
@@ -55,9 +55,9 @@ def accuracy(size, classes, population, method):
     shares = (
         right.all(axis=1).mean(),
         right.mean(),
-        (status == Status.UNDETERMINED).mean(),
-        (~truth)[status == Status.KNOWN].mean(),
-        truth[status == Status.NOT_KNOWN].mean(),
+        (status == SkillStatus.UNDETERMINED).mean(),
+        (~truth)[status == SkillStatus.KNOWN].mean(),
+        truth[status == SkillStatus.NOT_KNOWN].mean(),
     )
     return [f"{size:,}", population, method, *(f"{share:.1%}" for share in shares)]
 

@@ -57,7 +57,7 @@ def bkt_ours(setting):
     log = {"user_id": learners, "skill_id": np.tile(skills, len(answers)), "correct": answers.ravel()}
 
     def scored(model):
-        return bkt_likelihood(skills, answers, *model.parameter_table(map(str, range(SKILLS)))[:4])
+        return bkt_likelihood(skills, answers, *model.chain.table(map(str, range(SKILLS)))[:4])
 
     return Work(lambda _: fit_bkt(log, plain=True), answer=scored)
 

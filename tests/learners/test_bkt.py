@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime, minimize
 from skillglue import InputError
 from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.learners import BktModel, BktParameters, evaluate, fit_bkt, load_model
-from skillglue.learners.tracing.chain_calibration import _Posterior
+from skillglue.learners.tracing.chain_calibration import _ChainPosterior
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.mastery_chain import Differences
 
@@ -96,7 +96,7 @@ def test_the_plain_fit_is_as_high_as_a_general_optimiser_gets():
 
 
 def test_the_chains_gradient_is_that_of_its_value(log):
-    posterior = _Posterior(Histories(read_answer_log(log)), Differences(item_ease={"1": 0.7, "6": -1.0}))
+    posterior = _ChainPosterior(Histories(read_answer_log(log)), Differences(item_ease={"1": 0.7, "6": -1.0}))
     terms = np.random.default_rng(0).uniform(0.1, 1, 22)
     numeric = approx_fprime(terms, lambda point: posterior(point)[0], 1e-6)
     np.testing.assert_allclose(posterior(terms)[1], numeric, atol=1e-3)

@@ -157,17 +157,16 @@ def test_only_the_first_try_at_a_step_counts(file):
 
 
 def test_both_forms_of_a_datashop_export_agree(data):
-    def tallies(form):
+    def tallies(form):  # the two forms disguise the learners differently
         learners = BktModel().trace(data / "responses" / f"datashop-96-{form}.txt.gz").learners
-        return {
-            (name, skill): sorted(answer.correct for answer in traced.answers)
-            for name, learner in learners.items()
+        return sorted(
+            (skill, sorted(answer.correct for answer in traced.answers))
+            for learner in learners.values()
             for skill, traced in learner.skills.items()
-        }
+        )
 
-    steps, transactions = tallies("steps"), tallies("transactions")  # the second has fewer learners
-    assert all(steps[key] == answers for key, answers in transactions.items())
-    assert len({skill for _, skill in steps}) == len({skill for _, skill in transactions}) == 20
+    steps = tallies("steps")
+    assert steps == tallies("transactions") and len({skill for skill, _ in steps}) == 20
 
 
 @pytest.mark.parametrize(

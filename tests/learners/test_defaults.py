@@ -7,7 +7,16 @@ import pandas as pd
 import pytest
 
 from skillglue import InputError
-from skillglue.learners import BktModel, BktParameters, Status, diagnose, evaluate, fit_bkt, fit_dina, fit_irt
+from skillglue.learners import (
+    BktModel,
+    BktParameters,
+    SkillStatus,
+    diagnose,
+    evaluate,
+    fit_bkt,
+    fit_dina,
+    fit_irt,
+)
 from skillglue.learners.tracing import fitting
 
 SMALL_CLASSES = [
@@ -74,12 +83,12 @@ def test_one_wrong_answer_is_no_knowledge_where_everybody_else_is_always_right(p
 @pytest.mark.parametrize(
     ("parameters", "outcomes", "status"),
     [
-        ({}, "0", Status.NOT_KNOWN),
-        ({}, "10", Status.UNDETERMINED),
-        ({"prior": 0.02, "learn": 0.01}, "1", Status.UNDETERMINED),
-        ({"prior": 0.9999}, "0", Status.UNDETERMINED),
-        ({"learn": 0.25, "slip": 0.25, "guess": 0.3}, "0", Status.UNDETERMINED),
-        ({"learn": 0.25, "slip": 0.25, "guess": 0.3}, "000", Status.NOT_KNOWN),
+        ({}, "0", SkillStatus.NOT_KNOWN),
+        ({}, "10", SkillStatus.UNDETERMINED),
+        ({"prior": 0.02, "learn": 0.01}, "1", SkillStatus.UNDETERMINED),
+        ({"prior": 0.9999}, "0", SkillStatus.UNDETERMINED),
+        ({"learn": 0.25, "slip": 0.25, "guess": 0.3}, "0", SkillStatus.UNDETERMINED),
+        ({"learn": 0.25, "slip": 0.25, "guess": 0.3}, "000", SkillStatus.NOT_KNOWN),
     ],
 )
 def test_not_known_needs_as_much_evidence_as_known(parameters, outcomes, status):

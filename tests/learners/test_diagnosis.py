@@ -7,7 +7,7 @@ import pytest
 
 import skillglue
 from skillglue import InputError
-from skillglue.learners import Status, diagnose, fit_dina, ideal_patterns
+from skillglue.learners import SkillStatus, diagnose, fit_dina, ideal_patterns
 from skillglue.learners.diagnosis.rule_space import points
 from skillglue.learners.irt.ability import Items
 
@@ -47,9 +47,11 @@ def test_ideal_answers_give_their_pattern(geometry):
     for size in range(5):
         learner = geometry.learners[str(size)]
         assert learner.knows == learner.pattern == tuple(TESTED[:size])
-        assert list(statuses(learner).values()) == [Status.KNOWN] * size + [Status.NOT_KNOWN] * (4 - size)
+        assert list(statuses(learner).values()) == [SkillStatus.KNOWN] * size + [SkillStatus.NOT_KNOWN] * (
+            4 - size
+        )
         assert learner.next_steps == tuple(TESTED[size : size + 1])
-    assert set(statuses(geometry.learners["absent"]).values()) == {Status.UNDETERMINED}
+    assert set(statuses(geometry.learners["absent"]).values()) == {SkillStatus.UNDETERMINED}
     assert geometry.converged and not geometry.findings and not geometry.indistinguishable
 
 
@@ -135,7 +137,7 @@ def test_patterns_that_the_test_cannot_tell_apart():
     q_matrix = items_on("a") | {f"both {n}": ["a", "b"] for n in range(4)}
     result = diagnose({"u": answers_of(q_matrix, "b")}, q_matrix)
     assert result.indistinguishable == ((frozenset(), frozenset("b")),)
-    assert statuses(result.learners["u"]) == {"a": Status.NOT_KNOWN, "b": Status.UNDETERMINED}
+    assert statuses(result.learners["u"]) == {"a": SkillStatus.NOT_KNOWN, "b": SkillStatus.UNDETERMINED}
 
 
 def test_one_right_answer_proves_nothing_and_a_thousand_are_no_certainty():
@@ -165,7 +167,7 @@ def test_many_unrelated_skills_are_diagnosed_apart():
 
 def test_a_log_is_its_own_q_matrix():
     log = [{"user_id": "u", "skill_id": skill, "correct": skill == "a"} for skill in "ab" * 4]
-    assert statuses(diagnose(log).learners["u"]) == {"a": Status.KNOWN, "b": Status.NOT_KNOWN}
+    assert statuses(diagnose(log).learners["u"]) == {"a": SkillStatus.KNOWN, "b": SkillStatus.NOT_KNOWN}
 
 
 def test_a_cycle_is_named_and_learned_together():
@@ -266,6 +268,6 @@ def test_verdicts_agree_with_the_catalogs_closure(numbers, file):
     learners = diagnose(answers, q_matrix, catalog=catalog).learners.values()
     assert len({learner.knows for learner in learners}) > 3
     for learner in learners:
-        assert all(learner.skills[c].status != Status.NOT_KNOWN for c in catalog.closure(learner.knows))
+        assert all(learner.skills[c].status != SkillStatus.NOT_KNOWN for c in catalog.closure(learner.knows))
     with pytest.raises(skillglue.UnknownNameError, match="Fractions"):
         diagnose([[1]], {"q": "Fractons"}, catalog=catalog)

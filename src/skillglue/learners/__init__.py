@@ -1,16 +1,16 @@
 """What learners know, from their answers: by `diagnosis` of one test, `irt`, or `tracing` over time."""
 
+from skillglue.learners.diagnosis.diagnose import diagnose
 from skillglue.learners.diagnosis.dina import DinaModel, fit_dina
 from skillglue.learners.diagnosis.patterns import ideal_patterns
 from skillglue.learners.diagnosis.prerequisites import prerequisite_subgraph
-from skillglue.learners.diagnosis.remedial_plans import RemedialPlan, remedial_plans
+from skillglue.learners.diagnosis.remedies import RemedialPlan, remedial_plans
 from skillglue.learners.diagnosis.result import Diagnosis, LearnerDiagnosis
-from skillglue.learners.diagnosis.verdicts import diagnose
 from skillglue.learners.irt.ability import Ability
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.model import IrtModel, fit_irt
 from skillglue.learners.model_files import load_model
-from skillglue.learners.status import Status
+from skillglue.learners.status import SkillStatus
 from skillglue.learners.tracing.evaluation import Evaluation, evaluate
 from skillglue.learners.tracing.fitting import fit_bkt
 from skillglue.learners.tracing.model import BktModel
@@ -29,7 +29,7 @@ __all__ = [
     "LearnerDiagnosis",
     "LearnerTrace",
     "RemedialPlan",
-    "Status",
+    "SkillStatus",
     "Trace",
     "diagnose",
     "evaluate",

@@ -7,7 +7,7 @@ from typing import Any
 from skillglue.formats.document import Document, open_document
 from skillglue.learners.diagnosis.dina import DinaModel
 from skillglue.learners.irt.model import IrtModel
-from skillglue.learners.saved import FORMAT, VERSION, Model, finite
+from skillglue.learners.models import FORMAT, VERSION, Model, finite
 from skillglue.learners.tracing.model import BktModel
 from skillglue.model import InputError
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 KNOWN_AT = 0.95  # and a skill is not known where the contrary is as sure
 
 
-class Status(StrEnum):
+class SkillStatus(StrEnum):
     KNOWN = "known"
     NOT_KNOWN = "not_known"
     UNDETERMINED = "undetermined"  # the answers do not settle it

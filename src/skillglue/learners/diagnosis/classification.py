@@ -42,7 +42,7 @@ class ListedPatterns:
     def classify(self, scores: Scores, noise: Noise, ascent: Ascent) -> Classified:
         rows, space = AnswerRows(scores), self._space
         weights = rows.weights(noise.logits(space.solves), np.log(space.by_class(self._prior)))
-        distinct = _classified(len(rows.counts), weights, space, self._prior)
+        distinct = _weigh_patterns(len(rows.counts), weights, space, self._prior)
         return Classified(distinct.probabilities[rows.row_of], distinct.patterns[rows.row_of])
 
 
@@ -53,10 +53,10 @@ def in_rule_space(
     items = rule_space.calibrated_items(scores, expected, class_prior, ascent)
     observed = rule_space.points(items, scores)
     weights = rule_space.class_weights(items, scores, observed, expected, class_prior)
-    return _classified(len(scores), weights, space, prior), observed
+    return _weigh_patterns(len(scores), weights, space, prior), observed
 
 
-def _classified(
+def _weigh_patterns(
     count: int, blocks: Iterable[tuple[slice | Indices, Floats]], space: PatternSpace, prior: Floats
 ) -> Classified:
     """No answer tells apart the patterns of one class, so they divide its weight as the prior does."""

@@ -10,15 +10,14 @@ import numpy as np
 
 from skillglue.catalog import Catalog
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
-from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
 from skillglue.learners.diagnosis.dina_calibration import Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import MAX_PATTERNS, PatternSpace, ideal_space
 from skillglue.learners.diagnosis.prerequisites import read_prerequisites
-from skillglue.learners.diagnosis.q_matrix import read_test, renamed
-from skillglue.learners.diagnosis.skill_order import namer, skill_order
+from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
+from skillglue.learners.diagnosis.skill_order import name_resolver, skill_order
 from skillglue.learners.latent_classes import AnswerRows
+from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
 from skillglue.learners.reading import Columns, options_for
-from skillglue.learners.saved import finite
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap
 
@@ -121,15 +120,15 @@ def fit_dina(
     options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
     sheet, skill_map = read_test(responses, q_matrix, options)
     require_answers(sheet)
-    resolve = namer(catalog)
-    skill_map = renamed(skill_map, lambda skill: resolve(skill, None))
+    resolve = name_resolver(catalog)
+    skill_map = rename_skills(skill_map, lambda skill: resolve(skill, None))
     pairs = read_prerequisites(prerequisites, resolve, options)
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     space, prior = ideal_space(skill_map, order, admit, max_patterns)
     ascent = Ascent(max_iterations, progress)
     fit = calibrate(AnswerRows(sheet.scores), space.solves, Shrinkage(), ascent)
     findings = [*fit_findings(sheet, ascent), *order.findings]
-    if items := items_where(sheet, fit.noise.slip + fit.noise.guess > 0.999):
+    if items := flagged_items(sheet, fit.noise.slip + fit.noise.guess > 0.999):
         message = f"masters do no better than others on the items {items}. Check their key and their skills."
         findings.append(Finding("uninformative-item", Severity.WARNING, message, sheet.location))
     return DinaModel(

@@ -32,13 +32,13 @@ class Shrinkage(NamedTuple):
     members: Floats | float = 0.0  # of each class
 
 
-class Calibration(NamedTuple):
+class DinaCalibration(NamedTuple):
     noise: Noise
     shares: Floats  # of each class
     log_likelihood: float
 
 
-def calibrate(rows: AnswerRows, solves: Flags, shrinkage: Shrinkage, ascent: Ascent) -> Calibration:
+def calibrate(rows: AnswerRows, solves: Flags, shrinkage: Shrinkage, ascent: Ascent) -> DinaCalibration:
     """`solves` has the expected responses of each class. Guessing never beats mastery: guess <= 1 - slip.
 
     A few EM steps choose the hill, and quasi-Newton steps climb it. Each probability is the square of a free
@@ -71,7 +71,7 @@ def calibrate(rows: AnswerRows, solves: Flags, shrinkage: Shrinkage, ascent: Asc
     # The answers say much less about the class shares than the classes themselves would.
     curvature = np.concatenate([4 * tries.ravel() + 1, np.full(len(shares), learners)])
     noise, shares = unpacked(ascent.maximise(objective, np.concatenate([angles, np.sqrt(shares)]), curvature))
-    return Calibration(noise, shares, rows.expected(noise.logits(solves), np.log(shares)).log_likelihood)
+    return DinaCalibration(noise, shares, rows.expected(noise.logits(solves), np.log(shares)).log_likelihood)
 
 
 def _share(angles: Floats) -> Floats:

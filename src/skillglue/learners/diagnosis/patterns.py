@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from skillglue.learners.ascent import check_count
 from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgraph, stages
-from skillglue.learners.limits import check_count
 from skillglue.learners.reading import Columns
 from skillglue.model import InputError, LimitError
 from skillglue.model.messages import argument

@@ -26,7 +26,7 @@ def read_test(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[Answ
             message = "the answers name no skills. Give a Q-matrix, which says what each item needs."
             raise InputError(message, sheet.location)
         skill_map = _from_mapping(sheet.skills)
-    elif (named := _named(q_matrix, options)) is not None:
+    elif (named := _read_named(q_matrix, options)) is not None:
         sheet, skill_map = read_answer_sheet(responses, named.item_position, options), named
     else:
         sheet = read_answer_sheet(responses, (), options)
@@ -41,7 +41,7 @@ def read_test(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[Answ
     return sheet, skill_map
 
 
-def _named(q_matrix: Any, options: ReadOptions) -> SkillMultiMap | None:
+def _read_named(q_matrix: Any, options: ReadOptions) -> SkillMultiMap | None:
     if isinstance(q_matrix, SkillMultiMap):
         return q_matrix
     if isinstance(q_matrix, str | os.PathLike | Document) or hasattr(q_matrix, "columns"):
@@ -85,7 +85,7 @@ def _from_array(rows: Any, sheet: AnswerSheet) -> SkillMap:
     return SkillMap(sheet.items, list(map(str, range(matrix.shape[1]))), mapping)
 
 
-def renamed(skill_map: SkillMultiMap, rename: Callable[[str], str]) -> SkillMultiMap:
+def rename_skills(skill_map: SkillMultiMap, rename: Callable[[str], str]) -> SkillMultiMap:
     """Skills that get the same name become one."""
     names = {skill: rename(skill) for skill in skill_map.skills}
     mapping = {

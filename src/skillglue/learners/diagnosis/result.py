@@ -10,22 +10,26 @@ import numpy as np
 
 from skillglue.learners.arrays import Flags, Scores
 from skillglue.learners.diagnosis.classification import ListedPatterns
-from skillglue.learners.diagnosis.remedial_paths import Step
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
-from skillglue.learners.saved import findings_to_list
-from skillglue.learners.status import Status
+from skillglue.learners.status import SkillStatus
 from skillglue.model import Finding, UnknownNameError
+from skillglue.model.values import to_json
 from skillglue.spaces.labels import positions
 
 
 class SkillEstimate(NamedTuple):
     probability: float
-    status: Status
+    status: SkillStatus
 
 
-class Answer(NamedTuple):
+class ItemAnswer(NamedTuple):
     item: str
     correct: bool
+
+
+class PathStep(NamedTuple):
+    skill: str
+    status: SkillStatus
 
 
 class RulePoint(NamedTuple):
@@ -47,28 +51,17 @@ class LearnerDiagnosis:
     pattern: tuple[str, ...]  # the likeliest one, which may hold undetermined skills
     knows: tuple[str, ...]  # the known skills, ready for `check`, `search` and `plan`
     presumed: tuple[str, ...]  # the untested prerequisites of those
-    path: tuple[Step, ...]  # all that is left to learn or confirm, prerequisites first
+    path: tuple[PathStep, ...]  # all that is left to learn or confirm, prerequisites first
     next_steps: tuple[str, ...]  # the tested skills of the path that wait for no other tested skill
     point: RulePoint | None = None  # by the rule-space method
 
     @property
     def goals(self) -> tuple[str, ...]:
         """The tested skills that are not known or are undetermined, in the path's order."""
-        return tuple(step.skill for step in self.path if step.status is not Status.UNTESTED)
+        return tuple(step.skill for step in self.path if step.status is not SkillStatus.UNTESTED)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "skills": {
-                s: {"probability": p, "status": status.value} for s, (p, status) in self.skills.items()
-            },
-            "pattern": list(self.pattern),
-            "knows": list(self.knows),
-            "presumed": list(self.presumed),
-            "path": [{"skill": skill, "status": status.value} for skill, status in self.path],
-            "next_steps": list(self.next_steps),
-            "point": self.point._asdict() if self.point else None,
-        }
+        return dict(to_json(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +88,7 @@ class Diagnosis:
         """
         return tuple(group for part in self._parts for group in part.indistinguishable)
 
-    def evidence(self, learner: str, skill: str) -> tuple[Answer, ...]:
+    def evidence(self, learner: str, skill: str) -> tuple[ItemAnswer, ...]:
         """The learner's answers that speak for or against a skill.
 
         They are those to its own items, right ones to items of later skills, and wrong ones to earlier.
@@ -105,7 +98,7 @@ class Diagnosis:
         right, wrong = (table[:, column] for table in self._bearing)
         bears = (scores == 1) & right | (scores == 0) & wrong
         return tuple(
-            Answer(self.items[index], bool(scores[index])) for index in np.flatnonzero(bears).tolist()
+            ItemAnswer(self.items[index], bool(scores[index])) for index in np.flatnonzero(bears).tolist()
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -127,7 +120,7 @@ class Diagnosis:
             "entry": list(self.entry),
             "learners": learners,
             "indistinguishable": [list(map(sorted, group)) for group in self.indistinguishable],
-            "findings": findings_to_list(self.findings),
+            "findings": to_json(self.findings),
         }
 
     @cached_property

@@ -39,7 +39,7 @@ class _Bucket(NamedTuple):
     solves: Floats  # cells by `items`
 
 
-class _Posterior(NamedTuple):
+class _Marginals(NamedTuple):
     log_likelihood: float  # but for a constant
     skills: Floats  # learners by skills
     solves: Floats  # learners by items
@@ -61,7 +61,7 @@ class SkillNetwork:
             *({*rule.given, rule.follows} for rule in self._rules),
             *(set().union(*skill_map.competencies_for(item)) for item in skill_map.items),
         ]
-        self._buckets = self._filled([{self._stage[s] for s in tie} for tie in ties], max_patterns)
+        self._buckets = self._fill_buckets([{self._stage[s] for s in tie} for tie in ties], max_patterns)
         self._place = {bucket.stages[0]: place for place, bucket in enumerate(self._buckets)}
         self._cells = sum(bucket.prior.size for bucket in self._buckets)
         needed = indispensable(graph, admit)
@@ -91,7 +91,7 @@ class SkillNetwork:
         probabilities = self._posterior(scores, noise, ascent).skills.clip(EDGE, 1 - EDGE)
         return Classified(probabilities, probabilities > 0.5)
 
-    def _filled(self, ties: list[set[int]], max_patterns: int) -> list[_Bucket]:
+    def _fill_buckets(self, ties: list[set[int]], max_patterns: int) -> list[_Bucket]:
         """`ties` has the stages of each stage's prior, then of each rule, then of each item."""
         scopes = _elimination(ties, max_patterns)
         place = {scope[0]: place for place, scope in enumerate(scopes)}
@@ -127,7 +127,7 @@ class SkillNetwork:
         chance = np.outer(admitted, self._chance)
         return np.where(holds(members[:1]).T, chance, 1 - chance)
 
-    def _posterior(self, scores: Scores, noise: Noise, ascent: Ascent) -> _Posterior:
+    def _posterior(self, scores: Scores, noise: Noise, ascent: Ascent) -> _Marginals:
         right, wrong = scores == 1, scores == 0
         unsolved = right * np.log(noise.guess) + wrong * np.log1p(-noise.guess)
         gains = right * np.log1p(-noise.slip) + wrong * np.log(noise.slip) - unsolved
@@ -140,7 +140,7 @@ class SkillNetwork:
             blocks.append(self._marginals(conditionals, weights / total))
             ascent.pulse()
         skills, solves = map(np.vstack, zip(*blocks, strict=True))
-        return _Posterior(value, skills, solves)
+        return _Marginals(value, skills, solves)
 
     def _sum_out(self, gains: Floats) -> tuple[list[Floats], Floats]:
         """Each bucket's first stage given its others, and the log-probability of each node and learner."""

@@ -28,7 +28,7 @@ class SkillOrder:
     findings: tuple[Finding, ...]
 
 
-def namer(catalog: Catalog | None) -> Callable[[str, Location | None], str]:
+def name_resolver(catalog: Catalog | None) -> Callable[[str, Location | None], str]:
     """From a name to its class's id. Without a catalog a skill is its name."""
 
     if catalog is not None and not isinstance(catalog, Catalog):
@@ -45,7 +45,7 @@ def namer(catalog: Catalog | None) -> Callable[[str, Location | None], str]:
 
 
 def skill_order(tested: Sequence[str], prerequisites: Any, catalog: Catalog | None, admit: str) -> SkillOrder:
-    pairs = read_prerequisites(prerequisites, namer(catalog))
+    pairs = read_prerequisites(prerequisites, name_resolver(catalog))
     findings = _stray_names(tested, pairs)
     stated = graph_of([*pairs, *(catalog.prerequisites if catalog is not None else ())])
     graph: Graph = {skill: stated.get(skill, {}) for skill in reach(stated, tested)}
@@ -59,7 +59,7 @@ def skill_order(tested: Sequence[str], prerequisites: Any, catalog: Catalog | No
         rules = _rules(catalog, tested, covered)
     for cycle in cycles({skill: stated.get(skill, ()) for skill in graph}):
         message = (
-            f"{_shown(catalog, cycle)} are each other's prerequisites, so they count as known together "
+            f"{_quote(catalog, cycle)} are each other's prerequisites, so they count as known together "
             "or not at all. Remove one of those prerequisites to tell them apart."
         )
         findings.append(Finding("prerequisite-cycle", Severity.WARNING, message, _PLACE))
@@ -128,12 +128,12 @@ def _stray_names(tested: Sequence[str], pairs: list[tuple[str, str]]) -> list[Fi
 
 def _parent_first(catalog: Catalog, before: str, after: str) -> Finding:
     message = (
-        f"{_shown(catalog, [before])} before {_shown(catalog, [after])} was set aside, because it would let "
+        f"{_quote(catalog, [before])} before {_quote(catalog, [after])} was set aside, because it would let "
         "mastery of a subclass count as mastery of its parent."
     )
     return Finding("prerequisite-against-hierarchy", Severity.WARNING, message, _PLACE)
 
 
-def _shown(catalog: Catalog | None, skills: Iterable[str]) -> str:
+def _quote(catalog: Catalog | None, skills: Iterable[str]) -> str:
     names = skills if catalog is None else (c.code or c.label or c.id for c in map(catalog.describe, skills))
     return ", ".join(f'"{name}"' for name in names)

@@ -9,6 +9,7 @@ import numpy as np
 from skillglue.learners.arrays import Flags, Floats, Scores, logistic, softplus
 from skillglue.learners.irt.calibration import needed_spacing, normal_grid
 from skillglue.learners.latent_classes import AnswerRows
+from skillglue.model.values import to_json
 
 METHODS = ("eap", "map", "mle")
 _RIDGE = 1e-9  # keeps the search finite where the likelihood has no maximum
@@ -34,12 +35,7 @@ class Ability:
         return self.standard_errors[0]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "values": list(self.values),
-            "standard_errors": list(self.standard_errors),
-            "method": self.method,
-            "answered": self.answered,
-        }
+        return dict(to_json(self))
 
 
 class Items(NamedTuple):

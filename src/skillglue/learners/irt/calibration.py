@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     spacing: float
 
 
-class Calibration(NamedTuple):
+class IrtCalibration(NamedTuple):
     """The logit of a right answer is `slopes @ ability + intercept`."""
 
     slopes: Floats  # items by dimensions
@@ -61,7 +61,7 @@ def constant_items(rows: AnswerRows) -> Flags:
     return np.asarray((rows.right == 0) | (rows.right == rows.answered))
 
 
-def calibrate(rows: AnswerRows, dimensions: int, rasch: bool, ascent: Ascent) -> Calibration:
+def calibrate(rows: AnswerRows, dimensions: int, rasch: bool, ascent: Ascent) -> IrtCalibration:
     """Fit on a coarse grid first, and again on finer ones while the slopes call for them."""
     items = _start(rows, dimensions, rasch)
     bounds = _bounds(rows, items, rasch)
@@ -79,7 +79,7 @@ def calibrate(rows: AnswerRows, dimensions: int, rasch: bool, ascent: Ascent) ->
     # Each axis points the way of most items, so one steep miskeyed item cannot turn it around.
     slopes = slopes * np.where(np.tanh(slopes[~constant_items(rows)]).sum(axis=0) < 0, -1, 1)
     slopes[constant_items(rows)] = np.abs(slopes[constant_items(rows)])
-    return Calibration(slopes, intercepts, log_likelihood, grid.spacing > 2 * needed)
+    return IrtCalibration(slopes, intercepts, log_likelihood, grid.spacing > 2 * needed)
 
 
 def _fit(

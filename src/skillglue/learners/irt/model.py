@@ -11,22 +11,20 @@ import numpy as np
 
 from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.learners.arrays import logistic
-from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
-from skillglue.learners.calibrated import Calibrated, fit_findings, items_where, require_answers
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, check_count, one_thread
 from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities, most_informative
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.calibration import (
     MAX_DIMENSIONS,
     MAX_SLOPE,
-    Calibration,
+    IrtCalibration,
     calibrate,
     constant_items,
 )
 from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
-from skillglue.learners.limits import check_count
+from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
 from skillglue.learners.reading import Columns, options_for
-from skillglue.learners.saved import finite
 from skillglue.model import Finding, InputError, LimitError, Severity
 from skillglue.model.messages import argument
 from skillglue.spaces.labels import distinct_labels, positions
@@ -203,18 +201,18 @@ def _is_rasch(model: str, dimensions: int) -> bool:
     return name == "rasch"
 
 
-def _item_findings(sheet: AnswerSheet, rows: AnswerRows, fit: Calibration) -> list[Finding]:
+def _item_findings(sheet: AnswerSheet, rows: AnswerRows, fit: IrtCalibration) -> list[Finding]:
     findings, place = [], sheet.location
-    if items := items_where(sheet, constant_items(rows) & (rows.answered > 0)):
+    if items := flagged_items(sheet, constant_items(rows) & (rows.answered > 0)):
         message = f"everybody gave the same answer to the items {items}, so their difficulty is only a bound."
         findings.append(Finding("constant-item", Severity.WARNING, message, place))
-    if items := items_where(sheet, np.linalg.norm(fit.slopes, axis=1) > 0.99 * MAX_SLOPE):
+    if items := flagged_items(sheet, np.linalg.norm(fit.slopes, axis=1) > 0.99 * MAX_SLOPE):
         message = (
             f"the slopes of the items {items} stopped at their bound, so standard errors are too small. "
             "Give more learners, or use " + argument("model", "rasch") + "."
         )
         findings.append(Finding("extreme-discrimination", Severity.WARNING, message, place))
-    if items := items_where(sheet, Items(fit.slopes, fit.intercepts).backward):
+    if items := flagged_items(sheet, Items(fit.slopes, fit.intercepts).backward):
         message = (
             f"weaker learners do better on the items {items}, so abilities leave them out. Check their key."
         )

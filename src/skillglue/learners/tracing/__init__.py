@@ -1,1 +1,1 @@
-"""Knowledge tracing. `fitting` makes a `model`, and `verdicts` turns its mastery into a `result`."""
+"""Knowledge tracing. `fitting` makes a `model`, and `trace` turns its mastery into a `result`."""

@@ -34,7 +34,7 @@ def calibrate_chain(
     histories: Histories, ease: Differences, ascent: Ascent
 ) -> tuple[Floats, Floats, Differences]:
     """The pooled parameters, a column of parameters for each skill of the log, and the differences."""
-    fit = _Posterior(histories, ease)
+    fit = _ChainPosterior(histories, ease)
     curvature = np.concatenate([np.full(2, 0.005 * len(fit.skill) + 1), fit.curvature.ravel()])
     low, high = np.full(len(curvature), -15.0), np.full(len(curvature), 15.0)
     low[:2], high[:2] = 0.0, 3.0
@@ -49,7 +49,7 @@ def _natural(working: Floats) -> Floats:
     return np.vstack([_MOST * logistic(free[:4]), np.exp(np.minimum(free[4:], 12))])
 
 
-class _Posterior:
+class _ChainPosterior:
     """The log-posterior and its gradient. The terms are two weights, then pooled and own columns."""
 
     def __init__(self, histories: Histories, ease: Differences) -> None:

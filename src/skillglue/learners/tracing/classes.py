@@ -1,25 +1,20 @@
 """Traced skills as the classes of a catalog. Each class is judged by its own answers, never a subclass's."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_log import AnswerLog
 from skillglue.formats.answers.coded_columns import recoded
+from skillglue.learners.tracing.mastery_chain import Chain
 from skillglue.learners.tracing.result import LearnerTrace
 from skillglue.model import Finding, Location, Severity, UnknownNameError
 
-if TYPE_CHECKING:
-    from skillglue.catalog.catalog import Catalog
-    from skillglue.learners.tracing.model import BktModel
-
 
 def as_classes(
-    model: BktModel, log: AnswerLog, catalog: Catalog, findings: list[Finding]
-) -> tuple[BktModel, AnswerLog, set[str]]:
+    model: Chain, log: AnswerLog, catalog: Catalog, findings: list[Finding]
+) -> tuple[Chain, AnswerLog, set[str]]:
     """The model and the log with ids for names, so two spellings are one skill; and the names left over."""
     ids, strays = {}, set()
     for name in filter(None, log.skills.names):
@@ -34,8 +29,7 @@ def as_classes(
     if not fitted.keys() >= set(ids.values()):  # the model may spell the others differently
         fitted = _spellings(model.skills, catalog) | fitted
     skills, ease = model.skills, model.differences.skill_ease
-    model = replace(
-        model,
+    model = model._replace(
         skills={key: skills[name] for key, name in fitted.items() if name in skills},
         differences=replace(
             model.differences, skill_ease={key: ease.get(name, 0.0) for key, name in fitted.items()}

@@ -1,7 +1,7 @@
 """How well a model predicts answers: AUC, RMSE and calibration, for everyone and for each group."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import InputError
+from skillglue.model.values import to_json
 
 _BINS = 10
 
@@ -44,15 +45,7 @@ class Evaluation:
     groups: Mapping[str, "Evaluation"] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("answers", "auc", "rmse", "log_loss", "predicted", "observed", "calibration_error")
-        fields = {name: getattr(self, name) for name in names}
-        fields["calibration"] = list(map(asdict, self.calibration))
-        if self.by is not None:
-            fields |= {
-                "by": self.by,
-                "groups": {name: group.to_dict() for name, group in self.groups.items()},
-            }
-        return fields
+        return dict(to_json(self))
 
 
 def evaluate(
@@ -75,8 +68,8 @@ def evaluate(
         codes = column.codes[given[scored]]
         order = np.argsort(codes, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-            groups[column.names[codes[rows[0]]]] = _scored(predicted[rows], right[rows])
-    return replace(_scored(predicted, right), by=by, groups=groups)
+            groups[column.names[codes[rows[0]]]] = _score_predictions(predicted[rows], right[rows])
+    return replace(_score_predictions(predicted, right), by=by, groups=groups)
 
 
 def auc(predicted: Floats, right: Flags) -> float | None:
@@ -88,7 +81,7 @@ def auc(predicted: Floats, right: Flags) -> float | None:
     return float(twice / (2 * len(rights) * len(wrongs)))
 
 
-def _scored(predicted: Floats, right: Flags) -> Evaluation:
+def _score_predictions(predicted: Floats, right: Flags) -> Evaluation:
     place = np.minimum((predicted * _BINS).astype(np.intp), _BINS - 1)
     counts, expected, seen = (np.bincount(place, values).tolist() for values in (None, predicted, right))
     bins = tuple(

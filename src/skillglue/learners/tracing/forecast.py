@@ -22,7 +22,7 @@ _BANDS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ContextEffects:
     cuts: tuple[float, ...]  # between the bands of a numeric column; none for a column of labels
     effects: Mapping[str, float]
 
@@ -35,7 +35,7 @@ class Forecast:
     skills: Mapping[str, float]
     slopes: Mapping[str, float]
     items: Mapping[str, float]
-    contexts: Mapping[str, Context]
+    contexts: Mapping[str, ContextEffects]
 
     def predict(self, histories: Histories, mastery: Mastery) -> Floats:
         log, rows = histories.log, len(histories.log)
@@ -61,7 +61,7 @@ def fit_forecast(
     fit = fit_logistic(histories.right[rows], log_odds(mastery.on_typical_item[rows]), table, factors, ascent)
     skills, slopes, items, *levels = map(named_effects, columns, fit.effects)
     weights = dict(zip(names, fit.weights.tolist(), strict=True))
-    contexts = {name: Context(cuts[name], effects) for name, effects in zip(cuts, levels, strict=True)}
+    contexts = {name: ContextEffects(cuts[name], effects) for name, effects in zip(cuts, levels, strict=True)}
     return Forecast(
         histories.items is not None, histories.seconds is not None, weights, skills, slopes, items, contexts
     )

@@ -1,6 +1,6 @@
 """Mastery over time: BKT with forgetting, item difficulty, and each learner's ability and forgetting rate."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from skillglue.formats.answers.coded_columns import Coded
 from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, logistic
 from skillglue.learners.tracing.histories import Histories
-from skillglue.learners.tracing.parameters import DOUBT
+from skillglue.learners.tracing.parameters import DOUBT, BktParameters
 from skillglue.learners.tracing.scans import filtered
 
 LOG_PACES = np.log(3.0) * np.arange(-2, 3)  # a learner forgets at 1/9, 1/3, 1, 3 or 9 times a skill's rate
@@ -25,6 +25,19 @@ class Differences:
     ability_on_prior: float = 0.0  # of a learner's ability, in the log-odds of the prior
     ability_on_learn: float = 0.0
     pace_shares: tuple[float, ...] = (0.05, 0.2, 0.5, 0.2, 0.05)  # of learners, for each of LOG_PACES
+
+
+class Chain(NamedTuple):
+    """The parameters that mastery depends on."""
+
+    pooled: BktParameters  # for every skill that is not in `skills`
+    skills: Mapping[str, BktParameters]
+    differences: Differences
+
+    def table(self, skills: Iterable[str]) -> Floats:
+        """A column of prior, learn, guess, slip and forgetting for each of these skills."""
+        own = (self.skills.get(name, self.pooled) for name in skills)
+        return np.array([(p.prior, p.learn, p.guess, p.slip, p.forgetting) for p in own]).reshape(-1, 5).T
 
 
 def by_row(values: Mapping[str, float], column: Coded | None, rows: int) -> Floats:
@@ -53,7 +66,7 @@ def standing(histories: Histories, differences: Differences) -> Standing:
     return Standing(item_ease, expected, learner.before(ability), ability)
 
 
-def shifted(probability: Floats, shift: Floats) -> Floats:
+def shift_odds(probability: Floats, shift: Floats) -> Floats:
     """The probability whose log-odds are higher by `shift`."""
     raised = probability * np.exp(np.clip(shift, -30, 30))
     return np.clip(raised / (raised + (1 - probability)), EDGE, 1 - EDGE)
@@ -79,10 +92,12 @@ class Chances(NamedTuple):
 def chances(skill: Floats, days: Floats, item_ease: Floats, ability: Floats, by: Differences) -> Chances:
     """`skill` has five rows: the prior, learn, guess, slip and forgetting of each answer's skill."""
     prior, learn = (
-        shifted(skill[0], by.ability_on_prior * ability),
-        shifted(skill[1], by.ability_on_learn * ability),
+        shift_odds(skill[0], by.ability_on_prior * ability),
+        shift_odds(skill[1], by.ability_on_learn * ability),
     )
-    return Chances(prior, learn, shifted(skill[2], item_ease), shifted(skill[3], -item_ease), skill[4] * days)
+    return Chances(
+        prior, learn, shift_odds(skill[2], item_ease), shift_odds(skill[3], -item_ease), skill[4] * days
+    )
 
 
 def unknown(at: Chances, right: Floats, first: Flags) -> tuple[Floats, Floats]:
@@ -124,8 +139,8 @@ class Mastery(NamedTuple):
     standing: Standing
 
 
-def mastery(histories: Histories, skills: Floats, differences: Differences) -> Mastery:
-    """`skills` has a column of five parameters for each skill of the log."""
+def mastery(histories: Histories, chain: Chain) -> Mastery:
+    skills, differences = chain.table(histories.log.skills.names), chain.differences
     skill, learner, stand = histories.of_skill, histories.of_learner, standing(histories, differences)
     own = skills.take(histories.log.skills.codes, axis=1)
     at = chances(own, skill.days, stand.item_ease, stand.ability, differences)

@@ -1,25 +1,24 @@
 """A knowledge-tracing model: fitted by `fit_bkt`, or made directly with default or chosen parameters."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_log import AnswerLog, read_answer_log
 from skillglue.learners.arrays import EDGE, Floats
+from skillglue.learners.models import Model, finite, flag, read_findings
 from skillglue.learners.reading import Columns, options_for
-from skillglue.learners.saved import Model, findings_from_list, findings_to_list, finite, flag
-from skillglue.learners.tracing.forecast import Context, Forecast
+from skillglue.learners.tracing.forecast import ContextEffects, Forecast
 from skillglue.learners.tracing.histories import Histories
-from skillglue.learners.tracing.mastery_chain import LOG_PACES, Differences, Mastery, mastery
+from skillglue.learners.tracing.mastery_chain import LOG_PACES, Chain, Differences, Mastery, mastery
 from skillglue.learners.tracing.parameters import BktParameters
 from skillglue.learners.tracing.result import Trace
-from skillglue.learners.tracing.verdicts import trace
+from skillglue.learners.tracing.trace import trace
 from skillglue.model import Finding, InputError
-
-if TYPE_CHECKING:
-    from skillglue.catalog.catalog import Catalog
+from skillglue.model.values import to_json
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class BktModel(Model):
         log: Any,
         *,
         now: object = None,
-        catalog: "Catalog | None" = None,
+        catalog: Catalog | None = None,
         columns: Columns = None,
         ignore: Iterable[str] = (),
     ) -> Trace:
@@ -70,19 +69,18 @@ class BktModel(Model):
         One learner's answers need no learner column. With a catalog, skills are its classes.
         """
         options = options_for(columns, ignore, log, catalog=catalog)
-        return trace(self, read_answer_log(log, options, anonymous=True), now, catalog)
+        answers = read_answer_log(log, options, anonymous=True)
+        return trace(self.chain, answers, now, catalog, self.converged, self.log_likelihood is not None)
 
     def mastery(self, histories: Histories) -> Mastery:
-        return mastery(histories, self.parameter_table(histories.log.skills.names), self.differences)
+        return mastery(histories, self.chain)
 
-    def parameter_table(self, skills: Iterable[str]) -> Floats:
-        own = (self.skills.get(name, self.pooled) for name in skills)
-        return np.array([(p.prior, p.learn, p.guess, p.slip, p.forgetting) for p in own]).reshape(-1, 5).T
+    @property
+    def chain(self) -> Chain:
+        return Chain(self.pooled, self.skills, self.differences)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(
-            self, dict_factory=lambda pairs: {k: list(v) if type(v) is tuple else v for k, v in pairs}
-        ) | {"findings": findings_to_list(self.findings)}
+        return dict(to_json(self))
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
@@ -94,7 +92,7 @@ class BktModel(Model):
             tuple(map(_forecast, fields["forecasts"])),
             None if likelihood is None else finite(likelihood),
             flag(fields["converged"]),
-            findings_from_list(fields["findings"]),
+            read_findings(fields["findings"]),
         )
 
 
@@ -123,7 +121,7 @@ def _differences(fields: Mapping[str, Any]) -> Differences:
 
 def _forecast(fields: Mapping[str, Any]) -> Forecast:
     contexts = {
-        name: Context(tuple(map(finite, context["cuts"])), _weights(context["effects"]))
+        name: ContextEffects(tuple(map(finite, context["cuts"])), _weights(context["effects"]))
         for name, context in fields["contexts"].items()
     }
     weights, skills, slopes, items = (

@@ -1,10 +1,11 @@
 """Bayesian knowledge tracing for one skill, one answer at a time (Corbett and Anderson 1994)."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from numbers import Real
 
 from skillglue.model import InputError
+from skillglue.model.values import to_json
 
 DOUBT = 1e-12  # always left, so that no run of right answers becomes a certainty that nothing can undo
 
@@ -57,7 +58,7 @@ class BktParameters:
         return replace(self, prior=(self.prior - self.learn) / (1 - self.learn or 1))
 
     def to_dict(self) -> dict[str, float]:
-        return asdict(self)
+        return dict(to_json(self))
 
     def _learn(self, mastery: float) -> float:
         return mastery + (1 - mastery) * self.learn

@@ -6,9 +6,9 @@ from math import inf
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from skillglue.learners.saved import findings_to_list
-from skillglue.learners.status import Status
+from skillglue.learners.status import SkillStatus
 from skillglue.model import Finding, InputError, UnknownNameError
+from skillglue.model.values import to_json
 
 
 class TracedAnswer(NamedTuple):
@@ -22,14 +22,14 @@ class TracedAnswer(NamedTuple):
 class SkillTrace(NamedTuple):
     skill: str  # the class's id, where a catalog was given
     mastery: float
-    status: Status
+    status: SkillStatus
     pooled: bool  # the model has no parameters for this skill, so the pooled ones were used
     due_in_days: float | None  # until mastery falls below "known": 0 if it is not known now, None if never
     due: float | None  # the same as a time in seconds; None too if the log has no times
     answers: tuple[TracedAnswer, ...]  # in order of time
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"status": self.status.value, "answers": [a._asdict() for a in self.answers]}
+        return dict(to_json(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class LearnerTrace:
     @property
     def practise(self) -> tuple[str, ...]:
         """The skills that are due now, weakest first."""
-        return tuple(each.skill for each in self.schedule if each.status is not Status.KNOWN)
+        return tuple(each.skill for each in self.schedule if each.status is not SkillStatus.KNOWN)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -90,4 +90,4 @@ class Trace:
 
     def to_dict(self) -> dict[str, Any]:
         learners = [{"id": each.id, **each.to_dict()} for each in self.learners.values()]
-        return {"now": self.now, "learners": learners, "findings": findings_to_list(self.findings)}
+        return {"now": self.now, "learners": learners, "findings": to_json(self.findings)}

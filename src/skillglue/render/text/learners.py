@@ -41,12 +41,12 @@ def _field(name: str, values: Sequence[str], separator: str = ", ") -> Lines:
 
 
 def diagnosis(result: Diagnosis, plans: Mapping[str, RemedialPlan], catalog: Catalog | None) -> Lines:
-    from skillglue.learners import Status
+    from skillglue.learners import SkillStatus
 
     show = _show(catalog)
     for name, learner in result.learners.items():
         yield name
-        for status in (Status.KNOWN, Status.UNDETERMINED, Status.NOT_KNOWN):
+        for status in (SkillStatus.KNOWN, SkillStatus.UNDETERMINED, SkillStatus.NOT_KNOWN):
             skills = [show(s) for s, estimate in learner.skills.items() if estimate.status is status]
             yield from _field(_words(status), skills)
         yield from _field("path", [show(step.skill) for step in learner.path], " > ")

@@ -14,7 +14,6 @@ from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.learners.arrays import Floats, Indices
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
-from skillglue.learners.calibrated import fit_findings, require_answers
 from skillglue.learners.diagnosis import classification
 from skillglue.learners.diagnosis.classification import Classified, ListedPatterns
 from skillglue.learners.diagnosis.dina import DinaModel
@@ -26,20 +25,21 @@ from skillglue.learners.diagnosis.pattern_space import (
     involved,
 )
 from skillglue.learners.diagnosis.prerequisites import read_prerequisites, skill_name
-from skillglue.learners.diagnosis.q_matrix import read_test, renamed
-from skillglue.learners.diagnosis.remedial_paths import Remedy, remedy
+from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
+from skillglue.learners.diagnosis.remedies import RemedialPath, remedial_path
 from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
-from skillglue.learners.diagnosis.skill_order import SkillOrder, namer, skill_order
+from skillglue.learners.diagnosis.skill_order import SkillOrder, name_resolver, skill_order
+from skillglue.learners.models import fit_findings, require_answers
 from skillglue.learners.reading import Columns, options_for
-from skillglue.learners.status import KNOWN_AT, Status
+from skillglue.learners.status import KNOWN_AT, SkillStatus
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
 from skillglue.spaces.labels import listed
 
 METHODS = ("posterior", "rule-space")
 _LEAST_NOISE = 0.02  # a fitted guess of 0 would let one lucky answer prove a skill
-_STATUSES = (Status.UNDETERMINED, Status.KNOWN, Status.NOT_KNOWN)
+_STATUSES = (SkillStatus.UNDETERMINED, SkillStatus.KNOWN, SkillStatus.NOT_KNOWN)
 
 
 class _Part(NamedTuple):
@@ -74,14 +74,14 @@ def diagnose(
     Slip and guess are those given, or the model's, or else are estimated from these answers. A model also
     supplies the Q-matrix and its prerequisites. `knows` is what everybody knew before, which paths leave out.
     """
-    method = _checked(method, threshold, model)
+    method = _check_arguments(method, threshold, model)
     options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
     sheet, skill_map = read_test(
         responses, model.q_matrix if model and q_matrix is None else q_matrix, options
     )
     require_answers(sheet)
-    resolve = namer(catalog)
-    skill_map = renamed(skill_map, lambda skill: resolve(skill, None))
+    resolve = name_resolver(catalog)
+    skill_map = rename_skills(skill_map, lambda skill: resolve(skill, None))
     pairs = [*(model.prerequisites if model else ()), *read_prerequisites(prerequisites, resolve, options)]
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     parts = [
@@ -113,14 +113,14 @@ def diagnose(
         {learner.id: learner for learner in learners},
         entry,
         ascent.converged,
-        (*fit_findings(sheet, ascent), *order.findings, *_unlisted(parts, sheet.location)),
+        (*fit_findings(sheet, ascent), *order.findings, *_unlisted_findings(parts, sheet.location)),
         tuple(part.patterns for part in parts),
         sheet.scores,
         bearing,
     )
 
 
-def _checked(method: str, threshold: float, model: DinaModel | None) -> str:
+def _check_arguments(method: str, threshold: float, model: DinaModel | None) -> str:
     if not isinstance(threshold, Real) or not 0.5 < threshold < 1:
         raise InputError(f"threshold is {brief(threshold)}. Give a probability above 0.5 and below 1.")
     if model is not None and not isinstance(model, DinaModel):
@@ -145,7 +145,7 @@ def _part(
     )
 
 
-def _unlisted(parts: list[_Part], place: Location) -> list[Finding]:
+def _unlisted_findings(parts: list[_Part], place: Location) -> list[Finding]:
     count = sum(len(part.skills) for part in parts if isinstance(part.patterns, SkillNetwork))
     message = (
         f"{count:,} skills have too many ideal patterns to list. Their probabilities are unaffected, "
@@ -170,7 +170,8 @@ def _noise(
     least_slip = noise.slip.clip(_LEAST_NOISE, 1 - _LEAST_NOISE)
     noise = Noise(least_slip, noise.guess.clip(_LEAST_NOISE, 1 - least_slip))
     noise = Noise(
-        _given(slip, "slip", sheet.items, noise.slip), _given(guess, "guess", sheet.items, noise.guess)
+        _with_given_chances(slip, "slip", sheet.items, noise.slip),
+        _with_given_chances(guess, "guess", sheet.items, noise.guess),
     )
     if (noise.slip + noise.guess > 1 + 1e-9).any():
         raise InputError(
@@ -179,7 +180,7 @@ def _noise(
     return noise
 
 
-def _given(chances: Any, name: str, items: Sequence[str], others: Floats) -> Floats:
+def _with_given_chances(chances: Any, name: str, items: Sequence[str], others: Floats) -> Floats:
     if chances is None:
         return others
     by_item = (
@@ -240,10 +241,16 @@ def _learners(
     admit: str,
 ) -> list[LearnerDiagnosis]:
     @cache
-    def verdicts(row: tuple[int, ...]) -> tuple[list[Status], tuple[str, ...], Remedy]:
+    def verdicts(row: tuple[int, ...]) -> tuple[list[SkillStatus], tuple[str, ...], RemedialPath]:
         statuses = [_STATUSES[code] for code in row]
-        knows = tuple(skill for skill, status in zip(skills, statuses, strict=True) if status is Status.KNOWN)
-        return statuses, knows, remedy(order.graph, dict(zip(skills, statuses, strict=True)), entry, admit)
+        knows = tuple(
+            skill for skill, status in zip(skills, statuses, strict=True) if status is SkillStatus.KNOWN
+        )
+        return (
+            statuses,
+            knows,
+            remedial_path(order.graph, dict(zip(skills, statuses, strict=True)), entry, admit),
+        )
 
     learners = []
     tables = (table.tolist() for table in (*classified, codes))

@@ -1,15 +1,51 @@
-"""From a diagnosis to the learning objects that each learner should take."""
+"""What a diagnosed learner should study: a path of skills, and a plan of learning objects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from skillglue.catalog import Catalog, UnreachableError
 from skillglue.catalog.planning import Plan
-from skillglue.learners.diagnosis.remedial_paths import Step
-from skillglue.learners.diagnosis.result import Diagnosis
-from skillglue.learners.status import Status
+from skillglue.knowledge.walks import reach
+from skillglue.learners.diagnosis.prerequisites import Graph, indispensable, stages
+from skillglue.learners.diagnosis.result import Diagnosis, PathStep
+from skillglue.learners.status import SkillStatus
+
+
+class RemedialPath(NamedTuple):
+    presumed: tuple[str, ...]
+    path: tuple[PathStep, ...]
+    next_steps: tuple[str, ...]
+
+
+def remedial_path(
+    graph: Graph, statuses: Mapping[str, SkillStatus], entry: Collection[str], admit: str
+) -> RemedialPath:
+    """Undo the virtual edges: the tested skills that are not known, each after all that it still needs.
+
+    What a known skill cannot be had without is presumed known. So is `entry`, unless the test says otherwise.
+    """
+    known = [skill for skill, status in statuses.items() if status is SkillStatus.KNOWN]
+    presumed = tuple(skill for skill in reach(indispensable(graph, admit), known) if skill not in statuses)
+    held = {*known, *presumed, *(skill for skill in graph if skill in entry and skill not in statuses)}
+    lacking: dict[str, list[str]] = {}
+    queue = [skill for skill in statuses if skill not in held]
+    for skill in queue:
+        if skill not in lacking:
+            admitted = admit == "any" and not held.isdisjoint(graph[skill])
+            lacking[skill] = [] if admitted else [before for before in graph[skill] if before not in held]
+            queue += lacking[skill]
+    path, next_steps, waiting = [], [], set[str]()  # `waiting` has a tested skill at or before it
+    for stage in stages(lacking):
+        path += [PathStep(skill, statuses.get(skill, SkillStatus.UNTESTED)) for skill in stage]
+        blocked = any(before in waiting for skill in stage for before in lacking[skill])
+        tested = [skill for skill in stage if skill in statuses]
+        if not blocked:
+            next_steps += tested
+        if blocked or tested:
+            waiting.update(stage)
+    return RemedialPath(presumed, tuple(path), tuple(next_steps))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +77,8 @@ def remedial_plans(
     entry = _untested_entry(catalog, diagnosis.entry, diagnosis.skills)
 
     @cache
-    def planned(path: tuple[Step, ...], held: tuple[str, ...]) -> RemedialPlan:
-        goals = [catalog.resolve(skill) for skill, status in path if status is not Status.UNTESTED]
+    def planned(path: tuple[PathStep, ...], held: tuple[str, ...]) -> RemedialPlan:
+        goals = [catalog.resolve(skill) for skill, status in path if status is not SkillStatus.UNTESTED]
         knows = tuple(dict.fromkeys(map(catalog.resolve, (*held, *entry))))
         unreachable, reason = tuple[str, ...](), ""
         try:
@@ -50,7 +86,7 @@ def remedial_plans(
         except UnreachableError as error:
             unreachable, reason = error.goals, str(error)
             plan = catalog.plan([goal for goal in goals if goal not in unreachable], knows, time_limit)
-        return RemedialPlan(_along(catalog, plan, goals, knows), knows, unreachable, reason)
+        return RemedialPlan(_order_by_path(catalog, plan, goals, knows), knows, unreachable, reason)
 
     return {name: planned(one.path, one.knows + one.presumed) for name, one in diagnosis.learners.items()}
 
@@ -67,7 +103,7 @@ def _untested_entry(catalog: Catalog, entry: Iterable[str], tested: Sequence[str
     return kept
 
 
-def _along(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Sequence[str]) -> Plan:
+def _order_by_path(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Sequence[str]) -> Plan:
     """In the path's order, where that passes a check. The objects may not state every prerequisite."""
 
     def last_goal(name: str) -> int:
