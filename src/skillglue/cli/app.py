@@ -39,7 +39,7 @@ class _Commands(Mapping[str, click.Command]):
         return command
 
 
-class _Program(click.Group):
+class _Group(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, names in _SECTIONS.items():
             with formatter.section(section):
@@ -47,7 +47,7 @@ class _Program(click.Group):
 
 
 @click.group(
-    cls=_Program,
+    cls=_Group,
     commands=_Commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )

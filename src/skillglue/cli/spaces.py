@@ -43,12 +43,12 @@ def spaces(
     options.require_columns(read_options, [table])
     skill_map = skill_table.read(table, read_options)
     if solve is not None:
-        items = _listed(solve, skill_map.items)
+        items = _split_names(solve, skill_map.items)
         result = render.solutions(
             items, minimal_competencies(skill_map, items, exact=exact, max_states=max_states)
         )
     elif state is not None:
-        result = render.fringes(CompetenceModel(skill_map), _listed(state, skill_map.skills))
+        result = render.fringes(CompetenceModel(skill_map), _split_names(state, skill_map.skills))
     else:
         result = render.states(ProblemFunction(skill_map, max_states=max_states))
     if csv:
@@ -56,5 +56,5 @@ def spaces(
     show(lambda: result.payload, lambda: result.lines)
 
 
-def _listed(text: str, names: tuple[str, ...]) -> list[str]:
+def _split_names(text: str, names: tuple[str, ...]) -> list[str]:
     return [text] if text in names else [name.strip() for name in re.split("[;,]", text) if name.strip()]

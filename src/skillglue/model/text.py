@@ -5,11 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
-
 
 # A space between digits is kept, since "1 2" is not "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")

@@ -14,7 +14,7 @@ class Rendered(NamedTuple):
     lines: Iterable[str]
 
 
-def _braced(members: Iterable[str]) -> str:
+def _in_braces(members: Iterable[str]) -> str:
     return "{" + ", ".join(members) + "}"
 
 
@@ -27,7 +27,7 @@ def states(problem: ProblemFunction) -> Rendered:
     summary = f"{counted(len(rows), 'competence state')}, {counted(len(problem.image), 'performance state')}."
     return Rendered(
         {"skills": skills, "items": items, "states": rows, "performance_states": len(problem.image)},
-        chain((f"{_braced(row['skills'])} solves {_braced(row['items'])}" for row in rows), [summary]),
+        chain((f"{_in_braces(row['skills'])} solves {_in_braces(row['items'])}" for row in rows), [summary]),
     )
 
 
@@ -37,8 +37,8 @@ def matrix(problem: ProblemFunction) -> bytes:
 
 def solutions(items: Sequence[str], minimal: SetFamily) -> Rendered:
     sets = [sorted(members) for members in minimal]
-    summary = f"{counted(len(sets), 'minimal set')} of skills for {_braced(items)}."
-    return Rendered({"items": items, "minimal_states": sets}, [*map(_braced, sets), summary])
+    summary = f"{counted(len(sets), 'minimal set')} of skills for {_in_braces(items)}."
+    return Rendered({"items": items, "minimal_states": sets}, [*map(_in_braces, sets), summary])
 
 
 def fringes(model: CompetenceModel, state: Sequence[str]) -> Rendered:
@@ -53,7 +53,7 @@ def fringes(model: CompetenceModel, state: Sequence[str]) -> Rendered:
         "collective_inner_fringe": [sorted(members) for members in model.collective_inner_fringe(state)],
         "collective_outer_fringe": [sorted(members) for members in model.collective_outer_fringe(state)],
     }
-    shown = {name: _braced(members) for name, members in single.items()}
-    shown |= {name: _braced(map(_braced, sets)) for name, sets in collective.items()}
+    shown = {name: _in_braces(members) for name, members in single.items()}
+    shown |= {name: _in_braces(map(_in_braces, sets)) for name, sets in collective.items()}
     lines = [f"{name.replace('_', ' '):<24} {text}" for name, text in shown.items()]
     return Rendered({"skills": state, **single, **collective}, lines)

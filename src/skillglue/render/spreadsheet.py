@@ -28,7 +28,7 @@ def as_csv(rows: Iterable[Sequence[str | float]]) -> bytes:
     return stream.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _listed(names: Sequence[str], total: int) -> str:
+def _join_names(names: Sequence[str], total: int) -> str:
     fitting = bisect(list(accumulate(len(name) + 2 for name in names)), _LONGEST_LIST)
     more = [f"and {total - fitting:,} more"] if total > fitting else []
     return "; ".join([*names[:fitting], *more])
@@ -40,7 +40,7 @@ def coverage(result: CoverageJson) -> bytes:
     rows: list[Sequence[str | float]] = [
         (
             *(row["id"], row["code"], row["label"], row["parent"] or "", row["depth"]),
-            *(row["status"], row["object_count"], _listed(row["objects"], row["object_count"])),
+            *(row["status"], row["object_count"], _join_names(row["objects"], row["object_count"])),
         )
         for row in result["rows"]
     ]

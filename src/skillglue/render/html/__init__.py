@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
+from skillglue.render.html.contents import Contents
 from skillglue.render.html.outline import CoverageTree
 from skillglue.render.html.sequence import Layout
 from skillglue.render.html.templating import fill
@@ -19,14 +20,16 @@ if TYPE_CHECKING:
 
 
 def check_page(catalog: Catalog, report: Report) -> str:
-    return fill("check_report.html", catalog=catalog, say=Phrases(catalog), layout=Layout(report))
+    return fill(
+        "check_report.html", contents=Contents.of(catalog), say=Phrases(catalog), layout=Layout(report)
+    )
 
 
 def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
     outline = CoverageTree(coverage, catalog.classes)
     return fill(
         "coverage_report.html",
-        catalog=catalog,
+        contents=Contents.of(catalog),
         say=Phrases(catalog),
         outline=outline,
         shown=outline.uppermost(),
@@ -41,7 +44,7 @@ def diagnosis_page(
 
     return fill(
         "diagnosis_report.html",
-        catalog=catalog,
+        contents=Contents.of(catalog) if catalog else None,
         say=Phrases(catalog) if catalog else None,
         diagnosis=diagnosis,
         heat=HeatMap(diagnosis, catalog),

@@ -32,7 +32,7 @@ def environment(*packages: str) -> Environment:
         counted=counted,
         minutes=minutes,
         listing=listing,
-        cited=_cited,
+        cited=_split_citation,
         number="{:,}".format,
         percent=_percent,
     )
@@ -45,7 +45,7 @@ def fill(template: str, *packages: str, **values: object) -> str:
     return page.encode(errors="replace").decode()  # a file's name may hold bytes that are not text
 
 
-def _cited(line: str, locations: Iterable[Location]) -> tuple[str, str]:
+def _split_citation(line: str, locations: Iterable[Location]) -> tuple[str, str]:
     """A line of a proof, and apart from it the place that it ends by citing."""
     for place in map(str, locations):
         if line.endswith(f" ({place})"):

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import FindingJson
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
@@ -26,12 +28,14 @@ class CoverageRowJson(TypedDict):
 class CoverageJson(TypedDict):
     counts: dict[str, int]
     rows: list[CoverageRowJson]
+    findings: list[FindingJson]
 
 
 def coverage_json(catalog: Catalog, result: Coverage) -> CoverageJson:
     names = [catalog.classes.name(row.id) for row in result.rows]
     return {
         "counts": {str(status): count for status, count in result.counts.items()},
+        "findings": to_json(catalog.findings_about()),
         "rows": [
             {
                 "id": row.id,

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.render.json.parts import ChangeJson, NamesClasses, Writer
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import ChangeJson, FindingJson, NamesClasses, Writer
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff
@@ -25,6 +26,7 @@ class DiffJson(NamesClasses):
     retired: list[RetiredJson]
     stopped: list[ChangeJson]
     started: list[ChangeJson]
+    findings: list[FindingJson]
 
 
 def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:
@@ -42,5 +44,6 @@ def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:
         ],
         "stopped": [was.change(change) for change in result.stopped],
         "started": [now.change(change) for change in result.started],
+        "findings": to_json(list(dict.fromkeys((*old.findings_about(), *new.findings_about())))),
         "classes": was.classes() | now.classes(),
     }

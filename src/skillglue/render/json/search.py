@@ -6,7 +6,8 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Match, Results
-from skillglue.render.json.parts import NamesClasses, ReasonJson, Writer
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import FindingJson, NamesClasses, ReasonJson, Writer
 
 
 class HitJson(TypedDict):
@@ -23,6 +24,7 @@ class SearchJson(NamesClasses):
     hits: list[HitJson]
     goals: list[str]
     not_connected: list[str]
+    findings: list[FindingJson]
 
 
 def search_json(catalog: Catalog, results: Results) -> SearchJson:
@@ -43,5 +45,6 @@ def search_json(catalog: Catalog, results: Results) -> SearchJson:
         ],
         "goals": write.ids(results.goals),
         "not_connected": results.not_connected,
+        "findings": to_json(catalog.findings_about(hit.id for hit in results.hits)),
         "classes": write.classes(),
     }

@@ -38,6 +38,12 @@ async def builder(
         except Error as error:
             change, failure = DraftChange(before.course), refusal_of(error)
         course = change.course
+        layout = None
+        try:
+            if course.order:
+                layout = Layout(catalog.check(course.order, course.knows))
+        except InputError as error:
+            failure = refusal_of(error)
         times = [catalog.objects[item].minutes for item in course.order]
         return {
             **failure,
@@ -46,7 +52,7 @@ async def builder(
             "before": before.course,
             "loss": before.message if do else "",
             "is_default": order is None and not do and not course.knows,
-            "layout": Layout(catalog.check(course.order, course.knows)),
+            "layout": layout,
             "times": times,
             "whole_fits": bool(course.order or read_draft(catalog, None, "[]").course.order),
             "typed": {do: name} if failure["refusal"] else {},
@@ -72,7 +78,6 @@ async def download(
     catalog.require_objects()
 
     def write_file() -> Response:
-        catalog.require_requirements()
         stated = read_draft(catalog, order, knows)
         if stated.message:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")

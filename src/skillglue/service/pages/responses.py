@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
+from skillglue.render.html.contents import Contents
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
 from skillglue.service.http.access import Access, authorise, credential_of
@@ -51,7 +52,8 @@ async def _signed_in_as(request: Request) -> Credential | None:
 
 
 def _draw(context: RequestContext, credential: Credential | None, template: str, values: Values) -> Response:
-    common = {"catalog": context.catalog, "say": Phrases(context.catalog), "snapshot": context.snapshot}
+    catalog = context.catalog
+    common = {"contents": Contents.of(catalog), "say": Phrases(catalog), "is_demo": context.snapshot.demo}
     text = fill(template, __package__, **common, credential=credential, **values)
     status = values.get("status")
     return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)

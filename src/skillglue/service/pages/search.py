@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from skillglue.catalog import Catalog
-from skillglue.model import Error
+from skillglue.model import Error, InputError
 from skillglue.service.http import limits
 from skillglue.service.http.context import Context
 from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
@@ -16,6 +16,7 @@ from skillglue.service.pages.responses import Offset, Values, page, page_router,
 router = page_router()
 
 _HITS = 20
+_NEAR = 8  # classes offered for a name that is unknown
 _SUGGESTIONS = 10
 
 Classes = Annotated[tuple[str, ...], Query(max_length=limits.BATCH)]
@@ -55,19 +56,25 @@ async def search(
 
         goals, held = resolve("goal", teaches, goal), resolve("known", knows, known)
         readiness = "now" if ready == "any" and known.strip() else ready
-        results = catalog.search(
-            goals,
-            None if readiness == "any" else held,
-            _HITS,
-            offset=offset,
-            short=int(readiness == "nearly"),
-            words=words,
-            language=language.strip(),
-            max_minutes=None if minutes == "" else minutes,
-        )
+        results = None
+        try:
+            if catalog.objects:
+                results = catalog.search(
+                    goals,
+                    None if readiness == "any" else held,
+                    _HITS,
+                    offset=offset,
+                    short=int(readiness == "nearly"),
+                    words=words,
+                    language=language.strip(),
+                    max_minutes=None if minutes == "" else minutes,
+                )
+        except InputError as error:
+            failure.update(refusal_of(error))
+        near = {field: catalog.find_classes(name, _NEAR) for field, name in unknown.items()}
         filters = {"ready": readiness, "words": words, "language": language}
         filters["minutes"] = "" if minutes == "" else f"{minutes:.10g}"
-        asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown}
+        asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown, "near": near}
         return {**failure, **asked, "results": results, "offset": offset, "size": _HITS}
 
     return await page(request, "search.html", values)

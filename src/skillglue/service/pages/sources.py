@@ -69,6 +69,7 @@ async def _sources_page(request: Request, outcome: Values) -> Response:
             "refusal": "",
             **outcome,
             **sources.sources_json(context),
+            "lapsed": context.snapshot.lapsed,
             "say_read": say_read,
             "lint": _lint(context.catalog),
             "meanings": CODES,

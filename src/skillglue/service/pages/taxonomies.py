@@ -20,7 +20,7 @@ _ANCESTORS = 6
 
 @per_catalog
 def _outline(catalog: Catalog) -> CoverageTree:
-    return CoverageTree(catalog.coverage(), catalog.classes)
+    return CoverageTree(catalog.overview(), catalog.classes)
 
 
 def _tree(catalog: Catalog, offset: int) -> Values:

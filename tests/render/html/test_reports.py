@@ -15,7 +15,7 @@ from skillglue.render.html import check_page, coverage_page, diagnosis_page
 from skillglue.render.html.sequence import Layout
 from skillglue.render.phrases import Phrases
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 HOSTILE = "</title></svg></style>\"'><img src=x onerror=alert(1)>{{7*7}}&amp"
 
 

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 import httpx
 import pytest
 from lxml import html
-from service.conftest import launch, serve  # noqa: F401
 
 from skillglue.store import credentials
 
@@ -27,7 +26,7 @@ class Visitor(httpx.Client):
 
 
 @pytest.fixture
-def visit(serve):  # noqa: F811
+def visit(serve):
     """A visitor to a server on a thread, which has the demo unless files are named."""
     with ExitStack() as stack:
 
@@ -69,7 +68,7 @@ def browser(chromium):
 
 
 @pytest.fixture
-def browse(browser, launch):  # noqa: F811
+def browse(browser, launch):
     """A signed-in tab on a real server. A script error, a breach of policy or an outside request fails."""
     faults = []
     with ExitStack() as stack:

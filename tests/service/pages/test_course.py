@@ -1,0 +1,90 @@
+import json
+
+import pytest
+from service.pages.reading import course_of, text, upload
+
+import skillglue
+
+THREE = ["numbers", "fair-shares", "adding"]
+
+
+@pytest.mark.parametrize(
+    ("do", "name", "order", "verdict"),
+    [
+        ("", "", THREE, "No gaps in 3 objects"),
+        ("up:3", "", ["numbers", "adding", "fair-shares"], "1 gap in 3 objects"),
+        ("up:1", "", THREE, "No gaps in 3 objects"),
+        ("down:3", "", THREE, "No gaps in 3 objects"),
+        ("move:1:3", "", ["fair-shares", "adding", "numbers"], "1 gap in 3 objects"),
+        ("remove:2", "", ["numbers", "adding"], "1 gap in 2 objects"),
+        ("add", "Mixing paint", [*THREE, "ratios"], "1 gap in 4 objects"),
+        ("add", "numbers", THREE, "No gaps in 3 objects"),
+        ("before:2 scaling", "", ["numbers", "scaling", "fair-shares", "adding"], "No gaps in 4 objects"),
+        ("before:3 numbers", "", ["fair-shares", "numbers", "adding"], "1 gap in 3 objects"),
+        ("plan", "S2", ["numbers", "balance"], "No gaps in 2 objects"),
+        ("extend", "Ratios", [*THREE, "scaling", "ratios"], "No gaps in 5 objects"),
+        ("clear", "", [], "Build a course"),
+    ],
+)
+def test_each_change_gives_the_new_course_with_its_verdict(visit, do, name, order, verdict):
+    page = visit().page("/", order=THREE, do=do, name=name)
+    assert (course_of(page), text(page.find(".//h1"))) == (order, verdict)
+
+
+def test_a_change_that_fails_says_why_and_keeps_the_course(visit):
+    visitor = visit()
+    for do, name, why in [
+        ("add", "scalling", "Did you mean “scaling”?"),
+        ("know", "Ratio", "Did you mean “Ratios”"),
+        ("plan", "R3", "nothing teaches R3"),
+        *(
+            (do, "", "nothing that can be done")
+            for do in ("up:0", "up:4", "up", "move:1", "forget:1", "up:²")
+        ),
+    ]:
+        page = visitor.page("/", 409 if do == "plan" else 422, order=THREE, do=do, name=name)
+        assert why in text(page.get_element_by_id("refusal")) and course_of(page) == THREE
+
+
+def test_mending_names_what_it_left_out_and_offers_the_way_back(visit):
+    page = visit().page("/", order=["savings", "adding", "numbers"], do="mend")
+    assert course_of(page) == THREE
+    outcome = page.get_element_by_id("outcome")
+    assert [text(line) for line in outcome.iter("li")] == [
+        "savings “Planning your savings” needs “Percentages”: no object that can start teaches it"
+    ]
+    assert "1 left out because it can never start." in text(outcome)
+    assert json.loads(outcome.find("form").fields["order"]) == ["savings", "adding", "numbers"]
+
+
+def test_an_address_that_is_stale_or_damaged_is_explained(visit):
+    visitor = visit()
+    page = visitor.page("/", order=["numbers", "gone"], knows=["urn:gone"])
+    assert course_of(page) == ["numbers"] and "gone and urn:gone" in text(page.get_element_by_id("outcome"))
+    assert "has changed" in text(visitor.page("/download", 422, order=["numbers", "gone"], format="lom"))
+    for damaged in ('["numb', "[1]", "{}", '["\\ud800"]'):
+        assert "cut short" in text(visitor.page("/", 422, order=damaged))
+    assert "not here" in text(visitor.page("/class", 404, id="nothing"))
+    visitor.page("/taxonomies", 404, id="nothing")
+    visitor.page("/static/..%5Cstatic.py", 404)
+    visitor.page("/search", 422, offset=-1)
+
+
+@pytest.mark.parametrize(("format", "name"), [("lom", "c.xml"), ("jsonld", "c.jsonld"), ("turtle", "c.ttl")])
+def test_downloads_read_back_as_the_library_assembles_them(visit, file, format, name):
+    visitor, order = visit(), ["numbers", "adding"]
+    asked = {"order": json.dumps(order), "format": format, "id": "urn:c", "title": "C"}
+    assert visitor.get("/download", params=asked).status_code == 422
+    written = visitor.get("/download", params={**asked, "allow_gaps": True}).content
+    read = skillglue.load(file(name, written)).objects["urn:c"]
+    whole = skillglue.load(*skillglue.demo_sources()).assemble(order, allow_gaps=True)
+    assert (read.requires, set(read.teaches), read.minutes) == (whole.requires, set(whole.teaches), 180)
+
+
+@pytest.mark.parametrize("format", ["html", "lom"])
+def test_a_course_whose_requirements_were_not_read_is_not_downloaded(visit, format):
+    visitor = visit().sign_in()
+    upload(visitor, ("o.csv", "id,teaches,Spalte\nA,a,b\n"))
+    response = visitor.get("/download", params={"format": format})
+    assert response.status_code == 422
+    assert "no requirements were read" in response.text
