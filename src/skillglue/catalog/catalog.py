@@ -10,19 +10,21 @@ from typing import TYPE_CHECKING, Unpack
 
 from skillglue.catalog import gate
 from skillglue.catalog.check import Report
-from skillglue.catalog.coverers import Coverers
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, ignoring, load_findings
 from skillglue.catalog.loading import distinct_objects, load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, Node
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
+from skillglue.catalog.terms import ReadingOptions, read_terms
+from skillglue.catalog.timetable import Timetable
 from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
 from skillglue.index.objects import as_record
-from skillglue.knowledge import Closure
+from skillglue.knowledge import Closure, covers
 from skillglue.model import (
     Class,
+    Course,
     Finding,
     InputError,
     LearningObject,
@@ -33,7 +35,6 @@ from skillglue.model import (
     Taxonomy,
     UnknownNameError,
 )
-from skillglue.model.collector import collector_paused
 from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
     from skillglue.catalog.planning.fix import Fix
 
-Order = Iterable[str | LearningObject]
+Order = Course | Iterable[str | LearningObject]
 
 
 def load(
@@ -86,7 +87,6 @@ class Catalog:
         self._names = index.names
         self._rules = index.rules
         self._unread = index.unread
-        self._coverers = Coverers(index.names, index.rules)
 
     def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
         return Catalog, (self._index,)
@@ -196,7 +196,7 @@ class Catalog:
     def covers(self, known: Iterable[str], c: str) -> bool:
         if self._unread:
             gate.require_read(self._index, gate.COVERING)
-        return self._coverers.covers(known, c)
+        return covers(self._rules, set(self._names.numbers(known)), self._names.number[c])
 
     def closure(self, known: Iterable[str]) -> set[str]:
         gate.require_read(self._index, gate.COVERING)
@@ -220,22 +220,43 @@ class Catalog:
         gate.require_read(self._index, gate.COVERING)
         return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
 
+    def course(
+        self,
+        order: Iterable[str] | None = None,
+        terms: Iterable[str] | None = None,
+        *,
+        parallel: bool = False,
+        any_order: bool = False,
+    ) -> Course:
+        """A course to check, mend or assemble: by default every object, in its stated term or in file order.
+
+        `terms` names a term for each object of `order`. In a degree plan, or with `parallel`, the objects
+        of a term run side by side. With `any_order`, it is enough that some order works.
+        """
+        if isinstance(order, set | frozenset) and not any_order:
+            raise InputError("a set has no order. Give the objects as a list.")
+        return Course(tuple(read_terms(self._index, order, terms, parallel=parallel, any_order=any_order)))
+
     def check(
-        self, order: Order | None = None, knows: Iterable[str] = (), *, pairwise: bool = False
+        self,
+        order: Order | None = None,
+        knows: Iterable[str] = (),
+        *,
+        pairwise: bool = False,
+        **reading: Unpack[ReadingOptions],
     ) -> Report:
-        """Walk a sequence: by default, every object in file order.
+        """Walk a course or a list of objects. `parallel` and `any_order` are as for `course`.
 
         `pairwise` tests each object against only the entry knowledge and the one object before it.
         """
-        index, positions = self._sequence(order)
-        gate.require_read(index, gate.CHECKING, lambda: positions)
-        return Report(index, positions, list(index.names.numbers(knows)), pairwise)
+        timetable = self._timetable(order, knows, reading)
+        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
+        return Report(timetable, pairwise)
 
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
         gate.require_read(self._index, gate.STARTING)
-        with collector_paused():
-            return problem_function(self._index, states)
+        return problem_function(self._index, states)
 
     def search(
         self,
@@ -275,14 +296,14 @@ class Catalog:
         title: str = "",
         knows: Iterable[str] = (),
         allow_gaps: bool = False,
+        **reading: Unpack[ReadingOptions],
     ) -> LearningObject:
         """A sequence as one learning object. `allow_gaps` makes its gaps entry requirements."""
         from skillglue.catalog.assemble.whole import assemble
 
-        index, positions = self._sequence(order)
-        gate.require_read(index, gate.TIMING, lambda: positions)
-        known = list(index.names.numbers(knows))
-        return assemble(index, positions, known, id=id, title=title or id, allow_gaps=allow_gaps)
+        timetable = self._timetable(order, knows, reading)
+        gate.require_read(timetable.index, gate.TIMING, lambda: timetable.positions)
+        return assemble(timetable, id=id, title=title or id, allow_gaps=allow_gaps)
 
     def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
         """The objects, in order, that reach the goals in the fewest minutes."""
@@ -292,19 +313,33 @@ class Catalog:
         gate.require_read_for_plan(self._index, wanted, known)
         return plan(self._index, wanted, known, time_limit)
 
-    def fix(self, order: Order | None = None, knows: Iterable[str] = (), time_limit: float = 10.0) -> Fix:
-        """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
+    def fix(
+        self,
+        order: Order | None = None,
+        knows: Iterable[str] = (),
+        time_limit: float = 10.0,
+        *,
+        max_credits: float | None = None,
+        **reading: Unpack[ReadingOptions],
+    ) -> Fix:
+        """The course mended: objects are moved where that is enough, and otherwise others are inserted.
+
+        No term of a degree plan gets more than `max_credits`: by default, those of its heaviest term.
+        """
         from skillglue.catalog.planning.fix import fix
 
-        index, positions = self._sequence(order)
+        timetable = self._timetable(order, knows, reading)
+        index, positions = timetable.index, timetable.positions
         gate.require_read(index, gate.CHECKING, lambda: positions)
-        known = list(index.names.numbers(knows))
-        mended = fix(index, positions, known, time_limit)
+        mended = fix(timetable, time_limit, max_credits)
         if mended.inserted or mended.blocked:  # it looked beyond the sequence
             needed = (
-                number for at in positions for choice in index.objects.requires[at] for number in choice
+                number
+                for at in positions
+                for choice, _ in index.objects.requirements(at)
+                for number in choice
             )
-            gate.require_read_for_plan(index, needed, known, free=positions)
+            gate.require_read_for_plan(index, needed, timetable.knows, free=positions)
         return mended
 
     def lint(self, ignore: Iterable[str] = ()) -> Lint:
@@ -321,13 +356,19 @@ class Catalog:
             gate.require_read(catalog._index, gate.CHECKING)
         return diff(self._index, new._index)
 
-    def _sequence(self, order: Order | None) -> tuple[Index, list[int]]:
-        """Positions for a sequence, in an index that also holds any objects that it brings along."""
-        if order is None:
-            return self._index, list(self._index.objects.position.values())
-        if isinstance(order, set | frozenset):
-            raise InputError("a set has no order. Give the objects as a list.")
-        items = [order] if isinstance(order, str | LearningObject) else list(order)
-        brought = [item for item in distinct_objects(items) if self.objects.get(item.id) != item]
-        index = self.with_objects(brought)._index if brought else self._index
-        return index, [index.objects.find(i.id if isinstance(i, LearningObject) else i) for i in items]
+    def _timetable(self, order: Order | None, knows: Iterable[str], reading: ReadingOptions) -> Timetable:
+        """Its index also holds any objects that the order brings along."""
+        catalog, course = self, order
+        if isinstance(course, Course):
+            if any(reading.values()):
+                course = self.course(course.order, **reading)
+        elif course is None or isinstance(course, set | frozenset):
+            course = self.course(course, **reading)
+        else:
+            items = [course] if isinstance(course, str | LearningObject) else list(course)
+            if brought := [item for item in distinct_objects(items) if self.objects.get(item.id) != item]:
+                catalog = self.with_objects(brought)
+            course = catalog.course([i.id if isinstance(i, LearningObject) else i for i in items], **reading)
+        stated = order if isinstance(order, Course) else course
+        known = [*catalog._names.numbers(stated.knows), *catalog._names.numbers(knows)]
+        return Timetable(catalog._index, course.terms, known, stated.title)

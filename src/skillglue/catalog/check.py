@@ -1,49 +1,97 @@
 """Whether each object's requirements are covered by what comes before it."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
-from skillglue.catalog.gaps import Gap, Walk
-from skillglue.index.index import Index
+from skillglue.catalog.gaps import Cause, Gap, Walk
+from skillglue.catalog.timetable import Timetable
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Proof, prove
-from skillglue.model import LimitError
+from skillglue.model import Course, LimitError, Reading, Requirement, Timing
+from skillglue.model.cancellation import stop_if_cancelled
 
 
-class Covered(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Covered:
     """A requirement that is met."""
 
     object: str
-    any_of: tuple[str, ...]
+    requirement: Requirement
     proof: Proof
     taught_by: tuple[str | None, ...]  # the object behind each of `proof.given`; None for entry knowledge
+    place: int  # the object's, in the course, from 1
+    taught_at: tuple[int | None, ...]  # the place of each of `taught_by`
+
+    @property
+    def any_of(self) -> tuple[str, ...]:
+        return self.requirement.any_of
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.object, self.any_of, self.proof, self.taught_by))
+
+
+class _Test(NamedTuple):
+    """One requirement, and the walk whose lessons before `deadline` must cover it."""
+
+    place: int
+    choice: Choice
+    timing: Timing
+    walk: Walk
+    deadline: int
+    skipped: int  # the places before the walk's first lesson
+
+    def covered_class(self) -> int | None:
+        return self.walk.timeline.first_covered(self.choice, self.deadline)
+
+
+def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[_Test]:
+    """Without the walk through the `whole` course, each step builds only on the one before it."""
+
+    @lru_cache(maxsize=4)
+    def walk_through(places: range) -> Walk:
+        return Walk(timetable.index, timetable.knows, timetable.at(places))
+
+    for place, position in enumerate(timetable.positions, 1):
+        stop_if_cancelled()
+        for choice, timing in timetable.index.objects.requirements(position):
+            own = timetable.step(place) if timing is Timing.BEFORE else timetable.same_term(place)
+            deadline = own.start if timing is Timing.BEFORE else own.stop
+            if whole and timing is not Timing.IN_TERM:
+                yield _Test(place, choice, timing, whole, deadline, 0)
+                continue
+            first = own.start if timing is Timing.IN_TERM else timetable.step(max(1, own.start - 1)).start
+            walk = walk_through(range(first, own.stop))
+            yield _Test(place, choice, timing, walk, deadline - first + 1, first - 1)
+
+
+def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timing]]:
+    """The gaps by place, without the work of explaining them."""
+    whole = Walk(timetable.index, timetable.knows, timetable.positions)
+    return (test[:3] for test in _tests(timetable, whole) if test.covered_class() is None)
 
 
 class Report:
     """The result of a check. An object with a gap still counts as teaching, so one gap does not cascade."""
 
-    def __init__(self, index: Index, positions: Sequence[int], knows: Sequence[int], pairwise: bool) -> None:
-        self._index = index
-        self._positions = positions
-        self._knows = knows
-        self._walk = None if pairwise else Walk(index, knows, positions)
+    def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
+        self._timetable = timetable
+        self._index = timetable.index
+        self._walk = None if pairwise else Walk(timetable.index, timetable.knows, timetable.positions)
         self.pairwise = pairwise
-        self.gaps: tuple[Gap, ...] = tuple(
-            walk.gap(choice, lesson, position)
-            for walk, lesson, position, choice in self._requirements()
-            if walk.timeline.first_covered(choice, lesson) is None
-        )
+        tests = _tests(timetable, self._walk)
+        self.gaps = tuple(self._gap(test) for test in tests if test.covered_class() is None)
 
     def __repr__(self) -> str:
-        return f"<Report: {len(self._positions)} objects, {len(self.gaps)} gaps>"
+        return f"<Report: {len(self._timetable.positions)} objects, {len(self.gaps)} gaps>"
 
     def __bool__(self) -> bool:
         return self.ok
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Report) and all(
-            getattr(self, name) == getattr(other, name) for name in ("order", "knows", "pairwise", "gaps")
+            getattr(self, name) == getattr(other, name) for name in ("course", "pairwise", "gaps")
         )
 
     @property
@@ -51,44 +99,61 @@ class Report:
         return not self.gaps
 
     @cached_property
+    def course(self) -> Course:
+        """As it was read. Objects that may come in any order stand in the one that was found."""
+        return Course(self._timetable.terms, self.knows, self._timetable.title)
+
+    @cached_property
     def order(self) -> tuple[str, ...]:
-        return tuple(self._index.objects.records[position].id for position in self._positions)
+        return self.course.order
 
     @property
     def knows(self) -> tuple[str, ...]:
-        return tuple(self._index.names.ids[number] for number in self._knows)
+        return tuple(self._index.names.ids[number] for number in self._timetable.knows)
 
     @property
     def requirements(self) -> int:
         """How many there are, covered or not."""
-        return sum(len(self._index.objects.requires[position]) for position in self._positions)
+        objects = self._index.objects
+        return sum(len(objects.requirements(position)) for position in self._timetable.positions)
 
     def covered(self, max_steps: int = 5_000_000) -> Iterator[Covered]:
         """Each requirement that is met, with its proof. Proofs are made only as they are read."""
         names, records = self._index.names, self._index.objects.records
         steps = 0
-        for walk, lesson, position, choice in self._requirements():
-            timeline = walk.timeline
-            if (number := timeline.first_covered(choice, lesson)) is not None:
+        for test in _tests(self._timetable, self._walk):
+            if (number := test.covered_class()) is not None:
+                place, choice, timing, walk, _, skipped = test
+                timeline = walk.timeline
                 proof = prove(timeline.closure, number, names.ids)
                 if (steps := steps + len(proof.steps)) > max_steps:
                     raise LimitError(
                         f"the proofs come to more than {max_steps:,} steps. Leave them out, explain one "
                         "class at a time, or raise max_steps."
                     )
-                taught_by = tuple(
-                    [walk.teacher(timeline.when[given]) for given in names.numbers(proof.given)]
+                lessons = [timeline.when[given] for given in names.numbers(proof.given)]
+                yield Covered(
+                    records[self._timetable.positions[place - 1]].id,
+                    Requirement(tuple([names.ids[n] for n in choice]), timing),
+                    proof,
+                    tuple(map(walk.teacher, lessons)),
+                    place,
+                    tuple([lesson + skipped if lesson else None for lesson in lessons]),
                 )
-                yield Covered(records[position].id, tuple([names.ids[n] for n in choice]), proof, taught_by)
 
-    def _requirements(self) -> Iterator[tuple[Walk, int, int, Choice]]:
-        requires = self._index.objects.requires
-        for lesson, position in enumerate(self._positions, 1):
-            if not requires[position]:
-                continue
-            walk = self._walk
-            if walk is None:
-                pair = self._positions[max(0, lesson - 2) : lesson]
-                walk, lesson = Walk(self._index, self._knows, pair), len(pair)
-            for choice in requires[position]:
-                yield walk, lesson, position, choice
+    def _gap(self, test: _Test) -> Gap:
+        timetable, place = self._timetable, test.place
+        gap = test.walk.gap(test.choice, test.deadline, timetable.positions[place - 1], test.timing)
+        term, cause = timetable.term(place), gap.cause
+        taught_at = self._place_of.get(gap.taught_by or "") if gap.taught_by != gap.object else None
+        if cause is Cause.LATER and taught_at is not None:
+            if term.reading is Reading.ANY_ORDER and timetable.term(taught_at) is term:
+                cause = Cause.DEADLOCK
+            elif taught_at in timetable.step(place):
+                cause = Cause.SAME_TERM
+        return replace(gap, cause=cause, place=place, term=term.name, taught_at=taught_at)
+
+    @cached_property
+    def _place_of(self) -> dict[str, int]:
+        """Each object's first place."""
+        return dict(zip(reversed(self.order), range(len(self.order), 0, -1), strict=True))

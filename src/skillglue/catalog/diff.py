@@ -12,7 +12,6 @@ from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Step, Timeline, covers, prove
 from skillglue.model import Relation, Statement, Tag, Tags
-from skillglue.model.collector import collector_paused
 
 
 class Fate(StrEnum):
@@ -53,13 +52,12 @@ class Diff:
 
 def diff(old: Index, new: Index) -> Diff:
     """Objects are paired by id, and their requirements by the tags as typed."""
-    with collector_paused():
-        before, after = _Version(old), _Version(new)
-        return Diff(
-            tuple(_retired(before, after)),
-            tuple(Change(name, gap, met, why) for name, met, gap, why in _Loss(before, after)),
-            tuple(Change(name, met, gap, why) for name, met, gap, why in _Loss(after, before)),
-        )
+    before, after = _Version(old), _Version(new)
+    return Diff(
+        tuple(_retired(before, after)),
+        tuple(Change(name, gap, met, why) for name, met, gap, why in _Loss(before, after)),
+        tuple(Change(name, met, gap, why) for name, met, gap, why in _Loss(after, before)),
+    )
 
 
 class _Version:

@@ -1,5 +1,6 @@
 """Why a requirement is not covered, and what would close the gap."""
 
+from skillglue.model import Requirement, Timing
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,6 +27,8 @@ class Cause(StrEnum):
     AMBIGUOUS = "ambiguous"  # the tag fits several classes
     DOUBTFUL = "doubtful"  # only statements that were set aside would cover it
     LATER = "later"  # a later object covers it; or, failing all else, the object itself does
+    SAME_TERM = "same_term"  # an object that runs side by side with it covers it
+    DEADLOCK = "deadlock"  # in a course of any order, what covers it waits for this object
     PARTLY = "partly"
     LOOSE = "loose"  # only a close or related match leads to it
     ELSEWHERE = "elsewhere"  # an object outside the sequence covers it
@@ -50,7 +53,7 @@ class AllOf(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Gap:
     object: str
-    any_of: tuple[str, ...]
+    requirement: Requirement
     cause: Cause
     remedy: tuple[Need, ...]  # any one of these closes the gap
     location: Location | None = None
@@ -59,6 +62,13 @@ class Gap:
     missing: tuple[str, ...] = ()  # where it is partly taught. Empty if every child is, but no split says so
     missing_omitted: int = 0
     statements: tuple[Statement, ...] = ()  # the doubtful statements or loose matches
+    place: int | None = None  # the object's, in the course, from 1
+    term: str = ""  # the name of the object's term
+    taught_at: int | None = None  # the place of `taught_by`, where that is another object of the course
+
+    @property
+    def any_of(self) -> tuple[str, ...]:
+        return self.requirement.any_of
 
 
 class Walk:
@@ -78,7 +88,7 @@ class Walk:
     def teacher(self, lesson: int) -> str | None:
         return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
 
-    def gap(self, choice: Choice, lesson: int, position: int | None = None) -> Gap:
+    def gap(self, choice: Choice, lesson: int, position: int | None = None, timing: Timing = Timing.BEFORE) -> Gap:
         """Explain a choice that the lessons before this one leave unmet, for the object at `position`."""
         objects = self._index.objects
         remedy = tuple(self._need(number, lesson, position, _DEPTH_SHOWN) for number in choice)
@@ -100,17 +110,17 @@ class Walk:
         elif any(map(_is_taught, remedy)):
             cause = Cause.ELSEWHERE
         elif any(number in self.timeline.when for number in choice):
-            cause, taught_by = Cause.LATER, self.teacher(lesson)
+            cause, taught_by = Cause.LATER, None if position is None else objects.records[position].id
         else:
             apart = all(self._is_unconnected(number, lesson) for number in choice)
             cause = Cause.NOT_CONNECTED if apart else Cause.NOWHERE
         return Gap(
             "" if position is None else objects.records[position].id,
-            tuple(self._ids[number] for number in choice),
+            Requirement(tuple(self._ids[number] for number in choice), timing),
             cause,
             remedy,
             location=None if position is None else objects.records[position].location,
-            inferred=position is not None and objects.is_inferred(position),
+            inferred=position is not None and timing is Timing.BEFORE and objects.is_inferred(position),
             taught_by=taught_by,
             missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),
             missing_omitted=max(0, len(missing or ()) - _PARTS_SHOWN),
@@ -149,7 +159,7 @@ class Walk:
     def _taught_by(self, number: int, lesson: int, position: int | None) -> str | None:
         """Another object that covers the class: one later in the sequence, if there is any."""
         when = self.timeline.when.get(number)
-        if when is not None and when > lesson:
+        if when is not None and when >= lesson and self._positions[when - 1] != position:
             return self.teacher(when)
         if when is None and len(self._lesson_of) == len(self._index.objects):
             return None

@@ -91,7 +91,7 @@ def _leading_to(index: Index, goals: Iterable[int], known: Closure) -> BitMap:
         found |= teachers
         helping = {*rules.up.get(number, ())}
         helping.update(part for split in rules.splits_of.get(number, ()) for part in split.parts)
-        helping.update(n for at in teachers for choice in index.objects.requires[at] for n in choice)
+        helping.update(n for at in teachers for choice, _ in index.objects.requirements(at) for n in choice)
         wanted += helping - seen
         seen |= helping
     return found

@@ -6,7 +6,7 @@ from click import option
 
 from skillglue.catalog import GapsError
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, files_of, objects_in, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, course_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, warn, working
 from skillglue.render.json.check import gaps_json
 from skillglue.render.json.objects import object_json
@@ -22,6 +22,8 @@ _NOT_ASSEMBLED = (
 @command()
 @options.sources
 @options.order
+@options.parallel
+@options.any_order
 @option("--id", default="assembly", metavar="ID", help="The new object's id; best an IRI.")
 @option("--title", default="", help="Its title.")
 @options.knows
@@ -32,6 +34,8 @@ _NOT_ASSEMBLED = (
 def assemble(
     sources: Sources,
     order: Sequence[str],
+    parallel: bool,
+    any_order: bool,
     id: str,
     title: str,
     knows: Sequence[str],
@@ -49,7 +53,11 @@ def assemble(
     try:
         with working("Assembling"):
             whole = catalog.assemble(
-                objects_in(catalog, order), id, title, classes_in(catalog, knows), allow_gaps
+                course_in(catalog, order, parallel, any_order),
+                id,
+                title,
+                classes_in(catalog, knows),
+                allow_gaps,
             )
     except GapsError as error:
         gaps = error.gaps

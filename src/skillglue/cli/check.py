@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from click import option
+from click import FloatRange, option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, files_of, objects_in, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, course_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
 from skillglue.model import InputError
@@ -19,27 +19,40 @@ from skillglue.render.text.plan import fix_lines
 @command()
 @options.sources
 @options.order
+@options.parallel
+@options.any_order
 @options.knows
 @option("--pairwise", is_flag=True, help="Test each object against only the one before it.")
 @option("--proofs/--no-proofs", default=None, help="Prove each covered requirement. Default: only in JSON.")
 @option("--fix", is_flag=True, help="Also print a mended sequence. The input is not changed.")
 @options.order_output("With --fix: write the new order as CSV, for --order.")
+@option(
+    "--max-credits",
+    type=FloatRange(0, min_open=True),
+    metavar="N",
+    help="With --fix: the most in a term. Default: the heaviest term's.",
+)
 @options.time_limit
 @options.html
 def check(
     sources: Sources,
     order: Sequence[str],
+    parallel: bool,
+    any_order: bool,
     knows: Sequence[str],
     pairwise: bool,
     proofs: bool | None,
     fix: bool,
     output: str | None,
+    max_credits: float | None,
     time_limit: float,
     html: str | None,
 ) -> None:
     """Say whether each object's requirements are covered by what comes before it."""
     if fix and pairwise:
         raise InputError("--fix mends a sequence for the whole check, so it cannot go with --pairwise.")
+    if max_credits and not fix:
+        raise InputError("--max-credits limits the terms of a mended plan. Add --fix.")
     if output and not fix:
         raise InputError(
             "--output is for the mended order. Add --fix, or use --html or --json for the report."
@@ -47,10 +60,10 @@ def check(
     catalog = sources.load()
     catalog.require_objects()
     refuse_overwriting([*files_of(catalog), *order], output, html)
-    sequence, known = objects_in(catalog, order), classes_in(catalog, knows)
+    sequence, known = course_in(catalog, order, parallel, any_order), classes_in(catalog, knows)
     with working("Checking"):
         report = catalog.check(sequence, known, pairwise=pairwise)
-        mended = catalog.fix(sequence, known, time_limit) if fix else None
+        mended = catalog.fix(sequence, known, time_limit, max_credits=max_credits) if fix else None
     if html:
         from skillglue.render import html as pages
 
@@ -58,7 +71,7 @@ def check(
     if mended and output:
         from skillglue.formats.tables import id_list
 
-        id_list.write(mended.order, output)
+        id_list.write(mended.course, output)
     show(
         lambda: {
             **check_json(catalog, report, proofs is not False),

@@ -14,7 +14,7 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index, read_options
 from skillglue.cli.output import LoadingOption, warn, working
 from skillglue.formats.roles import require_headings
-from skillglue.model import Finding, InputError, Location, ReadOptions, UnknownNameError
+from skillglue.model import Course, Finding, InputError, Location, ReadOptions, UnknownNameError
 from skillglue.model.collector import collector_paused
 from skillglue.render.text.sources import findings_lines
 
@@ -51,6 +51,8 @@ order = option(
     metavar="IDS",
     help="Object ids separated by commas, or a file that lists them. Default: file order.",
 )
+parallel = option("--parallel", is_flag=True, help="The objects of a term run side by side, not in turn.")
+any_order = option("--any-order", is_flag=True, help="It is enough that some order of the objects works.")
 html = option(
     "--html", metavar="FILE", callback=_written_as(".html", ".htm"), help="Also write a self-contained page."
 )
@@ -219,6 +221,16 @@ def _with_parameters(command: _Command, parameters: Sequence[Callable[[_Command]
 
 def classes_in(catalog: Catalog, values: Sequence[str]) -> list[str]:
     return [name for value in values for name in catalog.resolve_list(value)]
+
+
+def course_in(catalog: Catalog, values: Sequence[str], parallel: bool, any_order: bool) -> Course:
+    """The course that --order states. One file may give each object's term too."""
+    terms = None
+    if len(values) == 1 and values[0] not in catalog.objects and os.path.isfile(values[0]):
+        from skillglue.formats.tables import id_list
+
+        terms = id_list.read_terms(values[0])
+    return catalog.course(objects_in(catalog, values), terms, parallel=parallel, any_order=any_order)
 
 
 def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:

@@ -8,7 +8,7 @@ from skillglue.catalog import UnreachableError
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
-from skillglue.model import InputError
+from skillglue.model import Course, InputError
 from skillglue.render.json.plan import plan_json
 from skillglue.render.text.plan import plan_lines
 
@@ -38,5 +38,5 @@ def plan(
         show(lambda: refusal, lambda: [f"No plan: {refusal['message']}"], ok=False)
         return
     if output:
-        id_list.write(result.objects, output)
+        id_list.write(Course.from_order(result.objects), output)
     show(lambda: plan_json(catalog, result), lambda: plan_lines(catalog, result))

@@ -20,7 +20,7 @@ class Closure:
         self._lacking: dict[Split, int] = {}
         self.learn(known)
 
-    def __contains__(self, number: int) -> bool:
+    def __contains__(self, number: object) -> bool:
         return number in self.reasons
 
     def learn(self, classes: Iterable[int]) -> list[int]:

@@ -11,16 +11,40 @@ from skillglue.catalog.gaps import Cause, Gap, Need
 from skillglue.catalog.search import Match, Reason
 from skillglue.catalog.wording import say_statement, say_step
 from skillglue.knowledge import Proof
-from skillglue.model import COMPLETED, Statement
+from skillglue.model import COMPLETED, Course, Reading, Requirement, Statement, Timing
 from skillglue.model.text import counted, listing, nearest, shorten
 
 if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
-    from skillglue.catalog.planning.fix import Blocked, Fix
+    from skillglue.catalog.planning.bridges import Blocked
+    from skillglue.catalog.planning.fix import Fix
 
 
 _MOST_STEPS = 12
 _MOST_SEARCHES = 20  # each search for near matches reads every taught tag
+# How a requirement is marked, and when its remedy must come.
+_TIMINGS = {
+    Timing.BEFORE: ("", "beforehand"),
+    Timing.BY_TERM: (" (co-requisite)", "in the same term or earlier"),
+    Timing.IN_TERM: (" (strict co-requisite)", "in the same term"),
+}
+
+
+def say_reading(course: Course) -> str:
+    """How a course's order was read. Nothing needs saying of a plain sequence."""
+    named = [term for term in course.terms if term.name]
+    said = []
+    if named:
+        how = "side by side" if any(term.reading is Reading.SIDE_BY_SIDE for term in named) else "in turn"
+        said.append(f"Read as {counted(len(named), 'term')}, whose objects run {how}.")
+    if free := sum(len(term.objects) for term in course.terms if term.reading is Reading.ANY_ORDER):
+        which = (
+            f"The {counted(free, 'object')} in no term may follow"
+            if named
+            else "Read as a collection: objects may come"
+        )
+        said.append(f"{which} in any order that works.")
+    return " ".join(said)
 
 
 def minutes(amount: float) -> str:
@@ -48,6 +72,9 @@ class Phrases:
     def choice(self, any_of: Sequence[str]) -> str:
         return self.classes(any_of, "or")
 
+    def requirement(self, requirement: Requirement) -> str:
+        return f"{self.choice(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
+
     def statement(self, statement: Statement) -> str:
         return f"{say_statement(statement, self.show)} ({statement.location})"
 
@@ -60,6 +87,13 @@ class Phrases:
                 return "This tag fits several classes, so nothing covers it."
             case Cause.LATER if gap.taught_by == gap.object:
                 return "It is taught only by this very object."
+            case Cause.SAME_TERM:
+                return f"It is taught by {gap.taught_by} in the same term, which is too late."
+            case Cause.DEADLOCK:
+                return f"It is taught by {gap.taught_by}, which no order can put before this one."
+            case Cause.ELSEWHERE if gap.requirement.timing is Timing.IN_TERM:
+                teacher = f" by {gap.taught_by}" if gap.taught_by else ""
+                return f"It is taught{teacher}, but not in the same term."
             case Cause.LATER:
                 return f"It is taught later, by {gap.taught_by}."
             case Cause.DOUBTFUL:
@@ -109,11 +143,12 @@ class Phrases:
             yield f"correct the spelling, if you meant {self.classes(near, 'or')}"
 
     def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
+        _, when = _TIMINGS[gap.requirement.timing]
         if need.taught_by in (None, gap.object):
-            yield f"{indent}teach {self.show(need.id)} beforehand"
+            yield f"{indent}teach {self.show(need.id)} {when}"
         else:
             purpose = "" if gap.any_of == (need.id,) else f", for {self.show(need.id)}"
-            yield f"{indent}take {need.taught_by} beforehand{purpose}"
+            yield f"{indent}take {need.taught_by} {when}{purpose}"
         for split in need.splits:
             yield f"{indent}{'  or ' if indent else ''}complete {self.show(split.whole)}:"
             deeper = indent + ("    " if indent else "  ")
@@ -152,6 +187,8 @@ class Phrases:
 
     def fix(self, result: Fix) -> str:
         said = [f"{len(result.moved):,} moved"] if result.moved else []
+        if result.moves and not result.inserted and not result.optimal:
+            said[0] += ", not proven fewest"
         if result.inserted:
             doubt = "" if result.optimal else ", not proven least"
             said.append(f"{len(result.inserted):,} inserted ({minutes(result.added_minutes)}{doubt})")

@@ -4,35 +4,39 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
+from skillglue.catalog.check import Report, unmet_requirements
 from skillglue.catalog.errors import GapsError
-from skillglue.catalog.gaps import Gap, Walk
+from skillglue.catalog.gaps import Gap
+from skillglue.catalog.timetable import Timetable
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Closure, Timeline
-from skillglue.model import InputError, LearningObject, Part
+from skillglue.knowledge import Closure
+from skillglue.model import InputError, LearningObject, Part, Reading, Requirement, Term, Timing
 from skillglue.model.text import listing, quoted
 
 _GAPS_NAMED = 3
 
 
-def assemble(
-    index: Index, positions: Sequence[int], knows: Sequence[int], *, id: str, title: str, allow_gaps: bool
-) -> LearningObject:
+def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> LearningObject:
     """The whole requires what its parts need and earlier parts do not cover, and teaches what they teach."""
+    index = timetable.index
     objects, names = index.objects, index.names
-    if not positions:
+    if not timetable.positions:
         raise InputError("there is nothing to assemble. Name at least one object.")
-    given = [Part(*objects.records[at][:2]) for at in positions]
+    given = [Part(*objects.records[at][:2]) for at in timetable.positions]
+    # In a term, a whole's parts would lose their order, so only a plain sequence is flattened.
+    is_plain = all(term.reading is Reading.IN_TURN and not term.name for term in timetable.terms)
     listed = _Nesting(index, given, lambda _: True)
-    flat = _Nesting(index, given, lambda at: _is_sum_of_parts(index, at))
+    flat = _Nesting(index, given, lambda at: is_plain and _is_sum_of_parts(index, at))
+    if is_plain:
+        timetable = Timetable(index, [Term(tuple(flat.leaves))], timetable.knows)
     sequence = [objects.position[name] for name in flat.leaves]
     _check_id(index, id, title, listed, sequence)
-    unmet = list(_unmet(index, sequence))
-    if not allow_gaps and (gaps := _gaps(index, sequence, knows, unmet)):
+    if not allow_gaps and (gaps := _gaps(timetable)):
         raise GapsError(_refusal(index, id, gaps), gaps)
 
-    needed = _without_implied(index, [choice for _, choice in unmet])
+    needed = _without_implied(index, [choice for _, choice, _ in unmet_requirements(timetable.knowing(()))])
     taught = _topmost(index, [number for at in sequence for number in objects.teaches[at]])
     requires = tuple(tuple(names.ids[number] for number in choice) for choice in needed)
     teaches = tuple(names.ids[number] for number in taught)
@@ -108,12 +112,16 @@ def _is_sum_of_parts(index: Index, position: int) -> bool:
     by_parts, by_whole = Closure(index.rules, taught), Closure(index.rules, objects.teaches[position])
     required = set(map(frozenset, objects.requires[position]))
     entry = Closure(index.rules, _certain(objects.requires[position])).reasons.keys()
+    in_turn = Timetable(index, [Term(tuple(records[at].id for at in parts))], ())
     return (
-        all(number in by_parts for number in objects.teaches[position])
+        position not in objects.corequisites
+        and all(number in by_parts for number in objects.teaches[position])
         # A part's completion is a class only once something requires it, which may be after the assembly.
         and all(number in by_whole for number in set(taught) - objects.completions())
         and required <= {frozenset(choice) for at in parts for choice in objects.requires[at]}
-        and all(frozenset(c) in required or not entry.isdisjoint(c) for _, c in _unmet(index, parts))
+        and all(
+            frozenset(c) in required or not entry.isdisjoint(c) for _, c, _ in unmet_requirements(in_turn)
+        )
     )
 
 
@@ -131,29 +139,26 @@ def _certain(choices: Iterable[Choice]) -> list[int]:
     return [choice[0] for choice in choices if len(choice) == 1]
 
 
-def _unmet(index: Index, sequence: Sequence[int]) -> Iterator[tuple[int, Choice]]:
-    """What earlier parts do not cover, each with the lesson that needs it. The first lesson is 1."""
-    known = Closure(index.rules)
-    for lesson, position in enumerate(sequence, 1):
-        yield from ((lesson, choice) for choice in index.unmet(position, known))
-        known.learn(index.objects.teaches[position])
+def _gaps(timetable: Timetable) -> list[Gap]:
+    """What a learner who can start the first step, and has the entry knowledge, may still lack."""
+    index, opening = timetable.index, timetable.step(1)
+    first = [choice for position in timetable.at(opening) for choice in index.objects.requires[position]]
+    entry = [*timetable.knows, *_certain(first)]
 
+    def lacking(*more: int) -> set[tuple[int, Choice, Timing]]:
+        unmet = unmet_requirements(timetable.knowing([*entry, *more]))
+        return {need for need in unmet if need[0] not in opening or need[2] is not Timing.BEFORE}
 
-def _gaps(
-    index: Index, sequence: Sequence[int], knows: Sequence[int], unmet: Sequence[tuple[int, Choice]]
-) -> list[Gap]:
-    """What a learner who can start the first part, and has the entry knowledge, may still lack."""
-    first = index.objects.requires[sequence[0]]
-    entry = [*knows, *_certain(first)]
-    walk = Walk(index, entry, sequence)
-    lacking = [(n, choice) for n, choice in unmet if n > 1 and walk.timeline.first_covered(choice, n) is None]
-    lessons = [index.objects.teaches[at] for at in sequence]
+    left = lacking()
+    # Of a choice, only what follows from every option is sure. Most options lead to nothing that is lacking.
+    helping = set(index.rules.cone(number for _, choice, _ in left for number in choice).classes)
     for options in first:
-        # Of a choice, only what follows from every option is sure.
-        if lacking and len(options) > 1:
-            ways = [Timeline(index.rules, [[*entry, option], *lessons]) for option in options]
-            lacking = [(n, c) for n, c in lacking if any(way.first_covered(c, n) is None for way in ways)]
-    return [walk.gap(choice, lesson, sequence[lesson - 1]) for lesson, choice in lacking]
+        if left and len(options) > 1 and helping.issuperset(options):
+            left &= set().union(*map(lacking, options))
+    ids = index.names.ids
+    found = {(place, Requirement(tuple(ids[n] for n in choice), timing)) for place, choice, timing in left}
+    gaps = Report(timetable.knowing(entry)).gaps if found else ()
+    return [gap for gap in gaps if (gap.place, gap.requirement) in found]
 
 
 def _refusal(index: Index, id: str, gaps: Sequence[Gap]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pyroaring import BitMap
 
-from skillglue.catalog.lint.deadlocks import Deadlocks, say_choice
+from skillglue.catalog.lint.deadlocks import deadlock_findings, say_choice
 from skillglue.index.flow import flow
 from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
@@ -26,15 +26,19 @@ def requirement_findings(index: Index) -> Iterator[Finding]:
     for position, choices in enumerate(index.objects.requires):
         for choice in choices:
             needers[choice].append(position)
-    if not needers:
+    if not needers and not index.objects.corequisites:
         return
     stated = sorted(number for number in index.teachers if isinstance(number, int))
     taught = Closure(index.rules, stated).reasons.keys()
     untaught = {choice: positions for choice, positions in needers.items() if taught.isdisjoint(choice)}
+    for position, needs in index.objects.corequisites.items():
+        for choice, _ in needs:
+            if taught.isdisjoint(choice):
+                untaught[choice] = [*untaught.get(choice, ()), position]
     yield from _untaught(index, untaught, stated)
     self_taught = _self_taught(index, needers, stated)
     yield from (_own_requirement(index, at, self_taught[at]) for at in sorted(self_taught))
-    yield from Deadlocks(index, taught, untaught).findings(self_taught)
+    yield from deadlock_findings(index, untaught, self_taught)
 
 
 def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ _PATIENCE = 10_000  # actions, summed over such rounds
 _WORTH_REPEATING = 0.1  # the share of the task, or of the gap, that a round must remove
 
 
-class Course(NamedTuple):
+class Route(NamedTuple):
     positions: list[int]  # in order
     minutes: Fraction
     lower_bound: Fraction
@@ -38,12 +38,12 @@ class Course(NamedTuple):
         return self.lower_bound == self.minutes
 
 
-def shortest(problem: Problem, enough: Iterable[int], deadline: Deadline) -> Course:
+def shortest(problem: Problem, enough: Iterable[int], deadline: Deadline) -> Route:
     """Improve on objects that are enough to meet the goals, until that is proven futile or time is up."""
     bounds = Bounds(problem, enough, deadline)
     with suppress(OutOfTime, _Proven):
         bounds.close()
-    return bounds.course()
+    return bounds.route()
 
 
 class _Proven(Exception):
@@ -65,9 +65,9 @@ class Bounds:
         self._minutes = problem.minutes.total(self._positions)
         self._lower_bound = Fraction(0)
 
-    def course(self) -> Course:
+    def route(self) -> Route:
         positions = self._positions if self._is_trimmed else self._trimmed(self._positions)
-        return Course(positions, self._problem.minutes.total(positions), self._lower_bound)
+        return Route(positions, self._problem.minutes.total(positions), self._lower_bound)
 
     @property
     def _most(self) -> int:
@@ -131,9 +131,9 @@ class Bounds:
             idle = 0 if max(shrunk, gained) > _WORTH_REPEATING else idle + 1
             if idle > min(_MOST_IDLE, _PATIENCE // len(self._task)):
                 break
-        outcome = solve(self._task, self._landmarks, self._most, self._deadline)
-        self._offer(outcome.actions)
-        self._raise(outcome.bound)
+        solution = solve(self._task, self._landmarks, self._most, self._deadline)
+        self._offer(solution.actions)
+        self._raise(solution.bound)
 
     def _cut(self, scale: int, prices: Iterable[tuple[Landmark, int]]) -> LandmarkCut:
         """Raise the bound. The arithmetic is exact, in units `scale` times finer, whatever the prices."""

@@ -1,5 +1,7 @@
 """The course with the fewest minutes."""
 
+from itertools import chain
+from skillglue.catalog.planning.bundles import Bundles
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,23 +24,26 @@ class Plan:
     lower_bound: float
     goals: tuple[str, ...]
     estimated: tuple[str, ...]  # the objects whose minutes were assumed
+    together: tuple[tuple[str, ...], ...] = ()  # neighbours that co-requisites put in one term
 
 
 def plan(index: Index, goals: Sequence[int], knows: Sequence[int], time_limit: float = 10.0) -> Plan:
     """The shortest course to all the goals, or the best found in `time_limit` seconds."""
-    deadline, minutes, goals = Deadline(time_limit), Minutes(index), list(dict.fromkeys(goals))
-    with collector_paused():
-        exploration = Exploration(index, knows, minutes)
-        if unreachable := [goal for goal in goals if not exploration.can_meet((goal,))]:
-            raise Obstacles(index, exploration, unreachable).error()
-        wanted, known = [(goal,) for goal in goals], Closure(index.rules, knows)
-        best = shortest(Problem(index, wanted, known, minutes), exploration.taken, deadline)
-    records = [index.objects.records[position] for position in best.positions]
+    deadline, goals, bundles = Deadline(time_limit), list(dict.fromkeys(goals)), Bundles(index, knows)
+    minutes = Minutes(index, (), bundles.members)
+    exploration = Exploration(bundles.index, knows, minutes)
+    if unreachable := [goal for goal in goals if not exploration.can_meet((goal,))]:
+        raise Obstacles(bundles.index, exploration, unreachable).error()
+    wanted, known = [(goal,) for goal in goals], Closure(index.rules, knows)
+    best = shortest(Problem(bundles.index, wanted, known, minutes), exploration.taken, deadline)
+    steps = [[index.objects.records[position] for position in step] for step in bundles.steps(best.positions)]
+    records = list(chain.from_iterable(steps))
     return Plan(
         tuple(record.id for record in records),
         float(best.minutes),
-        best.optimal,
-        float(best.lower_bound),
+        best.optimal and bundles.is_complete,
+        float(best.lower_bound) if bundles.is_complete else 0.0,
         tuple(index.names.ids[goal] for goal in goals),
         tuple(record.id for record in records if record.minutes is None),
+        tuple(tuple(record.id for record in step) for step in steps if len(step) > 1),
     )

@@ -21,7 +21,7 @@ _OPTIONS: dict[str, float | str] = {
 }
 
 
-class Outcome(NamedTuple):
+class Solution(NamedTuple):
     actions: list[int]  # the best plan found, in no order; empty if none was
     bound: int  # no plan costs less
 
@@ -83,7 +83,7 @@ class _HittingSet:
         return highs
 
 
-class _Program(_HittingSet):
+class _WholeTask(_HittingSet):
     """The whole task, after Imai and Fukunaga (2015): each fact that is used has exactly one first giver."""
 
     def __init__(self, task: Task, landmarks: Iterable[Landmark], deadline: Deadline) -> None:
@@ -148,21 +148,21 @@ def _scaled(task: Task, most: int) -> tuple[int, list[float]]:
     return scale, [min(cost, 2 * most + 2) / scale for cost in task.costs]
 
 
-def solve(task: Task, landmarks: Iterable[Landmark], most: int, deadline: Deadline) -> Outcome:
+def solve(task: Task, landmarks: Iterable[Landmark], most: int, deadline: Deadline) -> Solution:
     """The cheapest plan that costs at most `most`. Where there is none, the bound is one more than that."""
     scale, costs = _scaled(task, most)
-    program = _Program(task, landmarks, deadline)
+    program = _WholeTask(task, landmarks, deadline)
     highs = program.run(costs, deadline, objective_bound=most / scale + 0.5, **_OPTIONS)
     status, solution, statuses = highs.getModelStatus(), highs.getSolution(), highspy.HighsModelStatus
     values = solution.col_value[: len(task)] if solution.value_valid else []
     actions = [action for action, value in enumerate(values) if value > 0.5]
     if status in (statuses.kInfeasible, statuses.kObjectiveBound):
-        return Outcome([], most + 1)
+        return Solution([], most + 1)
     bound = highs.getInfo().mip_dual_bound * scale
     if status not in (statuses.kOptimal, statuses.kTimeLimit) or not 0 < bound < inf:
-        return Outcome(actions, 0)
+        return Solution(actions, 0)
     # The solver may count 0.999999 of an action as the whole, so its bound must meet the true cost.
     cost = min(most + 1, sum(task.costs[action] for action in actions))
     if status == statuses.kOptimal and cost - bound <= 0.5 + cost * _ROUNDING:
-        return Outcome(actions, cost)
-    return Outcome(actions, min(most + 1, ceil(bound * (1 - _TOLERANCE))))
+        return Solution(actions, cost)
+    return Solution(actions, min(most + 1, ceil(bound * (1 - _TOLERANCE))))

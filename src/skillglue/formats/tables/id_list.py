@@ -3,11 +3,10 @@
 import csv
 import io
 import os
-from collections.abc import Iterable
 
 from skillglue.formats.saving import save
 from skillglue.formats.tables.table import TableSource, read_table
-from skillglue.model import Location
+from skillglue.model import Course, Location
 
 
 def read(source: TableSource) -> list[tuple[str, Location]]:
@@ -20,8 +19,24 @@ def read(source: TableSource) -> list[tuple[str, Location]]:
     return unheaded + [(name, place) for name, place in cells if name]
 
 
-def write(ids: Iterable[str], path: str | os.PathLike[str]) -> None:
-    """Each id follows its place in the sequence, as in `3,fractions`."""
+def read_terms(source: TableSource) -> list[str] | None:
+    """The term of each object that `read` gives, or None if the table has no such column."""
+    table = read_table(source)
+    if (column := table.find("id", "object", "title")) is None or not table.has("term", "semester"):
+        return None
+    return [
+        term
+        for name, term in zip(table.columns[column], table.cells("term", "semester"), strict=True)
+        if name
+    ]
+
+
+def write(course: Course, path: str | os.PathLike[str]) -> None:
+    """Each id follows its place in the course, as in `3,fractions`, and has its term, if any."""
+    placed = [(name, term.name) for term in course.terms for name in term.objects]
+    rows = [("place", "id", "term"), *((place, *row) for place, row in enumerate(placed, 1))]
     stream = io.StringIO()
-    csv.writer(stream).writerows([("place", "id"), *enumerate(ids, 1)])
+    csv.writer(stream).writerows(
+        rows if any(term.name for term in course.terms) else [row[:2] for row in rows]
+    )
     save(path, stream.getvalue().encode())

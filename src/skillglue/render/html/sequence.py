@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from skillglue.catalog.check import Covered, Report
-from skillglue.catalog.gaps import Cause, Gap
+from skillglue.catalog.gaps import Gap
 from skillglue.model import LimitError
 
 MOST_ROWS = 300
@@ -59,7 +59,7 @@ class Layout:
     def __init__(self, report: Report) -> None:
         self.report = report
         self.causes = Counter(gap.cause for gap in report.gaps).most_common()
-        first_gap = report.order.index(report.gaps[0].object) if report.gaps else 0
+        first_gap = (report.gaps[0].place or 1) - 1 if report.gaps else 0
         start = max(0, min(first_gap - _ROWS_BEFORE_FIRST_GAP, len(report.order) - MOST_ROWS))
         walk = islice(_rows(report, start + MOST_ROWS), start, None)
         self.rows = list(islice(walk, MOST_ROWS))
@@ -101,27 +101,17 @@ def _proofs(report: Report) -> Iterator[Covered]:
 
 
 def _rows(report: Report, last_proved: int) -> Iterator[Row]:
-    """Deal proofs and gaps to their places. They name only an object, which may stand at several."""
     proofs, gaps = _proofs(report), iter(report.gaps)
     met, gap = next(proofs, None), next(gaps, None)
-    earlier: dict[str, int] = {}
     for place, name in enumerate(report.order, 1):
-        row, dealt = Row(place, name), set[tuple[str, ...]]()
-        while met and place <= last_proved and met.object == name and met.any_of not in dealt:
-            teachers = [teacher for teacher in met.taught_by if teacher is not None]
-            if not all(teacher in earlier for teacher in teachers):
-                break
+        row = Row(place, name)
+        while met and met.place == place <= last_proved:
             row.covered.append(met)
-            row.teachers.update(earlier[teacher] for teacher in teachers)
-            dealt.add(met.any_of)
+            row.teachers.update(filter(None, met.taught_at))
             met = next(proofs, None)
-        while gap and gap.object == name and gap.any_of not in dealt:
+        while gap and gap.place == place:
             row.gaps.append(gap)
-            dealt.add(gap.any_of)
             gap = next(gaps, None)
-        if report.pairwise:
-            earlier.clear()
-        earlier.setdefault(name, place)
         yield row
 
 
@@ -137,9 +127,9 @@ def _first(groups: Iterable[tuple[Row, list[_Item]]], room: int) -> Iterator[tup
 
 def _arcs(rows: Sequence[Row]) -> Iterator[Arc]:
     """Those with both ends among the rows."""
-    first_place = {row.id: row.place for row in reversed(rows)}
     for row in rows:
-        late = {first_place.get(gap.taught_by or "", 0) for gap in row.gaps if gap.cause is Cause.LATER}
-        for teacher in sorted(row.teachers.union(place for place in late if place > row.place)):
-            if teacher >= rows[0].place:
+        late = {gap.taught_at for gap in row.gaps if gap.taught_at and gap.taught_at > row.place}
+        # A co-requisite may be met by a later object of the same term, which is not too late.
+        for teacher in sorted(late.union(place for place in row.teachers if place < row.place)):
+            if rows[0].place <= teacher <= rows[-1].place:
                 yield Arc(teacher, row.place)

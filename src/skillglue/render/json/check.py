@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
@@ -10,7 +11,8 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Gap
-from skillglue.model import LimitError
+from skillglue.model import LimitError, Term, Timing
+from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import (
     GapJson,
     NamesClasses,
@@ -22,6 +24,7 @@ from skillglue.render.json.parts import (
 class CoveredJson(TypedDict):
     object: str
     any_of: list[str]
+    timing: Timing
     proof: ProofJson
     taught_by: list[str | None]
 
@@ -33,6 +36,7 @@ class GapsJson(NamesClasses):
 
 class CheckJson(GapsJson):
     order: list[str]
+    terms: list[Annotated[dict[str, Any], JsonOf(Term)]]  # the same objects, and how their order was read
     knows: list[str]
     requirements: int
     covered: list[CoveredJson] | None
@@ -52,17 +56,19 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
     write = Writer(catalog)
     covered: list[CoveredJson] = [
         {
-            "object": name,
-            "any_of": write.ids(any_of),
-            "proof": write.proof(proof),
-            "taught_by": list(teachers),
+            "object": met.object,
+            "any_of": write.ids(met.any_of),
+            "timing": met.requirement.timing,
+            "proof": write.proof(met.proof),
+            "taught_by": list(met.taught_by),
         }
-        for name, any_of, proof, teachers in (report.covered() if proofs else ())
+        for met in (report.covered() if proofs else ())
     ]
     return {
         "ok": report.ok,
         "gaps": [write.gap(gap) for gap in report.gaps],
         "order": list(report.order),
+        "terms": to_json(report.course.terms),
         "knows": write.ids(report.knows),
         "requirements": report.requirements,
         "covered": covered if proofs else None,

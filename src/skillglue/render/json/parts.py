@@ -18,6 +18,7 @@ from skillglue.model import (
     Location,
     Relation,
     Statement,
+    Timing,
 )
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.phrases import Phrases
@@ -74,6 +75,9 @@ class AllOfJson(TypedDict):
 class GapJson(TypedDict):
     object: str
     any_of: list[str]
+    timing: Timing
+    place: int | None  # the object's, in `order`, from 1
+    term: str
     cause: Cause
     message: str
     location: LocationJson | None
@@ -154,6 +158,9 @@ class Writer:
         return {
             "object": gap.object,
             "any_of": self.ids(gap.any_of),
+            "timing": gap.requirement.timing,
+            "place": gap.place,
+            "term": gap.term,
             "cause": gap.cause,
             "message": self._say.cause(gap),
             "location": to_json(gap.location),

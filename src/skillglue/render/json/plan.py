@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
+from skillglue.model import Term
+from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import NamesClasses, Writer
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ class PlanJson(NamesClasses):
     lower_bound: float
     goals: list[str]
     estimated: list[str]
+    together: list[list[str]]
 
 
 class BlockedJson(TypedDict):
@@ -29,10 +32,19 @@ class BlockedJson(TypedDict):
     deadlock: list[str]
 
 
+class MoveJson(TypedDict):
+    object: str
+    was: str
+    now: str
+
+
 class FixJson(NamesClasses):
     ok: bool
     order: list[str]
+    terms: list[Annotated[dict[str, Any], JsonOf(Term)]]
     moved: list[str]
+    moves: list[MoveJson]
+    max_credits: float | None
     inserted: list[str]
     added_minutes: float
     optimal: bool
@@ -48,6 +60,7 @@ def plan_json(catalog: Catalog, result: Plan) -> PlanJson:
         "lower_bound": result.lower_bound,
         "goals": write.ids(result.goals),
         "estimated": list(result.estimated),
+        "together": to_json(result.together),
         "classes": write.classes(),
     }
 
@@ -58,6 +71,9 @@ def fix_json(catalog: Catalog, result: Fix) -> FixJson:
         "ok": result.ok,
         "order": list(result.order),
         "moved": list(result.moved),
+        "terms": to_json(result.course.terms),
+        "moves": to_json(result.moves),
+        "max_credits": result.max_credits,
         "inserted": list(result.inserted),
         "added_minutes": result.added_minutes,
         "optimal": result.optimal,

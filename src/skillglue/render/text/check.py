@@ -11,7 +11,7 @@ from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Cause, Gap
 from skillglue.model import LimitError
 from skillglue.model.text import counted
-from skillglue.render.phrases import Phrases
+from skillglue.render.phrases import Phrases, say_reading
 from skillglue.render.text.lines import Lines, first_few, indented
 
 
@@ -28,10 +28,10 @@ def gap_lines(say: Phrases, gap: Gap) -> Lines:
 
 def gaps_lines(catalog: Catalog, found: Iterable[Gap]) -> Lines:
     say = Phrases(catalog)
-    for (name, location), group in groupby(found, key=lambda gap: (gap.object, gap.location)):
-        yield f"GAP {say.item(name)} ({location})"
+    for (name, term, location), group in groupby(found, key=lambda gap: (gap.object, gap.term, gap.location)):
+        yield f"GAP {say.item(name)}{f', in term “{term}”' if term else ''} ({location})"
         for gap in group:
-            yield f"  needs {say.choice(gap.any_of)}{' (inferred)' if gap.inferred else ''}"
+            yield f"  needs {say.requirement(gap.requirement)}{' (inferred)' if gap.inferred else ''}"
             yield from indented(gap_lines(say, gap), 2)
         yield ""
 
@@ -42,12 +42,14 @@ def check_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
     for name, covered in groupby(report.covered() if proofs else (), key=lambda met: met.object):
         yield f"OK  {say.item(name)}"
         for met in covered:
-            yield f"  needs {say.choice(met.any_of)}"
+            yield f"  needs {say.requirement(met.requirement)}"
             yield from indented(say.proof(met.proof, met.taught_by), 2)
         yield ""
     gap_count, total = len(report.gaps), report.requirements
     if left_out := len(catalog.objects.keys() - report.order):
         yield f"Not in this order, so not checked: {counted(left_out, 'object')}."
+    if reading := say_reading(report.course):
+        yield reading
     if not total:
         yield f"Nothing to check: there is no requirement in {counted(len(report.order), 'object')}."
         return

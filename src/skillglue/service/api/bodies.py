@@ -31,6 +31,9 @@ class SequenceBody(Body):
         default=None, description="Object ids. By default, every object in file order."
     )
     knows: Names | None = Field(default=None, description="Classes, each by id, CURIE, code or label.")
+    terms: Names | None = Field(default=None, description="The name of each object's term, as in `order`.")
+    parallel: bool = Field(default=False, description="The objects of a term run side by side.")
+    any_order: bool = Field(default=False, description="It is enough that some order works.")
 
 
 class CheckBody(SequenceBody):
@@ -43,6 +46,7 @@ class ChecksBody(Body):
 
 
 class FixBody(SequenceBody):
+    max_credits: float | None = Field(default=None, gt=0, description="The most in a term of a degree plan.")
     time_limit: Seconds = 10.0
 
 

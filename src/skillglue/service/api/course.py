@@ -8,7 +8,7 @@ from fastapi import Response
 
 from skillglue.catalog import Catalog, GapsError
 from skillglue.formats.objects import writing
-from skillglue.model import LearningObject, LimitError
+from skillglue.model import Course, LearningObject, LimitError
 from skillglue.render.json.check import CheckJson, check_json, gaps_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.render.json.plan import FixJson, PlanJson, fix_json, plan_json
@@ -24,8 +24,12 @@ from skillglue.service.http.routing import api_router
 router = api_router(Access.CATALOG, "Questions")
 
 
+def _course(catalog: Catalog, body: bodies.SequenceBody) -> Course:
+    return catalog.course(body.order, body.terms, parallel=body.parallel, any_order=body.any_order)
+
+
 def _check(catalog: Catalog, body: CheckBody) -> CheckJson:
-    report = catalog.check(body.order, body.knows or (), pairwise=body.pairwise)
+    report = catalog.check(_course(catalog, body), body.knows or (), pairwise=body.pairwise)
     return check_json(catalog, report, body.proofs)
 
 
@@ -78,7 +82,12 @@ async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Resp
     catalog = context.catalog
     catalog.require_objects()
     return await context.answer(
-        lambda: fix_json(catalog, catalog.fix(body.order, body.knows or (), body.time_limit)),
+        lambda: fix_json(
+            catalog,
+            catalog.fix(
+                _course(catalog, body), body.knows or (), body.time_limit, max_credits=body.max_credits
+            ),
+        ),
         context.service.solver,
     )
 
@@ -101,7 +110,9 @@ async def download_assembly(context: Context, body: bodies.DownloadBody) -> Resp
 
 def _assemble(catalog: Catalog, body: bodies.AssembleBody) -> LearningObject:
     try:
-        return catalog.assemble(body.order, body.id, body.title, body.knows or (), body.allow_gaps)
+        return catalog.assemble(
+            _course(catalog, body), body.id, body.title, body.knows or (), body.allow_gaps
+        )
     except GapsError as error:
         raise Refusal(409, "gaps", str(error), gaps_json(catalog, error.gaps)) from None
 
