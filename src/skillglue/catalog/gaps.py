@@ -1,6 +1,5 @@
 """Why a requirement is not covered, and what would close the gap."""
 
-from skillglue.model import Requirement, Timing
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +11,7 @@ from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Split, Timeline, prove, reach
 from skillglue.knowledge.closing import helpful_splits
-from skillglue.model import Location, Statement
+from skillglue.model import Location, Requirement, Statement, Timing
 
 # The bounds of an explanation. Verdicts have none.
 _ANCESTORS_SEARCHED = 64
@@ -88,7 +87,9 @@ class Walk:
     def teacher(self, lesson: int) -> str | None:
         return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
 
-    def gap(self, choice: Choice, lesson: int, position: int | None = None, timing: Timing = Timing.BEFORE) -> Gap:
+    def gap(
+        self, choice: Choice, lesson: int, position: int | None = None, timing: Timing = Timing.BEFORE
+    ) -> Gap:
         """Explain a choice that the lessons before this one leave unmet, for the object at `position`."""
         objects = self._index.objects
         remedy = tuple(self._need(number, lesson, position, _DEPTH_SHOWN) for number in choice)

@@ -22,8 +22,8 @@ _SEASONS = {
     word: place
     for place, words in enumerate(
         (
-            "fall autumn fa michaelmas herbst automne otoño",
-            "winter wi ws wise wintersemester hiver invierno",
+            "fall autumn fa ws wise wintersemester michaelmas herbst automne otoño",
+            "winter wi hiver invierno",
             "spring sp lent hilary frühjahr frühling printemps primavera",
             "summer su ss sose sommer sommersemester easter trinity été verano",
         )
@@ -67,13 +67,9 @@ def _by_term(index: Index, records: Sequence[ObjectRecord], parallel: bool) -> l
     after: list[ObjectRecord] = []
     placed: list[tuple[ObjectRecord, str]] = []
     for record in records:
-        term = record.schedule.term
-        # Lessons often name their term only in its first row. A course with no term is not yet placed.
-        if placed and not _is_course(record.schedule) and placed[-1][0].location.file == record.location.file:
-            term = term or placed[-1][1]
-        if term:
+        if term := record.schedule.term:
             placed.append((record, term))
-        else:
+        else:  # a course with no term is not yet placed, so no other may build on it
             (after if placed or _is_course(record.schedule) else before).append(record)
     if not placed:
         if parallel:
@@ -173,6 +169,7 @@ def _parse(name: str) -> tuple[tuple[int, ...], frozenset[str], int]:
     }
     key = [numbers[at] for at in sorted(numbers, key=lambda at: not is_year[at])]
     if len(seasons) == 1 and key:
-        is_calendar_year = key[0] >= 1900 and not spans  # which begins in winter, where a school's does not
-        key.insert(1, (seasons[0] + 3) % 4 if is_calendar_year else seasons[0])
+        if key[0] >= 1900 and not spans and seasons[0]:  # spring 2027 is in the year that began in 2026
+            key[0] -= 1
+        key.insert(1, seasons[0])
     return tuple(key), words, extra

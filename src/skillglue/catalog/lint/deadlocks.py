@@ -30,11 +30,15 @@ def deadlock_findings(
             for choice in requires[position]
             if choice not in untaught and not any(covers(index.rules, brought, n) for n in choice)
         )
-    corequisites = {at: [n for n in needs if n[0] not in untaught] for at, needs in objects.corequisites.items()}
+    corequisites = {
+        at: [n for n in needs if n[0] not in untaught] for at, needs in objects.corequisites.items()
+    }
     arrangement = Arrangement(Closure(index.rules), (), requires, objects.teaches, corequisites)
     arrangement.offer(index.everything)
     for circle in arrangement.deadlocks(index.everything):
-        needs = [_say_needs(index, at, arrangement.unmet(at)) for at in circle[:_SHOWN] if arrangement.unmet(at)]
+        needs = [
+            _say_needs(index, at, arrangement.unmet(at)) for at in circle[:_SHOWN] if arrangement.unmet(at)
+        ]
         before = len(arrangement.steps)
         arrangement.force(circle)
         # An object alone that practises what learners bring has a finding of its own.

@@ -16,7 +16,7 @@ Corequisites = Mapping[int, Sequence[tuple[Choice, Timing]]]
 class Arrangement:
     """Objects are items: places in `requires` and `teaches`. `steps` lists those taken, each at most once.
 
-    It is exact unless a strict co-requisite has several teachers, where it may leave waiting what could start.
+    It is exact unless a strict co-requisite has several teachers, where it may give up too soon.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class Arrangement:
         teaches: Sequence[Sequence[int]],
         corequisites: Corequisites,
     ) -> None:
-        """`entry` is the part of what is `known` that the learner brought, which meets strict co-requisites."""
+        """`entry` is what the learner brought of all that is `known`. It meets strict co-requisites."""
         self.steps: list[Sequence[int]] = []
         self.taken: set[int] = set()
         self._entry = entry
@@ -43,7 +43,11 @@ class Arrangement:
                         self._strictly_needed.setdefault(helper, []).append((item, choice))
         self._tied = {*corequisites, *self._strictly_needed}
         # The agenda only says when a tied item's prerequisites are met. Taking it is decided here.
-        alone = [() if item in self._tied else taught for item, taught in enumerate(teaches)] if self._tied else teaches
+        alone = (
+            [() if item in self._tied else taught for item, taught in enumerate(teaches)]
+            if self._tied
+            else teaches
+        )
         self._agenda = Agenda(known, requires, alone)
         self._seen = 0
         self._eligible: set[int] = set()
@@ -126,7 +130,8 @@ class Arrangement:
             if not helpers.meet(choice, helpers.of(choice) & step, known):
                 return False
         return all(
-            needer in step or needer in self.taken
+            needer in step
+            or needer in self.taken
             or helpers.meet(choice, (helpers.of(choice) - self.taken) - (step - {needer}), self._entry)
             for needer, choice in self._strictly_needed.get(item, ())
         )
@@ -157,7 +162,7 @@ class Arrangement:
 def best_effort(
     index: Index, positions: Sequence[int], knows: Sequence[int], earlier: Sequence[int]
 ) -> list[list[int]]:
-    """All these objects in steps that follow the `earlier` ones, so that only root causes are left as gaps."""
+    """All these objects in steps after the `earlier` ones, so that only root causes remain as gaps."""
     objects, rules = index.objects, index.rules
     teaches = [objects.teaches[position] for position in positions]
     before = [*knows, *chain.from_iterable(objects.teaches[position] for position in earlier)]
@@ -166,7 +171,11 @@ def best_effort(
     in_term = Closure(rules, chain(knows, *teaches)).reasons.keys() if objects.corequisites else coverable
     requires = [[c for c in objects.requires[at] if not coverable.isdisjoint(c)] for at in positions]
     corequisites = {
-        item: [(c, when) for c, when in needs if not (in_term if when is Timing.IN_TERM else coverable).isdisjoint(c)]
+        item: [
+            (c, when)
+            for c, when in needs
+            if not (in_term if when is Timing.IN_TERM else coverable).isdisjoint(c)
+        ]
         for item, at in enumerate(positions)
         if (needs := objects.corequisites.get(at))
     }

@@ -74,13 +74,17 @@ def _cheapest(
     return (bridges, optimal) if len(trial.taken) == len(trial.offered) else cheapest(known, deadline)
 
 
-def _with_corequisites(index: Index, positions: Sequence[int], knows: Sequence[int], deadline: Deadline) -> Bridges:
+def _with_corequisites(
+    index: Index, positions: Sequence[int], knows: Sequence[int], deadline: Deadline
+) -> Bridges:
     """An object may be taken in any of its bundles, so the goal is that each has been completed."""
     completing, completions = with_completions(index, positions)
     bundles = Bundles(completing, knows)
     minutes = Minutes(index, positions, bundles.members)
     exploration = Exploration(bundles.index, knows, minutes)
-    reached = {at: (done,) for at, done in zip(positions, completions, strict=True) if exploration.can_meet((done,))}
+    reached = {
+        at: (done,) for at, done in zip(positions, completions, strict=True) if exploration.can_meet((done,))
+    }
     problem = Problem(bundles.index, list(reached.values()), Closure(index.rules, knows), minutes)
     route = shortest(problem, exploration.taken, deadline)
     bridges = [at for at in dict.fromkeys(chain(*bundles.steps(route.positions))) if at not in minutes.free]
@@ -89,10 +93,14 @@ def _with_corequisites(index: Index, positions: Sequence[int], knows: Sequence[i
         if position not in reached:
             choices = [choice for choice, _ in index.objects.requirements(position)]
             lacks[position] = next((c for c in choices if not exploration.can_meet(c)), choices[-1])
-    return Bridges(bridges, route.optimal and bundles.is_complete, _blocked(index, bundles.index, exploration, lacks))
+    return Bridges(
+        bridges, route.optimal and bundles.is_complete, _blocked(index, bundles.index, exploration, lacks)
+    )
 
 
-def _blocked(index: Index, explored: Index, exploration: Exploration, lacks: Mapping[int, Choice]) -> dict[int, Blocked]:
+def _blocked(
+    index: Index, explored: Index, exploration: Exploration, lacks: Mapping[int, Choice]
+) -> dict[int, Blocked]:
     unreachable = [number for number in chain(*lacks.values()) if number not in exploration.known]
     behind = Obstacles(explored, exploration, unreachable).deadlock_behind()
     return {

@@ -35,7 +35,7 @@ class Bundles:
         self._entry = Closure(index.rules, knows)
         self._helpers = Helpers(index.rules, index.objects.teaches)
         ties: dict[int, list[int]] = {}
-        self._sharers: dict[int, list[int]] = {}  # by object: those whose strict co-requisite it helps to meet
+        self._sharers: dict[int, list[int]] = {}  # by object: those that need it in their term
         for position, needs in self._corequisites.items():
             for choice, timing in needs:
                 for helper in self._helpers.of(choice):
@@ -92,7 +92,12 @@ class Bundles:
                     deferred = [] if helpers else deferred
                 else:
                     if not helpers.isdisjoint(members):  # earlier terms may give the rest of a split
-                        deferred += [(part,) for part in self._helpers.cone(choice).part_of if part not in known]
+                        parts = ((part,) for part in self._helpers.cone(choice).part_of)
+                        deferred += [
+                            part
+                            for part in parts
+                            if self._helpers.of(part) and not self._helpers.meet(part, members, known)
+                        ]
                     helpers = {at for at in helpers if self._cycle.get(at, at) == self._cycle.get(position)}
                 return [
                     *(_Bundle(members | {helper}, earlier) for helper in sorted(helpers - members)),
@@ -112,7 +117,9 @@ class Bundles:
             own = [objects.records[position] for position in sorted(members)]
             name = " with ".join(record.id for record in own)
             uses[name] += 1 + (len(own) > 1 and name in objects)
-            requires = dict.fromkeys(chain(*(objects.requires[at] for at in sorted(members)), sorted(earlier)))
+            requires = dict.fromkeys(
+                chain(*(objects.requires[at] for at in sorted(members)), sorted(earlier))
+            )
             records.append(
                 ObjectRecord(
                     name if uses[name] == 1 else f"{name} ({uses[name]})",

@@ -1,19 +1,18 @@
 """The course with the fewest minutes."""
 
-from itertools import chain
-from skillglue.catalog.planning.bundles import Bundles
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from skillglue.catalog.planning.agenda import Exploration
 from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
+from skillglue.catalog.planning.bundles import Bundles
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
-from skillglue.model.collector import collector_paused
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Moving as few courses as possible between terms, as a mixed-integer program."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
 from typing import Any
 
@@ -32,7 +32,10 @@ class TermProgram:
         self._limit = limit
         self._entry = Closure(index.rules, knows)
         self._helpers = Helpers(index.rules, [objects.teaches[position] for position in positions])
-        self._needs = [(item, *need) for item, at in enumerate(positions) for need in objects.requirements(at)]
+        self._needs = [
+            (item, *need) for item, at in enumerate(positions) for need in objects.requirements(at)
+        ]
+        self._cuts = {self._cut(*need, ()) for need in self._unmet([None] * len(positions))}
 
     def solve(
         self, stated: Sequence[int | None], terms: int, steps: Iterable[Sequence[int]], deadline: Deadline
@@ -42,18 +45,23 @@ class TermProgram:
         Fewer added terms come first, then fewer moves, then shorter ones. `stated` is None for an inserted
         item. `steps` is an order that works, which is the answer if time runs out.
         """
-        cuts = {self._cut(item, choice, timing, ()) for item, choice, timing in self._unmet([None] * len(stated))}
         for count in range(terms, max(terms, len(stated)) + 1):
-            while True:
-                placed, is_proven = self._run(stated, count, cuts, deadline)
-                if placed is None:
-                    break
-                if not (more := {self._cut(*need, self._in_time(placed, need)) for need in self._unmet(placed)}):
-                    return placed, is_proven
-                cuts |= more
-            if not is_proven:
-                return self._packed(steps), False
-        return self._packed(steps), True
+            placed, has_ended = self.place(stated, count, deadline)
+            if placed is not None:
+                return placed, has_ended
+            if not has_ended:
+                break
+        return self._packed(steps), False
+
+    def place(
+        self, stated: Sequence[int | None], count: int, deadline: Deadline
+    ) -> tuple[list[int] | None, bool]:
+        """The best placing in so many terms with no gap, if any, and whether the search ended."""
+        while True:
+            placed, has_ended = self._run(stated, count, deadline)
+            if placed is None or not (unmet := list(self._unmet(placed))):
+                return placed, has_ended
+            self._cuts.update(self._cut(*need, self._in_time(placed, need)) for need in unmet)
 
     def _in_time(self, placed: Sequence[int | None], need: tuple[int, Choice, Timing]) -> list[int]:
         item, choice, timing = need
@@ -76,19 +84,23 @@ class TermProgram:
         return item, timing, frozenset(needed)
 
     def _run(
-        self, stated: Sequence[int | None], count: int, cuts: Iterable[_Cut], deadline: Deadline
+        self, stated: Sequence[int | None], count: int, deadline: Deadline
     ) -> tuple[list[int] | None, bool]:
         """The best placing in so many terms, if one was found, and whether the search ended."""
         highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+        highs.silent()
         terms, step = range(count), 1 / (len(stated) * count + 1)  # all distances add up to less than a move
-        costs = ([0 if own in (None, term) else 1 + step * abs(term - (own or 0)) for term in terms] for own in stated)
+        costs = (
+            [0 if own in (None, term) else 1 + step * abs(term - (own or 0)) for term in terms]
+            for own in stated
+        )
         taken = [[highs.addBinary(obj=cost) for cost in row] for row in costs]
         for row in taken:
             highs.addConstr(highs.qsum(row) == 1)
         for term in terms if any(self._credits) else ():
             load = highs.qsum(credits * row[term] for credits, row in zip(self._credits, taken, strict=True))
             highs.addConstr(load <= self._limit + _TOLERANCE)
-        for item, timing, helpers in sorted(cuts, key=lambda cut: (*cut[:2], sorted(cut[2]))):
+        for item, timing, helpers in sorted(self._cuts, key=lambda cut: (*cut[:2], sorted(cut[2]))):
             for term in terms if deadline.left else ():
                 # Summed over the earlier terms too, the constraint says the same but bounds more tightly.
                 own = taken[item][term if timing is Timing.IN_TERM else 0 : term + 1]
@@ -96,7 +108,7 @@ class TermProgram:
                 highs.addConstr(highs.qsum(own) - highs.qsum(helping) <= 0)
         if not deadline.left:
             return None, False
-        for name, value in {"output_flag": False, "mip_rel_gap": 0.0, "time_limit": deadline.left}.items():
+        for name, value in {"mip_rel_gap": 0.0, "time_limit": deadline.left}.items():
             highs.setOptionValue(name, value)
         highs.run()
         status, solution = highs.getModelStatus(), highs.getSolution()
@@ -120,7 +132,11 @@ class TermProgram:
             for term, load in enumerate([*loads, 0.0]):
                 for item in step:
                     placed[item] = term
-                met = (self._helpers.meet(n[1], self._in_time(placed, n), self._entry) for i in step for n in needs.get(i, ()))
+                met = (
+                    self._helpers.meet(n[1], self._in_time(placed, n), self._entry)
+                    for i in step
+                    for n in needs.get(i, ())
+                )
                 if load + credits <= self._limit + _TOLERANCE and all(met):
                     break
             loads[term : term + 1] = [load + credits]
@@ -128,8 +144,8 @@ class TermProgram:
 
     def _too_heavy(self, step: Sequence[int], credits: float) -> InputError:
         names = quoted([self._records[item].id for item in step])
-        message = f"{names} must be in one term, and {credits:g} credits are over the limit of {self._limit:g}."
-        return InputError(f"{message} Raise the limit.", self._records[step[0]].location)
+        message = f"{names} must be in one term, whose {credits:g} credits are over the limit"
+        return InputError(f"{message} of {self._limit:g}. Raise it.", self._records[step[0]].location)
 
 
 def _terms_in_time(term: int, timing: Timing) -> range:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from math import fsum
+from math import fsum, inf
 from typing import NamedTuple
 
 from skillglue.catalog.check import Report
@@ -14,7 +14,11 @@ from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.ordering import Ordering, longest_kept
 from skillglue.catalog.terms import next_term
 from skillglue.catalog.timetable import Timetable
+from skillglue.index.index import Index
+from skillglue.index.tags import Choice
 from skillglue.model import Course, InputError, Reading, Term
+
+_MOST_SEARCHED = 200  # objects, where the quick way finds no order
 
 
 class Move(NamedTuple):
@@ -61,7 +65,7 @@ def fix(timetable: Timetable, time_limit: float, max_credits: float | None = Non
         raise InputError("a limit on credits must be over 0, and needs terms whose courses run side by side.")
     bridges = find_bridges(index, timetable.positions, timetable.knows, deadline)
     blocked = dict(bridges.blocked)
-    sequence = _startable(timetable, bridges.positions, blocked, is_degree_plan)
+    sequence = _startable(timetable, bridges.positions, blocked, is_degree_plan, deadline)
     ids = [index.objects.records[position].id for position in sequence.positions]
     was = [None if place is None else timetable.term(place).name for place in sequence.places]
     if is_degree_plan:
@@ -89,7 +93,11 @@ def fix(timetable: Timetable, time_limit: float, max_credits: float | None = Non
 
 
 def _startable(
-    timetable: Timetable, bridges: Sequence[int], blocked: dict[int, Blocked], needs_steps: bool
+    timetable: Timetable,
+    bridges: Sequence[int],
+    blocked: dict[int, Blocked],
+    needs_steps: bool,
+    deadline: Deadline,
 ) -> _Sequence:
     """Adds to `blocked` what could start only if a strict co-requisite were taken twice."""
     index = timetable.index
@@ -102,19 +110,32 @@ def _startable(
         if not bridges and not blocked and Report(timetable).ok:
             steps = [[place - 1 for place in step] for step in timetable.steps()]
         else:
-            arrangement = Arrangement.of(index, [position for position, _ in items], timetable.knows)
-            arrangement.offer(range(len(items)))
-            for item, (position, place) in enumerate(items):
-                if item not in arrangement.taken and place is not None:
-                    choice = next(iter(arrangement.unmet(item)), ())
+            steps, lacks = _steps(index, [position for position, _ in items], timetable.knows, deadline)
+            for item, choice in lacks.items():
+                position, place = items[item]
+                if place is not None:
                     any_of = tuple(index.names.ids[number] for number in choice)
                     blocked[position] = Blocked(index.objects.records[position].id, any_of, ())
-            kept = {item: new for new, item in enumerate(sorted(arrangement.taken))}
-            items, steps = (
-                [items[item] for item in kept],
-                [[kept[i] for i in step] for step in arrangement.steps],
-            )
+            kept = {item: new for new, item in enumerate(sorted(chain(*steps)))}
+            items, steps = [items[item] for item in kept], [[kept[i] for i in step] for step in steps]
     return _Sequence([position for position, _ in items], [place for _, place in items], steps)
+
+
+def _steps(
+    index: Index, positions: Sequence[int], knows: Sequence[int], deadline: Deadline
+) -> tuple[Sequence[Sequence[int]], dict[int, Choice]]:
+    """The items in an order that works, and what each of the others lacks."""
+    items, arrangement = range(len(positions)), Arrangement.of(index, positions, knows)
+    arrangement.offer(items)
+    lacks = {item: next(iter(arrangement.unmet(item)), ()) for item in items if item not in arrangement.taken}
+    if lacks and len(items) <= _MOST_SEARCHED:  # another teacher of a strict co-requisite may free them
+        from skillglue.catalog.planning.degree_plan import TermProgram
+
+        program = TermProgram(index, positions, knows, inf)
+        placed, _ = program.place([None] * len(items), len(items), Deadline(deadline.left / 2))
+        if placed is not None:
+            return [[item for item in items if placed[item] == term] for term in sorted(set(placed))], {}
+    return arrangement.steps, lacks
 
 
 _Placed = list[tuple[Term, list[int]]]  # each term, with its items in order
@@ -146,7 +167,7 @@ def _between_terms(
     steps = list(timetable.steps())
     step_of = {place: number for number, step in enumerate(steps) for place in step}
     stated = [None if place is None else step_of[place] for place in sequence.places]
-    program = TermProgram(timetable.index, sequence.positions, timetable.knows, max_credits or float("inf"))
+    program = TermProgram(timetable.index, sequence.positions, timetable.knows, max_credits or inf)
     numbers, is_proven = program.solve(stated, len(steps), sequence.steps, deadline)
     terms = [replace(timetable.term(step.start), reading=Reading.SIDE_BY_SIDE) for step in steps]
     while len(terms) <= max(numbers, default=0):

@@ -1,8 +1,7 @@
 """What each object costs."""
 
-from collections.abc import Mapping, Sequence
 from bisect import bisect_right
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -14,12 +13,17 @@ from skillglue.index.index import Index
 class Minutes:
     """An object without minutes counts as the catalog's median, or as 1 where no object has any."""
 
-    def __init__(self, index: Index, free: Iterable[int] = (), bundles: Mapping[int, Sequence[int]] = {}) -> None:
+    def __init__(
+        self, index: Index, free: Iterable[int] = (), bundles: Mapping[int, Sequence[int]] = {}
+    ) -> None:
         """`bundles` gives the members of each position that stands for several objects."""
         self._index = index
         self._records = index.objects.records
         self.free = frozenset(free)
-        self._bundled = {bundle: float(sum(map(_as_written, map(self._own, members)))) for bundle, members in bundles.items()}
+        self._bundled = {
+            bundle: float(sum(map(_as_written, map(self._own, members))))
+            for bundle, members in bundles.items()
+        }
 
     def of(self, position: int) -> float:
         return self._bundled[position] if position in self._bundled else self._own(position)
