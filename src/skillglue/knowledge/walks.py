@@ -1,6 +1,6 @@
 """Iterative walks over a graph that is given as each node's successors."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -18,13 +18,41 @@ def reach(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> 
                 queue.append(successor)
 
 
-def cycles(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
-    """The strongly connected components of two or more nodes, by Gabow's path-based method.
+def explore(
+    successors_of: Callable[[Node], Iterable[Node]], starts: Iterable[Node]
+) -> dict[Node, list[Node]]:
+    """The graph that the starts lead to, nearest first, where each node's successors must be worked out."""
+    graph: dict[Node, list[Node]] = {}
+    queue = list(starts)
+    for node in queue:
+        if node not in graph:
+            graph[node] = list(successors_of(node))
+            queue += graph[node]
+    return graph
 
-    Each lists its nodes in the order in which they were met.
+
+def reverse(successors: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
+    """Each node's predecessors. Every key stays a key."""
+    predecessors: dict[Node, list[Node]] = {node: [] for node in successors}
+    for node, following in successors.items():
+        for successor in following:
+            predecessors.setdefault(successor, []).append(node)
+    return predecessors
+
+
+def cycles(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+    """The components of two or more nodes."""
+    return [component for component in components(successors) if len(component) > 1]
+
+
+def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+    """The strongly connected components of the keys, by Gabow's path-based method.
+
+    Each comes after all that it leads to, depth first from the order of the keys, and lists its nodes in the
+    order in which they were met.
     """
     found: list[list[Node]] = []
-    unplaced = set(successors)  # a node without successors is on no cycle
+    unplaced = set(successors)
     position: dict[Node, int] = {}
     stack: list[Node] = []
     boundaries: list[int] = []
@@ -52,6 +80,5 @@ def cycles(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
                 component = stack[start:]
                 del stack[start:]
                 unplaced.difference_update(component)
-                if len(component) > 1:
-                    found.append(component)
+                found.append(component)
             start, pending = path.pop()

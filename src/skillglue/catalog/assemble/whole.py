@@ -1,6 +1,7 @@
 """A sequence as one learning object. These rules are this project's own; docs/assembly.md states them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
@@ -12,6 +13,7 @@ from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
+from skillglue.knowledge.walks import explore, reverse
 from skillglue.model import InputError, LearningObject, Part, Reading, Requirement, Term, Timing
 from skillglue.model.text import listing, quoted
 
@@ -207,13 +209,4 @@ def _descend(children: dict[int, list[int]], starts: Iterable[int], below: set[i
 
 def _hierarchy_above(index: Index, classes: Iterable[int]) -> dict[int, list[int]]:
     """Children by parent, from these classes upwards. A recipient may lack all but their own taxonomy."""
-    children: dict[int, list[int]] = {}
-    pending = list(set(classes))
-    seen = set(pending)
-    for child in pending:
-        for parent in own_parents(index, child):
-            children.setdefault(parent, []).append(child)
-            if parent not in seen:
-                seen.add(parent)
-                pending.append(parent)
-    return children
+    return reverse(explore(partial(own_parents, index), classes))

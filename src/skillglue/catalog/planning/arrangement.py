@@ -8,6 +8,7 @@ from skillglue.catalog.planning.agenda import Agenda
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles
+from skillglue.knowledge.walks import explore
 from skillglue.model import Timing
 
 Corequisites = Mapping[int, Sequence[tuple[Choice, Timing]]]
@@ -146,14 +147,14 @@ class Arrangement:
         for item in stuck:
             for number in self._teaches[item]:
                 teachers.setdefault(number, []).append(~item)
-        waits_for = {~item: list(chain.from_iterable(self.unmet(item))) for item in stuck}
-        pending = list(chain.from_iterable(waits_for.values()))
-        for number in pending:
-            if number not in waits_for:
-                ways = chain(rules.up.get(number, ()), *(s.parts for s in rules.splits_of.get(number, ())))
-                helping = [other for other in ways if other not in known]
-                waits_for[number] = [*helping, *teachers.get(number, ())]
-                pending += helping
+
+        def awaited(node: int) -> Iterable[int]:
+            if node < 0:
+                return chain.from_iterable(self.unmet(~node))
+            ways = chain(rules.up.get(node, ()), *(split.parts for split in rules.splits_of.get(node, ())))
+            return [*(other for other in ways if other not in known), *teachers.get(node, ())]
+
+        waits_for = explore(awaited, (~item for item in stuck))
         for item in self._strictly_needed.keys() & stuck:
             waits_for[~item] += [~needer for needer, _ in self._strictly_needed[item] if needer != item]
         return [circle for nodes in cycles(waits_for) if (circle := sorted(~n for n in nodes if n < 0))]

@@ -8,6 +8,7 @@ from skillglue.catalog.planning.agenda import Exploration
 from skillglue.index.index import Index
 from skillglue.knowledge import cycles, reach
 from skillglue.knowledge.closing import helpful_splits
+from skillglue.knowledge.walks import explore, reverse
 from skillglue.model.text import listing
 
 
@@ -26,12 +27,9 @@ class Obstacles:
         self._index = index
         self._exploration = exploration
         self._unreachable = unreachable
-        self._waits: dict[int, list[int]] = {}
-        pending = list(unreachable)
-        for node in pending:
-            if node not in self._waits:
-                self._waits[node] = self._ways_to(node) if node >= 0 else self._lacks(~node)
-                pending += self._waits[node]
+        self._waits = explore(
+            lambda node: self._ways_to(node) if node >= 0 else self._lacks(~node), unreachable
+        )
         self.untaught = [node for node, awaited in self._waits.items() if not awaited]
         self.deadlocks = self._deadlocks()
 
@@ -86,10 +84,7 @@ class Obstacles:
 
     def deadlock_behind(self) -> dict[int, tuple[str, ...]]:
         """For each class that waits for a deadlock, the ids of that deadlock's objects."""
-        waiters: dict[int, list[int]] = {}
-        for node, awaited in self._waits.items():
-            for other in awaited:
-                waiters.setdefault(other, []).append(node)
+        waiters = reverse(self._waits)
         behind: dict[int, tuple[str, ...]] = {}
         for deadlock in self.deadlocks:
             behind.update(dict.fromkeys(deadlock.classes, self._objects(deadlock)))

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from skillglue.knowledge.walks import reach
+from skillglue.knowledge.walks import components, reach
 from skillglue.learners.arrays import Flags, Floats, Indices, distinct_rows
 from skillglue.learners.diagnosis.patterns import enumerate_patterns
-from skillglue.learners.diagnosis.prerequisites import stages, subgraph_of
+from skillglue.learners.diagnosis.prerequisites import subgraph_of
 from skillglue.learners.diagnosis.skill_order import SkillOrder
 from skillglue.spaces import ProblemFunction, SetFamily, SkillMultiMap
 from skillglue.spaces.labels import positions
@@ -80,7 +80,7 @@ def ideal_space(
     space = PatternSpace.of(skill_map, SetFamily.from_bits(skills, fringes))
     packed = np.packbits(space.patterns, axis=1, bitorder="little")
     missed = np.array([fringes[int.from_bytes(row.tobytes(), "little")] for row in packed])
-    mastered = space.patterns[:, [bit[stage[0]] for stage in stages(graph)]].sum(axis=1)
+    mastered = space.patterns[:, [bit[stage[0]] for stage in components(graph)]].sum(axis=1)
     prior = np.exp(betaln(mastered + 1, missed + 1)) + 1e-300
     return space, prior / prior.sum()
 

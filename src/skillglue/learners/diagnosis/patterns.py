@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from skillglue.knowledge.walks import components
 from skillglue.learners.ascent import check_count
-from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgraph, stages
+from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgraph
 from skillglue.learners.reading import Columns
 from skillglue.model import InputError, LimitError
 from skillglue.model.messages import argument
@@ -79,7 +80,7 @@ def enumerate_patterns(graph: Graph, admit: str, max_patterns: int) -> dict[int,
 
 
 def _stages(graph: Graph) -> list[_Stage]:
-    bit, order = positions(list(graph)), stages(graph)
+    bit, order = positions(list(graph)), components(graph)
     index_of = {skill: index for index, members in enumerate(order) for skill in members}
     found: list[_Stage] = []
     for index, members in enumerate(order):

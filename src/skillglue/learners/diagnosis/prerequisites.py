@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from itertools import compress, product
 from reprlib import repr as brief
 from typing import Any, TypeAlias
@@ -11,7 +11,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.table import read_table
 from skillglue.formats.tables.verdict_columns import given_role, rows_in_force, unread_verdicts
-from skillglue.knowledge.walks import cycles, reach
+from skillglue.knowledge.walks import explore, reach
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions
 from skillglue.model.unread import refuse_unread
@@ -109,35 +109,10 @@ def prerequisite_subgraph(
 
 
 def _nearest(graph: Graph, skill: str, tested: Container[str]) -> tuple[str, ...]:
-    found, queue, seen = list[str](), [skill], {skill}
-    for after in queue:
-        for before in graph.get(after, ()):
-            if before not in seen:
-                seen.add(before)
-                (found if before in tested else queue).append(before)
-    return tuple(found)
-
-
-def stages(graph: Graph) -> list[tuple[str, ...]]:
-    """The graph's keys in an order for learning, depth first from the order of the keys.
-
-    A stage is one skill, or all the skills of a cycle, which can only be learned together.
-    """
-    stage_of: dict[str, tuple[str, ...]] = {skill: (skill,) for skill in graph}
-    for cycle in cycles(graph):
-        stage_of.update(dict.fromkeys(cycle, tuple(cycle)))
-    order, seen = [], set[str]()
-    path: list[tuple[tuple[str, ...], Iterator[str]]] = [((), iter(graph))]
-    while path:
-        for skill in path[-1][1]:
-            if skill in stage_of and skill not in seen:
-                stage = stage_of[skill]
-                seen.update(stage)
-                path.append((stage, iter([before for member in stage for before in graph[member]])))
-                break
-        else:
-            order.append(path.pop()[0])
-    return order[:-1]
+    behind = explore(
+        lambda after: graph.get(after, ()) if after == skill or after not in tested else (), [skill]
+    )
+    return tuple(before for before in behind if before != skill and before in tested)
 
 
 def indispensable(graph: Graph, admit: str) -> Graph:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from skillglue.catalog import Catalog, UnreachableError
 from skillglue.catalog.planning import Plan
-from skillglue.knowledge.walks import reach
-from skillglue.learners.diagnosis.prerequisites import Graph, indispensable, stages
+from skillglue.knowledge.walks import components, explore, reach
+from skillglue.learners.diagnosis.prerequisites import Graph, indispensable
 from skillglue.learners.diagnosis.result import Diagnosis, PathStep
 from skillglue.learners.status import SkillStatus
 
@@ -29,15 +29,14 @@ def remedial_path(
     known = [skill for skill, status in statuses.items() if status is SkillStatus.KNOWN]
     presumed = tuple(skill for skill in reach(indispensable(graph, admit), known) if skill not in statuses)
     held = {*known, *presumed, *(skill for skill in graph if skill in entry and skill not in statuses)}
-    lacking: dict[str, list[str]] = {}
-    queue = [skill for skill in statuses if skill not in held]
-    for skill in queue:
-        if skill not in lacking:
-            admitted = admit == "any" and not held.isdisjoint(graph[skill])
-            lacking[skill] = [] if admitted else [before for before in graph[skill] if before not in held]
-            queue += lacking[skill]
+
+    def still_needed(skill: str) -> list[str]:
+        is_admitted = admit == "any" and not held.isdisjoint(graph[skill])
+        return [] if is_admitted else [before for before in graph[skill] if before not in held]
+
+    lacking = explore(still_needed, (skill for skill in statuses if skill not in held))
     path, next_steps, waiting = [], [], set[str]()  # `waiting` has a tested skill at or before it
-    for stage in stages(lacking):
+    for stage in components(lacking):
         path += [PathStep(skill, statuses.get(skill, SkillStatus.UNTESTED)) for skill in stage]
         blocked = any(before in waiting for skill in stage for before in lacking[skill])
         tested = [skill for skill in stage if skill in statuses]

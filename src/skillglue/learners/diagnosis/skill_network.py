@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.knowledge.walks import reach
+from skillglue.knowledge.walks import components, reach
 from skillglue.learners.arrays import EDGE, Flags, Floats, Scores, log_odds, logistic
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.diagnosis.classification import IMAGINED_ANSWERS, Classified
 from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLIP, Noise
-from skillglue.learners.diagnosis.prerequisites import indispensable, stages, subgraph_of
+from skillglue.learners.diagnosis.prerequisites import indispensable, subgraph_of
 from skillglue.learners.diagnosis.skill_order import SkillOrder
 from skillglue.model import LimitError
 from skillglue.model.messages import argument
@@ -52,7 +52,7 @@ class SkillNetwork:
         self._map, self._admit = skill_map, admit
         self._graph = graph = subgraph_of(order.graph, skill_map.skills, "approximate")
         self._rules = [rule for rule in order.rules if rule.follows in graph]
-        self._members = stages(graph)
+        self._members = components(graph)
         self._stage = {skill: n for n, members in enumerate(self._members) for skill in members}
         nodes, weights = np.polynomial.legendre.leggauss(min(len(self._members) // 2 + 1, _MOST_NODES))
         self._chance, self._log_weights = (nodes + 1) / 2, np.log(weights)
