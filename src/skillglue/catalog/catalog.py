@@ -13,7 +13,7 @@ from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, ignoring, load_findings
 from skillglue.catalog.loading import distinct_objects, load_index, read_options
-from skillglue.catalog.navigation import ClassDirectory, Node
+from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
 from skillglue.catalog.terms import ReadingOptions, read_terms
@@ -185,7 +185,7 @@ class Catalog:
     def describe(self, name: str) -> Class:
         return self._names.describe(name if name in self._names.ambiguous else self.resolve(name))
 
-    def navigate(self, name: str) -> Node:
+    def navigate(self, name: str) -> ClassNode:
         """A class, with the way to its parents, children and mappings."""
         return self.classes[self.resolve(name)]
 

@@ -11,6 +11,7 @@ from skillglue.index.tags import Choice
 from skillglue.knowledge import Proof, prove
 from skillglue.model import Course, LimitError, Reading, Requirement, Timing
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.messages import argument
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +129,11 @@ class Report:
                 proof = prove(timeline.closure, number, names.ids)
                 if (steps := steps + len(proof.steps)) > max_steps:
                     raise LimitError(
-                        f"the proofs come to more than {max_steps:,} steps. Leave them out, explain one "
-                        "class at a time, or raise max_steps."
+                        f"the proofs come to more than {max_steps:,} steps. Add "
+                        + argument(
+                            "proofs", False, in_python="a higher max_steps, or explain one class at a time"
+                        )
+                        + "."
                     )
                 lessons = [timeline.when[given] for given in names.numbers(proof.given)]
                 yield Covered(

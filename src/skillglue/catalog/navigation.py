@@ -29,7 +29,7 @@ class ClassName(NamedTuple):
     deprecated: bool
 
 
-class ClassDirectory(Mapping[str, "Node"]):
+class ClassDirectory(Mapping[str, "ClassNode"]):
     """A catalog's classes by exact id. `name`, `describe` and `show` also take an id that it lacks."""
 
     def __init__(self, index: Index) -> None:
@@ -44,10 +44,10 @@ class ClassDirectory(Mapping[str, "Node"]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._names.number)
 
-    def __getitem__(self, id: str) -> Node:
+    def __getitem__(self, id: str) -> ClassNode:
         if id not in self._names.number:
             raise KeyError(id)
-        return Node(self, id)
+        return ClassNode(self, id)
 
     def name(self, id: str) -> ClassName:
         """Less than `describe`, whose first call gathers every description and synonym."""
@@ -80,7 +80,7 @@ class ClassDirectory(Mapping[str, "Node"]):
         return links
 
 
-class Node:
+class ClassNode:
     """A class in its catalog, from which its neighbours can be reached."""
 
     def __init__(self, directory: ClassDirectory, id: str) -> None:
@@ -88,10 +88,10 @@ class Node:
         self.id, self.code, self.label, self.taxonomy, self.deprecated = directory.name(id)
 
     def __repr__(self) -> str:
-        return f"<Node: {self._directory.show(self.id)}>"
+        return f"<ClassNode: {self._directory.show(self.id)}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self._directory is other._directory and self.id == other.id
+        return isinstance(other, ClassNode) and self._directory is other._directory and self.id == other.id
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -109,12 +109,12 @@ class Node:
         return [link for link in self.links if link.statement.relation not in _NOT_MAPPINGS]
 
     @property
-    def parents(self) -> list[Node]:
+    def parents(self) -> list[ClassNode]:
         """By the hierarchy links in force."""
         return self._nodes([parent for child, parent in self._hierarchy() if child == self.id])
 
     @property
-    def children(self) -> list[Node]:
+    def children(self) -> list[ClassNode]:
         """By the hierarchy links in force, in the framework's stated order and else in the sources'."""
         children = self._nodes([child for child, parent in self._hierarchy() if parent == self.id])
         return sorted(children, key=lambda child: ((order := child.describe().order) is None, order))
@@ -124,5 +124,5 @@ class Node:
             if in_force and statement.relation is Relation.SUBCLASS and not statement.is_split:
                 yield statement.subject, statement.objects[0]
 
-    def _nodes(self, ids: Sequence[str]) -> list[Node]:
-        return [Node(self._directory, id) for id in dict.fromkeys(ids) if id != self.id]
+    def _nodes(self, ids: Sequence[str]) -> list[ClassNode]:
+        return [ClassNode(self._directory, id) for id in dict.fromkeys(ids) if id != self.id]

@@ -22,10 +22,10 @@ _Command = Callable[..., None]
 _FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
 
 
-def _written_as(*extensions: str) -> Callable[[Context, Parameter, str | None], str | None]:
+def _require_extension(*extensions: str) -> Callable[[Context, Parameter, str | None], str | None]:
     """Other programs go by a file's extension: Excel will not open CSV that is called .xlsx."""
 
-    def checked(_: Context, parameter: Parameter, path: str | None) -> str | None:
+    def check_extension(_: Context, parameter: Parameter, path: str | None) -> str | None:
         if path and PurePath(path).suffix.lower() not in ("", *extensions):
             message = (
                 f"{parameter.opts[0]} writes {extensions[0][1:].upper()}. End the name in {extensions[0]}."
@@ -33,10 +33,10 @@ def _written_as(*extensions: str) -> Callable[[Context, Parameter, str | None], 
             raise InputError(message, Location(path))
         return path
 
-    return checked
+    return check_extension
 
 
-_csv_file = partial(option, metavar="FILE", callback=_written_as(".csv", ".txt"))
+_csv_file = partial(option, metavar="FILE", callback=_require_extension(".csv", ".txt"))
 _loading = partial(option, cls=LoadingOption)
 
 knows = option(
@@ -54,7 +54,10 @@ order = option(
 parallel = option("--parallel", is_flag=True, help="The objects of a term run side by side, not in turn.")
 any_order = option("--any-order", is_flag=True, help="It is enough that some order of the objects works.")
 html = option(
-    "--html", metavar="FILE", callback=_written_as(".html", ".htm"), help="Also write a self-contained page."
+    "--html",
+    metavar="FILE",
+    callback=_require_extension(".html", ".htm"),
+    help="Also write a self-contained page.",
 )
 csv = _csv_file("--csv", help="Also write a table for a spreadsheet.")
 time_limit = option(
@@ -138,8 +141,7 @@ class Sources:
         paths = [*self.paths, *more]
         if not paths and not self.db:
             raise InputError("name at least one SOURCE, a file or a folder, or a store with --db.")
-        get_current_context().with_resource(collector_paused())  # all that is made lasts until the exit
-        with working("Loading"):
+        with working("Loading"), collector_paused():
             if self.db:
                 from skillglue.store import load_catalog
 

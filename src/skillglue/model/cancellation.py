@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
-_is_cancelled: ContextVar[Callable[[], bool]] = ContextVar("is_cancelled", default=lambda: False)
+_is_cancelled: ContextVar[Callable[[], bool] | None] = ContextVar("is_cancelled", default=None)
 
 
 class Cancelled(BaseException):
@@ -23,5 +23,10 @@ def run_cancellable(work: Callable[[], _Result], is_cancelled: Callable[[], bool
 
 def stop_if_cancelled() -> None:
     """For the steps that long questions repeat. Call it only where nothing shared is half changed."""
-    if _is_cancelled.get()():
+    if (is_cancelled := _is_cancelled.get()) and is_cancelled():
         raise Cancelled
+
+
+def cancellation_test() -> Callable[[], bool] | None:
+    """For a library that polls a callback of its own. None where the work cannot be cancelled."""
+    return _is_cancelled.get()

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TypeVar
 
 from skillglue.model import LimitError
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.messages import argument
 from skillglue.spaces.labels import positions
 from skillglue.spaces.minima import minimal_masks, minimal_sets
@@ -81,6 +82,7 @@ def absorbed(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_s
     """The minimal ones of a stream, with no more than twice `max_states` held at once."""
     held = set()
     for member in sets:
+        stop_if_cancelled()
         held.add(member)
         if len(held) > 2 * max_states:
             held = set(minimal(held))

@@ -10,6 +10,7 @@ from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.landmarks import Landmark
 from skillglue.catalog.planning.task import GOAL, Task
 from skillglue.knowledge import cycles
+from skillglue.model.cancellation import cancellation_test, stop_if_cancelled
 
 _LARGEST_COST = 10**9  # above this, costs are scaled down to where the solver's tolerances make sense
 _TOLERANCE = 1e-6
@@ -79,7 +80,10 @@ class _HittingSet:
         deadline.check()
         for name, value in {**options, "time_limit": deadline.left}.items():
             highs.setOptionValue(name, value)
+        if is_cancelled := cancellation_test():
+            highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(is_cancelled()))
         highs.run()
+        stop_if_cancelled()
         return highs
 
 

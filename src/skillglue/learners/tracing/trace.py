@@ -35,7 +35,7 @@ def trace(
     )
     place = Location(log.table.name)
     if not converged:
-        message = (
+        message: str = (
             "the model's fit had not converged. Fit it again with a higher "
             + argument("max_iterations")
             + "."

@@ -39,7 +39,7 @@ class Arc(NamedTuple):
 
 
 @dataclass(slots=True)
-class Row:
+class SequenceRow:
     place: int  # from 1
     id: str
     covered: list[Covered] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Row:
 
 
 class Band(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[SequenceRow]
     arcs: Sequence[Arc]  # all that cross it
 
 
@@ -100,11 +100,11 @@ def _proofs(report: Report) -> Iterator[Covered]:
         yield from report.covered(_MOST_PROOF_STEPS)
 
 
-def _rows(report: Report, last_proved: int) -> Iterator[Row]:
+def _rows(report: Report, last_proved: int) -> Iterator[SequenceRow]:
     proofs, gaps = _proofs(report), iter(report.gaps)
     met, gap = next(proofs, None), next(gaps, None)
     for place, name in enumerate(report.order, 1):
-        row = Row(place, name)
+        row = SequenceRow(place, name)
         while met and met.place == place <= last_proved:
             row.covered.append(met)
             row.teachers.update(filter(None, met.taught_at))
@@ -115,7 +115,9 @@ def _rows(report: Report, last_proved: int) -> Iterator[Row]:
         yield row
 
 
-def _first(groups: Iterable[tuple[Row, list[_Item]]], room: int) -> Iterator[tuple[Row, list[_Item]]]:
+def _first(
+    groups: Iterable[tuple[SequenceRow, list[_Item]]], room: int
+) -> Iterator[tuple[SequenceRow, list[_Item]]]:
     """The rows that have items, until there is no room for more."""
     for row, items in groups:
         if room <= 0:
@@ -125,7 +127,7 @@ def _first(groups: Iterable[tuple[Row, list[_Item]]], room: int) -> Iterator[tup
             room -= len(items)
 
 
-def _arcs(rows: Sequence[Row]) -> Iterator[Arc]:
+def _arcs(rows: Sequence[SequenceRow]) -> Iterator[Arc]:
     """Those with both ends among the rows."""
     for row in rows:
         late = {gap.taught_at for gap in row.gaps if gap.taught_at and gap.taught_at > row.place}

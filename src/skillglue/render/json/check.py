@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
@@ -15,8 +15,8 @@ from skillglue.model import LimitError, Term, Timing
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import (
     GapJson,
-    NamesClasses,
     ProofJson,
+    ResultJson,
     Writer,
 )
 
@@ -29,7 +29,7 @@ class CoveredJson(TypedDict):
     taught_by: list[str | None]
 
 
-class GapsJson(NamesClasses):
+class GapsJson(ResultJson):
     ok: bool
     gaps: list[GapJson]
 
@@ -42,7 +42,7 @@ class CheckJson(GapsJson):
     covered: list[CoveredJson] | None
 
 
-class ExplainJson(NamesClasses):
+class ExplainJson(ResultJson):
     id: str
     knows: list[str]
     covered: bool
@@ -72,14 +72,14 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
         "knows": write.ids(report.knows),
         "requirements": report.requirements,
         "covered": covered if proofs else None,
-        "classes": write.classes(),
+        **write.footer(report.order),
     }
 
 
-def gaps_json(catalog: Catalog, gaps: Iterable[Gap]) -> GapsJson:
+def gaps_json(catalog: Catalog, gaps: Sequence[Gap]) -> GapsJson:
     """The gaps that stopped an assembly."""
     write = Writer(catalog)
-    return {"ok": False, "gaps": [write.gap(gap) for gap in gaps], "classes": write.classes()}
+    return {"ok": False, "gaps": [write.gap(gap) for gap in gaps], **write.footer(gap.object for gap in gaps)}
 
 
 def explain_json(catalog: Catalog, explanation: Explanation, max_states: int = 1_000) -> ExplainJson:
@@ -96,5 +96,5 @@ def explain_json(catalog: Catalog, explanation: Explanation, max_states: int = 1
         "gap": write.gap(explanation.gap) if explanation.gap else None,
         "covers": write.ids(explanation.covers),
         "closing_sets": closing_sets,
-        "classes": write.classes(),
+        **write.footer(()),
     }

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 
 from skillglue.catalog import Catalog
 from skillglue.model.values import to_json
-from skillglue.render.json.parts import ChangeJson, FindingJson, NamesClasses, Writer
+from skillglue.render.json.parts import ChangeJson, ResultJson, Writer
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff
@@ -21,12 +21,11 @@ class RetiredJson(TypedDict):
     replacements: list[str]
 
 
-class DiffJson(NamesClasses):
+class DiffJson(ResultJson):
     ok: bool
     retired: list[RetiredJson]
     stopped: list[ChangeJson]
     started: list[ChangeJson]
-    findings: list[FindingJson]
 
 
 def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from skillglue.catalog import Catalog
 from skillglue.model import LearningObject, Metadata
 from skillglue.model.values import JsonOf, to_json
-from skillglue.render.json.parts import NamesClasses, Writer
+from skillglue.render.json.parts import ResultJson, Writer
 
 
-class ObjectJson(NamesClasses):
+class ObjectJson(ResultJson):
     id: str
     title: str
     requires: list[list[str]]
@@ -40,5 +40,5 @@ def object_json(catalog: Catalog, item: LearningObject) -> ObjectJson:
         "inferred": item.inferred,
         "metadata": to_json(item.metadata),
         "warnings": list(item.warnings),
-        "classes": write.classes(),
+        **write.footer([item.id, *(part.id for part in item.metadata.parts)]),
     }

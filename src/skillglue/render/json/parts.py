@@ -37,6 +37,10 @@ class NamesClasses(TypedDict):
     classes: dict[str, ClassNameJson]
 
 
+class ResultJson(NamesClasses):
+    findings: list[FindingJson]  # those that bear on this result
+
+
 class StatementJson(TypedDict):
     subject: str
     relation: Relation
@@ -123,6 +127,10 @@ class Writer:
 
     def classes(self) -> dict[str, ClassNameJson]:
         return classes_json(self._catalog, self._mentioned)
+
+    def footer(self, objects: Iterable[str] | None) -> ResultJson:
+        """What ends every result about these objects, or with None about all. Call it last."""
+        return {"findings": to_json(self._catalog.findings_about(objects)), "classes": self.classes()}
 
     def statement(self, statement: Statement) -> StatementJson:
         return {

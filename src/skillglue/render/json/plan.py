@@ -9,14 +9,14 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.model import Term
 from skillglue.model.values import JsonOf, to_json
-from skillglue.render.json.parts import NamesClasses, Writer
+from skillglue.render.json.parts import ResultJson, Writer
 
 if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
     from skillglue.catalog.planning.fix import Fix
 
 
-class PlanJson(NamesClasses):
+class PlanJson(ResultJson):
     objects: list[str]
     minutes: float
     optimal: bool
@@ -38,7 +38,7 @@ class MoveJson(TypedDict):
     now: str
 
 
-class FixJson(NamesClasses):
+class FixJson(ResultJson):
     ok: bool
     order: list[str]
     terms: list[Annotated[dict[str, Any], JsonOf(Term)]]
@@ -61,7 +61,7 @@ def plan_json(catalog: Catalog, result: Plan) -> PlanJson:
         "goals": write.ids(result.goals),
         "estimated": list(result.estimated),
         "together": to_json(result.together),
-        "classes": write.classes(),
+        **write.footer(result.objects),
     }
 
 
@@ -81,5 +81,5 @@ def fix_json(catalog: Catalog, result: Fix) -> FixJson:
             {"object": stuck.object, "any_of": write.ids(stuck.any_of), "deadlock": list(stuck.deadlock)}
             for stuck in result.blocked
         ],
-        "classes": write.classes(),
+        **write.footer([*result.order, *(stuck.object for stuck in result.blocked)]),
     }

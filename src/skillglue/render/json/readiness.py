@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.model.values import to_json
-from skillglue.render.json.parts import FindingJson, NamesClasses, Writer
+from skillglue.render.json.parts import ResultJson, Writer
 from skillglue.spaces import ProblemFunction
 
 
@@ -23,11 +22,10 @@ class InverseJson(TypedDict):
     minimal_states: list[list[str]]
 
 
-class ReadinessJson(NamesClasses):
+class ReadinessJson(ResultJson):
     learners: list[LearnerJson]
     alike: list[list[str]]
     ready_for: InverseJson | None
-    findings: list[FindingJson]
 
 
 def readiness_json(catalog: Catalog, problem: ProblemFunction, objects: Sequence[str] = ()) -> ReadinessJson:
@@ -46,6 +44,5 @@ def readiness_json(catalog: Catalog, problem: ProblemFunction, objects: Sequence
         ],
         "alike": [list(group.competence_ids) for group in problem.equivalence_classes],
         "ready_for": ready_for,
-        "findings": to_json(catalog.findings_about()),
-        "classes": write.classes(),
+        **write.footer(None),
     }

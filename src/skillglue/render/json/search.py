@@ -6,8 +6,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Match, Results
-from skillglue.model.values import to_json
-from skillglue.render.json.parts import FindingJson, NamesClasses, ReasonJson, Writer
+from skillglue.render.json.parts import ReasonJson, ResultJson, Writer
 
 
 class HitJson(TypedDict):
@@ -19,12 +18,11 @@ class HitJson(TypedDict):
     missing: list[list[str]]
 
 
-class SearchJson(NamesClasses):
+class SearchJson(ResultJson):
     total: int
     hits: list[HitJson]
     goals: list[str]
     not_connected: list[str]
-    findings: list[FindingJson]
 
 
 def search_json(catalog: Catalog, results: Results) -> SearchJson:
@@ -45,6 +43,5 @@ def search_json(catalog: Catalog, results: Results) -> SearchJson:
         ],
         "goals": write.ids(results.goals),
         "not_connected": results.not_connected,
-        "findings": to_json(catalog.findings_about(hit.id for hit in results.hits)),
-        "classes": write.classes(),
+        **write.footer(hit.id for hit in results.hits),
     }

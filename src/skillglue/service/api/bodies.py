@@ -131,7 +131,7 @@ MetadataBody = _body_of(
 
 
 class ObjectBody(Body):
-    """An object as it is read can be sent back: `inferred`, `warnings` and `classes` are ignored."""
+    """An object can be sent back as read: `inferred`, `warnings`, `findings` and `classes` are ignored."""
 
     id: Name | None = None
     title: str = ""
@@ -149,6 +149,7 @@ class ObjectBody(Body):
     metadata: MetadataBody = MetadataBody()  # type: ignore[valid-type]
     inferred: Any = None
     warnings: Any = None
+    findings: Any = None
     classes: Any = None
 
 

@@ -81,15 +81,12 @@ async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Resp
     """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
     catalog = context.catalog
     catalog.require_objects()
-    return await context.answer(
-        lambda: fix_json(
-            catalog,
-            catalog.fix(
-                _course(catalog, body), body.knows or (), body.time_limit, max_credits=body.max_credits
-            ),
-        ),
-        context.service.solver,
-    )
+
+    def mend() -> FixJson:
+        course, knows = _course(catalog, body), body.knows or ()
+        return fix_json(catalog, catalog.fix(course, knows, body.time_limit, max_credits=body.max_credits))
+
+    return await context.answer(mend, context.service.solver)
 
 
 @router.post("/assemble", response_model=ObjectJson)
