@@ -14,6 +14,7 @@ from skillglue.formats.rdf.triples import Triples
 from skillglue.formats.registry import read_document
 from skillglue.model import (
     NO_OPTIONS,
+    Aspect,
     Finding,
     InputError,
     Location,
@@ -22,8 +23,15 @@ from skillglue.model import (
     Source,
     UnknownFormatError,
 )
+from skillglue.model.errors import UnknownTableError
 
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
+_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|copying|notice|authors|changelog)(\.txt)?", re.IGNORECASE)
+_SPREADSHEET = re.compile(r"\.(numbers|xlsb|fods|gsheet)$", re.IGNORECASE)
+_DATA = re.compile(r"\.(jsonl?|ya?ml|xml)$", re.IGNORECASE)
+_OBJECT_KEY = re.compile(
+    rb"""(?im)(?:["<]|^[ -]*)(?:teaches|prerequisites?|competencyRequired)(?:"?\s*:|>)"""
+)
 
 
 def read(*sources: Any, options: ReadOptions = NO_OPTIONS) -> list[Source]:
@@ -117,12 +125,25 @@ def _open_unless_media(path: str) -> Document:
     """A course's videos may be far past the size limit, and must not stop the rest from loading."""
     if _MEDIA.search(path):
         raise UnknownFormatError("it is a media file or a PDF.")
+    if _ABOUT_THE_FOLDER.fullmatch(os.path.basename(path)):
+        raise UnknownFormatError("it is a note about the folder.")
     return open_document(path)
 
 
 def _unread(path: str, error: UnknownFormatError) -> Source:
-    finding = Finding("unknown-format", Severity.WARNING, f"not read: {error.message}", Location(path))
+    if isinstance(error, UnknownTableError) and error.source:
+        return error.source
+    bears_on = (Aspect.REQUIREMENTS, Aspect.TEACHING) if _may_describe_objects(path) else ()
+    message = f"not read: {error.message}"
+    finding = Finding("unknown-format", Severity.WARNING, message, Location(path), bears_on)
     return Source(path, "", findings=[finding])
+
+
+def _may_describe_objects(path: str) -> bool:
+    """A spreadsheet that cannot be opened, or a file of data with a key such as "teaches"."""
+    if _DATA.search(path):
+        return bool(_OBJECT_KEY.search(open_document(path).data))
+    return bool(_SPREADSHEET.search(path))
 
 
 def _files(root: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from os.path import realpath
 from pathlib import PurePath
 
 from skillglue.index.classes import Classes, Connections
+from skillglue.index.columns import ColumnJudge
 from skillglue.index.identity import reconciled
 from skillglue.index.index import Index
 from skillglue.index.names import Names
@@ -31,6 +32,7 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     )
     objects = Objects(names, knowledge)
     objects.put([record for source in classes.sources for record in source.objects])
+    classes.sources = list(map(ColumnJudge(objects).judge, classes.sources))
     unread = list(find_unread_parts(classes.sources, objects))
     return Index(objects, Connections(classes, statements), tagger.findings, unread)
 

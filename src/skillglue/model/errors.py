@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from skillglue.model.findings import Finding, Location
 from skillglue.model.messages import Argument
+from skillglue.model.source import Source
 
 
 class Error(Exception):
@@ -30,6 +31,14 @@ class InputError(Error, ValueError):
 
 class UnknownFormatError(InputError):
     """A file that is none of the kinds that skillglue reads. In a folder this is only a finding."""
+
+
+class UnknownTableError(UnknownFormatError):
+    """A file of tables, none of a known kind. `source` says what they may hold all the same."""
+
+    def __init__(self, message: str, location: Location | None = None, source: Source | None = None) -> None:
+        super().__init__(message, location)
+        self.source = source
 
 
 class UnreadError(InputError):

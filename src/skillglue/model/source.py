@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from skillglue.model.columns import FurtherColumn
 from skillglue.model.findings import Finding, Location
 from skillglue.model.objects import ObjectRecord
 from skillglue.model.statements import Statement, Taxonomy
@@ -54,6 +55,7 @@ class Source:
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
+    further_columns: Sequence[FurtherColumn] = ()  # the index turns those that are not harmless into findings
     headings: Sequence[str] = ()  # of its tables, or its records' keys: all that a role can be given to
     options: ReadOptions = NO_OPTIONS  # those that it was read with
 

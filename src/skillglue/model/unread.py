@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from skillglue.model.errors import UnreadError
 from skillglue.model.findings import Aspect, Finding
 from skillglue.model.messages import argument
+from skillglue.model.source import HARMLESS
 from skillglue.model.text import counted
 
 _STATED = {
@@ -27,7 +28,7 @@ def refuse_unread(
     first = unread[0]
     doubted = " and ".join(_STATED[aspect] for aspect in first.bears_on if aspect in aspects)
     sentences = [first.message, f"The answer depends on {doubted}, so none is given."]
-    if "--column" not in first.message and "--ignore" not in first.message:
+    if f"={HARMLESS}" not in first.message and "--ignore" not in first.message:
         sentences.append(f"If this is harmless, add --ignore {first.code}.")
     if len(unread) > 1:
         sentences.append(f"It also depends on {counted(len(unread) - 1, 'other unread part')}.")

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skillglue.formats.tables import headings
+from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of
 from skillglue.formats.tables.headings import normalise, resembles
 from skillglue.formats.tables.table import Table, unread_columns
-from skillglue.model import InputError, Location, ObjectRecord, Source, Tag
+from skillglue.model import HARMLESS, Aspect, Finding, InputError, Location, ObjectRecord, Source, Tag
 
 _OBJECT = (*headings.OBJECT_ID, *headings.OBJECT)
 _ROLES = {"taught": ("taught", "teaches"), "required": ("required", "requires")}
@@ -29,9 +30,16 @@ def read(tables: Sequence[Table]) -> Source:
     places: dict[str, Location] = {}
     skills: dict[tuple[str | None, str], dict[str, None]] = {}
     skipped: Counter[str] = Counter()
+    findings: list[Finding] = []
     for table in sorted(tables, key=lambda table: _role(table) != "taught"):
         role, columns = _role(table), _columns(table, tables)
         skipped.update(unread_columns(table, columns))
+        findings += (
+            _stray_requirements(table, column)
+            for column, heading in enumerate(table.header)
+            if column not in (*columns, *table.roles) and hint_of(heading) is Hint.REQUIREMENTS
+            if not CellShape(table.columns[column]).are_flags
+        )
         for name, skill, location in zip(
             *(table.columns[at] for at in columns), table.locations(), strict=True
         ):
@@ -55,15 +63,18 @@ def read(tables: Sequence[Table]) -> Source:
         )
         for name, location in places.items()
     ]
-    return Source(tables[0].name, "CDSS skill assignment", objects=objects, skipped=dict(skipped))
+    return Source(
+        tables[0].name, "CDSS skill assignment", objects=objects, skipped=dict(skipped), findings=findings
+    )
 
 
-def refuse_misnamed(tables: Sequence[Table], others: Sequence[Table]) -> None:
-    """A sheet with the columns of `Taught` under another name may be the missing `Required`."""
-    for other in others if "required" not in map(_role, tables) else ():
-        if list(map(normalise, other.header)) == list(map(normalise, tables[0].header)):
-            message = 'there is no sheet "Required", and this one may be meant as it. Rename or remove it.'
-            raise InputError(message, other.location())
+def _stray_requirements(table: Table, column: int) -> Finding:
+    heading = table.header[column]
+    message = (
+        f'the column "{heading}" was not read. Move requirements to the sheet "Required", '
+        f'or add --column "{heading}={HARMLESS}" if it is harmless.'
+    )
+    return Finding("unread-column", Severity.WARNING, message, table.location(), (Aspect.REQUIREMENTS,))
 
 
 def _columns(table: Table, tables: Sequence[Table]) -> tuple[int, int]:

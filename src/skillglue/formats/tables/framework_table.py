@@ -1,8 +1,9 @@
 """A plain framework table: `id, label, parent`, and optionally `code`."""
 
 import re
+from dataclasses import replace
 
-from skillglue.formats.tables import headings
+from skillglue.formats.tables import further_columns, headings
 from skillglue.formats.tables.framework_builder import FrameworkBuilder
 from skillglue.formats.tables.headings import resembles, unnumbered
 from skillglue.formats.tables.table import Table, unread_columns
@@ -14,7 +15,7 @@ _NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null
 
 def recognises(table: Table) -> bool:
     """Objects may have a parent or a label too, but they teach, or take time."""
-    names = set(map(unnumbered, table.header))
+    names = set(map(unnumbered, table.names))
     if not names.isdisjoint((*headings.TEACHES, *headings.MINUTES)):
         return False
     if _parent_columns(table):
@@ -49,11 +50,14 @@ def read(table: Table) -> Source:
     if nameless := ids.count(""):
         builder.skipped["rows that name no class"] = nameless
     builder.skipped.update(unread_columns(table, builder.used))
-    return builder.source("framework table", builder.taxonomy())
+    further = list(
+        further_columns.of_classes(table, [name for names in naming for name in names], builder.used)
+    )
+    return replace(builder.source("framework table", builder.taxonomy()), further_columns=further)
 
 
 def _parent_columns(table: Table) -> list[int]:
-    names = list(map(unnumbered, table.header))
+    names = list(map(unnumbered, table.names))
     best = next((name for name in headings.PARENT if name in names), None)
     return [column for column, name in enumerate(names) if name == best]
 
@@ -62,6 +66,6 @@ def _refuse_misspelt_columns(table: Table, used: list[int | None]) -> None:
     for column, heading in enumerate(table.header):
         name = unnumbered(heading)
         for meant in (headings.PARENT, headings.REQUIRES, headings.TEACHES):
-            if column not in used and (meant[0] in name or resembles(name, meant)):
+            if column not in (*used, *table.roles) and (meant[0] in name or resembles(name, meant)):
                 message = f'there is no "{meant[0]}" column, and "{heading}" may be meant as one. Rename it.'
                 raise InputError(message, table.location())

@@ -27,6 +27,7 @@ _CLASSES = _names("classes skills competencies competences concepts topics stand
 
 OBJECT_ID = ("id", "identifier", *_with(_OBJECT, "id", "code"), "code", "slug", "key", "idnumber")
 OBJECT = _OBJECT
+CLASSES = _CLASSES
 # These name a row's object only beside a column of what is taught: `topic, prerequisites` is about classes.
 SESSION = _names("session lecture chapter workshop topic theme week thema")
 TITLE = ("title", "name", *_with(_OBJECT, "title", "name"), "label", "titel", "titre", "titulo")
@@ -34,18 +35,20 @@ REQUIRES = (
     *_names("requires require required requirements requirement prerequisites prerequisite prereqs prereq"),
     *_names("needs dependson dependencies assumes priorknowledge competencyrequired courseprerequisites"),
     *_names("voraussetzungen prerequis requisitos prerrequisitos prerequisitos"),
+    *_names("vorkenntnisse prerequisiti voorkennis"),
     *_with(_CLASSES + _CLASS, "required", "needed"),
     *_with(("required", "requires", "prerequisite", "assumed"), *_CLASSES, *_CLASS),
 )
 TEACHES = (
     *_names("teaches teach taught outcomes outcome learningoutcomes learningoutcome objectives objective"),
     *_names("learningobjectives learningobjective learninggoals learningintentions learningtargets"),
-    *_names("provides covers lernziele objectifs objetivos"),
+    *_names("provides covers lernziele objectifs objetivos obiettivi leerdoelen"),
     *_with(_CLASSES + _CLASS, "taught", "covered", "gained", "acquired"),
     *_with(("taught", "teaches"), *_CLASSES, *_CLASS),
 )
 MINUTES = _names("minutes minute mins min minuten minutos")
 HOURS = _names("hours hour hrs stunden heures horas")
+SECONDS = _names("seconds second secs sec")
 STUDY_TIME = _names(
     "studytime learningtime typicallearningtime timerequired estimatedtime duration time workload dauer duree"
 )

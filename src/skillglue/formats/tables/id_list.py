@@ -6,11 +6,11 @@ import os
 
 from skillglue.formats.saving import save
 from skillglue.formats.tables.table import TableSource, read_table
-from skillglue.model import Course, Location
+from skillglue.model import NO_OPTIONS, Course, Location, ReadOptions
 
 
-def read(source: TableSource) -> list[tuple[str, Location]]:
-    table = read_table(source)
+def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[tuple[str, Location]]:
+    table = read_table(source, options)
     column = table.find("id", "object", "title")
     if column is None and len(table.header) > 1:
         table.require("id")

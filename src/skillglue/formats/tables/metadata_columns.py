@@ -32,7 +32,8 @@ _DIFFICULTIES = {normalise(word): word for word in DIFFICULTIES} | {
 
 def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
     """A value for each row. A cell that does not fit its field is kept in `other`."""
-    headings = [(table.header[column], FIELDS.get(normalise(table.header[column]), "")) for column in columns]
+    names = table.names
+    headings = [(table.header[column], FIELDS.get(names[column], "")) for column in columns]
 
     @lru_cache(maxsize=4096)
     def metadata(*cells: str) -> Metadata:

@@ -1,13 +1,13 @@
 """The objects table: `id, title, requires, teaches, minutes`, then any metadata."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import repeat
+from itertools import chain, repeat
 
-from skillglue.formats.tables import headings, study_time
+from skillglue.formats.tables import further_columns, headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
+from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.tag_columns import ROLES, doubts_about_columns, tag_cells, tag_columns
+from skillglue.formats.tables.tag_columns import tag_cells
 from skillglue.model import NO_METADATA, NO_SCHEDULE, Finding, InputError, ObjectRecord, Severity, Source
 
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -15,28 +15,30 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 
 def recognises(table: Table) -> bool:
     if table.has(*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE):
-        return any(tag_columns(table, role) for role in ROLES)
-    return table.has(*headings.SESSION) and bool(tag_columns(table, "teaches"))
+        return any(class_columns(table, name) for name, role in COLUMN_ROLES.items() if role.lists_classes)
+    return table.has(*headings.SESSION) and bool(class_columns(table, "teaches"))
+
+
+def recognises_untagged(table: Table) -> bool:
+    """A bare `id, name` may as well list people or rooms."""
+    titles = [name for name in headings.TITLE if name not in ("name", "label")]
+    is_named = table.has(*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE)
+    return is_named and table.has(*titles, "description", "summary", "abstract")
 
 
 def read(table: Table) -> Source:
-    id_column, title_column = _name_columns(table)
-    tags = {role: tag_columns(table, role) for role in ROLES}
-    time_column = study_time.find_column(table)
-    used = {id_column, title_column, time_column, *tags["requires"], *tags["teaches"]}
+    columns = find_columns(table)
+    times = study_time.find_columns(table)
+    used = {*times, *chain.from_iterable(columns.values())}
     rest = [column for column in range(len(table.header)) if column not in used]
-    findings = doubts_about_columns(table, rest, tags)
-    minutes: Iterable[float | None] = repeat(None)
-    if time_column is not None:
-        minutes, unreadable = study_time.read_column(table, time_column)
-        findings += unreadable
-    titles = [""] * len(table) if title_column is None else table.columns[title_column]
-    ids = [typed or title for typed, title in zip(table.columns[id_column], titles, strict=True)]
-    taught = tag_cells(table, tags["teaches"]) if tags["teaches"] else [""] * len(table)
+    titles = table.columns[columns["title"][0]] if columns["title"] else [""] * len(table)
+    ids = [typed or title for typed, title in zip(table.columns[columns["id"][0]], titles, strict=True)]
+    minutes, findings = study_time.read_columns(table, times, rest, ids)
+    taught = tag_cells(table, columns["teaches"]) if columns["teaches"] else [""] * len(table)
     fields = zip(
         ids,
         titles,
-        tag_cells(table, tags["requires"], taught) if tags["requires"] else repeat(None),
+        tag_cells(table, columns["requires"], taught) if columns["requires"] else repeat(None),
         taught,
         minutes,
         table.locations(),
@@ -52,22 +54,14 @@ def read(table: Table) -> Source:
         objects.pop()
     if not all(ids) or len(set(ids)) < len(ids):
         objects = _one_for_each_id(objects, skipped, findings)
-    return Source(table.name, "objects table", objects=objects, skipped=dict(skipped), findings=findings)
-
-
-def _name_columns(table: Table) -> tuple[int, int | None]:
-    """Of "course", "module" and "lesson", the one whose cells all differ names the row."""
-    id_column, title_column = table.find(*headings.OBJECT_ID), table.find(*headings.TITLE)
-    if id_column is not None and title_column is not None:
-        return id_column, title_column
-    names = (*headings.OBJECT, *(headings.SESSION if id_column is None and title_column is None else ()))
-    nouns = [column for noun in names if (column := table.find(noun)) is not None]
-    own = next((column for column in nouns if len(set(table.columns[column]) - {""}) == len(table)), None)
-    if id_column is not None:
-        return id_column, own
-    if title_column is not None:
-        return title_column if own is None else own, title_column
-    return nouns[0] if own is None else own, None
+    return Source(
+        table.name,
+        "objects table",
+        objects=objects,
+        skipped=dict(skipped),
+        findings=findings,
+        further_columns=list(further_columns.of_objects(table, rest, columns)),
+    )
 
 
 def _one_for_each_id(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from skillglue.formats.tables import headings
+from skillglue.formats.tables import further_columns, headings
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Relation, Source, Statement
 
@@ -28,4 +28,10 @@ def read(table: Table) -> Source:
         else:
             statements[first, then] = Statement(first, Relation.BEFORE, (then,), location)
     typed = list(statements.values())
-    return Source(table.name, "prerequisites table", typed_statements=typed, skipped=dict(skipped))
+    return Source(
+        table.name,
+        "prerequisites table",
+        typed_statements=typed,
+        skipped=dict(skipped),
+        further_columns=list(further_columns.of_classes(table, _LATER, (before, after))),
+    )

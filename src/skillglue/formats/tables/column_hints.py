@@ -1,0 +1,166 @@
+"""What the heading and the shape of a column's cells suggest, where no reader knows the heading."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+from statistics import median
+
+from skillglue.formats.objects.fields import says_none
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.headings import resembles, unnumbered
+
+
+class Hint(Enum):
+    REQUIREMENTS = auto()
+    ORDER = auto()  # "before" or "needs": perhaps requirements
+    TEACHING = auto()
+    TIME = auto()
+    REMARKS = auto()  # harmless as a rule, but anything may be put there
+    ORDINARY = auto()  # people, places, things, dates and groupings
+    NONE = auto()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_THINGS = _words(
+    "teacher instructor tutor lecturer professor staff trainer facilitator owner coordinator presenter "
+    "speaker author editor reviewer leader who email phone contact student pupil room classroom location "
+    "venue place campus building site school college department dept faculty equipment material resource "
+    "kit supply supplie software hardware technical technology tool textbook book reading page worksheet "
+    "slide video image file url link cost price fee budget score mark grade point weight credit ects "
+    "capacity seat size attendance safety risk colour color "
+    "lehrer lehrerin lehrkraft dozent raum ort materialien enseignant professeur salle lieu materiel "
+    "profesor docente aula sala lugar materiale recurso docent lokaal larare"
+)
+_GROUPS = _words(
+    "strand domain area subject theme topic category cluster unit module course chapter section block phase "
+    "stage level year group cohort track programme program discipline type kind mode delivery format method "
+    "pedagogy status state priority version date day weekday week month term semester quarter period "
+    "session lesson start end due deadline created updated modified no nr number order sequence position "
+    "row language source provider publisher licence license difficulty age keyword tag vocabulary depth "
+    "fach bereich datum woche klasse thema domaine matiere semaine niveau fecha semana nivel tema data"
+)
+_REMARKS = _words(
+    "note comment remark description summary overview detail info information homework assignment task "
+    "activity activitie exercise assessment quiz test exam starter plenary extension differentiation "
+    "support misconception question example reflection evaluation feedback next related see "
+    "notiz notizen bemerkung bemerkungen anmerkung anmerkungen kommentar hausaufgabe hausaufgaben "
+    "beschreibung remarque commentaire devoir nota observacione comentario tarea debere opmerking "
+    "opmerkingen huiswerk"
+)
+_ORDER = _words(
+    "need needed before after prior previous previously earlier preceding predecessor follow assume assumed "
+    "background foundation entry basis know known pre must unlock"
+)
+_TIME = _words(
+    "time duration length effort workload minute min hour hr second sec days weeks periods lessons sessions "
+    "zeit dauer zeitaufwand aufwand duree temp duracion tiempo duracao durata tempo duur tijd"
+)
+_REQUIREMENTS = re.compile(
+    r"requi|prereq|coreq|precond|(?<!in)depend|build(s|ing)?(up)?on|reliesup?on|relieson|presuppos|mustknow|"
+    r"(prior|previous|assumed|background|entry|needed)(learn|knowl|skill|compet|concept|topic|unit|lesson)|"
+    r"voraus|vorkenn|vorwissen|bautauf|prealable|previo(?!u)|voorkennis|vereist|forkun|forudsae|wymagan|"
+    r"требован|前提|先修|先决|선수"
+)
+_TEACHING = re.compile(r"teaches|taught|outcome|objective|skill|competenc|standard|concept|goal|kompetenz")
+
+_BLANK = re.compile(r"[-–—?]*|tb[acd]|nan|null", re.IGNORECASE)
+_FLAG = r"yes|no|y|n|true|false|x|✓|✔|ja|nein|oui|non|s[ií]"
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{1,2}:\d\d.{0,14}"
+_VALUE = re.compile(rf"{_FLAG}|{_DATE}|[$€£]?[-+]?[\d.,]+ ?[%€]?|https?://\S+|\S+@\S+", re.IGNORECASE)
+_AMOUNT = re.compile(r"\d+([.,]\d+)?")
+_DURATION = re.compile(
+    r"[\d.,]+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b.{0,12}|PT\d\S+", re.IGNORECASE
+)
+_SAMPLE = 1_000  # distinct cells; a column's kind shows long before
+_PROSE_WORDS = 6
+
+
+def hint_of(heading: str) -> Hint:
+    name = unnumbered(heading)
+    words = _words_of(heading)
+    if not words.isdisjoint(_THINGS):
+        return Hint.ORDINARY
+    if not words.isdisjoint(_TIME) and words.isdisjoint(("start", "end", "homework", "prep", "preparation")):
+        return Hint.TIME
+    if name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES):
+        return Hint.REQUIREMENTS if words.isdisjoint(_REMARKS) else Hint.ORDER
+    if not words.isdisjoint(_ORDER):
+        return Hint.ORDER
+    if name in headings.TEACHES or _TEACHING.search(name):
+        return Hint.TEACHING
+    if not words.isdisjoint(_REMARKS):
+        return Hint.REMARKS
+    if not words.isdisjoint(_GROUPS):
+        return Hint.ORDINARY
+    return Hint.TEACHING if is_misspelt(name, headings.TEACHES) else Hint.NONE
+
+
+def is_misspelt(name: str, names: tuple[str, ...]) -> bool:
+    return name not in headings.KNOWN and resembles(name, names)
+
+
+def _words_of(heading: str) -> set[str]:
+    """Without accents, and also without a plural's s."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", heading[:200]) if not unicodedata.combining(c))
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold())
+    return {*words, *(word.removesuffix("s") for word in words)}
+
+
+class CellShape:
+    """What a column's cells look like."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        self._cells = cells
+        self._distinct = dict.fromkeys(cells)
+        self.sample = list(islice(filter(says_something, self._distinct), _SAMPLE))
+
+    @property
+    def starts_empty(self) -> bool:
+        """As requirements do: a course's first object has none."""
+        return not says_something(self._cells[0])
+
+    @cached_property
+    def are_values(self) -> bool:
+        """Numbers, dates, addresses, or yes and no."""
+        return all(map(_VALUE.fullmatch, self.sample))
+
+    @property
+    def are_flags(self) -> bool:
+        return all(re.fullmatch(_FLAG, cell, re.IGNORECASE) for cell in self.sample)
+
+    @property
+    def are_whole_numbers(self) -> bool:
+        return all(map(str.isdecimal, self.sample))
+
+    @property
+    def are_amounts(self) -> bool:
+        """Numbers that do not merely count the rows."""
+        counting = [str(number) for number in range(1, len(self.sample) + 1)]
+        return all(map(_AMOUNT.fullmatch, self.sample)) and self.sample != counting
+
+    @property
+    def are_durations(self) -> bool:
+        return all(map(_DURATION.fullmatch, self.sample))
+
+    @property
+    def are_prose(self) -> bool:
+        return median(len(re.split("[;\n]", cell)[0].split()) for cell in self.sample) >= _PROSE_WORDS
+
+    @property
+    def are_categories(self) -> bool:
+        """Every row has one of a few values."""
+        return len(self._distinct) == len(self.sample) and 2 <= len(self.sample) <= len(self._cells) / 2
+
+    @cached_property
+    def entries(self) -> set[str]:
+        return {entry.strip().casefold() for cell in self.sample for entry in re.split("[;,|\n]", cell)}
+
+
+def says_something(cell: str) -> bool:
+    return not (_BLANK.fullmatch(cell) or says_none(cell))

@@ -1,0 +1,69 @@
+"""Which columns of an objects table have which role."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.headings import unnumbered
+from skillglue.formats.tables.table import Table
+
+_YES_OR_NO = frozenset({"yes", "no", "y", "n", "true", "false", ""})
+
+
+class ColumnRole(NamedTuple):
+    headings: tuple[str, ...]  # the best first
+    lists_classes: bool = False  # then numbered and repeated columns are joined
+
+
+# Study time and metadata have their own modules.
+COLUMN_ROLES: Mapping[str, ColumnRole] = {
+    "id": ColumnRole(headings.OBJECT_ID),
+    "title": ColumnRole(headings.TITLE),
+    "requires": ColumnRole(headings.REQUIRES, lists_classes=True),
+    "teaches": ColumnRole(headings.TEACHES, lists_classes=True),
+}
+
+
+def find_columns(table: Table) -> dict[str, list[int]]:
+    """The columns of each role, which may be none."""
+    found = {name: _columns(table, name, role) for name, role in COLUMN_ROLES.items()}
+    found["id"], found["title"] = _naming_columns(table, found["id"], found["title"])
+    return found
+
+
+def class_columns(table: Table, role: str) -> list[int]:
+    """Those that the user gave this role, and those under the best heading that has any filled cell."""
+    given = [column for column, named in table.roles.items() if named == role]
+    names = {at: unnumbered(heading) for at, heading in enumerate(table.header) if at not in table.roles}
+    wanted = set(names.values()).intersection(COLUMN_ROLES[role].headings)
+    groups = [
+        [column for column, name in names.items() if name == best and not _is_flag(table, column)]
+        for best in sorted(wanted, key=COLUMN_ROLES[role].headings.index)
+    ]
+    filled = (group for group in groups if any(any(table.columns[column]) for column in group))
+    return sorted([*given, *next(filled, next(filter(None, groups), []))])
+
+
+def _columns(table: Table, name: str, role: ColumnRole) -> list[int]:
+    if role.lists_classes:
+        return class_columns(table, name)
+    column = table.find(name, *role.headings)
+    return [] if column is None else [column]
+
+
+def _is_flag(table: Table, column: int) -> bool:
+    """As in "Required: yes", which says that the object is compulsory."""
+    cells = table.columns[column]
+    return table.names[column] == "required" and any(cells) and set(map(str.lower, cells)) <= _YES_OR_NO
+
+
+def _naming_columns(table: Table, ids: list[int], titles: list[int]) -> tuple[list[int], list[int]]:
+    """Of "course", "module" and "lesson", the one whose cells all differ names the row."""
+    if ids and titles:
+        return ids, titles
+    names = (*headings.OBJECT, *(() if ids or titles else headings.SESSION))
+    nouns = [column for noun in names if (column := table.find(noun)) is not None]
+    own = [column for column in nouns if len(set(table.columns[column]) - {""}) == len(table)][:1]
+    if ids:
+        return ids, own
+    return own or titles or nouns[:1], titles
