@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from skillglue.catalog import gate
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
-from skillglue.catalog.findings import FindingsByObject, ignoring, load_findings
+from skillglue.catalog.findings import FindingsByObject, load_findings
 from skillglue.catalog.loading import distinct_objects, load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
@@ -21,6 +21,7 @@ from skillglue.catalog.timetable import Timetable
 from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
 from skillglue.index.objects import as_record
+from skillglue.index.unread import ignoring
 from skillglue.knowledge import Closure, covers
 from skillglue.model import (
     Class,
@@ -118,7 +119,7 @@ class Catalog:
     @cached_property
     def warnings(self) -> list[Finding]:
         """The errors and warnings among `findings`, less those that the user has accepted."""
-        is_ignored = ignoring(self._index)
+        is_ignored = ignoring(self.sources)
         return [f for f in self.findings if f.severity is not Severity.INFO and not is_ignored(f)]
 
     def findings_about(self, objects: Iterable[str] | None = None) -> list[Finding]:

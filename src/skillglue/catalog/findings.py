@@ -1,7 +1,7 @@
 """What loading noticed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from skillglue.catalog.wording import say_statement
@@ -18,13 +18,6 @@ def load_findings(index: Index) -> Iterator[Finding]:
     yield from _source_findings(index)
     for _, findings in sorted(index.objects.findings.items()):
         yield from findings
-
-
-def ignoring(index: Index) -> Callable[[Finding], bool]:
-    """A test of whether the user has accepted a finding's code, for its file or for every file."""
-    codes = {source.name: set(source.options.ignore) for source in index.names.classes.sources}
-    everywhere = set.intersection(*codes.values()) if codes else set()
-    return lambda finding: finding.code in codes.get(finding.location.file, everywhere)
 
 
 class FindingsByObject:

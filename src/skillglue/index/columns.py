@@ -63,7 +63,7 @@ class ColumnJudge:
         return None in verdicts and not self._objects.knowledge.prerequisites
 
     def _names_others(self, cell: str, owner: ObjectRecord | None) -> bool | None:
-        """False if it names only its own row, or classes above or below what that teaches. None if nothing."""
+        """None if it names nothing; False if just its own row, or classes above or below the row's."""
         objects, names = self._objects, self._objects.names
         try:
             entries = list(chain.from_iterable(names.split(cell)))

@@ -12,7 +12,7 @@ from skillglue.index.languages import language_key
 from skillglue.index.objects import Objects
 from skillglue.index.postings import Entries, Postings
 from skillglue.index.tags import Choice
-from skillglue.index.unread import UnreadPart, without_objects
+from skillglue.index.unread import UnreadPart, failed_inferences, without_objects
 from skillglue.knowledge import Closure, Split, reach
 from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord
 from skillglue.model.collector import collector_paused
@@ -57,7 +57,8 @@ class Index:
         gone = BitMap(map(objects.remove, removed))
         positions = gone | BitMap(objects.put(records))
         gone.update([objects.position[record.id] for record in records])
-        index = Index(objects, self.connections, self.statement_findings, without_objects(self.unread, gone))
+        unread = [*without_objects(self.unread, gone), *failed_inferences(objects, gone)]
+        index = Index(objects, self.connections, self.statement_findings, unread)
         old, new = positions & self.everything, BitMap(at for at in positions if objects.holds(at))
         index.everything = (self.everything - old) | new
         if "teachers" in vars(self):

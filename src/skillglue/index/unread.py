@@ -1,6 +1,7 @@
 """The parts of the input that were not read, and the objects that each may speak of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pyroaring import BitMap
@@ -12,6 +13,13 @@ from skillglue.model import Aspect, Finding, Source
 class UnreadPart(NamedTuple):
     finding: Finding
     positions: BitMap | None  # None if it may speak of any object, or of objects that were not loaded
+
+
+def ignoring(sources: Sequence[Source]) -> Callable[[Finding], bool]:
+    """A test of whether the user has accepted a finding's code, for its file or for every file."""
+    codes = {source.name: set(source.options.ignore) for source in sources}
+    everywhere = set.intersection(*codes.values()) if codes else set()
+    return lambda finding: finding.code in codes.get(finding.location.file, everywhere)
 
 
 def find_unread_parts(sources: Sequence[Source], objects: Objects) -> Iterator[UnreadPart]:
@@ -28,6 +36,21 @@ def find_unread_parts(sources: Sequence[Source], objects: Objects) -> Iterator[U
                 yield UnreadPart(finding, whole)
             else:
                 yield UnreadPart(finding, _positions(finding.objects, objects))
+
+
+def failed_inferences(objects: Objects, positions: Iterable[int]) -> Iterator[UnreadPart]:
+    """A tag that names no one class has no prerequisites, so its object would seem to require nothing."""
+    if not objects.knowledge.prerequisites:
+        return
+    is_ignored, known = ignoring(objects.names.classes.sources), len(objects.knowledge.number)
+    for position in filter(objects.is_inferred, positions):
+        has_own_class = any(number >= known for number in objects.teaches[position])
+        for finding in objects.findings.get(position, ()):
+            is_lost = finding.code == "ambiguous-tag" or (finding.code == "unknown-tag" and has_own_class)
+            if is_lost and not is_ignored(finding):
+                message = f"{finding.message} What this object requires is inferred from its tags."
+                unread = replace(finding, message=message, bears_on=(Aspect.REQUIREMENTS,))
+                yield UnreadPart(unread, BitMap((position,)))
 
 
 def without_objects(parts: Sequence[UnreadPart], gone: BitMap) -> list[UnreadPart]:

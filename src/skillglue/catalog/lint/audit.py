@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from skillglue.catalog.findings import ignoring, load_findings
+from skillglue.catalog.findings import load_findings
 from skillglue.catalog.lint.codes import CODES
 from skillglue.catalog.lint.crosswalks import crosswalk_findings
 from skillglue.catalog.lint.references import reference_findings, unconnected_taxonomies
 from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement_findings
 from skillglue.index.index import Index
+from skillglue.index.unread import ignoring
 from skillglue.model import Finding, Severity, UnknownNameError
 from skillglue.model.collector import collector_paused
 from skillglue.model.text import nearest, quoted
@@ -46,7 +47,7 @@ class Lint:
 
 
 def lint(index: Index, ignore: Iterable[str] = ()) -> Lint:
-    ignored, is_ignored = checked_codes(ignore), ignoring(index)
+    ignored, is_ignored = checked_codes(ignore), ignoring(index.names.classes.sources)
     rank = {severity: at for at, severity in enumerate(Severity)}
     with collector_paused():
         found = dict.fromkeys(chain.from_iterable(check(index) for check in _CHECKS))

@@ -7,7 +7,17 @@ from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of
 from skillglue.formats.tables.headings import normalise, resembles
 from skillglue.formats.tables.table import Table, unread_columns
-from skillglue.model import HARMLESS, Aspect, Finding, InputError, Location, ObjectRecord, Source, Tag
+from skillglue.model import (
+    HARMLESS,
+    Aspect,
+    Finding,
+    InputError,
+    Location,
+    ObjectRecord,
+    Severity,
+    Source,
+    Tag,
+)
 
 _OBJECT = (*headings.OBJECT_ID, *headings.OBJECT)
 _ROLES = {"taught": ("taught", "teaches"), "required": ("required", "requires")}

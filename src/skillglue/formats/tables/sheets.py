@@ -9,24 +9,27 @@ from skillglue.formats.document import Document
 from skillglue.formats.tables import (
     cdss,
     framework_table,
-    headings,
     mapping_table,
     moodle,
     object_table,
     opensalt,
     prerequisite_table,
     sssom,
+    unknown_tables,
 )
 from skillglue.formats.tables.table import Table, read_tables
-from skillglue.model import Finding, InputError, Location, Severity, Source, UnknownFormatError
+from skillglue.model import InputError, Location, Source, UnknownFormatError
 from skillglue.model.source import CLASS_FACTS
 
-_WANTED = (
-    'Objects need "id" or "title", and "requires" or "teaches"; a framework needs "id", "label" and '
-    '"parent"; mappings need "from", "relation" and "to"; prerequisites need "before" and "after". '
-    "Rename the columns."
+_LISTS = (
+    "taxonomies",
+    *CLASS_FACTS,
+    "statements",
+    "typed_statements",
+    "objects",
+    "findings",
+    "further_columns",
 )
-_LISTS = ("taxonomies", *CLASS_FACTS, "statements", "typed_statements", "objects", "findings")
 
 
 def recognises(content: Content) -> bool:
@@ -46,18 +49,15 @@ def read(document: Document) -> Source:
         if not all(table.hidden for table in group):  # a hidden `Required` belongs to its `Taught`
             sources.append(kind.read(group))
             tables = [table for table in tables if not kind.recognises(table)]
-            if kind is cdss:
-                cdss.refuse_misnamed(group, tables)
-    unread = [(table, "it is hidden. Show the sheet if it should count.") for table in tables if table.hidden]
+    unread = [table for table in tables if table.hidden]
     for table in (table for table in tables if not table.hidden):
         if (source := _read_sheet(table, document)) is not None:
             sources.append(source)
         else:
-            unread.append((table, _why_unknown(table)))
+            unread.append(table)
     if not sources:
-        table, why = max(unread, key=lambda pair: (not pair[0].hidden, headings.count_known(pair[0].header)))
-        raise UnknownFormatError(why, table.location())
-    sources += (_unread(table, why) for table, why in unread)
+        raise unknown_tables.unknown_file(unread, is_text=document.suffix in (".txt", ""))
+    sources += map(unknown_tables.unread_sheet, unread)
     if titles or decoding:
         skipped = {"rows above the header": titles} if titles else {}
         sources.append(Source(document.name, "", skipped=skipped, findings=decoding))
@@ -71,35 +71,9 @@ def _read_sheet(table: Table, document: Document) -> Source | None:
         if kind.recognises(table):
             source: Source = kind.read(table)
             return source
+    if object_table.recognises_untagged(table) and not unknown_tables.use_of(table):
+        return object_table.read(table)
     return None
-
-
-def _why_unknown(table: Table) -> str:
-    seen = f"its columns are {table.describe_header()}."
-    ticked = (
-        len(table) > 0 and len(table.header) > 1 and all(map(table.is_ticked, range(1, len(table.header))))
-    )
-    if table.has(*headings.LEARNER) and table.has(*headings.ANSWER):
-        return f"{seen} That is a log of answers, which `skillglue fit` and `skillglue trace` take."
-    if table.has(*headings.LEARNER) and table.has(*headings.KNOWS, *headings.SKILLS):
-        return f"{seen} That is a table of learners, which `skillglue readiness` takes."
-    if table.has(*headings.ITEM) and (ticked or table.has(*headings.SKILLS)):
-        return (
-            f"{seen} That is a skill function or Q-matrix, which `skillglue spaces` and `skillglue fit` take."
-        )
-    if ticked:
-        return (
-            f"{seen} Give answers to `skillglue fit` or `skillglue diagnose`, "
-            "and what learners know to `skillglue readiness`."
-        )
-    return f"{seen} {_WANTED}"
-
-
-def _unread(table: Table, why: str) -> Source:
-    location = Location(table.name, within=table.sheet)
-    finding = Finding("unread-sheet", Severity.WARNING, f"not read: {why}", location)
-    reason = f'rows of the sheet "{table.sheet}", which is {"hidden" if table.hidden else "of no known kind"}'
-    return Source(table.name, "", skipped={reason: len(table) + 1}, findings=[finding])
 
 
 def _joined(sources: list[Source]) -> Source:
