@@ -74,9 +74,13 @@ class Goal:
         directions = (index.rules.up, index.rules.down) if is_part else (index.rules.up,)
         start = [near for near, _, _ in self._links] if match is Match.LOOSE else [self.number]
         levels = [start for _ in directions]
-        while True:
+        for steps in range(_STEPS_RANKED):
             found = found.union(*(each.any_of(level) for each in postings for level in levels))
-            yield found
+            if not steps and match is Match.COVERS and self.number in index.rules.splits_of:
+                # An object that teaches all its parts is filed under the goal too, but is a step away.
+                yield BitMap([at for at in found if self.number in index.objects.teaches[at]])
+            else:
+                yield found
             levels = [
                 list({other for number in level for other in edges.get(number, ())})
                 for level, edges in zip(levels, directions, strict=True)
@@ -283,7 +287,7 @@ def _page(question: _Question, tiers: Sequence[BitMap], offset: int, limit: int)
 
 def _nearest_first(goals: Sequence[Goal], match: Match, found: BitMap) -> Iterator[BitMap]:
     """The objects in groups, by their steps from the furthest goal. A group is made only when it is read."""
-    for near in islice(zip(*(goal.within_steps(match) for goal in goals), strict=True), _STEPS_RANKED):
+    for near in zip(*(goal.within_steps(match) for goal in goals), strict=True):
         if len(found) < 2:
             break
         group = found.intersection(*near)

@@ -24,6 +24,14 @@ class ReadOptions:
         return ReadOptions({**self.columns, **other.columns}, ignore)
 
 
+@dataclass(frozen=True, slots=True)
+class UnknownField:
+    """A record's field that is harmless unless its values name classes or objects, in any file."""
+
+    finding: Finding  # what to report if they do
+    values: Sequence[tuple[str, str]]  # an object's id, and a text that it has in this field
+
+
 NO_OPTIONS = ReadOptions()
 # The fields of a Source that list tuples which begin with a class id.
 CLASS_FACTS = ("labels", "synonyms", "codes", "descriptions", "levels", "types", "orders")
@@ -57,6 +65,7 @@ class Source:
     findings: Sequence[Finding] = ()
     further_columns: Sequence[FurtherColumn] = ()  # the index turns those that are not harmless into findings
     headings: Sequence[str] = ()  # of its tables, or its records' keys: all that a role can be given to
+    unknown_fields: Sequence[UnknownField] = ()
     options: ReadOptions = NO_OPTIONS  # those that it was read with
 
     @property
