@@ -9,9 +9,9 @@ import numpy as np
 from skillglue import LimitError
 from skillglue.learners import SkillStatus, diagnose, ideal_patterns, prerequisite_subgraph
 from skillglue.learners.arrays import logistic
-from skillglue.learners.diagnosis.prerequisites import SUBGRAPHS, read_prerequisites
 from skillglue.learners.diagnosis.rule_space import points
 from skillglue.learners.irt.ability import Items
+from skillglue.learners.prerequisites import SUBGRAPHS, read_prerequisites
 
 COMMON_CORE = Path(__file__).resolve().parents[2] / "shared" / "data" / "prerequisites" / "common-core.csv"
 SKILLS = "abcdefgh"

@@ -183,7 +183,8 @@ def test_any_admits_a_skill_by_one_prerequisite():
     sheet = {"u": answers_of(q_matrix, "a", "c")}
     learner = diagnose(sheet, q_matrix, pairs, admit="any").learners["u"]
     assert (learner.knows, learner.presumed, learner.goals) == (("a", "c"), (), ("b",))
-    assert diagnose(sheet, q_matrix, pairs).learners["u"].knows == ("a",)
+    assert not learner.conflicts
+    assert diagnose(sheet, q_matrix, pairs).learners["u"].conflicts == (("c", "b", False),)
 
 
 def test_a_misspelled_prerequisite_is_reported():

@@ -42,14 +42,14 @@ def test_no_answers_or_no_skill_means_nothing_known():
     assert [finding.code for finding in BktModel().trace(log).findings] == ["no-skill"]
 
 
-def test_a_skill_falls_due_just_when_it_stops_being_known():
+def test_a_skill_falls_due_when_it_said_it_would():
     model, log = BktModel(), answers("add", "1111") + answers("subtract", "111111", day=3)
     add, subtract = model.trace(log).learner().schedule
     assert (add.skill, subtract.skill) == ("add", "subtract") and add.due < subtract.due
     assert add.due == pytest.approx(START + (3 + add.due_in_days) * DAY)
-    assert model.trace(log, now=add.due - 60).knows == ("add", "subtract")
+    assert model.trace(log, now=add.due - 60).learner().practise == ()
     late = model.trace(log, now=add.due + 60).learner()
-    assert (late.knows, late.practise, late.skills["add"].due_in_days) == (("subtract",), ("add",), 0)
+    assert (late.skills["add"].status, late.practise, late.skills["add"].due_in_days) == ("due", ("add",), 0)
     assert BktModel(BktParameters(forgetting=0)).trace(log).learner().skills["add"].due is None
 
 

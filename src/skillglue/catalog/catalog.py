@@ -14,6 +14,7 @@ from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
 from skillglue.catalog.loading import distinct_objects, load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
+from skillglue.catalog.offers import Advice, Needs, offers, required_for
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
 from skillglue.catalog.terms import ReadingOptions, read_terms
@@ -276,6 +277,16 @@ class Catalog:
         """The objects that a learner can start and that teach something new."""
         gate.require_read(self._index, gate.CHECKING)
         return next_objects(self._index, self._names.numbers(knows), limit)
+
+    def offers(self, needs: Needs, limit: int = 20) -> Advice:
+        """The objects that a learner can start, by need. `learners.what_next` finds the needs."""
+        gate.require_read(self._index, gate.CHECKING)
+        return offers(self._index, needs, limit, self.classes.show)
+
+    def required_for(self, c: str) -> list[str]:
+        """The classes that every object which covers this one requires. Nothing, while input is unread."""
+        numbers = () if self._index.unread else required_for(self._index, self._names.number[c])
+        return [self._names.ids[number] for number in numbers]
 
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""

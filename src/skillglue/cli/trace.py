@@ -10,6 +10,7 @@ from skillglue.cli.learner_options import answers_option, load_model_of_kind
 from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, warn, working
 from skillglue.model import InputError, Location, ReadOptions
+from skillglue.model.values import to_json
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
 
@@ -52,7 +53,13 @@ def trace(
     warn(findings_lines(traced.findings, most=3))
     if learner is not None:
         traced = replace(traced, learners={learner: traced.learner(learner)})
-    show(traced.to_dict, lambda: learner_text.trace(traced, catalog, with_answers=learner is not None))
+    advice = {}
+    if catalog and catalog.objects and len(traced.learners) == 1:
+        advice = {name: learners.what_next(one, catalog, limit=5) for name, one in traced.learners.items()}
+    show(
+        lambda: traced.to_dict() | {"next": to_json(advice)},
+        lambda: learner_text.trace(traced, advice, catalog, with_answers=learner is not None),
+    )
 
 
 def _show_abilities(

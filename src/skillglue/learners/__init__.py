@@ -3,19 +3,21 @@
 from skillglue.learners.diagnosis.diagnose import diagnose
 from skillglue.learners.diagnosis.dina import DinaModel, fit_dina
 from skillglue.learners.diagnosis.patterns import ideal_patterns
-from skillglue.learners.diagnosis.prerequisites import prerequisite_subgraph
 from skillglue.learners.diagnosis.remedies import RemedialPlan, remedial_plans
 from skillglue.learners.diagnosis.result import Diagnosis, LearnerDiagnosis
 from skillglue.learners.irt.ability import Ability
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.model import IrtModel, fit_irt
 from skillglue.learners.model_files import load_model
+from skillglue.learners.prerequisites import prerequisite_subgraph
+from skillglue.learners.presumption import what_next
 from skillglue.learners.status import SkillStatus
 from skillglue.learners.tracing.evaluation import Evaluation, evaluate
 from skillglue.learners.tracing.fitting import fit_bkt
 from skillglue.learners.tracing.model import BktModel
 from skillglue.learners.tracing.parameters import BktParameters
 from skillglue.learners.tracing.result import LearnerTrace, Trace
+from skillglue.learners.tracing.states import LearnerState
 
 __all__ = [
     "Ability",
@@ -27,6 +29,7 @@ __all__ = [
     "Evaluation",
     "IrtModel",
     "LearnerDiagnosis",
+    "LearnerState",
     "LearnerTrace",
     "RemedialPlan",
     "SkillStatus",
@@ -40,4 +43,5 @@ __all__ = [
     "load_model",
     "prerequisite_subgraph",
     "remedial_plans",
+    "what_next",
 ]

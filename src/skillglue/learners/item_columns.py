@@ -44,7 +44,7 @@ def with_items(sheet: AnswerSheet, items: Sequence[str], owner: str) -> tuple[An
         )
     scores = sheet.scores[:, columns]
     scores[:, np.array(columns) < 0] = UNSCORED
-    return replace(sheet, items=tuple(items), scores=scores), extra
+    return replace(sheet, items=tuple(items), scores=scores, places=np.array(columns)), extra
 
 
 def _match_by_order(sheet: AnswerSheet, items: Sequence[str], owner: str) -> bool:

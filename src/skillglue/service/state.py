@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from skillglue.catalog import Catalog
 from skillglue.model import Error
 from skillglue.service.http import limits
+from skillglue.service.mastery_states import MasteryStates
 from skillglue.service.metrics import Metrics
 from skillglue.store import Replica, StoreUnavailableError
 from skillglue.store.credentials import Credential, valid_credentials
@@ -53,6 +54,7 @@ class Service:
         self.cookie = f"skillglue_{self.store.id}"  # browsers share cookies between ports
         self.questions, self.solver = Lane(16), Lane(4)
         self.database, self.edits, self.imports = Lane(8), Lane(4), Lane(1)
+        self.mastery = MasteryStates(self.store, settings.bkt)
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
         self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built

@@ -1,9 +1,10 @@
 """Learners' answers. One with a learner and an event id already stored counts once."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import BigInteger, Connection, Integer, cast, delete, func, select
 
 from skillglue.store.database import Store, insert_new
 from skillglue.store.tables import answers
@@ -21,6 +22,13 @@ class Answer(NamedTuple):
 
 
 _ALL = select(*(answers.c[name] for name in Answer._fields))
+_PRIME = 2**31 - 1
+_MIXED = (
+    answers.c.number % _PRIME * 48_271
+    + cast(answers.c.seconds * 1000, BigInteger)
+    + (func.length(answers.c.item) * 2 + cast(answers.c.correct, Integer)) * 16_807
+) % _PRIME
+_CHECKSUM = _MIXED * _MIXED % _PRIME * _MIXED % _PRIME + 1  # cubed, so that two changes do not cancel
 
 
 def write_answers(connection: Connection, given: Sequence[Answer]) -> int:
@@ -50,6 +58,35 @@ def answers_of(store: Store, learner: str) -> list[Answer]:
     query = _ALL.where(answers.c.learner == learner).order_by(answers.c.seconds, answers.c.number)
     with store.reading() as connection:
         return list(map(Answer._make, connection.execute(query)))
+
+
+class Checkpoint(NamedTuple):
+    """How far a learner's answers were read, and a checksum of those on each skill."""
+
+    number: int = 0
+    checksums: Mapping[str, int] = {}
+
+
+class LaterAnswers(NamedTuple):
+    answers: list[Answer]  # by time, and then by arrival
+    checkpoint: Checkpoint
+
+
+def answers_after(store: Store, learner: str, checkpoint: Checkpoint) -> LaterAnswers | None:
+    """What has arrived since a checkpoint. None if an answer before it has changed, gone or come late."""
+    own, read = answers.c.learner == learner, answers.c.number <= checkpoint.number
+    sums = select(answers.c.skill, func.sum(_CHECKSUM)).where(own, read).group_by(answers.c.skill)
+    later = _ALL.add_columns(answers.c.number, _CHECKSUM).where(own, ~read)
+    with store.reading() as connection:
+        if checkpoint.number and {row[0]: row[1] for row in connection.execute(sums)} != checkpoint.checksums:
+            return None
+        rows = connection.execute(later.order_by(answers.c.seconds, answers.c.number)).all()
+    found, checksums = [Answer._make(row[:-2]) for row in rows], Counter(checkpoint.checksums)
+    for answer, row in zip(found, rows, strict=True):
+        checksums[answer.skill] += row[-1]
+    return LaterAnswers(
+        found, Checkpoint(max((row[-2] for row in rows), default=checkpoint.number), checksums)
+    )
 
 
 def learners(store: Store, after: str = "", limit: int = 100) -> list[str]:

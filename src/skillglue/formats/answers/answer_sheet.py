@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,14 @@ _TOTALS = re.compile(
 _ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
 
 
+class LoggedCells(NamedTuple):
+    """When a log's answers were given. A cell is numbered as item times learners, plus learner."""
+
+    cells: NDArray[np.intp]  # ascending
+    turns: NDArray[np.intp]
+    seconds: NDArray[np.float64] | None
+
+
 @dataclass(frozen=True, eq=False)
 class AnswerSheet:
     learners: tuple[str, ...]  # numbered from 1 where they have no names
@@ -68,6 +76,18 @@ class AnswerSheet:
     layout: str = "wide"  # or "array", whose items have only an order, or "log", whose items have none
     skills: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # by item, from a log
     findings: tuple[Finding, ...] = ()
+    places: NDArray[np.intp] | None = field(default=None, repr=False)  # each item's column as read, if moved
+    logged: LoggedCells | None = field(default=None, repr=False)
+
+    def when(self, items: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.float64] | None]:
+        """By learner, for these items: the answers' order, and their times or NaN. Columns run in turn."""
+        places = items if self.places is None else self.places[items]
+        if self.logged is None or not len(self.logged.cells):
+            return places[None, :], None
+        cells, turns, seconds = self.logged
+        wanted = places * len(self.learners) + np.arange(len(self.learners))[:, None]
+        at = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+        return turns[at], None if seconds is None else np.where(cells[at] == wanted, seconds[at], np.nan)
 
 
 def read_answer_sheet(
@@ -161,7 +181,7 @@ def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
             "Give the answers to fewer items at a time.",
             place,
         )
-    cell = log.learners.codes[order] * len(names) + item
+    cell = item * len(learners) + log.learners.codes[order]
     cells, first = np.unique(cell, return_index=True)
     scores = np.full(len(learners) * len(names), UNSCORED, np.int8)
     scores[cells] = log.correct[order[first]]
@@ -175,8 +195,9 @@ def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
     findings += _repeats(repeats, "answers repeat a learner's item", place)
     ordered = repeats or log.items is None  # otherwise no order changes the sheet
     refuse_unread([f for f in log.unread if ordered or Aspect.VERDICTS in f.bears_on], ignore=options.ignore)
-    shape = len(learners), len(names)
-    return AnswerSheet(learners, names, scores.reshape(shape), place, "log", skills, tuple(findings))
+    logged = LoggedCells(cells, first, None if log.seconds is None else log.seconds[order[first]])
+    scores = np.ascontiguousarray(scores.reshape(len(names), len(learners)).T)
+    return AnswerSheet(learners, names, scores, place, "log", skills, tuple(findings), logged=logged)
 
 
 def _repeats(count: int, what: str, place: Location) -> list[Finding]:

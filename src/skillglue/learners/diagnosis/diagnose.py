@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import compress
 from numbers import Real
 from reprlib import repr as brief
 from typing import Any, NamedTuple
@@ -12,34 +10,35 @@ import numpy as np
 
 from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_sheet import AnswerSheet
-from skillglue.learners.arrays import Floats, Indices
+from skillglue.learners.arrays import Flags, Floats, Indices
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.diagnosis import classification
 from skillglue.learners.diagnosis.classification import Classified, ListedPatterns
 from skillglue.learners.diagnosis.dina import DinaModel
-from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLIP, Noise
+from skillglue.learners.diagnosis.dina_calibration import Noise
+from skillglue.learners.diagnosis.estimates import estimate_skills
 from skillglue.learners.diagnosis.pattern_space import (
     MAX_PATTERNS,
     ideal_space,
     independent_parts,
     involved,
 )
-from skillglue.learners.diagnosis.prerequisites import read_prerequisites, skill_name
 from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
 from skillglue.learners.diagnosis.remedies import RemedialPath, remedial_path
 from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.diagnosis.skill_order import SkillOrder, name_resolver, skill_order
 from skillglue.learners.models import fit_findings, require_answers
+from skillglue.learners.prerequisites import read_prerequisites, skill_name
+from skillglue.learners.presumption import Presuppositions, StartingPoint
 from skillglue.learners.reading import Columns, options_for
-from skillglue.learners.status import KNOWN_AT, SkillStatus
+from skillglue.learners.status import KNOWN_AT, USUAL_GUESS, USUAL_SLIP, SkillStatus
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
 from skillglue.spaces.labels import listed
 
 METHODS = ("posterior", "rule-space")
 _LEAST_NOISE = 0.02  # a fitted guess of 0 would let one lucky answer prove a skill
-_STATUSES = (SkillStatus.UNDETERMINED, SkillStatus.KNOWN, SkillStatus.NOT_KNOWN)
 
 
 class _Part(NamedTuple):
@@ -97,8 +96,14 @@ def diagnose(
     entry = tuple(resolve(skill_name(skill), None) for skill in listed(knows, "knows"))
     held = set(entry) if catalog is None else catalog.closure(entry)
     bearing = _bearing(skill_map, parts)
+    presupposed = Presuppositions(catalog, pairs, admit)
+    informed = method != "posterior" or any(given is not None for given in (model, slip, guess))
+    skills, uses = skill_map.skills, involved(skill_map)
+    estimates = estimate_skills(
+        sheet, skills, uses, classified.probabilities, bearing, informed, presupposed, threshold
+    )
     learners = _learners(
-        sheet, skill_map.skills, *_settled(sheet, classified, bearing, threshold), order, held, admit
+        sheet, estimates, classified.patterns & bearing.backs(sheet.scores), order, presupposed, held, admit
     )
     if points is not None:
         located = map(RulePoint, points.theta.tolist(), points.zeta.tolist())
@@ -219,43 +224,31 @@ def _bearing(skill_map: SkillMultiMap, parts: list[_Part]) -> Bearing:
     return bearing
 
 
-def _settled(
-    sheet: AnswerSheet, classified: Classified, bearing: Bearing, threshold: float
-) -> tuple[Classified, Indices]:
-    """Each status, as a place in _STATUSES. The prior alone settles nothing: some answer must bear on it."""
-    backed = (sheet.scores == 1) @ bearing.right.astype(np.float32) > 0
-    opposed = (sheet.scores == 0) @ bearing.wrong.astype(np.float32) > 0
-    known = backed & (classified.probabilities >= threshold)
-    lacking = opposed & (classified.probabilities <= 1 - threshold)
-    patterns = (classified.patterns & backed & ~lacking) | known
-    return Classified(classified.probabilities, patterns), known + 2 * lacking
-
-
 def _learners(
     sheet: AnswerSheet,
-    skills: tuple[str, ...],
-    classified: Classified,
-    codes: Indices,
+    estimates: Iterable[dict[str, SkillEstimate]],
+    patterns: Flags,
     order: SkillOrder,
+    presupposed: Presuppositions,
     entry: Collection[str],
     admit: str,
 ) -> list[LearnerDiagnosis]:
-    @cache
-    def verdicts(row: tuple[int, ...]) -> tuple[list[SkillStatus], tuple[str, ...], RemedialPath]:
-        statuses = [_STATUSES[code] for code in row]
-        knows = tuple(
-            skill for skill, status in zip(skills, statuses, strict=True) if status is SkillStatus.KNOWN
+    advice: dict[tuple[tuple[SkillStatus, bool], ...], tuple[StartingPoint, RemedialPath]] = {}
+    learners, absences = [], (sheet.scores < 0).all(axis=1).tolist()
+    for name, skills, likely, absent in zip(
+        sheet.learners, estimates, patterns.tolist(), absences, strict=True
+    ):
+        statuses = {skill: each.status for skill, each in skills.items()}
+        key = tuple((each.status, each.tally.casts_doubt) for each in skills.values())
+        if key not in advice:
+            start = presupposed.starting_point(skills)
+            advice[key] = start, remedial_path(order.graph, statuses, start.presumed, entry, admit)
+        (knows, presumed, conflicts), path = advice[key]
+        pattern = tuple(
+            skill
+            for (skill, status), is_likely in zip(statuses.items(), likely, strict=True)
+            if status is SkillStatus.KNOWN or (is_likely and status is not SkillStatus.NOT_KNOWN)
         )
-        return (
-            statuses,
-            knows,
-            remedial_path(order.graph, dict(zip(skills, statuses, strict=True)), entry, admit),
-        )
-
-    learners = []
-    tables = (table.tolist() for table in (*classified, codes))
-    for name, probabilities, pattern, row in zip(sheet.learners, *tables, strict=True):
-        statuses, knows, cure = verdicts(tuple(row))
-        estimates = dict(zip(skills, map(SkillEstimate, probabilities, statuses), strict=True))
-        learners.append(LearnerDiagnosis(name, estimates, tuple(compress(skills, pattern)), knows, *cure))
+        steps = RemedialPath((), ()) if absent else path
+        learners.append(LearnerDiagnosis(name, skills, pattern, knows, presumed, *steps, conflicts, absent))
     return learners

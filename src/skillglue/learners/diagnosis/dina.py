@@ -12,11 +12,11 @@ from skillglue.catalog import Catalog
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.diagnosis.dina_calibration import Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import MAX_PATTERNS, PatternSpace, ideal_space
-from skillglue.learners.diagnosis.prerequisites import read_prerequisites
 from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
 from skillglue.learners.diagnosis.skill_order import name_resolver, skill_order
 from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
+from skillglue.learners.prerequisites import read_prerequisites
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap

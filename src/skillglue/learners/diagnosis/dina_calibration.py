@@ -7,9 +7,8 @@ import numpy as np
 from skillglue.learners.arrays import Flags, Floats
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.latent_classes import AnswerRows, Expected
+from skillglue.learners.status import USUAL_GUESS, USUAL_SLIP
 
-USUAL_SLIP = 0.1
-USUAL_GUESS = 0.2
 _USUAL = np.array([[1 - USUAL_SLIP], [USUAL_GUESS]])  # the chance of a right answer: masters, then others
 _FLOOR = 1e-7  # no answer is ever impossible
 _EM_STEPS = 6

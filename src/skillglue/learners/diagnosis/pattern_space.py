@@ -9,8 +9,8 @@ import numpy as np
 from skillglue.knowledge.walks import components, reach
 from skillglue.learners.arrays import Flags, Floats, Indices, distinct_rows
 from skillglue.learners.diagnosis.patterns import enumerate_patterns
-from skillglue.learners.diagnosis.prerequisites import subgraph_of
 from skillglue.learners.diagnosis.skill_order import SkillOrder
+from skillglue.learners.prerequisites import subgraph_of
 from skillglue.spaces import ProblemFunction, SetFamily, SkillMultiMap
 from skillglue.spaces.labels import positions
 from skillglue.spaces.packed import pack

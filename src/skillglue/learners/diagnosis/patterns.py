@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skillglue.knowledge.walks import components
 from skillglue.learners.ascent import check_count
-from skillglue.learners.diagnosis.prerequisites import Graph, prerequisite_subgraph
+from skillglue.learners.prerequisites import Graph, prerequisite_subgraph
 from skillglue.learners.reading import Columns
 from skillglue.model import InputError, LimitError
 from skillglue.model.messages import argument

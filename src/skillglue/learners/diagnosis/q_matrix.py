@@ -11,8 +11,8 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.formats.document import Document
 from skillglue.formats.tables import skill_table
-from skillglue.learners.diagnosis.prerequisites import skill_name
 from skillglue.learners.item_columns import numbered, with_items
+from skillglue.learners.prerequisites import skill_name
 from skillglue.model import Finding, InputError, ReadOptions, Severity
 from skillglue.spaces import SkillMap, SkillMultiMap
 from skillglue.spaces.labels import listed

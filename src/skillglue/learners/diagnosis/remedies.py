@@ -7,27 +7,30 @@ from typing import Any, NamedTuple
 
 from skillglue.catalog import Catalog, UnreachableError
 from skillglue.catalog.planning import Plan
-from skillglue.knowledge.walks import components, explore, reach
-from skillglue.learners.diagnosis.prerequisites import Graph, indispensable
+from skillglue.knowledge.walks import components, explore
 from skillglue.learners.diagnosis.result import Diagnosis, PathStep
+from skillglue.learners.prerequisites import Graph
 from skillglue.learners.status import SkillStatus
+from skillglue.model.values import to_json
 
 
 class RemedialPath(NamedTuple):
-    presumed: tuple[str, ...]
     path: tuple[PathStep, ...]
     next_steps: tuple[str, ...]
 
 
 def remedial_path(
-    graph: Graph, statuses: Mapping[str, SkillStatus], entry: Collection[str], admit: str
+    graph: Graph,
+    statuses: Mapping[str, SkillStatus],
+    presumed: Iterable[str],
+    entry: Collection[str],
+    admit: str,
 ) -> RemedialPath:
-    """Undo the virtual edges: the tested skills that are not known, each after all that it still needs.
+    """The tested skills that are neither known nor presumed, each after all that it needs on the full graph.
 
-    What a known skill cannot be had without is presumed known. So is `entry`, unless the test says otherwise.
+    `entry` is taken as known, unless the test says otherwise.
     """
     known = [skill for skill, status in statuses.items() if status is SkillStatus.KNOWN]
-    presumed = tuple(skill for skill in reach(indispensable(graph, admit), known) if skill not in statuses)
     held = {*known, *presumed, *(skill for skill in graph if skill in entry and skill not in statuses)}
 
     def still_needed(skill: str) -> list[str]:
@@ -44,7 +47,19 @@ def remedial_path(
             next_steps += tested
         if blocked or tested:
             waiting.update(stage)
-    return RemedialPath(presumed, tuple(path), tuple(next_steps))
+    return RemedialPath(tuple(path), tuple(next_steps))
+
+
+class PlanSummary(NamedTuple):
+    """A remedial plan as `to_dict` gives it."""
+
+    objects: tuple[str, ...]
+    minutes: float
+    optimal: bool
+    goals: tuple[str, ...]
+    knows: tuple[str, ...]
+    unreachable: tuple[str, ...]
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +70,8 @@ class RemedialPlan:
     reason: str  # why no course reaches those
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "objects": list(self.plan.objects),
-            "minutes": self.plan.minutes,
-            "optimal": self.plan.optimal,
-            "goals": list(self.plan.goals),
-            "knows": list(self.knows),
-            "unreachable": list(self.unreachable),
-            "reason": self.reason,
-        }
+        plan = self.plan.objects, self.plan.minutes, self.plan.optimal, self.plan.goals
+        return dict(to_json(PlanSummary(*plan, self.knows, self.unreachable, self.reason)))
 
 
 def remedial_plans(
@@ -75,16 +83,19 @@ def remedial_plans(
     """
     entry = _untested_entry(catalog, diagnosis.entry, diagnosis.skills)
 
+    def shortest(goals: Sequence[str], knows: Sequence[str]) -> Plan:
+        return catalog.plan(goals, knows, time_limit) if goals else Plan((), 0.0, True, 0.0, (), ())
+
     @cache
     def planned(path: tuple[PathStep, ...], held: tuple[str, ...]) -> RemedialPlan:
         goals = [catalog.resolve(skill) for skill, status in path if status is not SkillStatus.UNTESTED]
         knows = tuple(dict.fromkeys(map(catalog.resolve, (*held, *entry))))
         unreachable, reason = tuple[str, ...](), ""
         try:
-            plan = catalog.plan(goals, knows, time_limit)
+            plan = shortest(goals, knows)
         except UnreachableError as error:
             unreachable, reason = error.goals, str(error)
-            plan = catalog.plan([goal for goal in goals if goal not in unreachable], knows, time_limit)
+            plan = shortest([goal for goal in goals if goal not in unreachable], knows)
         return RemedialPlan(_order_by_path(catalog, plan, goals, knows), knows, unreachable, reason)
 
     return {name: planned(one.path, one.knows + one.presumed) for name, one in diagnosis.learners.items()}

@@ -1,7 +1,7 @@
 """What a diagnosis says about a class, and about each learner in it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from reprlib import repr as brief
 from typing import Any, NamedTuple
@@ -11,15 +11,18 @@ import numpy as np
 from skillglue.learners.arrays import Flags, Scores
 from skillglue.learners.diagnosis.classification import ListedPatterns
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
-from skillglue.learners.status import SkillStatus
+from skillglue.learners.presumption import Conflict
+from skillglue.learners.status import SkillStatus, Tally
 from skillglue.model import Finding, UnknownNameError
 from skillglue.model.values import to_json
 from skillglue.spaces.labels import positions
 
 
-class SkillEstimate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SkillEstimate:
     probability: float
     status: SkillStatus
+    tally: Tally
 
 
 class ItemAnswer(NamedTuple):
@@ -43,6 +46,13 @@ class Bearing(NamedTuple):
     right: Flags  # the item needs the skill, or one that presupposes it
     wrong: Flags  # the item needs the skill, or one that it presupposes
 
+    def backs(self, scores: Scores) -> Flags:
+        """Learners by skills: whether any answer speaks for it."""
+        return np.asarray((scores == 1) @ self.right.astype(np.float32) > 0)
+
+    def opposes(self, scores: Scores) -> Flags:
+        return np.asarray((scores == 0) @ self.wrong.astype(np.float32) > 0)
+
 
 @dataclass(frozen=True, slots=True)
 class LearnerDiagnosis:
@@ -50,9 +60,11 @@ class LearnerDiagnosis:
     skills: Mapping[str, SkillEstimate]
     pattern: tuple[str, ...]  # the likeliest one, which may hold undetermined skills
     knows: tuple[str, ...]  # the known skills, ready for `check`, `search` and `plan`
-    presumed: tuple[str, ...]  # the untested prerequisites of those
+    presumed: tuple[str, ...]  # what those presuppose, unless answers say otherwise
     path: tuple[PathStep, ...]  # all that is left to learn or confirm, prerequisites first
     next_steps: tuple[str, ...]  # the tested skills of the path that wait for no other tested skill
+    conflicts: tuple[Conflict, ...] = ()
+    absent: bool = False  # they gave no answer, so they have no path
     point: RulePoint | None = None  # by the rule-space method
 
     @property
@@ -62,6 +74,19 @@ class LearnerDiagnosis:
 
     def to_dict(self) -> dict[str, Any]:
         return dict(to_json(self))
+
+
+@dataclass(frozen=True, slots=True)
+class EvidencedEstimate(SkillEstimate):
+    right: tuple[str, ...]  # the items of `Diagnosis.evidence`
+    wrong: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EvidencedLearner(LearnerDiagnosis):
+    """A learner as `Diagnosis.to_dict` gives them. The evidence is too bulky to keep for a whole class."""
+
+    skills: Mapping[str, EvidencedEstimate]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,12 +127,6 @@ class Diagnosis:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        learners = [learner.to_dict() for learner in self.learners.values()]
-        for learner in learners:
-            for skill, estimate in learner["skills"].items():
-                answers = self.evidence(learner["id"], skill)
-                estimate["right"] = [item for item, correct in answers if correct]
-                estimate["wrong"] = [item for item, correct in answers if not correct]
         return {
             "method": self.method,
             "threshold": self.threshold,
@@ -118,10 +137,20 @@ class Diagnosis:
                 for item, slip, guess in zip(self.items, self.slip, self.guess, strict=True)
             ],
             "entry": list(self.entry),
-            "learners": learners,
+            "learners": [to_json(self._with_evidence(learner)) for learner in self.learners.values()],
             "indistinguishable": [list(map(sorted, group)) for group in self.indistinguishable],
             "findings": to_json(self.findings),
         }
+
+    def _with_evidence(self, learner: LearnerDiagnosis) -> EvidencedLearner:
+        skills = {}
+        for skill, each in learner.skills.items():
+            answers = self.evidence(learner.id, skill)
+            right, wrong = (tuple(a.item for a in answers if a.correct is kind) for kind in (True, False))
+            skills[skill] = EvidencedEstimate(each.probability, each.status, each.tally, right, wrong)
+        return EvidencedLearner(
+            **{f.name: getattr(learner, f.name) for f in fields(learner)} | {"skills": skills}
+        )
 
     @cached_property
     def _learner_position(self) -> dict[str, int]:

@@ -14,9 +14,10 @@ from skillglue.knowledge.walks import components, reach
 from skillglue.learners.arrays import EDGE, Flags, Floats, Scores, log_odds, logistic
 from skillglue.learners.ascent import Ascent
 from skillglue.learners.diagnosis.classification import IMAGINED_ANSWERS, Classified
-from skillglue.learners.diagnosis.dina_calibration import USUAL_GUESS, USUAL_SLIP, Noise
-from skillglue.learners.diagnosis.prerequisites import indispensable, subgraph_of
+from skillglue.learners.diagnosis.dina_calibration import Noise
 from skillglue.learners.diagnosis.skill_order import SkillOrder
+from skillglue.learners.prerequisites import indispensable, subgraph_of
+from skillglue.learners.status import USUAL_GUESS, USUAL_SLIP
 from skillglue.model import LimitError
 from skillglue.model.messages import argument
 from skillglue.spaces import SkillMultiMap

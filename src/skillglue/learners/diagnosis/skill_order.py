@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from skillglue.catalog import Catalog
 from skillglue.formats.answers.coded_columns import plain_name
 from skillglue.knowledge.walks import cycles, reach
-from skillglue.learners.diagnosis.prerequisites import Graph, graph_of, read_prerequisites
+from skillglue.learners.prerequisites import Graph, graph_of, read_prerequisites
 from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 
 _PLACE = Location("the prerequisites")

@@ -117,7 +117,7 @@ def _pace_shares(histories: Histories, skills: Floats, differences: Differences)
     at = chances(own, histories.of_skill.days, stand.item_ease, stand.ability, differences)
     shares = defaults = np.array(differences.pace_shares)
     if at.forgotten.any():
-        evidence = pace_evidence(histories, at)[:, histories.of_learner.last()]
+        evidence = pace_evidence(histories, at)[0][:, histories.of_learner.last()]
         for _ in range(50):
             shares = (pace_posterior(evidence, shares).sum(axis=1) + 10 * defaults) / (evidence.shape[1] + 10)
     return tuple(shares.tolist())

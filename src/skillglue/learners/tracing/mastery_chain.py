@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skillglue.formats.answers.coded_columns import Coded
+from skillglue.formats.answers.timestamps import DAY
 from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, logistic
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.parameters import DOUBT, BktParameters
@@ -47,6 +48,16 @@ def by_row(values: Mapping[str, float], column: Coded | None, rows: int) -> Floa
     return np.array([values.get(name, 0.0) for name in column.names], dtype=float)[column.codes]
 
 
+class Earlier(NamedTuple):
+    """What a log's only learner brings to it from earlier answers."""
+
+    sums: Floats  # as in `Standing`
+    evidence: Floats  # for each of LOG_PACES
+    pace: float
+    unknown: Floats  # as in `Mastery`, with a column for each skill of the log; NaN if it is new
+    seconds: Floats  # of each skill's latest answer
+
+
 class Standing(NamedTuple):
     """For each row of a log, from the learner's earlier rows only."""
 
@@ -54,16 +65,18 @@ class Standing(NamedTuple):
     expected: Floats  # the chance that a typical learner has on this item
     ability: Floats
     later_ability: Floats  # after each row of the learner's history
+    sums: Floats  # likewise: the surprise and the information that ability is made of
 
 
-def standing(histories: Histories, differences: Differences) -> Standing:
+def standing(histories: Histories, differences: Differences, earlier: Earlier | None = None) -> Standing:
     """Ability is one Newton step from 0 toward the Rasch estimate, under a standard normal prior."""
     log, learner = histories.log, histories.of_learner
     item_ease = by_row(differences.item_ease, histories.items, len(log))
     expected = logistic(differences.ease + by_row(differences.skill_ease, log.skills, len(log)) + item_ease)
-    surprise, information = learner.sums(np.array([histories.right - expected, expected * (1 - expected)]))
-    ability = surprise / (information + 1)
-    return Standing(item_ease, expected, learner.before(ability), ability)
+    start = np.zeros(2) if earlier is None else earlier.sums
+    sums = learner.sums(np.array([histories.right - expected, expected * (1 - expected)])) + start[:, None]
+    ability = sums[0] / (sums[1] + 1)
+    return Standing(item_ease, expected, learner.before(ability, start[0] / (start[1] + 1)), ability, sums)
 
 
 def shift_odds(probability: Floats, shift: Floats) -> Floats:
@@ -100,28 +113,35 @@ def chances(skill: Floats, days: Floats, item_ease: Floats, ability: Floats, by:
     )
 
 
-def unknown(at: Chances, right: Floats, first: Flags) -> tuple[Floats, Floats]:
+def unknown(at: Chances, right: Floats, first: Flags, held: Floats | None = None) -> tuple[Floats, Floats]:
     """The chance that the skill is not known, before and after each of a history's answers.
 
     That is the side that gets tiny, so keeping it holds precision. Forgetting may have leading axes.
+    `held` is that chance after an answer from before the log, which then takes the prior's place.
     """
     if_known, if_not = at.of_outcome(right)
-    lost = np.where(first, 1 - at.prior, np.maximum(-np.expm1(-at.forgotten), DOUBT))
+    lost = np.maximum(-np.expm1(-at.forgotten), DOUBT)
+    opening = (
+        1 - at.prior if held is None else np.where(np.isnan(held), 1 - at.prior, lost + (1 - lost) * held)
+    )
+    lost = np.where(first, opening, lost)
     ratio = if_not / (lost * if_not + (1 - lost) * if_known)
     from_known = (1 - at.learn) * lost * ratio
     after = filtered(from_known, np.where(first, from_known, 1 - at.learn), ratio)
     return lost + (1 - lost) * np.roll(after, 1, axis=-1) * ~first, after
 
 
-def pace_evidence(histories: Histories, at: Chances) -> Floats:
-    """For each pace, the log-likelihood of the learner's answers up to each row of their history."""
+def pace_evidence(histories: Histories, at: Chances, held: Floats | None = None) -> tuple[Floats, Floats]:
+    """For each pace: the log-likelihood up to each row of a learner's history, and `unknown` after each."""
     skill = histories.of_skill
     at, right = at.at(skill.rows), histories.right[skill.rows]
     if_known, if_not = at.of_outcome(right)
-    before, _ = unknown(at._replace(forgotten=np.outer(np.exp(LOG_PACES), at.forgotten)), right, skill.first)
+    before, after = unknown(
+        at._replace(forgotten=np.outer(np.exp(LOG_PACES), at.forgotten)), right, skill.first, held
+    )
     each = np.zeros((len(LOG_PACES), len(histories.log)))
     each[:, skill.rows] = np.log(if_known * (1 - before) + if_not * before)
-    return histories.of_learner.sums(each)
+    return histories.of_learner.sums(each), after
 
 
 def pace_posterior(evidence: Floats, shares: Floats) -> Floats:
@@ -137,21 +157,43 @@ class Mastery(NamedTuple):
     on_typical_item: Floats  # the same, were the item of average ease
     pace: Floats  # the learner's multiple of the forgetting rates, after each row of their history
     standing: Standing
+    evidence: Floats  # see `pace_evidence`; only the differences between paces matter
+    unknown: Floats  # 1 - after, and below it the same at each of LOG_PACES
 
 
-def mastery(histories: Histories, chain: Chain) -> Mastery:
-    skills, differences = chain.table(histories.log.skills.names), chain.differences
-    skill, learner, stand = histories.of_skill, histories.of_learner, standing(histories, differences)
-    own = skills.take(histories.log.skills.codes, axis=1)
-    at = chances(own, skill.days, stand.item_ease, stand.ability, differences)
+def mastery(histories: Histories, chain: Chain, earlier: Earlier | None = None) -> Mastery:
+    """With `earlier`, `before` and the predictions are not carried over at each skill's first row."""
+    log, differences = histories.log, chain.differences
+    skill, learner, stand = (
+        histories.of_skill,
+        histories.of_learner,
+        standing(histories, differences, earlier),
+    )
+    own, days, held = chain.table(log.skills.names).take(log.skills.codes, axis=1), skill.days, None
     shares = np.array(differences.pace_shares)
     typical = float(np.exp(LOG_PACES @ shares))
-    pace = np.full(len(learner.rows), typical)
-    if at.forgotten.any():
-        pace = np.exp(LOG_PACES @ pace_posterior(pace_evidence(histories, at), shares))
+    if earlier is not None:
+        held, typical = earlier.unknown[:, log.skills.codes[skill.rows]], earlier.pace
+        if log.seconds is not None:
+            since = np.nan_to_num(log.seconds - earlier.seconds[log.skills.codes]) / DAY
+            days = np.where(skill.previous < 0, since, days)
+    at = chances(own, days, stand.item_ease, stand.ability, differences)
+    pace, paced = np.full(len(learner.rows), typical), None
+    evidence = np.broadcast_to(0.0, (len(LOG_PACES), len(pace)))
+    if earlier is not None or at.forgotten.any():
+        evidence, paced = pace_evidence(histories, at, None if held is None else held[1:])
+        evidence = evidence if earlier is None else evidence + earlier.evidence[:, None]
+        pace = np.exp(LOG_PACES @ pace_posterior(evidence, shares))
         at = at._replace(forgotten=at.forgotten * learner.before(pace, typical))
-    after = 1 - unknown(at.at(skill.rows), histories.right[skill.rows], skill.first)[1]
+    right = histories.right[skill.rows]
+    lacking = unknown(at.at(skill.rows), right, skill.first, None if held is None else held[0])[1]
+    after = 1 - lacking
+    by_pace = (
+        np.broadcast_to(lacking, (1 + len(LOG_PACES), len(after)))
+        if paced is None
+        else np.vstack([lacking, paced])
+    )
     before = np.where(skill.previous < 0, at.prior, skill.before(after) * np.exp(-at.forgotten))
     predicted, typical_item = (g + before * (1 - s - g) for g, s in ((at.guess, at.slip), own[2:4]))
     shown = 1 - (1 - after) / (1 - at.learn[skill.rows])
-    return Mastery(before, after, shown, predicted, typical_item, pace, stand)
+    return Mastery(before, after, shown, predicted, typical_item, pace, stand, evidence, by_pace)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from numbers import Real
 
+from skillglue.learners.status import USUAL_GUESS, USUAL_SLIP
 from skillglue.model import InputError
 from skillglue.model.values import to_json
 
@@ -14,8 +15,8 @@ DOUBT = 1e-12  # always left, so that no run of right answers becomes a certaint
 class BktParameters:
     prior: float = 0.25  # of knowing the skill at the first answer
     learn: float = 0.1  # of learning it at each answer
-    guess: float = 0.2
-    slip: float = 0.1
+    guess: float = USUAL_GUESS
+    slip: float = USUAL_SLIP
     forgetting: float = 0.002  # per day: mastery falls by the factor exp(-forgetting * days)
 
     def __post_init__(self) -> None:

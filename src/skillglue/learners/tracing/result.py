@@ -1,13 +1,14 @@
 """What knowledge tracing says about each learner, with the answers that it rests on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from math import inf
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from skillglue.learners.status import SkillStatus
-from skillglue.model import Finding, InputError, UnknownNameError
+from skillglue.learners.presumption import Conflict
+from skillglue.learners.status import SkillStatus, Tally
+from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
 from skillglue.model.values import to_json
 
 
@@ -27,18 +28,35 @@ class SkillTrace(NamedTuple):
     due_in_days: float | None  # until mastery falls below "known": 0 if it is not known now, None if never
     due: float | None  # the same as a time in seconds; None too if the log has no times
     answers: tuple[TracedAnswer, ...]  # in order of time
+    tally: Tally
+    note: str = ""  # why it does not count, where it would seem to
 
     def to_dict(self) -> dict[str, Any]:
         return dict(to_json(self))
 
 
 @dataclass(frozen=True, slots=True)
+class MasterySummary:
+    """A learner's trace as `to_dict` gives it."""
+
+    knows: tuple[str, ...]
+    presumed: tuple[str, ...]
+    practise: tuple[str, ...]
+    conflicts: tuple[Conflict, ...]
+    ability: float
+    forgetting: float
+    skills: tuple[SkillTrace, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class LearnerTrace:
     id: str
     skills: Mapping[str, SkillTrace] = field(default_factory=dict, repr=False)
-    knows: tuple[str, ...] = ()  # for `check`, `search` and `plan`
+    knows: tuple[str, ...] = ()  # known, due or presumed: for `check`, `search` and `plan`
     ability: float = 0.0  # in log-odds of a right answer
     forgetting: float = 1.0  # as a multiple of each skill's rate
+    presumed: tuple[str, ...] = ()  # those of `knows` that a learnt skill only presupposes
+    conflicts: tuple[Conflict, ...] = ()
 
     @property
     def schedule(self) -> tuple[SkillTrace, ...]:
@@ -50,14 +68,22 @@ class LearnerTrace:
         """The skills that are due now, weakest first."""
         return tuple(each.skill for each in self.schedule if each.status is not SkillStatus.KNOWN)
 
+    def conflict_findings(self, place: Location) -> Iterator[Finding]:
+        who = f'the learner "{self.id}"' if self.id else "the learner"
+        for skill, failed, covers in self.conflicts:
+            if covers:
+                message = f'"{skill}" does not count for {who}, who fails "{failed}", which it covers.'
+                yield Finding("conflicting-mastery", Severity.WARNING, message, place)
+
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "knows": list(self.knows),
-            "practise": list(self.practise),
-            "ability": self.ability,
-            "forgetting": self.forgetting,
-            "skills": [each.to_dict() for each in self.schedule],
-        }
+        traits = self.ability, self.forgetting
+        return dict(
+            to_json(
+                MasterySummary(
+                    self.knows, self.presumed, self.practise, self.conflicts, *traits, self.schedule
+                )
+            )
+        )
 
 
 def _urgency(each: SkillTrace) -> tuple[float, float, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
@@ -12,6 +13,7 @@ from skillglue.render.phrases import Phrases, minutes
 from skillglue.render.text.lines import Lines, first_few
 
 if TYPE_CHECKING:
+    from skillglue.catalog.offers import Advice
     from skillglue.learners import (
         Ability,
         BktModel,
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
         RemedialPlan,
         Trace,
     )
+    from skillglue.learners.presumption import Conflict
+    from skillglue.learners.status import Tally
+    from skillglue.learners.tracing.result import SkillTrace
 
 
 _MOST_ROWS = 40
@@ -40,15 +45,37 @@ def _field(name: str, values: Sequence[str], separator: str = ", ") -> Lines:
         yield f"  {name:<13}{separator.join(values)}"
 
 
+def _conflicts(conflicts: Sequence[Conflict], show: Show) -> Lines:
+    for skill, failed, covers in conflicts:
+        link = "it covers, so it does not count" if covers else "it presupposes"
+        yield from _field("conflict", [f"shows {show(skill)} but fails {show(failed)}, which {link}"])
+
+
+def tally_words(tally: Tally) -> str:
+    """Such as "11 of 16 right from 2024-03-01 to 2024-03-09"."""
+    times = (each for each in (tally.first, tally.last) if each is not None)
+    days = list(
+        dict.fromkeys(f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=t):%Y-%m-%d}" for t in times)
+    )
+    when = f" from {days[0]} to {days[1]}" if days[1:] else "".join(f" on {day}" for day in days)
+    return f"{tally.right:,} of {tally.right + tally.wrong:,} right{when}"
+
+
 def diagnosis(result: Diagnosis, plans: Mapping[str, RemedialPlan], catalog: Catalog | None) -> Lines:
     from skillglue.learners import SkillStatus
 
     show = _show(catalog)
     for name, learner in result.learners.items():
         yield name
+        if learner.absent:
+            yield "  absent: no answers"
+            continue
         for status in (SkillStatus.KNOWN, SkillStatus.UNDETERMINED, SkillStatus.NOT_KNOWN):
-            skills = [show(s) for s, estimate in learner.skills.items() if estimate.status is status]
+            own = ((s, estimate.tally) for s, estimate in learner.skills.items() if estimate.status is status)
+            skills = [f"{show(s)} ({tally.right} of {tally.right + tally.wrong})" for s, tally in own]
             yield from _field(_words(status), skills)
+        yield from _field("presumed", [show(s) for s in learner.presumed if s in learner.skills])
+        yield from _conflicts(learner.conflicts, show)
         yield from _field("path", [show(step.skill) for step in learner.path], " > ")
         if remedy := plans.get(name):
             time = f" ({minutes(remedy.plan.minutes)})"
@@ -107,23 +134,37 @@ def evaluation(result: Evaluation) -> Lines:
     )
 
 
-def trace(result: Trace, catalog: Catalog | None, with_answers: bool) -> Lines:
+def trace(result: Trace, advice: Mapping[str, Advice], catalog: Catalog | None, with_answers: bool) -> Lines:
     show = _show(catalog)
     for name, learner in result.learners.items():
-        skills = counted(len(learner.skills), "skill")
-        yield f"{name or 'The learner'} knows {len(learner.knows):,} of {skills}"
-        if not with_answers:
-            yield from _field(
-                "practise", [listing([show(s) for s in learner.practise], most=5)] * bool(learner.practise)
-            )
-            continue
-        for skill in learner.schedule:
-            days = skill.due_in_days
-            due = "never due" if days is None else f"due in {days:.3g} days" if days else "due now"
-            pooled = ", pooled prior" if skill.pooled else ""
-            yield f"  {show(skill.skill)}: {skill.mastery:.3f}, {_words(skill.status)}, {due}{pooled}"
-            answers = [f"row {a.row} {'right' if a.correct else 'wrong'}" for a in reversed(skill.answers)]
-            yield f"    latest first: {listing(answers)}"
+        known = sum(skill in learner.skills for skill in set(learner.knows).difference(learner.presumed))
+        yield f"{name or 'The learner'} knows {known:,} of {counted(len(learner.skills), 'skill')}"
+        if with_answers:
+            for skill in learner.schedule:
+                yield from _skill_trace(skill, show)
+        else:
+            due = [s for s in learner.practise if learner.skills[s].status.is_learnt]
+            for label, skills in (
+                ("practise", [s for s in learner.practise if s not in due]),
+                ("review", due),
+            ):
+                yield from _field(label, [listing(list(map(show, skills)), most=5)] if skills else [])
+        yield from _conflicts(learner.conflicts, show)
+        if name in advice:
+            for offer in advice[name].objects:
+                yield from _field("next", [f"{offer.id}. {offer.why}"])
+            yield from _field("", ["More objects can be started."] if advice[name].more else [])
+
+
+def _skill_trace(skill: SkillTrace, show: Show) -> Lines:
+    days = skill.due_in_days
+    due = "never due" if days is None else f"due in {days:.3g} days" if days else "due now"
+    status = "learnt, due for review" if skill.status == "due" else f"{_words(skill.status)}, {due}"
+    yield f"  {show(skill.skill)}: {skill.mastery:.3f}, {status}{', pooled prior' if skill.pooled else ''}"
+    answers = [f"row {a.row} {'right' if a.correct else 'wrong'}" for a in reversed(skill.answers)]
+    yield f"    {tally_words(skill.tally)}; latest first: {listing(answers)}"
+    if skill.note:
+        yield f"    {skill.note}"
 
 
 def abilities(estimates: Mapping[str, Ability], next_items: Mapping[str, str | None]) -> Lines:

@@ -95,7 +95,9 @@ async def erase_learner(context: Context, request: Request, learner: Learner) ->
     if "/" in learner and request.scope["raw_path"].endswith((b"/answers", b"/mastery", b"/next")):
         raise HTTPException(405, "To erase a learner, end the path at their id", {"Allow": "GET"})
     service = context.service
-    return await service.database.run(lambda: {"erased": answers.erase(service.store, learner)})
+    erased = await service.database.run(lambda: answers.erase(service.store, learner))
+    service.mastery.forget(learner)
+    return {"erased": erased}
 
 
 @reading.get("/learners/{learner:path}/mastery", response_model=shapes.MasteryJson)
@@ -107,7 +109,7 @@ async def mastery(context: Context, learner: Learner) -> Response:
             **trace.to_dict(),
             "learner": learner,
             "findings": to_json(findings),
-            "classes": classes_json(context.catalog, trace.skills),
+            "classes": classes_json(context.catalog, [*trace.skills, *trace.presumed]),
         },
     )
 
@@ -119,36 +121,22 @@ async def next_objects(
     knows: Annotated[tuple[str, ...], Query(description="Classes known besides those mastered.")] = (),
     limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 20,
 ) -> Response:
-    """The objects that the learner can start and that teach something new, in the catalog's order."""
+    """The objects that the learner can start, by need, each with its reason."""
     trace, _ = await trace_of(context, learner)
-    return await context.answer(lambda: _next_json(context.catalog, learner, [*trace.knows, *knows], limit))
+
+    def advise() -> dict[str, object]:
+        advice = learners.what_next(trace, context.catalog, knows, limit)
+        named = [name for offer in advice.objects for name in (*offer.new, offer.skill) if name]
+        classes = classes_json(context.catalog, [*advice.knows, *named])
+        return {"learner": learner, **to_json(advice), "classes": classes}
+
+    return await context.answer(advise)
 
 
 async def trace_of(context: RequestContext, learner: str) -> tuple["LearnerTrace", Sequence[Finding]]:
     """What the stored answers say of a learner now. The caller checks access."""
-    service = context.service
-    given = await service.database.run(lambda: answers.answers_of(service.store, learner))
-
-    def run_trace() -> tuple["LearnerTrace", Sequence[Finding]]:
-        if not given:
-            return learners.LearnerTrace(learner), ()
-        _, _, skills, correct, items, seconds = map(list, zip(*given, strict=True))
-        log = {"skill_id": skills, "item_id": items, "correct": correct, "timestamp": seconds}
-        now = max(time.time(), seconds[-1])  # the caller's clock may be a little ahead
-        trace = (service.settings.bkt or learners.BktModel()).trace(log, now=now, catalog=context.catalog)
-        return trace.learner(), trace.findings
-
-    return await context.ask(run_trace)
-
-
-def _next_json(catalog: Catalog, learner: str, knows: Sequence[str], limit: int) -> shapes.NextJson:
-    known = list(dict.fromkeys(map(catalog.resolve, knows)))
-    offers = [(catalog.objects[name], new) for name, new in catalog.next_objects(known, limit)]
-    return {
-        "learner": learner,
-        "knows": known,
-        "objects": [
-            {"id": o.id, "title": o.title, "minutes": o.minutes, "new": list(new)} for o, new in offers
-        ],
-        "classes": classes_json(catalog, [*known, *(name for _, new in offers for name in new)]),
-    }
+    states, catalog = context.service.mastery, context.catalog
+    state = await context.service.database.run(lambda: states.current(learner, catalog))
+    now = max(time.time(), (state.latest and state.latest.timestamp) or 0)  # a caller's clock may be ahead
+    trace = await context.ask(lambda: states.model.trace_state(state, now=now, catalog=catalog))
+    return trace.learner(), trace.findings

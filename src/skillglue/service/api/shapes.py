@@ -1,9 +1,15 @@
 """The JSON that only the service returns. `render.json` has what it shares with the commands."""
 
-from typing import Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from skillglue.catalog.offers import ReasonedOffer
+from skillglue.learners.diagnosis.remedies import PlanSummary
+from skillglue.learners.diagnosis.result import EvidencedLearner
+from skillglue.learners.presumption import Conflict
+from skillglue.learners.tracing.result import SkillTrace
+from skillglue.model.values import JsonOf
 from skillglue.render.json.check import CheckJson
 from skillglue.render.json.parts import (
     ClassJson,
@@ -103,89 +109,29 @@ class ErasedJson(TypedDict):
     erased: int
 
 
-class TracedAnswerJson(TypedDict):
-    row: int
-    item: str | None
-    correct: bool
-    timestamp: float | None
-    mastery: float
-
-
-class SkillTraceJson(TypedDict):
-    skill: str
-    mastery: float
-    status: Literal["known", "not_known", "undetermined"]
-    pooled: bool
-    due_in_days: float | None
-    due: float | None
-    answers: list[TracedAnswerJson]
-
-
 class MasteryJson(NamesClasses):
     learner: str
     knows: list[str]
+    presumed: list[str]
     practise: list[str]
+    conflicts: list[Annotated[dict[str, Any], JsonOf(Conflict)]]
     ability: float
     forgetting: float
-    skills: list[SkillTraceJson]
+    skills: list[Annotated[dict[str, Any], JsonOf(SkillTrace)]]
     findings: list[FindingJson]
-
-
-class NextObjectJson(TypedDict):
-    id: str
-    title: str
-    minutes: float | None
-    new: list[str]
 
 
 class NextJson(NamesClasses):
     learner: str
     knows: list[str]
-    objects: list[NextObjectJson]
-
-
-class EstimateJson(TypedDict):
-    probability: float
-    status: Literal["known", "not_known", "undetermined"]
-    right: list[str]
-    wrong: list[str]
-
-
-class PathStepJson(TypedDict):
-    skill: str
-    status: Literal["not_known", "undetermined", "untested"]
-
-
-class PointJson(TypedDict):
-    theta: float
-    zeta: float
-
-
-class LearnerDiagnosisJson(TypedDict):
-    id: str
-    skills: dict[str, EstimateJson]
-    pattern: list[str]
-    knows: list[str]
-    presumed: list[str]
-    path: list[PathStepJson]
-    next_steps: list[str]
-    point: PointJson | None
+    objects: list[Annotated[dict[str, Any], JsonOf(ReasonedOffer)]]
+    more: bool
 
 
 class ItemJson(TypedDict):
     id: str
     slip: float
     guess: float
-
-
-class RemedialPlanJson(TypedDict):
-    objects: list[str]
-    minutes: float
-    optimal: bool
-    goals: list[str]
-    knows: list[str]
-    unreachable: list[str]
-    reason: str
 
 
 class DiagnosisJson(TypedDict):
@@ -195,7 +141,7 @@ class DiagnosisJson(TypedDict):
     skills: list[str]
     items: list[ItemJson]
     entry: list[str]
-    learners: list[LearnerDiagnosisJson]
+    learners: list[Annotated[dict[str, Any], JsonOf(EvidencedLearner)]]
     indistinguishable: list[list[list[str]]]
-    plans: dict[str, RemedialPlanJson]
+    plans: dict[str, Annotated[dict[str, Any], JsonOf(PlanSummary)]]
     findings: list[FindingJson]

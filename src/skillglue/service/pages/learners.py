@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
+from skillglue.learners import what_next
 from skillglue.service.api import bodies
 from skillglue.service.api.learners import trace_of
 from skillglue.service.http import limits
@@ -34,7 +35,7 @@ async def learner(context: Context, request: Request, id: Learner) -> Response:
     trace, findings = await trace_of(context, id)
 
     def values() -> Values:
-        offers = context.catalog.next_objects(trace.knows, _NEXT_OBJECTS)
+        offers = what_next(trace, context.catalog, limit=_NEXT_OBJECTS).objects
         course = Draft(knows=trace.knows)
         return {"id": id, "trace": trace, "findings": findings, "offers": offers, "course": course}
 
