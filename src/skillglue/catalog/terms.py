@@ -91,7 +91,8 @@ def _ordered_terms(placed: Sequence[tuple[str, str, Location]], index: Index, pa
         names = [term for term, _ in first.values()]
         raise InputError(
             f"the order of the terms {quoted(names)} cannot be told from their names, and their rows are "
-            "mixed. Number the terms, add a column for the year, or keep each term's rows together.",
+            "mixed. Number the terms, add a column for the year, or keep each term's rows together. "
+            'If they are no terms, add --column "HEADING=other".',
             next(iter(first.values()))[1],
         )
     reading = Reading.SIDE_BY_SIDE if parallel or _is_degree_plan(index) else Reading.IN_TURN

@@ -8,7 +8,8 @@ from skillglue.model.text import fold, nearest, quoted
 # By what the table holds. A reader finds a column by its role, as if that were its heading.
 ROLES = {
     "objects": "id title requires teaches minutes hours seconds duration description url language keywords "
-    "format author publisher difficulty age level licence addresses introduces practises assesses status",
+    "format author publisher difficulty age level licence addresses introduces practises assesses status "
+    "term credits corequisites strict-corequisites",
     "a framework": "id code label parent requires description synonyms type level",
     "mappings": "from relation to confidence status decision",
     "prerequisites": "before after",

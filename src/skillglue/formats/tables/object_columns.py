@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import unnumbered
+from skillglue.formats.tables.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
 _YES_OR_NO = frozenset({"yes", "no", "y", "n", "true", "false", ""})
+_COREQUISITES = ("corequisites", "corequisite", "coreqs", "coreq", "corequis", "correquisitos")
 
 
 class ColumnRole(NamedTuple):
@@ -21,6 +23,10 @@ COLUMN_ROLES: Mapping[str, ColumnRole] = {
     "title": ColumnRole(headings.TITLE),
     "requires": ColumnRole(headings.REQUIRES, lists_classes=True),
     "teaches": ColumnRole(headings.TEACHES, lists_classes=True),
+    "corequisites": ColumnRole(_COREQUISITES, lists_classes=True),
+    "strict-corequisites": ColumnRole(tuple(f"strict{name}" for name in _COREQUISITES), lists_classes=True),
+    "term": ColumnRole(("semester", "trimester", "termnumber", "semesternumber", "fachsemester", "semestre")),
+    "credits": ColumnRole(("credithours", "credit", "creditpoints", "ects", "ectscredits", "creditos")),
 }
 
 
@@ -28,6 +34,7 @@ def find_columns(table: Table) -> dict[str, list[int]]:
     """The columns of each role, which may be none."""
     found = {name: _columns(table, name, role) for name, role in COLUMN_ROLES.items()}
     found["id"], found["title"] = _naming_columns(table, found["id"], found["title"])
+    found["credits"] = [column for column in found["credits"] if holds_credits(table, column)]
     return found
 
 

@@ -1,11 +1,13 @@
 """The objects table: `id, title, requires, teaches, minutes`, then any metadata."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, repeat
 
 from skillglue.formats.tables import further_columns, headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
 from skillglue.formats.tables.tag_columns import tag_cells
 from skillglue.model import NO_METADATA, NO_SCHEDULE, Finding, InputError, ObjectRecord, Severity, Source
@@ -43,7 +45,7 @@ def read(table: Table) -> Source:
         minutes,
         table.locations(),
         read_metadata(table, rest),
-        repeat(NO_SCHEDULE),
+        read_schedules(table, columns, taught),
         repeat(()),
         strict=False,
     )
@@ -99,6 +101,8 @@ def _continues(row: ObjectRecord, first: ObjectRecord) -> bool:
         row.title in ("", first.title)
         and row.minutes in (None, first.minutes)
         and row.metadata in (NO_METADATA, first.metadata)
+        and row.schedule
+        in (first.schedule, replace(NO_SCHEDULE, ordered=first.schedule.ordered, in_degree_plan=True))
     )
 
 

@@ -1,0 +1,69 @@
+"""The columns of an objects table that say when each object is taken: term, credits and co-requisites."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import accumulate, repeat
+
+from skillglue.formats import numerals
+from skillglue.formats.tables.table import Table
+from skillglue.formats.tables.tag_columns import tag_cells
+from skillglue.model import NO_SCHEDULE, InputError, Schedule
+
+_YEARS = ("year", "year of study", "study year", "academic year", "school year", "year group", "grade")
+# As in "3", "7.5 ECTS" or "3-4". Of a range, the most counts toward a term's load.
+_CREDITS = re.compile(r"(?:[\d.,]+\s*(?:-|–|to|or)\s*)?(\d[\d.,]*)\s*[^\W\d]*\.?")
+_NO_CREDITS = frozenset({"", "-", "–", "n/a", "na", "none"})
+
+
+def holds_credits(table: Table, column: int) -> bool:
+    """A column headed so may as well thank a photographer."""
+    cells = {cell for cell in table.columns[column] if cell.lower() not in _NO_CREDITS}
+    return column in table.roles or 2 * sum(bool(_CREDITS.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def read_schedules(
+    table: Table, columns: Mapping[str, list[int]], taught: Sequence[str]
+) -> Iterable[Schedule]:
+    """`columns` gives those of each role."""
+    has_corequisites = bool(columns["corequisites"] or columns["strict-corequisites"])
+    is_degree_plan = has_corequisites or bool(columns["credits"])
+    if not is_degree_plan and not columns["term"]:
+        return repeat(NO_SCHEDULE)
+    terms = _terms(table, columns["term"][0], is_degree_plan) if columns["term"] else [""] * len(table)
+    by_term, in_term = (
+        tag_cells(table, columns[role], taught) if columns[role] else repeat("")
+        for role in ("corequisites", "strict-corequisites")
+    )
+    credits = _credits(table, columns["credits"][0]) if columns["credits"] else repeat(None)
+    # A curriculum lists its courses in no order. Credits alone do not show that a table is one.
+    is_ordered = any(terms) or not has_corequisites
+    return map(cache(Schedule), terms, credits, by_term, in_term, repeat(is_ordered), repeat(is_degree_plan))
+
+
+def _terms(table: Table, column: int, is_degree_plan: bool) -> list[str]:
+    def filled_down(cells: Iterable[str]) -> Iterable[str]:
+        return accumulate(cells, lambda above, cell: cell or above)
+
+    # Lessons often name their term only in its first row. A course with no term is not yet placed.
+    terms = table.columns[column] if is_degree_plan else filled_down(table.columns[column])
+    years = filled_down(table.cells(*_YEARS))
+    return [
+        f"{'Year ' * (year.isdecimal() and len(year) < 3)}{year}, {'term ' * term.isdecimal()}{term}"
+        if year and term
+        else term
+        for year, term in zip(years, terms, strict=True)
+    ]
+
+
+def _credits(table: Table, column: int) -> list[float | None]:
+    mark = table.decimal_mark_of(column)
+
+    def parse(cell: str) -> float | None:
+        if cell.lower() in _NO_CREDITS:
+            return None
+        if not (stated := _CREDITS.fullmatch(cell)):
+            raise InputError(f'"{cell[:60]}" is not a number of credits. Write one such as 3, or nothing.')
+        return numerals.number(stated[1], mark)
+
+    return table.parse(column, parse)
