@@ -122,7 +122,7 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
             taken[record.id] = record
             records.append(record)
         if new_ids:
-            records = [record._replace(requires=_retagged(record.requires, new_ids)) for record in records]
+            records = [_with_new_completions(record, new_ids) for record in records]
             findings = [_about_renamed(finding, new_ids) for finding in findings]
         distinct.append(replace(source, objects=records, findings=findings))
     return distinct
@@ -133,6 +133,17 @@ def _about_renamed(finding: Finding, new_ids: Mapping[str, str]) -> Finding:
         return finding
     completions = (COMPLETED + name for name in finding.objects)
     return replace(finding, objects=tuple(new_ids.get(c, c).removeprefix(COMPLETED) for c in completions))
+
+
+def _with_new_completions(record: ObjectRecord, new_ids: Mapping[str, str]) -> ObjectRecord:
+    schedule = record.schedule
+    if schedule.corequisites or schedule.strict_corequisites:
+        schedule = replace(
+            schedule,
+            corequisites=_retagged(schedule.corequisites, new_ids) or (),
+            strict_corequisites=_retagged(schedule.strict_corequisites, new_ids) or (),
+        )
+    return record._replace(requires=_retagged(record.requires, new_ids), schedule=schedule)
 
 
 def _retagged(tags: Tags | None, new_ids: Mapping[str, str]) -> Tags | None:

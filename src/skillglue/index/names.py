@@ -11,7 +11,7 @@ from skillglue.index.cells import note_openings, refuse_choices, split_cell
 from skillglue.index.classes import Classes
 from skillglue.index.lookup import NameLookup, last_part
 from skillglue.index.schemes import Schemes, is_scoped
-from skillglue.model import COMPLETED, Class, InputError, Location, Tag, UnknownNameError
+from skillglue.model import COMPLETED, Class, InputError, Location, Part, Tag, UnknownNameError
 from skillglue.model.text import fold, is_iri, nearest, shorten, words
 
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
@@ -41,7 +41,7 @@ class Names:
         self.number = _Numbers(classes.number, self)
         self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
         self.completed: dict[str, int] = {}  # by the id of an object that another requires
-        self.object_titles: Mapping[str, str] = {}  # by each tag that names an object
+        self.owners: Mapping[str, Part] = {}  # the object behind each class that stands for one
         self.schemes = Schemes(classes)
         self.own_schemes: dict[str, str] = {}  # by the id of a code that no loaded taxonomy defines
         self._qualified: dict[str, tuple[int, ...]] = {}  # by a code that several schemes use
@@ -164,13 +164,21 @@ class Names:
         if not isinstance(name, str):
             raise InputError(f"a class is named by text, not by {name!r}.")
         text = name.strip()
-        found = [self.ids[number] for number in self.candidates(text)]
+        found = [self.ids[number] for number in self.candidates(text)] or self._standing_for(text)
         if len(found) == 1:
             return self.number[found[0]]
         if found:
             raise UnknownNameError(self.ambiguity(text, found), name, found)
         near = self.near(text)
         raise UnknownNameError(f"no class is named “{text}”. {self.suggestion(near)}", name, near)
+
+    def _standing_for(self, text: str) -> list[str]:
+        """A class for each object that the text names, by its id or title or as its class is shown."""
+        key, found = fold(text), dict[str, str]()
+        for name, owner in self.owners.items():
+            if key and key in map(fold, (*owner[:2], f"completion of {owner.id}", self.label(name))):
+                found.setdefault(owner.id, name)
+        return list(found.values())
 
     def split(self, cell: str, location: Location | None = None) -> list[tuple[str, ...]]:
         return split_cell(cell, self.most_pieces, lambda text: bool(self.candidates(text)), location)
@@ -202,9 +210,11 @@ class Names:
         return found[:limit]
 
     def label(self, name: str) -> str:
+        title = owner.title if (owner := self.owners.get(name)) else ""
         if name.startswith(COMPLETED):
-            return f"completion of {name.removeprefix(COMPLETED)}"
-        return self.classes.labels.get(name) or self._own_labels.get(name) or self.object_titles.get(name, "")
+            id = name.removeprefix(COMPLETED)
+            return f"completion of {id}" + (f", {title}" if title not in ("", id) else "")
+        return self.classes.labels.get(name) or self._own_labels.get(name) or title
 
     def describe(self, name: str) -> Class:
         classes = self.classes

@@ -11,6 +11,7 @@ from skillglue.index.names import Names
 from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Closure, Knowledge
 from skillglue.model import (
+    COMPLETED,
     NO_SCHEDULE,
     STATUSES,
     Finding,
@@ -18,6 +19,7 @@ from skillglue.model import (
     LearningObject,
     Location,
     ObjectRecord,
+    Part,
     Relation,
     Schedule,
     Tag,
@@ -180,11 +182,18 @@ class Objects(Mapping[str, LearningObject]):
         changed += self._teach_own_names(changed)
         if self.knowledge.prerequisites:
             self._infer(at for at in changed if self.records[at].requires is None)
-        for name, completed in self.names.completed.items():
-            at = self.position.get(name)
-            if at is not None and at not in self.withdrawn and completed not in self.teaches[at]:
-                self.teaches[at] += (completed,)
-                changed.append(at)
+        return changed + self._teach_completions()
+
+    def _teach_completions(self) -> list[int]:
+        """Let each object teach the class that says it was taken. Returns the positions that changed."""
+        names, changed, owners = self.names, [], dict(self.named)
+        for name, completed in names.completed.items():
+            if (at := self.position.get(name)) is not None:
+                owners[completed] = at
+                if at not in self.withdrawn and completed not in self.teaches[at]:
+                    self.teaches[at] += (completed,)
+                    changed.append(at)
+        names.owners = {names.ids[number]: Part(*self.records[at][:2]) for number, at in owners.items()}
         return changed
 
     def _tag(self, positions: Sequence[int]) -> None:
@@ -199,6 +208,8 @@ class Objects(Mapping[str, LearningObject]):
                 self._tag_contributions(position, tagger, has_subclasses)
             if record.schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
+                if record.schedule.in_degree_plan and not teaches:  # so that the course can be a goal
+                    tagger.competencies(((Tag(COMPLETED + record.id),),), location)
             if tagger.findings:
                 self.findings[position], tagger.findings = tagger.findings, []
             elif position in self.findings:
@@ -248,7 +259,6 @@ class Objects(Mapping[str, LearningObject]):
         for number, position in self.named.items():
             if position not in self.withdrawn:
                 self.teaches[position] += (number,)
-        self.names.object_titles = {self.names.ids[n]: self.records[at].title for n, at in self.named.items()}
         return list(former.union(self.named.values()).difference(tagged))
 
     def _named_by_tags(self) -> dict[int, int]:

@@ -183,7 +183,8 @@ class Phrases:
     def blocked(self, stuck: Blocked) -> str:
         """What an object that can never start needs, and why it cannot have it."""
         deadlock = stuck.deadlock and f"a deadlock among {listing(stuck.deadlock)}"
-        return f"needs {self.choice(stuck.any_of)}: {deadlock or 'no object that can start teaches it'}"
+        needs = self.choice(stuck.any_of) or "to share a term with a blocked object"
+        return f"needs {needs}: {deadlock or 'no object that can start teaches it'}"
 
     def fix(self, result: Fix) -> str:
         said = [f"{len(result.moved):,} moved"] if result.moved else []

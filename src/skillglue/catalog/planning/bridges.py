@@ -24,7 +24,7 @@ class Blocked:
     """An object that no course lets a learner start."""
 
     object: str
-    any_of: tuple[str, ...]  # a choice that can never be met
+    any_of: tuple[str, ...]  # a choice that can never be met; none if it only must share a term with others
     deadlock: tuple[str, ...]  # the objects behind it that wait on one another, if that is the cause
 
 

@@ -15,7 +15,6 @@ from skillglue.catalog.planning.ordering import Ordering, longest_kept
 from skillglue.catalog.terms import next_term
 from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
-from skillglue.index.tags import Choice
 from skillglue.model import Course, InputError, Reading, Term
 
 _MOST_SEARCHED = 200  # objects, where the quick way finds no order
@@ -111,11 +110,7 @@ def _startable(
             steps = [[place - 1 for place in step] for step in timetable.steps()]
         else:
             steps, lacks = _steps(index, [position for position, _ in items], timetable.knows, deadline)
-            for item, choice in lacks.items():
-                position, place = items[item]
-                if place is not None:
-                    any_of = tuple(index.names.ids[number] for number in choice)
-                    blocked[position] = Blocked(index.objects.records[position].id, any_of, ())
+            blocked.update({items[item][0]: stuck for item, stuck in lacks.items() if items[item][1]})
             kept = {item: new for new, item in enumerate(sorted(chain(*steps)))}
             items, steps = [items[item] for item in kept], [[kept[i] for i in step] for step in steps]
     return _Sequence([position for position, _ in items], [place for _, place in items], steps)
@@ -123,11 +118,12 @@ def _startable(
 
 def _steps(
     index: Index, positions: Sequence[int], knows: Sequence[int], deadline: Deadline
-) -> tuple[Sequence[Sequence[int]], dict[int, Choice]]:
-    """The items in an order that works, and what each of the others lacks."""
+) -> tuple[Sequence[Sequence[int]], dict[int, Blocked]]:
+    """The items in an order that works, and what blocks each of the others."""
     items, arrangement = range(len(positions)), Arrangement.of(index, positions, knows)
     arrangement.offer(items)
-    lacks = {item: next(iter(arrangement.unmet(item)), ()) for item in items if item not in arrangement.taken}
+    steps = list(arrangement.steps)
+    lacks = {item: arrangement.unmet(item)[:1] for item in items if item not in arrangement.taken}
     if lacks and len(items) <= _MOST_SEARCHED:  # another teacher of a strict co-requisite may free them
         from skillglue.catalog.planning.degree_plan import TermProgram
 
@@ -135,7 +131,15 @@ def _steps(
         placed, _ = program.place([None] * len(items), len(items), Deadline(deadline.left / 2))
         if placed is not None:
             return [[item for item in items if placed[item] == term] for term in sorted(set(placed))], {}
-    return arrangement.steps, lacks
+    ids, behind = [index.objects.records[position].id for position in positions], {}
+    for circle in arrangement.deadlocks(items):
+        before = len(arrangement.steps)
+        arrangement.force(circle)
+        behind.update(dict.fromkeys(chain(*arrangement.steps[before:]), tuple(ids[item] for item in circle)))
+    return steps, {
+        item: Blocked(ids[item], tuple(index.names.ids[n] for n in chain(*first)), behind.get(item, ()))
+        for item, first in lacks.items()
+    }
 
 
 _Placed = list[tuple[Term, list[int]]]  # each term, with its items in order
