@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import skillglue
 from skillglue.formats import Document, read
 from skillglue.model import InputError
 
@@ -121,3 +122,38 @@ def test_cells_that_map_another_files_properties_are_skipped():
     ontology = Document("o.ttl", f"<x:a> a <{owl}Class> . <x:p> a <{owl}ObjectProperty> .".encode())
     source, _ = read(alignment(("a", "=", "b", "1"), ("p", "=", "q", "1")), ontology)
     assert (said(source), sum(source.skipped.values())) == (["x:a same x:b"], 1)
+
+
+def case_package(*associations):
+    items = [{"identifier": name, "fullStatement": name} for name in ("a", "b")]
+    items[0] |= {"notes": "As in sharing", "educationLevel": ["03", "04"], "CFItemType": "Standard"}
+    links = [
+        {"identifier": f"link{at}", "associationType": kind, "originNodeURI": origin, **rest}
+        | {"destinationNodeURI": {"identifier": destination}}
+        for at, (origin, kind, destination, rest) in enumerate(associations)
+    ]
+    package = {"CFDocument": {"identifier": "doc"}, "CFItems": items, "CFAssociations": links}
+    return skillglue.load(Document("case.json", json.dumps(package).encode()))
+
+
+def test_case_keeps_details_and_the_order_of_siblings():
+    catalog = case_package(
+        ("a", "isChildOf", "doc", {"sequenceNumber": "10"}),
+        ("b", "isChildOf", "doc", {"sequenceNumber": 2}),
+        ("a", "isRelatedTo", "b", {"sequenceNumber": 1}),
+    )
+    (source,) = catalog.sources
+    assert (source.descriptions, source.types) == ([("a", "As in sharing", "")], [("a", "Standard")])
+    assert source.levels == [("a", "03"), ("a", "04")]
+    assert [statement.id for statement in source.statements] == ["link2"]
+    assert [row.id for row in catalog.overview().rows] == ["b", "a"]
+
+
+def test_an_outside_address_at_the_origin_is_kept():
+    catalog = case_package(({"identifier": "made-up", "uri": "http://o.org/x"}, "isPartOf", "a", {}))
+    assert "http://o.org/x" in catalog.closure(["a"])
+
+
+def test_an_association_that_may_be_a_prerequisite_is_unread():
+    (source,) = case_package(("a", "ext:isPrerequisiteOf", "b", {})).sources
+    assert [finding.bears_on for finding in source.findings] == [("requirements",)]

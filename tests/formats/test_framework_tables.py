@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import openpyxl
 import pytest
@@ -8,7 +9,7 @@ from workbooks import xlsx
 import skillglue
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.tables import sheets
-from skillglue.model import InputError, Relation
+from skillglue.model import Aspect, InputError, Relation
 
 UNDER = Relation.SUBCLASS
 
@@ -70,8 +71,6 @@ def test_a_framework_may_list_prerequisites_and_objects_may_have_a_parent():
 def test_refusals():
     with pytest.raises(InputError, match=r"row 3: .* in row 2.*1\.10"):
         read(xlsx({"A": [("id", "label", "parent"), (1.1, "Halves"), (1.10, "Tenths")]}))
-    with pytest.raises(InputError, match='"parnet" may be meant'):
-        read("id,label,parnet\na,A,b")
 
 
 def test_the_real_moodle_export(data):
@@ -161,3 +160,179 @@ def test_what_describes_a_class_is_kept_and_siblings_follow_their_order(file):
     assert source.levels == [("a", "3"), ("a", "4")]
     assert source.types == [("n", "Domain"), ("a", "Standard")]
     assert [row.id for row in catalog.coverage().rows] == ["n", "a", "b", "c"]
+
+
+def load(content, name="f.csv", **options):
+    return skillglue.load(
+        Document(name, content.encode() if isinstance(content, str) else content), **options
+    )
+
+
+def with_column(heading, *cells):
+    rows = ("1,Number,", "2,Halves,1", "3,Thirds,1")
+    return "\n".join((f"id,label,parent,{heading}", *map(",".join, zip(rows, cells, strict=True))))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "aspect"),
+    [
+        ("Builds upon this", ("", "", "2"), Aspect.REQUIREMENTS),
+        ("Vorwissen", ("", "", "Halves"), Aspect.REQUIREMENTS),
+        ("x", ("", "3", "1; 2"), Aspect.REQUIREMENTS),
+        ("Review", ("ok", "rejected", "ok"), Aspect.MAPPINGS),
+    ],
+)
+def test_a_further_column_that_may_matter_is_unread(heading, cells, aspect):
+    text = with_column(heading, *cells)
+    assert [(f.code, f.bears_on) for f in read(text).findings] == [("unread-column", (aspect,))]
+    assert not load(text, columns={heading: "other"}).sources[0].findings
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Teacher", ("Ms A", "Mr B", "Ms A")),
+        ("Year", ("1", "3", "2")),
+        ("Big idea", ("Number", "Number", "Number")),
+        ("See also", ("", "Thirds", "Halves")),
+        ("Priority", ("high", "low", "#N/A")),
+        ("Required", ("yes", "no", "yes")),
+        ("Status", ("active", "draft", "")),
+    ],
+)
+def test_an_ordinary_further_column_is_harmless(heading, cells):
+    source = read(with_column(heading, *cells))
+    assert not (source.findings or source.deprecated or source.typed_statements)
+
+
+def test_a_role_makes_a_column_prerequisites_or_parents():
+    (source,) = load(with_column("Vorwissen", "", "", "Halves"), columns={"Vorwissen": "requires"}).sources
+    assert [fact[:3] for fact in source.typed_statements] == [("Halves", Relation.BEFORE, ("3",))]
+    text = "id,label,parnet\na,A,b\nb,B,"
+    assert read(text).findings[0].bears_on == (Aspect.MAPPINGS,)
+    assert load(text, columns={"parnet": "parent"}).closure(["b"]) == {"a", "b"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "covered"),
+    [
+        ("status", "Retired", "123"),
+        ("deprecated", "yes", "123"),
+        ("active", "no", "123"),
+        ("State", "rejected", "13"),
+    ],
+)
+def test_a_retired_class_is_deprecated_and_a_rejected_row_states_no_link(heading, cell, covered):
+    catalog = load(with_column(heading, "", cell, ""))
+    assert (set(catalog.sources[0].deprecated), catalog.closure(["1"])) == ({"2"}, set(covered))
+
+
+def test_a_course_with_parents_does_not_pass_for_a_framework():
+    text = "id,title,parent,requires,develops\nz,Z,,algebra,r\nw,W,z,geometry,s"
+    assert [finding.bears_on for finding in read(text).findings] == [(Aspect.REQUIREMENTS,)]
+    assert not load(text, columns={"title": "label"}).sources[0].findings
+
+
+def test_opensalt_codes_place_only_the_items_that_name_no_parent():
+    rows = "a,A,M,\nb,B,M.1,\nc,C,M.1.x,M\nd,D,N.1,\ne,E,M.2.x,"
+    source = read(f"Identifier,fullStatement,Human Coding Scheme,Is Child Of\n{rows}")
+    assert set(facts(source)) == {("b", UNDER, "a"), ("c", UNDER, "a")}
+    assert not source.findings
+
+
+def test_an_opensalt_cell_lists_codes_and_addresses():
+    source = read(
+        'Identifier,fullStatement,Human Coding Scheme,IsPartOf\na,A,X,\nb,B,Y,"X, http://o.org/x,Far"'
+    )
+    assert facts(source) == [("b", UNDER, "a"), ("b", UNDER, "http://o.org/x")]
+    assert [fact.objects for fact in source.typed_statements] == [("Far",)]
+
+
+def test_the_details_of_opensalt_items(data):
+    source = sheets.read(open_document(data / "spreadsheets/opensalt/spreadsheet_import_sample.xlsx"))
+    code = dict(source.codes).get
+    assert [(code(name), level) for name, level in source.levels[:3]] == [
+        ("S", "3"),
+        ("S.1", "4"),
+        ("S.1", "5"),
+    ]
+    assert [(code(name), place) for name, place in source.orders[:3]] == [("S", 1), ("S.1", 1), ("S.2", 2)]
+    assert (source.types[0][1], source.findings) == ("Cluster", [])
+
+
+MOODLE = (
+    "Parent,ID,Shortname,Description,Format,Scale,Configuration,Rule,Outcome,Config,Related,Export,"
+    'Is framework,Taxonomy\n,F,F,,1,"No,Yes","[{""scaleid"":""2""}]",,,,,,1,"domain,skill"\n'
+    ",top,Top,,1,,,,0,null,,1,,\n"
+)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        '1 <span lang="en" class="multilang">Halves</span><span class="multilang" lang="pt_br">Metades</span>',
+        "1 {mlang en}Halves{mlang}{mlang pt_br}Metades{mlang}",
+    ],
+)
+def test_moodle_names_in_several_languages(name):
+    cell = name.replace('"', '""')
+    source = read(f'{MOODLE}top,c,"{cell}","<p>{cell}!</p>",1,,,,0,null,,2,,')
+    assert source.labels[1:] == [("c", "1 Halves", "en"), ("c", "1 Metades", "pt-br")]
+    assert source.descriptions == [("c", "1 Halves!", "en"), ("c", "1 Metades!", "pt-br")]
+    assert source.types == [("top", "domain"), ("c", "skill")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (r'"Write \"a\", then ""b"""', r'Write \"a\", then "b"'),  # as PHP writes it
+        (r'"Write \""a\"", then b"', r"Write \"a\", then b"),  # saved again by a spreadsheet
+        (r'"Look in C:\"', "Look in C:\\"),
+        (r"Br\"uche", r"Br\"uche"),
+    ],
+)
+def test_a_backslash_before_a_quote(cell, text):
+    source = read(f"{MOODLE}top,c,C,{cell},1,,,,0,null,,2,,\ntop,d,D,,1,,,,0,null,,3,,")
+    assert source.descriptions == [("c", text, "")]
+    assert facts(source) == [("c", UNDER, "top"), ("d", UNDER, "top")]
+
+
+def test_canvas_outcomes():
+    source = read(
+        "vendor_guid,object_type,title,description,calculation_int,workflow_state,parent_guids,ratings\n"
+        "a,group,Number,,,active,\nb,group,Shape,,,active,\n"
+        "c,outcome,Halve,<p>Cut in two</p>,40,active,a b,3,Good,1,Poor\nd,outcome,Old,,,deleted,a"
+    )
+    assert (source.format, source.findings, source.deprecated) == ("Canvas outcomes", [], {"d"})
+    assert facts(source) == [("c", UNDER, "a"), ("c", UNDER, "b")]
+    assert (source.descriptions, source.types[2]) == ([("c", "Cut in two", "")], ("c", "outcome"))
+
+
+def test_ctdl_asn_csv_means_what_its_json_ld_means():
+    a, b, c, f, x = (f"http://example.org/{name}" for name in "abcfx")
+    nodes = [
+        {"@id": f, "@type": "ceasn:CompetencyFramework", "ceasn:name": "F"},
+        {"@id": a, "@type": "ceasn:Competency", "ceasn:competencyText": "A | a", "ceasn:isTopChildOf": [f]},
+        {"@id": b, "@type": "ceasn:Competency", "ceasn:codedNotation": "2", "ceasn:broadAlignment": [x]},
+        {"@id": c, "@type": "ceasn:Competency", "ceasn:competencyText": "C", "ceasn:isChildOf": [a, b]},
+    ]
+    writer = csv.DictWriter(text := io.StringIO(), dict.fromkeys(key for node in nodes for key in node))
+    writer.writeheader()
+    writer.writerow({"@id": "The address", "@type": "Instructions"})
+    writer.writerows({k: "|".join(v) if type(v) is list else v for k, v in node.items()} for node in nodes)
+    graph = json.dumps({"@context": "https://credreg.net/ctdlasn/schema/context/json", "@graph": nodes})
+    (table,), (linked,) = load(text.getvalue()).sources, load(graph, "f.json").sources
+    assert set(facts(table)) == set(facts(linked)) > {(c, UNDER, a), (c, UNDER, b)}
+    assert (table.taxonomies, table.labels, table.codes) == (linked.taxonomies, linked.labels, linked.codes)
+    assert {fact.location.row for fact in table.statements} == {5, 6}
+
+
+def test_ctdl_asn_rows_may_have_short_ids_and_a_status():
+    header = "@id,@type,ceasn:competencyText,ceasn:isChildOf,ceasn:publicationStatusType"
+    catalog = load(
+        f"{header}\nce-1,ceasn:Competency,A,,\nce-2,ceasn:Competency,B,ce-1,publicationStatus:Deprecated"
+    )
+    assert catalog.closure(["A"]) == {"local://f.csv/ce-1", "local://f.csv/ce-2"}
+    assert set(catalog.sources[0].deprecated) == {"local://f.csv/ce-2"}
+    with pytest.raises(InputError, match=r"row 2: .*@type"):
+        load(f"{header}\nce-1,ceasn:Competancy,A,,")

@@ -170,7 +170,8 @@ def test_an_ods_cell_is_what_it_displays(value, shown, expected):
 
 def faulty_books(heading):
     """Courses with a cell in row 2 that holds no value, under this heading."""
-    header, first = ("id", "teaches", heading), ("a", "x")
+    header, first = ("id", "teaches", heading, "requires"), ("a", "x")
+    header = tuple(dict.fromkeys(header))
     formula = xlsx({"A": [header, (*first, "=D9")]})
     zero = {SHEET: lambda xml: re.sub("<v ?/>|<v></v>", "<v>0</v>", xml)}
     empty_formula = {
@@ -189,7 +190,7 @@ def faulty_books(heading):
         (xlsx({"A": [header, (*first, "#N/A")]}), "error #N/A"),
         (xls(old, lambda book: book.get_sheet(0).row(1).set_cell_error(2, "#REF!")), "error #REF!"),
         (ods({"A": [header, (*first, "Err:502")]}), "error Err:502"),
-        (f"id,teaches,{heading}\na,x,#BEZUG!".encode(), "error #BEZUG!"),
+        (f"{','.join(header)}\na,x,#BEZUG!".encode(), "error #BEZUG!"),
     ]
 
 

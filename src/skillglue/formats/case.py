@@ -2,11 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from typing import Any
 
 from skillglue.formats.content import Content
-from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
+from skillglue.model import (
+    Aspect,
+    Finding,
+    InputError,
+    Location,
+    Relation,
+    Severity,
+    Source,
+    Statement,
+    Taxonomy,
+)
 
 ASSOCIATIONS = {
     "ischildof": Relation.SUBCLASS,
@@ -16,6 +26,9 @@ ASSOCIATIONS = {
     "replacedby": Relation.REPLACED_BY,
     "precedes": Relation.PRECEDES,
 }
+
+_ENDS = ("origin", "destination")
+_PREREQUISITE = re.compile("prereq|require|depend|buildson", re.IGNORECASE)
 
 _Node = dict[str, Any]
 
@@ -44,14 +57,15 @@ def read(document: Content) -> Source:
     # A part may lie in another framework, but a child's parent is in its own.
     parents = (_end(link, "destination", aliases) for link in associations if _kind(link) == "ischildof")
     missing_parents = set(parents) - items.keys()
-    for origin, relation, destination in _links(
+    for (origin, relation, destination), identifier in _links(
         associations, items.keys(), aliases, set(header_ids) - items.keys(), skipped
-    ):
+    ).items():
         place = Location(document.name, within=f"item {codes.get(origin, origin)}")
-        statements.append(Statement(origin, relation, (destination,), place))
+        statements.append(Statement(origin, relation, (destination,), place, id=identifier))
         if relation is Relation.SUBCLASS and origin in items and destination in missing_parents:
             message = f"its parent, {destination}, is no item of this package. Correct the identifier."
             findings.append(Finding("dangling-reference", Severity.WARNING, message, place))
+    findings += unread_associations((_text(link.get("associationType")) for link in associations), location)
     skipped["rubrics, which say nothing about coverage"] = len(_list(package.get("CFRubrics")))
 
     language = _text(header.get("language"))
@@ -73,13 +87,15 @@ def read(document: Content) -> Source:
             )
             if text
         ],
-        synonyms=[
-            (item, text)
-            for item, node in items.items()
-            for text in map(_text, _list(node.get("conceptKeywords")))
-            if text
-        ],
+        synonyms=_values(items, "conceptKeywords"),
         codes=list(codes.items()),
+        descriptions=[
+            (item, text, _text(items[item].get("language")) or language)
+            for item, text in _values(items, "notes")
+        ],
+        levels=_values(items, "educationLevel", "educationalLevel"),
+        types=_values(items, "CFItemType"),
+        orders=_orders(associations, items.keys(), aliases),
         aliases=aliases,
         deprecated={s.subject for s in statements if s.relation is Relation.REPLACED_BY},
         ontology_ids=header_ids,
@@ -106,6 +122,22 @@ def _text(value: Any) -> str:
 
 def _list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
+
+
+def _values(items: dict[str, _Node], *keys: str) -> list[tuple[str, str]]:
+    """Each item's texts under these keys, which may hold one or a list."""
+    stated = ((item, value) for item, node in items.items() for key in keys for value in _list(node.get(key)))
+    return [(item, text) for item, value in stated if (text := _text(value))]
+
+
+def _orders(associations: list[_Node], items: Set[str], aliases: dict[str, str]) -> list[tuple[str, int]]:
+    """An item's place among its siblings is stated on its link to their parent."""
+    places = (
+        (_end(link, "origin", aliases), sequence_number(_text(link["sequenceNumber"])))
+        for link in associations
+        if "sequenceNumber" in link and _kind(link) == "ischildof"
+    )
+    return [(item, place) for item, place in places if item in items and place is not None]
 
 
 def _nodes(package: _Node, key: str, location: Location) -> list[_Node]:
@@ -140,13 +172,16 @@ def _links(
     aliases: dict[str, str],
     header_ids: set[str],
     skipped: Counter[str],
-) -> list[tuple[str, Relation, str]]:
-    links: dict[tuple[str, Relation, str], None] = {}
-    addresses = _outside_addresses(associations, {*items, *aliases, *header_ids})
+) -> dict[tuple[str, Relation, str], str]:
+    """Each link once, with its association's identifier."""
+    links: dict[tuple[str, Relation, str], str] = {}
+    nodes = (association.get(end + "NodeURI") for association in associations for end in _ENDS)
+    ends = ((_text(end.get("identifier")), _text(end.get("uri"))) for end in nodes if isinstance(end, dict))
+    addresses = outside_addresses(ends, {*items, *aliases, *header_ids})
     for association in associations:
         kind = _text(association.get("associationType"))
         relation = ASSOCIATIONS.get(_kind(association))
-        origin, destination = (_end(association, end, aliases) for end in ("origin", "destination"))
+        origin, destination = (_end(association, end, aliases) for end in _ENDS)
         if relation is None:
             skipped[f"associations of the type {kind[:60]!r}, which is not used"] += 1
         elif not origin or not destination:
@@ -156,16 +191,20 @@ def _links(
         elif origin == destination:
             skipped["associations of an item with itself"] += 1
         else:
-            links[origin, relation, destination] = None
-            if destination in addresses:
-                links[origin, relation, addresses[destination]] = None
-    return list(links)
+            links.setdefault((origin, relation, destination), _text(association.get("identifier")))
+            # The second form of the link has no identifier, since two statements must not share one.
+            links.setdefault(
+                (addresses.get(origin, origin), relation, addresses.get(destination, destination)), ""
+            )
+    return links
 
 
-def _outside_addresses(associations: list[_Node], own_names: set[str]) -> dict[str, str]:
-    """A class of an RDF taxonomy has only its IRI, so exporters put a made-up identifier beside it."""
-    ends = (association.get("destinationNodeURI") for association in associations)
-    pairs = {(_text(end.get("identifier")), _text(end.get("uri"))) for end in ends if isinstance(end, dict)}
+def outside_addresses(ends: Iterable[tuple[str, str]], own_names: Set[str]) -> dict[str, str]:
+    """The IRIs of classes outside a framework, by the identifier that an exporter made up beside each.
+
+    `ends` has the identifier and the uri of each end of an association.
+    """
+    pairs = set(ends)
     uses = Counter(name for pair in pairs for name in pair)
     return {
         identifier: uri
@@ -173,6 +212,22 @@ def _outside_addresses(associations: list[_Node], own_names: set[str]) -> dict[s
         if uri.startswith("http") and identifier not in uri and own_names.isdisjoint((identifier, uri))
         if uses[identifier] == uses[uri] == 1
     }
+
+
+def unread_associations(kinds: Iterable[str], location: Location) -> list[Finding]:
+    """CASE has no type for prerequisites, so publishers add their own, in either direction."""
+    return [
+        Finding(
+            "unknown-relation",
+            Severity.WARNING,
+            f'associations of the type "{kind[:60]}" were not read, and may state prerequisites. '
+            'Put them in a table with the columns "before" and "after".',
+            location,
+            (Aspect.REQUIREMENTS,),
+        )
+        for kind in dict.fromkeys(kinds)
+        if _PREREQUISITE.search(kind.replace(" ", ""))
+    ]
 
 
 def _kind(association: _Node) -> str:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -101,8 +101,27 @@ def read_rows(document: Document) -> Delimited:
         count_known(line.split(delimiter)) < 2 for line in starts
     )
     refusal = UnknownFormatError if is_prose else InputError
-    records = _records(chain(head, lines), delimiter, document.name, len(comments), refusal)
+    body: Iterator[str] = chain(head, lines)
+    if b'\\"' in document.data:
+        body = _with_php_quotes_doubled(list(islice(body, MAX_EMPTY_ROWS)), body, delimiter)
+    records = _records(body, delimiter, document.name, len(comments), refusal)
     return Delimited(chain(comments, records), delimiter, _encoding_findings(encoding, document.location))
+
+
+def _with_php_quotes_doubled(start: list[str], rest: Iterator[str], delimiter: str) -> Iterator[str]:
+    """PHP, and so Moodle, does not double a quote that follows a backslash. That shows as broken rows."""
+
+    def doubled(line: str) -> str:
+        return line.replace('\\"', '\\""')
+
+    def is_regular(lines: Iterable[str]) -> bool:
+        try:
+            return len({len(row) for row in csv.reader(lines, delimiter=delimiter, strict=True) if row}) == 1
+        except csv.Error:
+            return False
+
+    lines = chain(start, rest)
+    return map(doubled, lines) if not is_regular(start) and is_regular(map(doubled, start)) else lines
 
 
 def _remark(line: str) -> str:

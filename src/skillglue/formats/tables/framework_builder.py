@@ -1,17 +1,23 @@
-"""The classes of a framework table, and the references from one of its rows to another."""
+"""Gathers a framework from a table's rows: its classes, their details, and the links between them."""
 
+import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skillglue.formats.case import sequence_number
+from skillglue.formats.tables import framework_columns, headings
 from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
+from skillglue.model.text import fold
 
 _LIST = re.compile("[;|\n]")
 _LEVEL_LIST = re.compile("[;|,\n]")
+_MARKUP = re.compile(r"</?[A-Za-z!][^<>]*>")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_NOTHING = ("-", "–", "—", "n/a", "none")
 _DESCRIPTION = ("description", "definition", "beschreibung", "descripcion")
 _SYNONYMS = ("synonyms", "altlabels", "altlabel")
 _LEVEL = (
@@ -22,8 +28,19 @@ _TYPE = ("cfitemtype", "itemtype", "type", "kind")
 _ORDER = ("order", "sequencenumber", "sortorder", "sequence", "position")
 
 
-def _forgiven(name: str) -> str:
-    return " ".join(name.casefold().split())
+def numbered_columns(table: Table, names: Sequence[str]) -> list[int]:
+    own = [name.rstrip("0123456789") for name in table.names]
+    best = next((name for name in names if name in own), None)
+    return [column for column, name in enumerate(own) if name == best]
+
+
+def are_local_ids(ids: Iterable[str]) -> bool:
+    """Whether another framework may use these ids too."""
+    return not all(map(_UUID.fullmatch, ids))
+
+
+def plain_text(markup: str) -> str:
+    return " ".join(html.unescape(_MARKUP.sub(" ", markup)).split())
 
 
 def split_cells(cells: list[tuple[str, str]], separator: re.Pattern[str]) -> list[tuple[str, str]]:
@@ -37,9 +54,12 @@ class FrameworkBuilder:
         self.table = table
         self.ids = ids  # by row; empty where a row names no class
         self.used: set[int | None] = set()  # the columns that were read
+        self.harmless: set[int] = set()  # those that the format is known to use for something else
+        self.struck: set[str] = set()  # classes whose rows are rejected or deleted; known after `source`
         self.classes = dict.fromkeys(filter(None, ids))
         self.codes = self._by_id(ids, codes)
         self.labels = self._by_id(ids, labels)
+        self.translations: dict[str, list[tuple[str, str]]] = {}  # texts and languages, in place of a label
         self.synonyms: list[tuple[str, str]] = []
         self.descriptions: list[tuple[str, str, str]] = []
         self.levels: list[tuple[str, str]] = []
@@ -49,6 +69,7 @@ class FrameworkBuilder:
         self.typed_statements: list[Statement] = []
         self.skipped: Counter[str] = Counter()
         self.findings: list[Finding] = []
+        self.skipped["rows that name no class"] = sum(not name for name in ids)
 
     def take(self, *names: str) -> list[tuple[str, str]]:
         """The filled cells of a descriptive column that is not yet read, each after its row's class."""
@@ -60,16 +81,33 @@ class FrameworkBuilder:
         cells = zip(self.ids, self.table.columns[column], strict=True)
         return [(name, cell) for name, cell in cells if name and cell and cell not in ERRORS]
 
-    def read_details(self) -> None:
+    def read_details(self, as_html: bool = False) -> None:
         """Read the columns that describe a class, and bear on no verdict."""
-        self.descriptions += ((name, text, "") for name, text in self.take(*_DESCRIPTION))
+        for name, text in self.take(*_DESCRIPTION):
+            self.descriptions.append((name, plain_text(text) if as_html else text, ""))
         self.synonyms += split_cells(self.take(*_SYNONYMS), _LIST)
         self.levels += split_cells(self.take(*_LEVEL), _LEVEL_LIST)
         self.types += self.take(*_TYPE)
         places = ((name, sequence_number(cell)) for name, cell in self.take(*_ORDER))
         self.orders += ((name, place) for name, place in places if place is not None)
 
-    def dangle(self, left_out: str, message: str, location: Location) -> None:
+    def read_prerequisites(self) -> None:
+        """They may name classes of other files, so they are left for the catalog to look up."""
+        table = self.table
+        for column in self.columns_named(headings.REQUIRES):
+            for name, cell, location in zip(self.ids, table.columns[column], table.locations(), strict=True):
+                if name and cell and (cell.lower() not in _NOTHING or self.candidates(cell)):
+                    self.typed_statements.append(Statement(cell, Relation.BEFORE, (name,), location))
+
+    def columns_named(self, names: Sequence[str]) -> list[int]:
+        """Marks as read the columns with the best of these names, numbered or not, or with it as a role."""
+        columns = numbered_columns(self.table, names)
+        for column in columns:
+            self.table.refuse_errors(column)
+        self.used.update(columns)
+        return columns
+
+    def report_dangling(self, left_out: str, message: str, location: Location) -> None:
         self.skipped[left_out] += 1
         self.findings.append(Finding("dangling-reference", Severity.WARNING, message, location))
 
@@ -90,7 +128,7 @@ class FrameworkBuilder:
     def _indexes(self) -> list[dict[str, list[str]]]:
         """By id, code and label: first as typed, then with case and spacing forgiven."""
         indexes = []
-        for spelling in (str, _forgiven):
+        for spelling in (str, fold):
             for texts in ({name: name for name in self.classes}, self.codes, self.labels):
                 index = defaultdict(list)
                 for name, text in texts.items():
@@ -98,10 +136,13 @@ class FrameworkBuilder:
                 indexes.append(dict(index))
         return indexes
 
+    def with_code(self, code: str) -> list[str]:
+        return self._indexes[1].get(code, [])
+
     def candidates(self, name: str) -> list[str]:
         if name in self.classes:
             return [name]
-        spellings = [name] * 3 + [_forgiven(name)] * 3
+        spellings = [name] * 3 + [fold(name)] * 3
         found = next(filter(None, map(dict.get, self._indexes, spellings)), [])
         whole = name.removesuffix(".0")  # pandas writes a column of whole numbers so, if it has an empty cell
         return found or ([whole] if whole.isdigit() and whole in self.classes else [])
@@ -117,6 +158,12 @@ class FrameworkBuilder:
     def link(self, subject: str, relation: Relation, name: str, location: Location) -> None:
         """State a link to the class that `name` means. Only an IRI may lead out of the table."""
         found = self.candidates(name) or ([name] if name.startswith(("http://", "https://", "urn:")) else [])
+        self.link_among(subject, relation, name, found, location)
+
+    def link_among(
+        self, subject: str, relation: Relation, name: str, found: list[str], location: Location
+    ) -> None:
+        """`found` are the classes that `name` may mean. Unless there is just one, it is a finding."""
         if len(found) == 1:
             self.state(subject, relation, found[0], location)
             return
@@ -128,23 +175,61 @@ class FrameworkBuilder:
             message += f"could be any of {', '.join(found[:8])}. Write its id."
             self.findings.append(Finding("ambiguous-reference", Severity.WARNING, message, location))
         else:
-            self.dangle(left_out, message + "is no id, code or label in this table. Correct it.", location)
+            self.report_dangling(
+                left_out, message + "is no id, code or label in this table. Correct it.", location
+            )
+
+    @cached_property
+    def parents(self) -> dict[str, list[str]]:
+        """Only to be asked for when all links are stated."""
+        parents: dict[str, list[str]] = {}
+        for child, relation, targets in self.statements:
+            if relation is Relation.SUBCLASS:
+                parents.setdefault(child, []).extend(targets)
+        return parents
+
+    def ancestors(self, name: str) -> set[str]:
+        """With the class itself."""
+        found = [name]
+        seen = {name}
+        for child in found:
+            fresh = [parent for parent in self.parents.get(child, ()) if parent not in seen]
+            seen.update(fresh)
+            found += fresh
+        return seen
 
     def source(self, kind: str, taxonomy: Taxonomy) -> Source:
+        """Also accounts for the rows and columns that the format's reader did not use."""
+        retired, self.struck = framework_columns.read_statuses(self)
+        framework_columns.account_for_the_rest(self)
+        statements = [Statement(*fact, location) for fact, location in self.statements.items()]
+        stated = len(statements) + len(self.typed_statements)
+        statements = [fact for fact in statements if fact.subject not in self.struck]
+        typed = [
+            fact
+            for fact in self.typed_statements
+            if fact.relation is Relation.BEFORE or fact.subject not in self.struck
+        ]
+        self.skipped["links of a rejected or deleted class"] = stated - len(statements) - len(typed)
         return Source(
             self.table.name,
             kind,
             taxonomies=[taxonomy],
-            labels=[(name, label, "") for name, label in self.labels.items()],
+            labels=[
+                (name, text, language)
+                for name, label in self.labels.items()
+                for text, language in self.translations.get(name) or [(label, "")]
+            ],
             synonyms=self.synonyms,
             codes=list(self.codes.items()),
             descriptions=self.descriptions,
             levels=self.levels,
             types=self.types,
             orders=self.orders,
-            statements=[Statement(*fact, location) for fact, location in self.statements.items()],
-            typed_statements=self.typed_statements,
-            skipped=dict(self.skipped),
+            deprecated=retired | self.struck,
+            statements=statements,
+            typed_statements=typed,
+            skipped=dict(+self.skipped),
             findings=self.findings,
         )
 

@@ -1,16 +1,19 @@
 """Moodle's competency framework CSV. Its headings are localised, so columns are read by position."""
 
-import html
 import re
 from collections import defaultdict
 
-from skillglue.formats.tables.framework_builder import FrameworkBuilder
+from skillglue.formats.tables.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
 
 _PARENT, _ID, _NAME, _DESCRIPTION, _SCALE, _RULE, _OUTCOME, _RELATED = 0, 1, 2, 3, 6, 7, 8, 10
 _COMPLETE = "2"  # the other outcomes only attach evidence or recommend
-_MARKUP = re.compile(r"<[A-Za-z/!][^<>]*>")
+# One language's text, for the built-in multi-language filter or for the plugin that uses braces.
+_SPAN = r'<span(?=[^<>]*class="multilang")[^<>]*?\slang="(?P<a>[\w-]+)"[^<>]*>(?P<x>(?:(?!<span[^<>]*multilang).)*?)</span>'
+_BRACES = r"\{mlang +(?P<b>[\w, -]+)\}(?P<y>(?:(?!\{mlang).)*)\{mlang\}"
+_TRANSLATION = re.compile(f"{_SPAN}|{_BRACES}", re.DOTALL | re.IGNORECASE)
+_MOST_LANGUAGES = 200
 
 
 def recognises(table: Table) -> bool:
@@ -31,24 +34,58 @@ def read(table: Table) -> Source:
     if len(frameworks) > 1:
         message = f"row {table.row_numbers[frameworks[0]]} is a framework too. Give each a file of its own."
         raise InputError(message, table.location(frameworks[1]))
+    for column in (_PARENT, _ID, _RULE, _OUTCOME):
+        table.refuse_errors(column)
     typed_ids, names = table.columns[_ID], table.columns[_NAME]
     ids = ["" if flag else typed or name for flag, typed, name in zip(flags, typed_ids, names, strict=True)]
     builder = FrameworkBuilder(table, ids, [""] * len(table), names)
+    builder.used.update(range(_flag_column(table) + 2))
+    builder.skipped["rows that name no class"] -= len(frameworks)
     tops = {"", *(typed_ids[row] for row in frameworks)} - builder.classes.keys()
     for name, flag, cells, location in zip(ids, flags, table.rows(), table.locations(), strict=True):
         if not name:
-            builder.skipped.update([] if flag else ["rows that name no class"])
             continue
         if cells[_PARENT] not in tops:
             builder.link(name, Relation.SUBCLASS, cells[_PARENT], location)
         for related in filter(None, cells[_RELATED].split(",")) if len(cells) >= 14 else ():
             builder.link(name, Relation.RELATED, related.strip().replace("%2C", ","), location)
-        text = " ".join(html.unescape(_MARKUP.sub(" ", cells[_DESCRIPTION])).split())
-        if text and text != cells[_NAME]:
-            builder.descriptions.append((name, text, ""))
+        builder.translations[name] = _translations(cells[_NAME])
+        for markup, language in _translations(cells[_DESCRIPTION]) or [(cells[_DESCRIPTION], "")]:
+            if (text := plain_text(markup)) and text != cells[_NAME]:
+                builder.descriptions.append((name, text, language))
     _state_splits(builder, ids)
+    builder.read_prerequisites()
     title = names[frameworks[0]] if frameworks else ""
+    if frameworks and (column := _flag_column(table) + 1) < len(table.header):
+        _read_types(builder, table.columns[column][frameworks[0]])
+    title = next((text for text, _ in _translations(title)), title)
     return builder.source("Moodle competency framework", builder.taxonomy(title))
+
+
+def _translations(text: str) -> list[tuple[str, str]]:
+    """The text as each language's readers see it, with that language. Empty if it has only one form."""
+
+    def languages(part: re.Match[str]) -> list[str]:
+        return (part["a"] or part["b"]).lower().replace("_", "-").replace(",", " ").split()
+
+    def seen_in(language: str) -> str:
+        shown = _TRANSLATION.sub(
+            lambda part: part["x"] or part["y"] or "" if language in languages(part) else "", text
+        )
+        return " ".join(shown.split())
+
+    stated = dict.fromkeys(language for part in _TRANSLATION.finditer(text) for language in languages(part))
+    forms = ((seen_in(language), language) for language in list(stated)[:_MOST_LANGUAGES])
+    return [(form, "" if language == "other" else language) for form, language in forms if form]
+
+
+def _read_types(builder: FrameworkBuilder, taxonomy: str) -> None:
+    """The framework's row has a word for each depth, in a list or in JSON."""
+    level = [name for name in builder.classes if name not in builder.parents]
+    for word in re.findall("[a-z]+", taxonomy)[:20]:
+        builder.types += ((name, word) for name in level)
+        above = set(level)
+        level = [name for name, parents in builder.parents.items() if parents[0] in above]
 
 
 def _state_splits(builder: FrameworkBuilder, ids: list[str]) -> None:

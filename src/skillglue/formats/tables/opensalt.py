@@ -3,15 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
 
-from skillglue.formats.case import ASSOCIATIONS
-from skillglue.formats.tables.framework_builder import FrameworkBuilder
-from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.table import Table, unread_columns
+from skillglue.formats.case import ASSOCIATIONS, outside_addresses, sequence_number, unread_associations
+from skillglue.formats.tables.framework_builder import FrameworkBuilder, are_local_ids, split_cells
+from skillglue.formats.tables.headings import PARENT, normalise
+from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source, Statement
 
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_SIDES = ("origin", "destination")
 _TEXTS = ("identifier", "humanCodingScheme", "fullStatement", "abbreviatedStatement", "smartLevel")
 
 
@@ -39,13 +38,18 @@ def read(tables: Sequence[Table]) -> Source:
     ids = [next(filter(None, names), "") for names in zip(typed_ids, codes, levels, texts, strict=True)]
     builder = FrameworkBuilder(items, ids, codes, texts)
     builder.synonyms += filter(all, zip(ids, short_texts, strict=True))
-    if nameless := ids.count(""):
-        builder.skipped["rows that name no class"] = nameless
+    builder.used.update(map(items.find, _TEXTS))
+    builder.descriptions += ((name, text, "") for name, text in builder.take("notes"))
+    builder.synonyms += split_cells(builder.take("conceptkeywords"), re.compile("[,;]"))
+    builder.read_details()
     placed = {child for table in links for child in _read_associations(table, builder, document_id)}
-    _read_association_columns(builder, ids)
-    placed.update(compress(ids, items.cells("isChildOf")))
-    _read_levels(builder, ids, levels, placed)
-    taxonomy = builder.taxonomy(title, document_id, local_ids=not all(map(_UUID.fullmatch, builder.classes)))
+    placed |= _read_association_columns(builder)
+    if links or any(levels):
+        _read_levels(builder, ids, levels, placed)
+    else:
+        _read_dotted_codes(builder, codes, placed)
+    builder.read_prerequisites()
+    taxonomy = builder.taxonomy(title, document_id, are_local_ids(builder.classes))
     kind = "OpenSALT workbook" if items.sheet else "OpenSALT CSV"
     return builder.source(kind, taxonomy)
 
@@ -56,10 +60,17 @@ def _ends(table: Table, side: str) -> list[tuple[str, str]]:
     return [(identifier or uri, code) for identifier, uri, code in zip(*cells, strict=True)]
 
 
+def _addresses(table: Table, own_names: set[str]) -> dict[str, str]:
+    columns = ((table.cells(f"{side}NodeIdentifier"), table.cells(f"{side}NodeURI")) for side in _SIDES)
+    return outside_addresses((end for pair in columns for end in zip(*pair, strict=True)), own_names)
+
+
 def _read_associations(table: Table, builder: FrameworkBuilder, document_id: str) -> set[str]:
     """Returns the items whose place in the tree is stated."""
     placed = set()
     ends = _ends(table, "origin"), _ends(table, "destination")
+    addresses = _addresses(table, {*builder.classes, document_id})
+    builder.findings += unread_associations(table.cells("associationType"), table.location())
     for kind, origin, destination, location in zip(
         table.cells("associationType"), *ends, table.locations(), strict=True
     ):
@@ -73,33 +84,51 @@ def _read_associations(table: Table, builder: FrameworkBuilder, document_id: str
             builder.skipped[f'associations of the unused type "{kind[:60]}"'] += 1
         elif any(len(names) != 1 for names in found):
             message = "an end of the association has no identifier, nor a code that names one item. Add one."
-            builder.dangle("associations with an end that names no one item", message, location)
+            builder.report_dangling("associations with an end that names no one item", message, location)
         else:
             (subject,), (target,) = found
             placed.update([subject] if in_tree else [])
             if document_id not in (subject, target):
                 (builder.link if in_tree else builder.state)(subject, relation, target, location)
+                if subject in addresses or target in addresses:
+                    far_subject, far_target = (addresses.get(name, name) for name in (subject, target))
+                    builder.state(far_subject, relation, far_target, location)
             elif not in_tree:
                 builder.skipped["associations with the framework as a whole"] += 1
     return placed
 
 
-def _read_association_columns(builder: FrameworkBuilder, ids: list[str]) -> None:
-    """A link may leave the file under a name, which only the catalog can look up."""
-    table = builder.table
-    used = [table.find(name) for name in _TEXTS]
-    for column, heading in enumerate(map(normalise, table.header)):
-        if (relation := ASSOCIATIONS.get(heading)) is None:
+def _read_association_columns(builder: FrameworkBuilder) -> set[str]:
+    """Returns the items that name a parent. Other links may name classes that only the catalog can look up."""
+    table, placed = builder.table, set()
+    for column, heading in enumerate(table.names):
+        in_tree = heading in ("ischildof", *PARENT)
+        if heading in ("exemplar", "hasskilllevel", "ispeerof"):
+            builder.harmless.add(column)
+        if (relation := Relation.SUBCLASS if in_tree else ASSOCIATIONS.get(heading)) is None:
             continue
-        used.append(column)
-        for name, cell, location in zip(ids, table.columns[column], table.locations(), strict=True):
+        builder.used.add(column)
+        table.refuse_errors(column)
+        for name, cell, location in zip(builder.ids, table.columns[column], table.locations(), strict=True):
             if not (name and cell):
                 continue
-            if heading == "ischildof" or builder.candidates(cell) or "://" in cell:
-                builder.link(name, relation, cell, location)
-            else:
-                builder.typed_statements.append(Statement(name, relation, (cell,), location))
-    builder.skipped.update(unread_columns(table, used))
+            placed.update([name] if in_tree else [])
+            for target in (
+                [cell] if builder.candidates(cell) else filter(None, map(str.strip, cell.split(",")))
+            ):
+                if in_tree or builder.candidates(target) or "://" in target:
+                    builder.link(name, relation, target, location)
+                else:
+                    builder.typed_statements.append(Statement(name, relation, (target,), location))
+    return placed
+
+
+def _read_dotted_codes(builder: FrameworkBuilder, codes: Sequence[str], placed: set[str]) -> None:
+    """As OpenSALT imports a CSV: an item with no stated parent, coded M.E.1, lies under any coded M.E."""
+    known = set(codes) - {""}
+    for name, code, location in zip(builder.ids, codes, builder.table.locations(), strict=True):
+        if name not in placed and (above := code.rpartition(".")[0]) in known:
+            builder.link_among(name, Relation.SUBCLASS, above, builder.with_code(above), location)
 
 
 def _read_levels(builder: FrameworkBuilder, ids: list[str], levels: Sequence[str], placed: set[str]) -> None:
@@ -108,8 +137,10 @@ def _read_levels(builder: FrameworkBuilder, ids: list[str], levels: Sequence[str
     for name, level in zip(ids, levels, strict=True):
         holders[level].add(name)
     for name, level, location in zip(ids, levels, builder.table.locations(), strict=True):
-        above = level.rpartition(".")[0]
-        if name in placed or not above:
+        above, _, last = level.rpartition(".")
+        if name and (place := sequence_number(last)) is not None:
+            builder.orders.append((name, place))
+        if name in placed or not (name and above):
             continue
         if len(holders[above]) == 1:
             builder.state(name, Relation.SUBCLASS, min(holders[above]), location)
@@ -118,4 +149,4 @@ def _read_levels(builder: FrameworkBuilder, ids: list[str], levels: Sequence[str
                 f'{len(holders[above])} items have the smartLevel "{above}", so "{level}" has no one parent. '
             )
             message += "Correct the levels, in a column formatted as text."
-            builder.dangle("links whose parent was not found", message, location)
+            builder.report_dangling("links whose parent was not found", message, location)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.content import Content
-from skillglue.formats.document import Document
 from skillglue.formats.tables import (
+    canvas,
     cdss,
+    ctdl_asn,
     framework_table,
     mapping_table,
     moodle,
@@ -36,7 +37,7 @@ def recognises(content: Content) -> bool:
     return content.syntax == "table"
 
 
-def read(document: Document) -> Source:
+def read(document: Content) -> Source:
     tables = read_tables(document)
     if all(table.hidden for table in tables):
         raise UnknownFormatError("it is empty. Give a table with a header row.", document.location)
@@ -64,10 +65,12 @@ def read(document: Document) -> Source:
     return replace(sources[0] if len(sources) == 1 else _joined(sources), headings=seen)
 
 
-def _read_sheet(table: Table, document: Document) -> Source | None:
+def _read_sheet(table: Table, document: Content) -> Source | None:
     if sssom.recognises(table):
         return sssom.read(table, document)
-    for kind in (moodle, framework_table, object_table, mapping_table, prerequisite_table):
+    if ctdl_asn.recognises(table):
+        return ctdl_asn.read(table, document.base)
+    for kind in (moodle, canvas, framework_table, object_table, mapping_table, prerequisite_table):
         if kind.recognises(table):
             source: Source = kind.read(table)
             return source

@@ -283,12 +283,13 @@ def _columns(
     pools: dict[int, dict[str, str]] = {index: {} for index in range(width)}
     numbers = array("L")
     repeated = header if count_known(header) > 1 else None  # as in files that were joined end to end
+    runs_on = header[-1] == "ratings" and "vendor_guid" in header  # as Canvas's ratings do
     while chunk := list(islice(rows, _CHUNK)):
         chunk = [row for row in chunk if "".join(row[1]).strip(_BLANKS) and row[1] != repeated]
         if not chunk:
             continue
         chunk_numbers, chunk_rows = zip(*chunk, strict=True)
-        if max(map(len, chunk_rows)) > width:
+        if max(map(len, chunk_rows)) > width and not runs_on:
             _refuse_overflow(chunk, width, place)
         numbers.extend(chunk_numbers)
         if len(numbers) * width > MAX_CELLS:

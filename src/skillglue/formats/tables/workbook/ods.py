@@ -143,7 +143,11 @@ def _number_text(value: float, kind: str, shown: str) -> str:
     plain = cell_text(value * 100) + "%" if is_percentage else cell_text(value)
     if shown == plain or shown.isalpha():
         return shown
-    if kind == "currency" or value < 0 or re.search(r"\d[Ee][+-]?\d|\d/\d", shown):
+    if (
+        kind == "currency"
+        or (value < 0 and not shown.startswith("-"))
+        or re.search(r"\d[Ee][+-]?\d|\d/\d", shown)
+    ):
         return plain
     if value >= 1000:
         shown = re.sub(r"(?<=\d)[,.\s'’](?=\d{3}(?!\d))", "", shown, count=(len(str(int(value))) - 1) // 3)

@@ -9,6 +9,8 @@ from skillglue.formats.tables.error_cells import NO_RESULT
 from skillglue.formats.tables.workbook.display import cell_text, changes_text
 from skillglue.formats.tables.workbook.sheet import Budget, Merge, Sheet, locked, make_sheet
 
+# The WRITEACCESS record of xlwt, which computes nothing and gives each formula an empty text as its result.
+_XLWT_SIGNATURE = b"\x5c\x00\x70\x00None "
 _LAST_DAY = 2_958_465  # the end of the year 9999
 
 
@@ -27,7 +29,7 @@ def read(document: Document, budget: Budget) -> list[Sheet]:
         if "encrypted" in str(error):
             raise locked(document.location) from error
         raise
-    cells = _CellReader(book)
+    cells = _CellReader(book, _XLWT_SIGNATURE in document.data)
     sheets = []
     for number in range(book.nsheets):
         sheet = book.sheet_by_index(number)
@@ -43,14 +45,13 @@ def read(document: Document, budget: Budget) -> list[Sheet]:
 
 
 class _CellReader:
-    def __init__(self, book: Any) -> None:
+    def __init__(self, book: Any, is_uncomputed: bool) -> None:
         import xlrd
 
         self._xlrd, self._book = xlrd, book
         codes = {key: entry.format_str or "" for key, entry in book.format_map.items()}
         self._codes = {key: code for key, code in codes.items() if changes_text(code)}
-        # xlwt computes nothing: it gives each formula an empty text as its result, and signs as "None".
-        self._empty_text = NO_RESULT if book.user_name == "None" else ""
+        self._empty_text = NO_RESULT if is_uncomputed else ""
 
     def row(self, sheet: Any, row: int) -> list[str]:
         """Up to the last cell with a value."""
