@@ -134,7 +134,9 @@ def test_the_real_opensalt_csv(data):
     by_code = {row[2]: row[0] for row in rows}
     assert list(source.taxonomies[0].classes) == [row[0] for row in rows]
     assert [fact for fact in facts(source) if fact[1] is UNDER] == [
-        (row[0], UNDER, by_code[row[7]]) for row in rows if row[7]
+        *((row[0], UNDER, by_code[row[7]]) for row in rows if row[7]),
+        (by_code["M.E"], UNDER, by_code["M"]),
+        (by_code["M.E.C1"], UNDER, by_code["M.E"]),
     ]
     related = [
         fact for fact in (*source.statements, *source.typed_statements) if fact.relation is Relation.RELATED
@@ -270,7 +272,8 @@ MOODLE = (
 @pytest.mark.parametrize(
     "name",
     [
-        '1 <span lang="en" class="multilang">Halves</span><span class="multilang" lang="pt_br">Metades</span>',
+        '1 <span lang="en" class="multilang">Halves</span>'
+        '<span class="multilang" lang="pt_br">Metades</span>',
         "1 {mlang en}Halves{mlang}{mlang pt_br}Metades{mlang}",
     ],
 )

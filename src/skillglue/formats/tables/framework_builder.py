@@ -95,6 +95,8 @@ class FrameworkBuilder:
         """They may name classes of other files, so they are left for the catalog to look up."""
         table = self.table
         for column in self.columns_named(headings.REQUIRES):
+            if framework_columns.is_yes_or_no(table.columns[column]):  # as in "Required: yes"
+                continue
             for name, cell, location in zip(self.ids, table.columns[column], table.locations(), strict=True):
                 if name and cell and (cell.lower() not in _NOTHING or self.candidates(cell)):
                     self.typed_statements.append(Statement(cell, Relation.BEFORE, (name,), location))

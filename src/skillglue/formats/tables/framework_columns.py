@@ -1,6 +1,7 @@
 """Accounting for the further columns of a framework: each is a status, harmless, or reported as unread."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from skillglue.formats.tables import headings
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _RETIRED = re.compile("retired|deprecated|obsolete|superseded|archived|inactive|discontinued")
 _STRUCK = re.compile("rejected|denied|deleted|removed|withdrawn|declined")
 _STATUS = re.compile(r".*status(type)?|(workflow)?state|decision|lifecycle")
-_YES, _NO = ("1", "yes", "y", "true", "x"), ("0", "no", "n", "false")
+_NO = ("0", "no", "n", "false")
 _REQUIREMENT = re.compile(
     "prereq|requires|requirement|^depend|prior(?!it)|buildson|buildsupon|precursor|preced|predecess|"
     "successor|leadsto|comesafter|comesbefore|^after$|^before$|^follows$|unlocks|voraussetz"
@@ -27,6 +28,10 @@ _ORDINARY = re.compile(
     "strand|domain|cluster|category|area|subject|theme|topic|group|(old|former|previous|legacy)(id|code|name)"
 )
 _SEPARATOR = re.compile(r"[;,|\n]| or | and ")
+
+
+def is_yes_or_no(cells: Iterable[str]) -> bool:
+    return set(map(str.lower, cells)) <= {"", "yes", "no", "true", "false"}
 
 
 def read_statuses(builder: "FrameworkBuilder") -> tuple[set[str], set[str]]:
@@ -71,7 +76,7 @@ def account_for_the_rest(builder: "FrameworkBuilder") -> None:
 def _doubt(builder: "FrameworkBuilder", column: int) -> Finding | None:
     table = builder.table
     name, cells = table.names[column].rstrip("0123456789"), set(table.columns[column]) - {""}
-    if not cells or set(map(str.lower, cells)) <= {*_YES, *_NO} - {"1"}:
+    if is_yes_or_no(cells):
         return None
     if _REQUIREMENT.search(name) or resembles(name, headings.REQUIRES):
         return table.unread(column, "its heading suggests prerequisites", "requires", Aspect.REQUIREMENTS)

@@ -10,7 +10,10 @@ from skillglue.model import InputError, Relation, Source
 _PARENT, _ID, _NAME, _DESCRIPTION, _SCALE, _RULE, _OUTCOME, _RELATED = 0, 1, 2, 3, 6, 7, 8, 10
 _COMPLETE = "2"  # the other outcomes only attach evidence or recommend
 # One language's text, for the built-in multi-language filter or for the plugin that uses braces.
-_SPAN = r'<span(?=[^<>]*class="multilang")[^<>]*?\slang="(?P<a>[\w-]+)"[^<>]*>(?P<x>(?:(?!<span[^<>]*multilang).)*?)</span>'
+_SPAN = (
+    r'<span(?=[^<>]*class="multilang")[^<>]*?\slang="(?P<a>[\w-]+)"[^<>]*>'
+    r"(?P<x>(?:(?!<span[^<>]*multilang).)*?)</span>"
+)
 _BRACES = r"\{mlang +(?P<b>[\w, -]+)\}(?P<y>(?:(?!\{mlang).)*)\{mlang\}"
 _TRANSLATION = re.compile(f"{_SPAN}|{_BRACES}", re.DOTALL | re.IGNORECASE)
 _MOST_LANGUAGES = 200
@@ -42,7 +45,7 @@ def read(table: Table) -> Source:
     builder.used.update(range(_flag_column(table) + 2))
     builder.skipped["rows that name no class"] -= len(frameworks)
     tops = {"", *(typed_ids[row] for row in frameworks)} - builder.classes.keys()
-    for name, flag, cells, location in zip(ids, flags, table.rows(), table.locations(), strict=True):
+    for name, cells, location in zip(ids, table.rows(), table.locations(), strict=True):
         if not name:
             continue
         if cells[_PARENT] not in tops:

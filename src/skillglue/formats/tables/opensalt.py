@@ -99,7 +99,7 @@ def _read_associations(table: Table, builder: FrameworkBuilder, document_id: str
 
 
 def _read_association_columns(builder: FrameworkBuilder) -> set[str]:
-    """Returns the items that name a parent. Other links may name classes that only the catalog can look up."""
+    """Returns the items that name a parent. Other links may name what only the catalog can look up."""
     table, placed = builder.table, set()
     for column, heading in enumerate(table.names):
         in_tree = heading in ("ischildof", *PARENT)
