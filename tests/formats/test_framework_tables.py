@@ -170,6 +170,12 @@ def load(content, name="f.csv", **options):
     )
 
 
+def with_course(framework, **options):
+    """Its object's requirements are inferred, so they depend on the framework's prerequisites."""
+    course = Document("course.csv", b"id,teaches\nu,Thirds")
+    return skillglue.load(Document("f.csv", framework.encode()), course, **options)
+
+
 def with_column(heading, *cells):
     rows = ("1,Number,", "2,Halves,1", "3,Thirds,1")
     return "\n".join((f"id,label,parent,{heading}", *map(",".join, zip(rows, cells, strict=True))))
@@ -181,13 +187,16 @@ def with_column(heading, *cells):
         ("Builds upon this", ("", "", "2"), Aspect.REQUIREMENTS),
         ("Vorwissen", ("", "", "Halves"), Aspect.REQUIREMENTS),
         ("x", ("", "3", "1; 2"), Aspect.REQUIREMENTS),
+        ("teachs", ("a", "b", "c"), Aspect.TEACHING),
         ("Review", ("ok", "rejected", "ok"), Aspect.MAPPINGS),
     ],
 )
 def test_a_further_column_that_may_matter_is_unread(heading, cells, aspect):
     text = with_column(heading, *cells)
-    assert [(f.code, f.bears_on) for f in read(text).findings] == [("unread-column", (aspect,))]
-    assert not load(text, columns={heading: "other"}).sources[0].findings
+    assert [(f.code, f.bears_on) for f in with_course(text).sources[0].findings] == [
+        ("unread-column", (aspect,))
+    ]
+    assert not with_course(text, columns={heading: "other"}).sources[0].findings
 
 
 @pytest.mark.parametrize(
@@ -203,7 +212,7 @@ def test_a_further_column_that_may_matter_is_unread(heading, cells, aspect):
     ],
 )
 def test_an_ordinary_further_column_is_harmless(heading, cells):
-    source = read(with_column(heading, *cells))
+    source, _ = with_course(with_column(heading, *cells)).sources
     assert not (source.findings or source.deprecated or source.typed_statements)
 
 
@@ -227,12 +236,6 @@ def test_a_role_makes_a_column_prerequisites_or_parents():
 def test_a_retired_class_is_deprecated_and_a_rejected_row_states_no_link(heading, cell, covered):
     catalog = load(with_column(heading, "", cell, ""))
     assert (set(catalog.sources[0].deprecated), catalog.closure(["1"])) == ({"2"}, set(covered))
-
-
-def test_a_course_with_parents_does_not_pass_for_a_framework():
-    text = "id,title,parent,requires,develops\nz,Z,,algebra,r\nw,W,z,geometry,s"
-    assert [finding.bears_on for finding in read(text).findings] == [(Aspect.REQUIREMENTS,)]
-    assert not load(text, columns={"title": "label"}).sources[0].findings
 
 
 def test_opensalt_codes_place_only_the_items_that_name_no_parent():

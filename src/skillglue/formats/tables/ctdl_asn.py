@@ -50,6 +50,7 @@ def read(table: Table, base: str) -> Source:
             for fact in source.statements
             if fact.subject not in builder.struck
         ],
+        further_columns=rest.further_columns,
         typed_statements=rest.typed_statements,
         deprecated={*source.deprecated, *rest.deprecated},
         skipped={**source.skipped, **rest.skipped},

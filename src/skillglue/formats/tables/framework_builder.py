@@ -3,13 +3,14 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from skillglue.formats.case import sequence_number
-from skillglue.formats.tables import framework_columns, headings
+from skillglue.formats.tables import framework_columns, further_columns, headings
+from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.error_cells import ERRORS
-from skillglue.formats.tables.table import Table
+from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.text import fold
 
@@ -17,6 +18,11 @@ _LIST = re.compile("[;|\n]")
 _LEVEL_LIST = re.compile("[;|,\n]")
 _MARKUP = re.compile(r"</?[A-Za-z!][^<>]*>")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_NAMING = (
+    *(*headings.CLASS_ID, *headings.CODE, *headings.LABEL, "child", "description"),
+    *("humancodingscheme", "fullstatement", "vendorguid"),
+)
+_DEEPEST = 20
 _NOTHING = ("-", "–", "—", "n/a", "none")
 _DESCRIPTION = ("description", "definition", "beschreibung", "descripcion")
 _SYNONYMS = ("synonyms", "altlabels", "altlabel")
@@ -29,7 +35,7 @@ _ORDER = ("order", "sequencenumber", "sortorder", "sequence", "position")
 
 
 def numbered_columns(table: Table, names: Sequence[str]) -> list[int]:
-    own = [name.rstrip("0123456789") for name in table.names]
+    own = list(map(headings.unnumbered, table.names))
     best = next((name for name in names if name in own), None)
     return [column for column, name in enumerate(own) if name == best]
 
@@ -190,20 +196,32 @@ class FrameworkBuilder:
                 parents.setdefault(child, []).extend(targets)
         return parents
 
-    def ancestors(self, name: str) -> set[str]:
-        """With the class itself."""
-        found = [name]
-        seen = {name}
-        for child in found:
-            fresh = [parent for parent in self.parents.get(child, ()) if parent not in seen]
-            seen.update(fresh)
-            found += fresh
-        return seen
+    def _names_ancestors(self, column: int) -> bool:
+        """Whether a sample of its cells name only their row's class or one above it, as a strand does."""
+        rows = [row for row in zip(self.ids, self.table.columns[column], strict=True) if all(row)]
+        is_prerequisite = hint_of(self.table.header[column]) is Hint.REQUIREMENTS
+        return not is_prerequisite and all(
+            not set(self.candidates(cell)).isdisjoint(self._ancestors(name))
+            for name, cell in rows[:: 1 + len(rows) // 200]
+        )
+
+    def _ancestors(self, name: str) -> Iterator[str]:
+        """The class itself, and those above it by way of first parents."""
+        for _ in range(_DEEPEST):
+            yield name
+            if name not in self.parents:
+                return
+            name = self.parents[name][0]
 
     def source(self, kind: str, taxonomy: Taxonomy) -> Source:
         """Also accounts for the rows and columns that the format's reader did not use."""
-        retired, self.struck = framework_columns.read_statuses(self)
-        framework_columns.account_for_the_rest(self)
+        table = self.table
+        retired, self.struck = framework_columns.read_statuses(table, self.ids, self.used)
+        self.skipped.update(unread_columns(table, self.used))
+        settled = self.used | self.harmless
+        settled |= {at for at in range(len(table.header)) if at not in settled and self._names_ancestors(at)}
+        rest = (column for column in range(len(table.header)) if column not in settled)
+        self.findings += framework_columns.doubts(table, rest, bool(self.parents))
         statements = [Statement(*fact, location) for fact, location in self.statements.items()]
         stated = len(statements) + len(self.typed_statements)
         statements = [fact for fact in statements if fact.subject not in self.struck]
@@ -233,6 +251,7 @@ class FrameworkBuilder:
             typed_statements=typed,
             skipped=dict(+self.skipped),
             findings=self.findings,
+            further_columns=list(further_columns.of_classes(table, _NAMING, settled)),
         )
 
     def taxonomy(self, title: str = "", identifier: str = "", local_ids: bool = True) -> Taxonomy:

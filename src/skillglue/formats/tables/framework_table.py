@@ -5,19 +5,16 @@ import re
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.framework_builder import FrameworkBuilder, numbered_columns
 from skillglue.formats.tables.table import Table
-from skillglue.model import Aspect, Finding, Relation, Severity, Source, Statement
+from skillglue.model import Relation, Source, Statement
 
-_TAUGHT = ("skills", "competencies", "competences", "concepts", "standards", "topics")
 _LIST = re.compile("[;|\n]")
 _NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
 
 
 def recognises(table: Table) -> bool:
     """Objects may have a parent or a label too, but they teach, or take time."""
-    names = {name.rstrip("0123456789") for name in table.names}
+    names = set(map(headings.unnumbered, table.names))
     if not names.isdisjoint((*headings.TEACHES, *headings.MINUTES)):
-        return False
-    if not names.isdisjoint(headings.REQUIRES) and not names.isdisjoint(_TAUGHT):
         return False
     if numbered_columns(table, headings.PARENT):
         return table.has(*headings.CLASS_ID, *headings.CODE, *headings.LABEL, "child")
@@ -41,25 +38,4 @@ def read(table: Table) -> Source:
             elif _LIST.search(parent):  # the catalog splits lists
                 builder.typed_statements.append(Statement(name, Relation.SUBCLASS, (parent,), location))
     builder.read_prerequisites()
-    builder.findings += _doubt_whether_a_course(builder)
     return builder.source("framework table", builder.taxonomy())
-
-
-def _doubt_whether_a_course(builder: FrameworkBuilder) -> list[Finding]:
-    """Rows with titles, whose requirements are none of the rows, may be lessons within modules."""
-    table = builder.table
-    required = {fact.subject for fact in builder.typed_statements if fact.relation is Relation.BEFORE}
-    if not required or table.has("label", "preflabel", "preferredlabel"):
-        return []
-    if any(
-        builder.candidates(part.strip())
-        for cell in required
-        for part in (cell, *re.split("[;,|\n]| or ", cell))
-    ):
-        return []
-    message = (
-        "it was read as a framework, but none of its requirements is one of its rows, so it may be a course. "
-        'Say which column holds what is taught, with --column "HEADING=teaches", or which holds the labels '
-        'of a framework, with --column "HEADING=label".'
-    )
-    return [Finding("ambiguous-column", Severity.WARNING, message, table.location(), (Aspect.REQUIREMENTS,))]
