@@ -259,3 +259,10 @@ def test_a_guessed_encoding_is_named(encoding, guessed):
     (source,) = skillglue.load(Document("t.csv", "id,teaches\nÜbung,Brüche kürzen".encode(encoding))).sources
     assert [finding.code for finding in source.findings] == guessed
     assert all("Windows-1252" in finding.message for finding in source.findings)
+
+
+def test_a_percentage_is_still_its_number():
+    def style(book):
+        book["A"]["A2"].number_format = "0%"
+
+    assert read_table(Document("book", xlsx({"A": [("score",), (0.85,)]}, style))).numbers(0) == [0.85]

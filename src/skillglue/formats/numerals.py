@@ -23,6 +23,8 @@ def decimal_mark(cells: Iterable[str], usual: str) -> str:
 def number(text: str, mark: str = ".") -> float:
     """`mark` is the decimal mark where that is known. It matters only for the likes of 1,234 and 1.234."""
     digits = _SPACED.sub("", text.strip()).replace("−", "-")
+    if digits.endswith("%") and _PLAIN.fullmatch(percent := digits[:-1].rstrip()):
+        return number(percent, mark) / 100
     if either := _EITHER.fullmatch(digits):
         if either[1] != mark:
             whole, fraction = digits.replace(either[1], ""), digits.replace(",", ".")

@@ -201,7 +201,7 @@ class FrameworkBuilder:
         rows = [row for row in zip(self.ids, self.table.columns[column], strict=True) if all(row)]
         is_prerequisite = hint_of(self.table.header[column]) is Hint.REQUIREMENTS
         return not is_prerequisite and all(
-            not set(self.candidates(cell)).isdisjoint(self._ancestors(name))
+            any(cell in (up, self.codes.get(up), self.labels.get(up)) for up in self._ancestors(name))
             for name, cell in rows[:: 1 + len(rows) // 200]
         )
 

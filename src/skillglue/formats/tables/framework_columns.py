@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skillglue.formats.tables.column_hints import is_misspelt
+from skillglue.formats.tables.column_hints import Hint, hint_of, is_misspelt
 from skillglue.formats.tables.headings import normalise, unnumbered
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding
@@ -53,14 +53,14 @@ def _status_meanings(table: Table, column: int, name: str) -> dict[str, str]:
 
 
 def doubts(table: Table, rest: Iterable[int], has_hierarchy: bool) -> Iterator[Finding]:
-    """For the columns that were not read, and that may state or strike out links, or make the table a course."""
+    """For unread columns that may state or strike out links, or make the table a course."""
     for column in rest:
         name, cells = unnumbered(table.names[column]), set(table.columns[column]) - {""}
         if table.roles.get(column) == HARMLESS or is_yes_or_no(cells):
             continue
         if not has_hierarchy and (_HIERARCHY.search(name) or is_misspelt(name, ("parent",))):
             yield table.unread(column, "its heading suggests a hierarchy", "parent", Aspect.MAPPINGS)
-        elif is_misspelt(name, ("teaches",)):
+        elif hint_of(table.header[column]) is Hint.TEACHING and is_misspelt(name, ("teaches",)):
             yield table.unread(column, "the table may be a course", "teaches", Aspect.TEACHING)
         elif len(cells) <= _MOST_STATUSES and any(_STRUCK.fullmatch(normalise(cell)) for cell in cells):
             yield table.unread(column, "its cells may strike out their rows", "status", Aspect.MAPPINGS)
