@@ -195,10 +195,10 @@ def plain_name(name: str) -> str:
 
 def table_rows(table: Table, rows: NDArray[np.intp]) -> Table:
     numbers = np.asarray(table.row_numbers)[rows].tolist()
-    return replace(table, columns=[_taken(cells, rows) for cells in table.columns], row_numbers=numbers)
+    return replace(table, columns=[take_cells(cells, rows) for cells in table.columns], row_numbers=numbers)
 
 
-def _taken(cells: Sequence[str], rows: NDArray[np.intp]) -> Sequence[str]:
+def take_cells(cells: Sequence[str], rows: NDArray[np.intp]) -> Sequence[str]:
     values: Any = cells.values if isinstance(cells, TypedColumn) else cells
     picked = values.take(rows) if hasattr(values, "take") else [values[row] for row in rows.tolist()]
     return TypedColumn(picked) if isinstance(cells, TypedColumn) else picked

@@ -13,6 +13,7 @@ from skillglue.formats.answers.coded_columns import (
     TypedColumn,
     coded,
     parse_distinct,
+    take_cells,
     typed_numbers,
     typed_seconds,
 )
@@ -123,8 +124,8 @@ def holds_dates(table: Table, column: int) -> bool:
     cells = table.columns[column]
     if _OTHER_EVENT.search(table.names[column]) or table.names[column].endswith("id"):
         return False
-    rows = range(0, len(cells), len(cells) // _SAMPLE + 1)
-    sample = [cell for row in rows if (cell := cells[row]).lower() not in EMPTY]
+    rows = np.arange(0, len(cells), len(cells) // _SAMPLE + 1)
+    sample = [cell for cell in take_cells(cells, rows) if cell.lower() not in EMPTY]
     return 2 * sum(map(timestamps.looks_like_a_date, sample)) > len(sample)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from numbers import Real
 
 import numpy as np
-from dateutil import parser
+from dateutil import parser  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from skillglue.formats import numerals

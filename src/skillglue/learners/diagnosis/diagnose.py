@@ -234,7 +234,7 @@ def _learners(
     admit: str,
 ) -> list[LearnerDiagnosis]:
     advice: dict[tuple[tuple[SkillStatus, bool], ...], tuple[StartingPoint, RemedialPath]] = {}
-    learners, absences = [], (sheet.scores < 0).all(axis=1).tolist()
+    learners, absences = [], (sheet.scores.max(axis=1) < 0).tolist()
     for name, skills, likely, absent in zip(
         sheet.learners, estimates, patterns.tolist(), absences, strict=True
     ):

@@ -148,9 +148,8 @@ class Diagnosis:
             answers = self.evidence(learner.id, skill)
             right, wrong = (tuple(a.item for a in answers if a.correct is kind) for kind in (True, False))
             skills[skill] = EvidencedEstimate(each.probability, each.status, each.tally, right, wrong)
-        return EvidencedLearner(
-            **{f.name: getattr(learner, f.name) for f in fields(learner)} | {"skills": skills}
-        )
+        own: dict[str, Any] = {each.name: getattr(learner, each.name) for each in fields(learner)}
+        return EvidencedLearner(**{**own, "skills": skills})
 
     @cached_property
     def _learner_position(self) -> dict[str, int]:

@@ -126,7 +126,7 @@ class BktModel(Model):
         chain, strays, place = self.chain, set(earlier.strays if earlier else ()), Location(log.table.name)
         findings += log.findings if catalog is None else lookalikes(log.learners.names, "learners", place)
         if not self.converged:
-            message = (
+            message: str = (
                 "the model's fit had not converged. Fit it again with a higher "
                 + argument("max_iterations")
                 + "."
