@@ -81,7 +81,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 def _describe_common_parts(description: dict[str, Any]) -> None:
-    """What the gate and the error handlers add to every operation."""
+    """Add to the OpenAPI description the errors, headers and security that all operations share."""
     components = description["components"]
     components["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
     problem = TypeAdapter(ProblemJson).json_schema(ref_template=_SCHEMAS + "{model}")

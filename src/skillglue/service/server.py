@@ -16,7 +16,7 @@ _SWITCH_SECONDS = 0.001  # how long a busy thread may keep a small request waiti
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Take the port. It refuses connections until `run` starts."""
+    """Bind the port. It refuses connections until `run` starts."""
     try:
         family, kind, protocol, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         listener = socket.socket(family, kind, protocol)
@@ -42,7 +42,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 def settle_memory() -> None:
-    """Free the catalog before, and hide this one from the collector, whose scans would stall requests."""
+    """After a load, free the old catalog and freeze the new, since collecting it would stall requests."""
     gc.unfreeze()
     gc.collect()
     gc.freeze()

@@ -46,7 +46,7 @@ class CoverageTree:
         return self.coverage.rows[first : first + self.under[name].total()]
 
     def ancestors(self, name: str) -> Iterator[str]:
-        """The nearest first."""
+        """The ids of the classes above one, nearest first."""
         while (parent := self.row(name).parent) is not None:
             yield (name := parent)
 

@@ -17,7 +17,7 @@ class Access(IntEnum):
 
 
 async def credential_of(request: Request, *, fresh: bool = False) -> Credential | None:
-    """What the request proves. Unless `fresh`, a revocation may take a moment to count."""
+    """The request's valid token or session. Unless `fresh`, a revocation may take a moment to count."""
     service = context_of(request).service
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     kind = Kind.TOKEN
@@ -32,7 +32,7 @@ async def credential_of(request: Request, *, fresh: bool = False) -> Credential 
 
 
 async def authorise(request: Request, access: Access) -> None:
-    """Raise a Refusal unless the request proves this much. Call it before reading the body."""
+    """Raise a Refusal unless the request has this access. Call it before reading the body."""
     credential = await credential_of(request, fresh=access > Access.CATALOG)
     if credential is None:
         raise Refusal(

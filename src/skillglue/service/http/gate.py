@@ -97,7 +97,7 @@ class Gate:
 
 
 def host_name(host: str) -> str:
-    """Without its port or brackets. It is empty if it cannot be read."""
+    """The name in a Host header, without its port or brackets. Empty if it cannot be read."""
     try:
         return urlsplit(host if "//" in host else f"//{host}").hostname or ""
     except ValueError:
@@ -114,7 +114,7 @@ def _is_ours(host: str, names: frozenset[str]) -> bool:
 
 
 def _route(scope: Scope) -> str:
-    """The template, never the path or the query, which may hold a learner's id or a sign-in code."""
+    """The route's template, never the path or the query, which may hold a learner's id or a sign-in code."""
     return getattr(scope.get("route"), "path_format", "unmatched")
 
 

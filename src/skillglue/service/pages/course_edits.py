@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from pydantic import TypeAdapter, ValidationError
 
 from skillglue.catalog import Catalog
-from skillglue.model import InputError, LimitError
+from skillglue.model import Course, InputError, LimitError
 from skillglue.model.text import listing
 from skillglue.render.html.sequence import MOST_ROWS
 from skillglue.render.phrases import Phrases
@@ -54,8 +54,8 @@ def read_draft(catalog: Catalog, order: str | None, knows: str) -> DraftChange:
         stated = Draft(_IDS.validate_json(order or "[]"), _IDS.validate_json(knows))
     except ValidationError:
         raise InputError("this address does not describe a course. It may have been cut short.") from None
-    if order is None and len(catalog.objects) <= MOST_ROWS:
-        whole = replace(stated, order=tuple(catalog.objects))
+    if order is None and 0 < len(catalog.objects) <= MOST_ROWS:
+        whole = replace(stated, order=catalog.course().order)
         stated = whole if whole.fits else stated
     objects, classes = catalog.objects, catalog.classes
     course = Draft(
@@ -65,6 +65,15 @@ def read_draft(catalog: Catalog, order: str | None, knows: str) -> DraftChange:
     lost = [*(n for n in stated.order if n not in objects), *(n for n in stated.knows if n not in classes)]
     message = f"Left out, since the catalog does not have them now: {listing(lost)}." if lost else ""
     return DraftChange(_require_fit(course), message, has_notice=bool(lost))
+
+
+def course_of(catalog: Catalog, draft: Draft) -> Course:
+    """The catalog's own course keeps its terms, as in the command. Any other order is taken in turn."""
+    if draft.order and len(draft.order) == len(catalog.objects):
+        whole = catalog.course()
+        if whole.order == draft.order:
+            return whole
+    return Course.from_order(draft.order)
 
 
 def apply_action(catalog: Catalog, course: Draft, action: str, name: str) -> DraftChange:
@@ -138,7 +147,7 @@ def _place(say: Phrases, course: Draft, item: str, place: int) -> DraftChange:
 
 
 def _mend(catalog: Catalog, course: Draft) -> DraftChange:
-    say, fix = Phrases(catalog), catalog.fix(course.order, course.knows)
+    say, fix = Phrases(catalog), catalog.fix(course_of(catalog, course), course.knows)
     details = [f"{say.item(stuck.object)} {say.blocked(stuck)}" for stuck in fix.blocked]
     marks = [*((name, "moved") for name in fix.moved), *((name, "added") for name in fix.inserted)]
     return DraftChange(
