@@ -333,5 +333,5 @@ def test_the_first_object_can_be_unconnected_too(load):
 
 
 def test_a_course_whose_requirements_were_not_read_does_not_pass(load):
-    with pytest.raises(skillglue.InputError, match=r"no requirements were read.*Spalte"):
+    with pytest.raises(skillglue.InputError, match=r"Spalte. was not read"):
         load(o="id,teaches,Spalte\nA,a,b\n").check()

@@ -52,30 +52,6 @@ def test_a_column_that_groups_rows_is_not_their_id():
     ]
 
 
-@pytest.mark.parametrize(
-    "header",
-    [
-        *(
-            f"{name},teaches"
-            for name in ("reqiures", "requries", "prerequsites", "Required before", "Prior learning")
-        ),
-        "teachs,requires",
-        "skills,requires",
-        "reqires 2,requires 1",
-    ],
-)
-def test_a_misspelt_column_is_refused(header):
-    with pytest.raises(InputError, match=f'row 1: .*"{header.split(",")[0]}"'):
-        read(f"id,{header}\nu,a,b")
-
-
-@pytest.mark.parametrize("header", ["Vorwissen,teaches", "prerequisites,requires"])
-def test_a_column_that_may_hold_requirements_is_reported(header):
-    (finding,) = read(f"id,{header}\nu,a,b").findings
-    assert finding.code == "ambiguous-column"
-    assert header.split(",")[0] in finding.message
-
-
 def test_repeated_ids():
     source = read("id,teaches\n1,a\n1.1,a\n1.10,a\n007,a\n1,a")
     assert [record.id for record in source.objects] == ["1", "1.1", "1.10", "007"]
@@ -127,7 +103,7 @@ def test_study_time(heading, cell, minutes):
         ("minutes", "P90M", "months"),
         ("minutes", "1.200", "ambiguous"),
         ("minutes", "45:00", "hours or minutes"),
-        ("time", "09:00", "time of day"),
+        ("time", "1:30", "time of day"),
         *(("minutes", cell, "not a study time") for cell in ("2 days", "-5", "30-45", "soon", "2 x 45")),
         ("Duration (weeks)", "2", "not a study time"),
     ],
@@ -137,6 +113,45 @@ def test_a_doubtful_study_time_is_flagged_and_left_unknown(heading, cell, cause)
     (finding,) = source.findings
     assert (source.objects[0].minutes, finding.location.row) == (None, 2)
     assert cause in finding.message
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "minutes"),
+    [
+        ("hours;minutes", "10;0", 600),
+        ("minutes;hours", "30;1", 90),
+        ("hours;minutes", ";45", 45),
+        ("hours;minutes", "0;90", 90),
+        ("hours;minutes", "1,5;90", 90),
+        ("Duration (h);Duration (min)", "2;15", 135),
+        ("minutes;seconds", "2;30", 2.5),
+        ("duration;minutes", "2 weeks;90", 90),
+        ("Time;Length", "09:15;45 min", 45),
+        ("Time;minutes", "9.00-9.45;45", 45),
+        ("Time;Room", "2 pm;12", None),
+    ],
+)
+def test_several_columns_of_time(headings, cells, minutes):
+    source = read(f"id;teaches;{headings}\nu;a;{cells}")
+    assert (source.objects[0].minutes, list(source.findings)) == (minutes, [])
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("hours;minutes", "2;90"),
+        ("hours;minutes", "many;30"),
+        ("duration;minutes", "600;30"),
+        ("Length", "600"),
+        ("Days", "3"),
+        ("Tidsforbrug", "45"),
+        ("Spalte;minutes", "2 h;"),
+    ],
+)
+def test_a_time_that_is_not_read_bears_on_its_object(headings, cells):
+    source = read(f"id;teaches;{headings}\nu;a;{cells}\nv;b")
+    (finding,) = source.findings
+    assert (source.objects[0].minutes, finding.bears_on, finding.objects) == (None, ("study_time",), ("u",))
 
 
 def test_metadata():

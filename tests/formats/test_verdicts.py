@@ -113,9 +113,6 @@ def test_a_name_alone_in_the_next_row_joins_it_with_a_warning(load, heading):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,requires,,teaches\na,,,x\nb,x,q,y", 'row 3: "q" is in a column with no heading'),
-        ("id,Requirements,Prerequisites,teaches\na,,q,x", "looks like a second"),
-        ("id,requires,standards\na,,x", '"standards" may be meant'),
         ("id,requires,teaches\na,,x\nb,y,\na,,y", "already the id of row 2"),
         ("id,title,teaches\na,One,x\na,Two,y", "already the id of row 2"),
     ],
@@ -132,8 +129,8 @@ def test_cdss_never_loses_its_required_sheet(load):
         lambda book: setattr(book["Required"], "sheet_state", "hidden"),
     )
     assert gaps(load("a.xlsx", hidden)) == [("a", "q")]
-    with pytest.raises(InputError, match=r'Needed, row 1: there is no sheet "Required"'):
-        load("b.ods", ods({"Taught": taught, "Needed": required}))
+    with pytest.raises(InputError, match="Needed: not read"):
+        load("b.ods", ods({"Taught": taught, "Needed": required})).check()
 
 
 @pytest.mark.parametrize("description", ["Subject", '"<p>a</p>\n' + "&nbsp;" * 30 + '\n<p>b</p>"'])

@@ -37,6 +37,7 @@ from skillglue.model import (
     Taxonomy,
     UnknownNameError,
 )
+from skillglue.model.messages import argument
 from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
@@ -164,12 +165,6 @@ class Catalog:
         self._index.covering(())
         self.find_classes("no such class", 1)
 
-    def require_objects(self) -> None:
-        gate.require_objects(self._index)
-
-    def require_requirements(self) -> None:
-        gate.require_read(self._index, gate.CHECKING)
-
     def resolve(self, name: str) -> str:
         """The id of the class that a name means."""
         return self._names.ids[self._names.number[name]]
@@ -257,6 +252,7 @@ class Catalog:
 
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
+        gate.require_objects(self._index)
         gate.require_read(self._index, gate.STARTING)
         return problem_function(self._index, states)
 
@@ -268,6 +264,8 @@ class Catalog:
         **options: Unpack[Options],
     ) -> Results:
         """Objects that teach all these goals, and that a learner who knows `ready_for` can start."""
+        gate.require_objects(self._index)
+        gate.require_learner(ready_for, options)
         if self._unread:
             teaches = [teaches] if isinstance(teaches, str) else list(teaches or ())
             gate.require_read_for_search(self._index, teaches, ready_for is not None, options)
@@ -292,6 +290,7 @@ class Catalog:
         """How far the objects teach each class of a taxonomy, or of them all."""
         from skillglue.catalog.coverage import coverage
 
+        gate.require_objects(self._index)
         gate.require_read(self._index, gate.TEACHING)
         return coverage(self._index, taxonomy, most_objects)
 
@@ -321,7 +320,11 @@ class Catalog:
         """The objects, in order, that reach the goals in the fewest minutes."""
         from skillglue.catalog.planning import plan
 
+        gate.require_objects(self._index)
+        gate.require_read(self._index, gate.TEACHING)  # a goal may be named only in what was not read
         wanted, known = list(self._names.numbers(goals)), list(self._names.numbers(knows))
+        if not wanted:
+            raise InputError("a plan needs a goal. Name a class in " + argument("goals") + ".")
         gate.require_read_for_plan(self._index, wanted, known)
         return plan(self._index, wanted, known, time_limit)
 
@@ -364,6 +367,7 @@ class Catalog:
         """What changes for these objects under new versions of the taxonomies or mappings."""
         from skillglue.catalog.diff import diff
 
+        gate.require_objects(self._index)
         for catalog in (self, new):
             gate.require_read(catalog._index, gate.CHECKING)
         return diff(self._index, new._index)
@@ -381,6 +385,7 @@ class Catalog:
             if brought := [item for item in distinct_objects(items) if self.objects.get(item.id) != item]:
                 catalog = self.with_objects(brought)
             course = catalog.course([i.id if isinstance(i, LearningObject) else i for i in items], **reading)
+        gate.require_objects(catalog._index)
         stated = order if isinstance(order, Course) else course
         known = [*catalog._names.numbers(stated.knows), *catalog._names.numbers(knows)]
         return Timetable(catalog._index, course.terms, known, stated.title)

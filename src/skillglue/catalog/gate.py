@@ -9,6 +9,7 @@ from skillglue.catalog.search import Options, search
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
 from skillglue.model import Aspect, InputError
+from skillglue.model.messages import argument
 from skillglue.model.unread import refuse_unread
 
 # What the answer to each kind of question depends on.
@@ -42,12 +43,18 @@ def require_read(
 
 def require_objects(index: Index) -> None:
     """A check of nothing would pass, and so hide a misnamed or missing course."""
-    if not index.objects:
+    if not index.objects.position:
         require_read(index, CHECKING)
         raise InputError(
             "no learning objects were loaded. Add a table with the columns id, requires and teaches; "
             "`skillglue info` says what each file was taken for."
         )
+
+
+def require_learner(ready_for: Iterable[str] | None, options: Options) -> None:
+    if options.get("short") and ready_for is None and options.get("after") is None:
+        cause = argument("short") + " counts what a learner lacks. "
+        raise InputError(cause + "Add " + argument("ready_for") + ", with what they know.")
 
 
 def require_read_for_search(index: Index, goals: Sequence[str], for_learner: bool, options: Options) -> None:

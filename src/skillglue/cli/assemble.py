@@ -48,7 +48,6 @@ def assemble(
     for path in output:
         writing.format_of(path)  # a wrong extension should be refused before anything is written
     catalog = sources.load()
-    catalog.require_objects()
     refuse_overwriting([*files_of(catalog), *order], *output)
     try:
         with working("Assembling"):

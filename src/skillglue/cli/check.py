@@ -58,7 +58,6 @@ def check(
             "--output is for the mended order. Add --fix, or use --html or --json for the report."
         )
     catalog = sources.load()
-    catalog.require_objects()
     refuse_overwriting([*files_of(catalog), *order], output, html)
     sequence, known = course_in(catalog, order, parallel, any_order), classes_in(catalog, knows)
     with working("Checking"):

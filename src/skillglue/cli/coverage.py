@@ -19,7 +19,6 @@ from skillglue.render.text.coverage import coverage_lines
 def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str | None) -> None:
     """Say how far the objects teach each class of a taxonomy."""
     catalog = sources.load()
-    catalog.require_objects()
     refuse_overwriting(files_of(catalog), csv, html)
     with working("Measuring coverage"):
         result = catalog.coverage(taxonomy)

@@ -18,7 +18,6 @@ from skillglue.render.text.diff import diff_lines
 def diff(sources: Sources, old: Sequence[str], new: Sequence[str]) -> None:
     """Say what a new version of a taxonomy or mapping changes for the objects in SOURCE."""
     before, after = sources.load(*old, quiet=True), sources.load(*new)
-    before.require_objects()
     with working("Comparing"):
         result = before.diff(after)
     show(

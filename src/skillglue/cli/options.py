@@ -19,6 +19,7 @@ from skillglue.model.collector import collector_paused
 from skillglue.render.text.sources import findings_lines
 
 _Command = Callable[..., None]
+_Decorator = Callable[[_Command], _Command]
 _FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
 
 
@@ -82,20 +83,21 @@ _LOADING = (
 )
 
 
-_READING = (
-    _loading(
-        "--column",
-        multiple=True,
-        metavar="HEADING=ROLE",
-        help="Say what a column holds, as in “Builds on=requires”. The role “other” means harmless.",
-    ),
-    _loading(
-        "--ignore",
-        multiple=True,
-        metavar="CODE",
-        help="Accept findings with this code: they are not shown, and stop no answer.",
-    ),
-)
+def _reading_parameters(make: Callable[..., _Decorator]) -> tuple[_Decorator, ...]:
+    return (
+        make(
+            "--column",
+            multiple=True,
+            metavar="HEADING=ROLE",
+            help="Say what a column holds, as in “Builds on=requires”. The role “other” means harmless.",
+        ),
+        make(
+            "--ignore",
+            multiple=True,
+            metavar="CODE",
+            help="Accept findings with this code: they are not shown, and stop no answer.",
+        ),
+    )
 
 
 def order_output(help: str) -> Callable[[_Command], _Command]:
@@ -148,10 +150,17 @@ class Sources:
                 catalog = load_catalog(self.db, *paths, **self.options)
             else:
                 catalog = Catalog(load_index(paths, self.read_options, **self.options))
-            require_columns(self.read_options, tables, catalog)
+            require_columns(self.read_options, [*tables, *_order_files()], catalog)
             found = [] if quiet else list(filter(_is_worth_a_warning, catalog.warnings))
         warn(findings_lines(found, most=3))
         return catalog
+
+
+def _order_files() -> list[str]:
+    given = get_current_context().params
+    return [
+        value for name in ("order", "objects") for value in given.get(name) or () if os.path.isfile(value)
+    ]
 
 
 def require_columns(given: ReadOptions, tables: Sequence[str | None], catalog: Catalog | None = None) -> None:
@@ -181,15 +190,16 @@ def _is_same_file(one: str, other: str) -> bool:
     return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 
-def reading(command: _Command) -> _Command:
+def reading(command: _Command, make: Callable[..., _Decorator] = option) -> _Command:
     """Give a command --column and --ignore, as its parameter `read_options`."""
 
     @wraps(command)
     def with_options(column: Sequence[str], ignore: Sequence[str], **values: Any) -> None:
         codes = [code for value in ignore for code in value.split(",")]
-        command(read_options=read_options(_roles(column), codes), **values)
+        given = get_current_context().meta["read_options"] = read_options(_roles(column), codes)
+        command(read_options=given, **values)
 
-    return _with_parameters(with_options, _READING)
+    return _with_parameters(with_options, _reading_parameters(make))
 
 
 def _roles(values: Sequence[str]) -> dict[str, str]:
@@ -212,10 +222,10 @@ def sources(command: _Command) -> _Command:
     def with_sources(**values: Any) -> None:
         command(Sources(*(values.pop(field.name) for field in fields(Sources))), **values)
 
-    return _with_parameters(reading(with_sources), _LOADING)
+    return _with_parameters(reading(with_sources, _loading), _LOADING)
 
 
-def _with_parameters(command: _Command, parameters: Sequence[Callable[[_Command], _Command]]) -> _Command:
+def _with_parameters(command: _Command, parameters: Sequence[_Decorator]) -> _Command:
     for parameter in reversed(parameters):
         command = parameter(command)
     return command
@@ -231,7 +241,7 @@ def course_in(catalog: Catalog, values: Sequence[str], parallel: bool, any_order
     if len(values) == 1 and values[0] not in catalog.objects and os.path.isfile(values[0]):
         from skillglue.formats.tables import id_list
 
-        terms = id_list.read_terms(values[0])
+        terms = id_list.read_terms(values[0], get_current_context().meta["read_options"])
     return catalog.course(objects_in(catalog, values), terms, parallel=parallel, any_order=any_order)
 
 
@@ -246,7 +256,8 @@ def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
         elif os.path.isfile(value):
             from skillglue.formats.tables import id_list
 
-            ids += [catalog.resolve_object(name, place) for name, place in id_list.read(value)]
+            listed = id_list.read(value, get_current_context().meta["read_options"])
+            ids += [catalog.resolve_object(name, place) for name, place in listed]
         else:
             ids += _listed_objects(catalog, value)
     if not ids:

@@ -8,7 +8,7 @@ from skillglue.catalog import UnreachableError
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
 from skillglue.cli.output import command, show, working
-from skillglue.model import Course, InputError
+from skillglue.model import Course
 from skillglue.render.json.plan import plan_json
 from skillglue.render.text.plan import plan_lines
 
@@ -26,13 +26,10 @@ def plan(
     from skillglue.formats.tables import id_list
 
     catalog = sources.load()
-    catalog.require_objects()
     refuse_overwriting(files_of(catalog), output)
-    if not (goals := classes_in(catalog, goal)):
-        raise InputError("--goal is empty. Name a class.")
     try:
         with working("Planning"):
-            result = catalog.plan(goals, classes_in(catalog, knows), time_limit)
+            result = catalog.plan(classes_in(catalog, goal), classes_in(catalog, knows), time_limit)
     except UnreachableError as error:
         refusal = {"ok": False, "message": str(error), "goals": error.goals, "blocking": error.blocking}
         show(lambda: refusal, lambda: [f"No plan: {refusal['message']}"], ok=False)

@@ -20,7 +20,6 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     from skillglue.formats.tables import learner_table
 
     catalog = sources.load(tables=[learners])
-    catalog.require_objects()
     with working("Comparing learners"):
         states = {
             name: catalog.resolve_list(cell, place)

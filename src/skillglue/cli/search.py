@@ -9,7 +9,6 @@ from skillglue.catalog.search import Match, Options
 from skillglue.cli import options
 from skillglue.cli.options import Sources, classes_in
 from skillglue.cli.output import command, show, working
-from skillglue.model import InputError
 from skillglue.render.json.search import search_json
 from skillglue.render.text.search import search_lines
 
@@ -41,10 +40,7 @@ def search(
     **filters: Unpack[Options],
 ) -> None:
     """Find objects by what they teach, across taxonomies, and by who can start them."""
-    if filters["short"] and not (ready_for or filters["after"]):
-        raise InputError("--short counts what a learner lacks. Add --ready-for, with what they know.")
     catalog = sources.load()
-    catalog.require_objects()
     with working("Searching"):
         known = classes_in(catalog, ready_for) if ready_for else None
         results = catalog.search(classes_in(catalog, teaches), known, limit, **filters)

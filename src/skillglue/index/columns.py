@@ -85,10 +85,16 @@ class ColumnJudge:
             return
         for _, group in groupby(source.objects, key=lambda record: record.location.within):
             records = list(group)
-            if any(record.teaches for record in records) or not any(record.requires for record in records):
+            if not records[0].location.row or any(record.teaches for record in records):
                 continue
-            pairs = [(record, twin) for record in records if record.requires for twin in self._twins(record)]
-            if pairs and not any(twin.requires for _, twin in pairs):
+            pairs = [
+                (record, twin)
+                for record in records
+                if record.requires
+                for twin in self._twins(record)
+                if not (record.title and twin.title) or fold(record.title) == fold(twin.title)
+            ]
+            if pairs and any(twin.teaches or not twin.requires for _, twin in pairs):
                 record, twin = pairs[0]
                 message = (
                     f"it gives requirements for “{_stated_id(record)}”, which is also in {twin.location}. "

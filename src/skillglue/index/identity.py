@@ -104,8 +104,10 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
     if sum(1 for source in sources if source.objects) < 2:
         return list(sources)
     taken: dict[str, ObjectRecord] = {}
-    distinct = []
-    for source, prefix in zip(sources, _prefixes(sources), strict=True):
+    distinct, prefixes = list(sources), _prefixes(sources)
+    # A timetable that lists a course's ids must not take them, or an order would name objects with no tags.
+    for at in sorted(range(len(sources)), key=lambda at: not any(map(_has_tags, sources[at].objects))):
+        source, prefix = sources[at], prefixes[at]
         records, new_ids, findings = [], {}, list(source.findings)
         for record in source.objects:
             earlier = taken.get(record.id)
@@ -124,8 +126,12 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
         if new_ids:
             records = [_with_new_completions(record, new_ids) for record in records]
             findings = [_about_renamed(finding, new_ids) for finding in findings]
-        distinct.append(replace(source, objects=records, findings=findings))
+        distinct[at] = replace(source, objects=records, findings=findings)
     return distinct
+
+
+def _has_tags(record: ObjectRecord) -> bool:
+    return bool(record.teaches or record.requires or record.contributions)
 
 
 def _about_renamed(finding: Finding, new_ids: Mapping[str, str]) -> Finding:

@@ -5,7 +5,6 @@ CODES = {
     "unknown-format": "A file in a folder is of no known kind, and was not read.",
     "unread-sheet": "A workbook's sheet was not read.",
     "unread-column": "A column was not read, and may hold something that a question depends on.",
-    "ambiguous-column": "A column may be meant as requirements or competencies, but was not read so.",
     "divided-object": "A table gives requirements for the objects of another table, and is not joined to it.",
     "tied-times": "A log of answers runs newest first, and some rows share a time.",
     "unreadable-duration": "A study time cannot be read, or is a span of days or months.",

@@ -70,9 +70,9 @@ _REQUIREMENTS = re.compile(
 _TEACHING = re.compile(r"teaches|taught|outcome|objective|skill|competenc|standard|concept|goal|kompetenz")
 
 _BLANK = re.compile(r"[-–—?]*|tb[acd]|nan|null", re.IGNORECASE)
-_FLAG = r"yes|no|y|n|true|false|x|✓|✔|ja|nein|oui|non|s[ií]"
+_FLAG = r"yes|no|(?-i:Y|N)|true|false|✓|✔|ja|nein|oui|non|s[ií]"  # x and y may be classes
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{1,2}:\d\d.{0,14}"
-_VALUE = re.compile(rf"{_FLAG}|{_DATE}|[$€£]?[-+]?[\d.,]+ ?[%€]?|https?://\S+|\S+@\S+", re.IGNORECASE)
+_VALUE = re.compile(rf"{_FLAG}|[xyn]|{_DATE}|[$€£]?[-+]?[\d.,]+ ?[%€]?|https?://\S+|\S+@\S+", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _DURATION = re.compile(
     r"[\d.,]+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b.{0,12}|PT\d\S+", re.IGNORECASE
@@ -132,7 +132,9 @@ class CellShape:
 
     @property
     def are_flags(self) -> bool:
-        return all(re.fullmatch(_FLAG, cell, re.IGNORECASE) for cell in self.sample)
+        return sorted(self.sample) == ["n", "y"] or all(
+            re.fullmatch(_FLAG, cell, re.IGNORECASE) for cell in self.sample
+        )
 
     @property
     def are_whole_numbers(self) -> bool:

@@ -19,9 +19,9 @@ def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[tuple[s
     return unheaded + [(name, place) for name, place in cells if name]
 
 
-def read_terms(source: TableSource) -> list[str] | None:
+def read_terms(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[str] | None:
     """The term of each object that `read` gives, or None if the table has no such column."""
-    table = read_table(source)
+    table = read_table(source, options)
     if (column := table.find("id", "object", "title")) is None or not table.has("term", "semester"):
         return None
     return [

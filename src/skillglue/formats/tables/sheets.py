@@ -50,12 +50,13 @@ def read(document: Content) -> Source:
         if not all(table.hidden for table in group):  # a hidden `Required` belongs to its `Taught`
             sources.append(kind.read(group))
             tables = [table for table in tables if not kind.recognises(table)]
-    unread = [table for table in tables if table.hidden]
-    for table in (table for table in tables if not table.hidden):
-        if (source := _read_sheet(table, document)) is not None:
-            sources.append(source)
-        else:
-            unread.append(table)
+    read = [None if table.hidden else _read_sheet(table, document) for table in tables]
+    taken = {
+        record.id for source in (*sources, *read) if source and None in read for record in source.objects
+    }
+    read = [source or _read_untagged(table, taken) for table, source in zip(tables, read, strict=True)]
+    sources += filter(None, read)
+    unread = [table for table, source in zip(tables, read, strict=True) if source is None]
     if not sources:
         raise unknown_tables.unknown_file(unread, is_text=document.suffix in (".txt", ""))
     sources += map(unknown_tables.unread_sheet, unread)
@@ -74,9 +75,15 @@ def _read_sheet(table: Table, document: Content) -> Source | None:
         if kind.recognises(table):
             source: Source = kind.read(table)
             return source
-    if object_table.recognises_untagged(table) and not unknown_tables.use_of(table):
-        return object_table.read(table)
     return None
+
+
+def _read_untagged(table: Table, taken: set[str]) -> Source | None:
+    """A sheet that repeats the ids of another, as a timetable does, lists no objects of its own."""
+    if table.hidden or not object_table.recognises_untagged(table) or unknown_tables.use_of(table):
+        return None
+    source = object_table.read(table)
+    return source if taken.isdisjoint(record.id for record in source.objects) else None
 
 
 def _joined(sources: list[Source]) -> Source:

@@ -37,7 +37,6 @@ def _check(catalog: Catalog, body: CheckBody) -> CheckJson:
 async def check(context: Context, body: CheckBody = CheckBody()) -> Response:  # noqa: B008
     """Whether each object's requirements are covered by what comes before it. A gap is not an error."""
     catalog = context.catalog
-    catalog.require_objects()
     return await context.answer(lambda: _check(catalog, body))
 
 
@@ -45,7 +44,6 @@ async def check(context: Context, body: CheckBody = CheckBody()) -> Response:  #
 async def check_batch(context: Context, body: ChecksBody) -> Response:
     """Several checks, all on one revision."""
     catalog = context.catalog
-    catalog.require_objects()
     total = sum(len(catalog.objects if each.order is None else each.order) for each in body.checks)
     if total > limits.NAMES:
         raise LimitError(f"the checks have {total:,} objects, and the limit is {limits.NAMES:,}. Send fewer.")
@@ -69,7 +67,6 @@ AS_FILE: dict[int | str, dict[str, Any]] = {
 async def plan(context: Context, body: bodies.PlanBody) -> Response:
     """The objects, in order, that reach the goals in the fewest minutes. 409 if none do."""
     catalog = context.catalog
-    catalog.require_objects()
     return await context.answer(
         lambda: plan_json(catalog, catalog.plan(body.goals, body.knows or (), body.time_limit)),
         context.service.solver,
@@ -80,7 +77,6 @@ async def plan(context: Context, body: bodies.PlanBody) -> Response:
 async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Response:  # noqa: B008
     """The sequence mended: reordered where that is enough, and otherwise with objects inserted."""
     catalog = context.catalog
-    catalog.require_objects()
 
     def mend() -> FixJson:
         course, knows = _course(catalog, body), body.knows or ()
@@ -93,7 +89,6 @@ async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Resp
 async def assemble(context: Context, body: bodies.AssembleBody = bodies.AssembleBody()) -> Response:  # noqa: B008
     """A sequence as one learning object, which is not stored. 409 if it has gaps that are not allowed."""
     catalog = context.catalog
-    catalog.require_objects()
     return await context.answer(lambda: object_json(catalog, _assemble(catalog, body)))
 
 
@@ -101,7 +96,6 @@ async def assemble(context: Context, body: bodies.AssembleBody = bodies.Assemble
 async def download_assembly(context: Context, body: bodies.DownloadBody) -> Response:
     """The assembly's metadata as LOM, schema.org JSON-LD or Turtle."""
     catalog = context.catalog
-    catalog.require_objects()
     return await context.ask(lambda: as_file(_assemble(catalog, body), body.format))
 
 

@@ -25,8 +25,7 @@ async def search(context: Context, body: bodies.SearchBody = bodies.SearchBody()
 async def readiness(context: Context, body: bodies.ReadinessBody) -> Response:
     """Which objects each learner can start, and which learners are alike. Nothing is stored."""
     catalog = context.catalog
-    catalog.require_objects()
-    if len(body.learners) > (most := max(1, limits.PAIRS // len(catalog.objects))):
+    if len(body.learners) > (most := max(1, limits.PAIRS // max(1, len(catalog.objects)))):
         raise LimitError(f"with so many objects, the limit is {most:,} learners at a time. Send fewer.")
     return await context.answer(
         lambda: readiness_json(catalog, catalog.problem_function(body.learners), body.objects or ()),

@@ -75,7 +75,6 @@ async def download(
 ) -> Response:
     """The course's metadata, or its report. With no order, that of every object."""
     catalog = context.catalog
-    catalog.require_objects()
 
     def write_file() -> Response:
         stated = read_draft(catalog, order, knows)
