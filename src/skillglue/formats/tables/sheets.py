@@ -9,6 +9,7 @@ from skillglue.formats.tables import (
     canvas,
     cdss,
     ctdl_asn,
+    curricular_analytics,
     framework_table,
     mapping_table,
     moodle,
@@ -71,7 +72,15 @@ def _read_sheet(table: Table, document: Content) -> Source | None:
         return sssom.read(table, document)
     if ctdl_asn.recognises(table):
         return ctdl_asn.read(table, document.base)
-    for kind in (moodle, canvas, framework_table, object_table, mapping_table, prerequisite_table):
+    for kind in (
+        curricular_analytics,
+        moodle,
+        canvas,
+        framework_table,
+        object_table,
+        mapping_table,
+        prerequisite_table,
+    ):
         if kind.recognises(table):
             source: Source = kind.read(table)
             return source
