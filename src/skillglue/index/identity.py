@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
+from skillglue.knowledge.walks import reach, reverse
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
 from skillglue.model.source import CLASS_FACTS
 
@@ -109,10 +111,11 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
     for at in sorted(range(len(sources)), key=lambda at: not any(map(_has_tags, sources[at].objects))):
         source, prefix = sources[at], prefixes[at]
         records, new_ids, findings = [], {}, list(source.findings)
+        copies = _copies(source.objects, taken)
         for record in source.objects:
             earlier = taken.get(record.id)
             if earlier is not None:
-                if earlier._replace(location=record.location) == record:
+                if record.id in copies:
                     message = f"“{record.id}” repeats {earlier.location}, and counts once."
                     findings.append(Finding("repeated-object", Severity.INFO, message, record.location))
                     continue
@@ -128,6 +131,23 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
             findings = [_about_renamed(finding, new_ids) for finding in findings]
         distinct[at] = replace(source, objects=records, findings=findings)
     return distinct
+
+
+def _copies(records: Sequence[ObjectRecord], taken: Mapping[str, ObjectRecord]) -> set[str]:
+    """The ids of records that repeat earlier ones. One that requires an object which differs is no copy."""
+    shared = [record for record in records if record.id in taken]
+    differing = [r.id for r in shared if taken[r.id]._replace(location=r.location) != r]
+    required = {
+        record.id: [
+            tag.name.removeprefix(COMPLETED)
+            for tags in (record.requires, record.schedule.corequisites, record.schedule.strict_corequisites)
+            if not isinstance(tags, str)
+            for tag in chain.from_iterable(tags or ())
+            if tag.name.startswith(COMPLETED)
+        ]
+        for record in shared
+    }
+    return required.keys() - reach(reverse(required), differing)
 
 
 def _has_tags(record: ObjectRecord) -> bool:
