@@ -40,5 +40,5 @@ def test_a_wrong_value_is_refused_with_its_place(values, cause):
 
 
 def test_rendering_json_does_not_import_pydantic():
-    program = "import sys, skillglue.cli.check; assert 'pydantic' not in sys.modules"
+    program = "import sys, skillglue.render.json.check; assert 'pydantic' not in sys.modules"
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -10,8 +10,6 @@ from skillglue.cli.options import Sources, classes_in, course_in, files_of, refu
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import save
 from skillglue.model import InputError
-from skillglue.render.json.check import check_json
-from skillglue.render.json.plan import fix_json
 from skillglue.render.text.check import check_lines
 from skillglue.render.text.plan import fix_lines
 
@@ -71,11 +69,16 @@ def check(
         from skillglue.formats.tables import id_list
 
         id_list.write(mended.course, output)
+
+    def payload() -> dict[str, object]:
+        from skillglue.render.json.check import check_json
+        from skillglue.render.json.plan import fix_json
+
+        mending = {"fix": fix_json(catalog, mended)} if mended else {}
+        return {**check_json(catalog, report, proofs is not False), **mending}
+
     show(
-        lambda: {
-            **check_json(catalog, report, proofs is not False),
-            **({"fix": fix_json(catalog, mended)} if mended else {}),
-        },
+        payload,
         lambda: chain(
             check_lines(catalog, report, bool(proofs)), ["", *fix_lines(catalog, mended)] if mended else []
         ),

@@ -1,15 +1,11 @@
 """What the commands that read answers share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import Choice, IntRange, option
 
 from skillglue.model import InputError, Location
-
-if TYPE_CHECKING:
-    pass
-
 
 answers_option = option(
     "--answers", required=True, metavar="FILE", help="A sheet with a column per item, or a log."

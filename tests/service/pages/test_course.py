@@ -88,3 +88,24 @@ def test_a_course_whose_requirements_were_not_read_is_not_downloaded(visit, form
     response = visitor.get("/download", params={"format": format})
     assert response.status_code == 422
     assert "no requirements were read" in response.text
+
+
+def test_the_builder_reads_a_degree_plan_by_its_terms_as_the_command_does(visit):
+    visitor = visit().sign_in()
+    upload(visitor, ("plan.csv", "id,term,credits,requires,teaches\nC,2,5,a,c\nA,1,5,,a\nB,1,5,a,b\n"))
+    assert "1 gap in 3 objects" in visitor.get("/").text
+    stated = {"order": '["A","B","C"]'}
+    assert "1 gap in 3 objects" in visitor.get("/download", params={"format": "html", **stated}).text
+    assert visitor.get("/download", params={"format": "lom", **stated}).status_code == 422
+
+
+def test_a_course_that_cannot_be_checked_keeps_its_page(visit):
+    visitor = visit().sign_in()
+    upload(visitor, ("o.csv", "id,teaches,Spalte\nA,a,\nB,b,a\n"))
+    for path, control in (("/", "Start empty"), ("/search?ready=now", "Most minutes")):
+        response = visitor.get(path)
+        assert (response.status_code, "Spalte" in response.text, control in response.text) == (
+            422,
+            True,
+            True,
+        )

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from skillglue.model import Finding, Severity
 from skillglue.model.text import counted
-from skillglue.render.json.sources import InfoJson
 from skillglue.render.text.lines import Lines, first_few
+
+if TYPE_CHECKING:
+    from skillglue.render.json.sources import InfoJson
 
 _READ = {
     "classes": ("class", "classes"),

@@ -11,7 +11,7 @@ from skillglue.render.html.sequence import Layout
 from skillglue.service.api.bodies import FileFormat
 from skillglue.service.api.course import as_file
 from skillglue.service.http.context import Context
-from skillglue.service.pages.course_edits import DraftChange, apply_action, read_draft
+from skillglue.service.pages.course_edits import DraftChange, apply_action, course_of, read_draft
 from skillglue.service.pages.responses import Values, page, page_router, refusal_of
 
 router = page_router()
@@ -41,7 +41,7 @@ async def builder(
         layout = None
         try:
             if course.order:
-                layout = Layout(catalog.check(course.order, course.knows))
+                layout = Layout(catalog.check(course_of(catalog, course), course.knows))
         except InputError as error:
             failure = refusal_of(error)
         times = [catalog.objects[item].minutes for item in course.order]
@@ -80,7 +80,7 @@ async def download(
         stated = read_draft(catalog, order, knows)
         if stated.message:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")
-        sequence, known = None if order is None else stated.course.order, stated.course.knows
+        sequence, known = None if order is None else course_of(catalog, stated.course), stated.course.knows
         if format == "html":
             attachment = {"Content-Disposition": 'attachment; filename="course-check.html"'}
             return Response(check_page(catalog, catalog.check(sequence, known)), 200, attachment, "text/html")
