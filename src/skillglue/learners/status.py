@@ -16,6 +16,7 @@ USUAL_GUESS = 0.2
 
 _LATEST = 8  # answers that are weighed; among so few, their order hardly matters
 _MOST_SLIPS = 2  # among those, in a known skill
+_OVERRULES = 0.005  # so low a chance from the answers alone stands against any model
 _RUN = 5  # right answers that outweigh any before them
 _PRIOR = math.log(1 / 2)  # in log-odds, so that it takes three right answers of three
 _RIGHT = math.log((1 - USUAL_SLIP) / USUAL_GUESS)
@@ -87,7 +88,9 @@ def decide_status(
     if chance >= threshold and not tally.casts_doubt and (tally.latest or estimate is not None):
         return SkillStatus.KNOWN
     if tally.latest:
-        lacking = tally.leans_wrong and min(chance, tally.chance) <= 1 - threshold
+        lacking = tally.leans_wrong and (
+            chance <= 1 - threshold or (estimate is not None and tally.chance <= _OVERRULES)
+        )
     else:
         lacking = estimate is not None and estimate <= 1 - threshold
     return SkillStatus.NOT_KNOWN if lacking else SkillStatus.UNDETERMINED
