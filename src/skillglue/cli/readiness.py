@@ -6,9 +6,11 @@ from click import option
 
 from skillglue.cli import options
 from skillglue.cli.options import Sources, objects_in
-from skillglue.cli.output import command, show, working
+from skillglue.cli.output import command, show, warn, working
+from skillglue.model import Location
 from skillglue.render.json.readiness import readiness_json
 from skillglue.render.text.readiness import readiness_lines
+from skillglue.render.text.sources import findings_lines
 
 
 @command()
@@ -17,6 +19,7 @@ from skillglue.render.text.readiness import readiness_lines
 @option("--objects", multiple=True, metavar="IDS", help="Also say who can start all of these objects.")
 def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     """Say which objects each learner can start, and which learners are alike."""
+    from skillglue.formats.answers.coded_columns import lookalikes
     from skillglue.formats.tables import learner_table
 
     catalog = sources.load(tables=[learners])
@@ -26,4 +29,5 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
             for name, cell, place in learner_table.read(learners, sources.read_options)
         }
         result = readiness_json(catalog, catalog.problem_function(states), objects_in(catalog, objects) or ())
+    warn(findings_lines(lookalikes(list(states), "learners", Location(learners)), most=3))
     show(lambda: result, lambda: readiness_lines(catalog, result))

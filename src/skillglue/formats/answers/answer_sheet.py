@@ -293,8 +293,8 @@ def _without_totals(table: Table, names: int) -> Table:
 
 
 def _labels(table: Table, names: int, row: int) -> list[str]:
-    """The row's name. Where it has none, a label such as "Average" may stand in the first columns."""
-    return [table.columns[names][row]] if table.columns[names][row] else [c[row] for c in table.columns[:2]]
+    """The row's name. Where it has none, a label such as "Average" may stand in any column."""
+    return [table.columns[names][row]] if table.columns[names][row] else [c[row] for c in table.columns]
 
 
 def _name_column(table: Table, wanted: Collection[str]) -> int | None:

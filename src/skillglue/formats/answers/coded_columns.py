@@ -42,6 +42,16 @@ class TypedColumn(Sequence[str]):
         return map(names.__getitem__, codes.tolist())
 
 
+class TypedTable(Table):
+    """A table of `TypedColumn`s."""
+
+    def refuse_errors(self, column: int) -> None:
+        """Numbers and dates hold no spreadsheet errors, and looking would turn each into text."""
+        dtype = getattr(getattr(self.columns[column], "values", None), "dtype", None)
+        if getattr(dtype, "kind", "O") not in "biufMm":
+            super().refuse_errors(column)
+
+
 def typed_table(source: Any, headings: Mapping[int, Sequence[str]], options: ReadOptions) -> Table:
     """A table from a file, a data frame, an array, a mapping of columns or a list of rows.
 
@@ -56,7 +66,7 @@ def typed_table(source: Any, headings: Mapping[int, Sequence[str]], options: Rea
     columns = [TypedColumn(values) for _, values in named]
     name, top = ("the data frame", 1) if hasattr(source, "columns") else ("the answers", 0)
     rows = range(top + 1, top + 1 + max(lengths, default=0))
-    return Table(name, header, columns, rows, header_row=top).with_roles(options.columns)
+    return TypedTable(name, header, columns, rows, header_row=top).with_roles(options.columns)
 
 
 def _named_columns(source: Any, headings: Mapping[int, Sequence[str]]) -> list[tuple[Any, Any]]:

@@ -1,6 +1,7 @@
 """What each learner knows: `learner, knows`, or a 0/1 column for each class."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from skillglue.formats.tables import headings
@@ -12,7 +13,7 @@ from skillglue.formats.tables.verdict_columns import (
     unread_verdicts,
     verdict_of,
 )
-from skillglue.model import NO_OPTIONS, Aspect, InputError, Location, ReadOptions
+from skillglue.model import HARMLESS, NO_OPTIONS, Aspect, InputError, Location, ReadOptions
 from skillglue.model.unread import refuse_unread
 
 # In a table of learners, these more often name a group of pupils than a class of a taxonomy.
@@ -48,7 +49,7 @@ def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[tuple[s
         cells = _listed_cells(table, learner, lists, options)
     known: dict[str, tuple[list[str], Location]] = {}
     for name, cell, location in zip(names, cells, table.locations(), strict=True):
-        known.setdefault(name, ([], location))[0].append(cell)
+        known.setdefault(unicodedata.normalize("NFC", name), ([], location))[0].append(cell)
     return [(name, "\n".join(filter(None, cells)), place) for name, (cells, place) in known.items()]
 
 
@@ -64,7 +65,7 @@ def with_whole_names(table: Table) -> Table:
     columns[parts[0]] = [
         " ".join(filter(None, row)) for row in zip(*(columns[c] for c in parts), strict=True)
     ]
-    roles = {**table.roles, **dict.fromkeys(parts, "other"), parts[0]: role}
+    roles = {**table.roles, **dict.fromkeys(parts, HARMLESS), parts[0]: role}
     if role == "name":  # a role that the user did not give must not come before a column of ids
         header = [("name" if at == parts[0] else heading) for at, heading in enumerate(table.header)]
         del roles[parts[0]]
