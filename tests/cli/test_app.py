@@ -21,7 +21,7 @@ DEMO = skillglue.demo_sources()
         (["check", *DEMO, "--html", "report.csv"], "End the name in .html"),
         (["coverage", *DEMO, "--csv", "report.xlsx"], "End the name in .csv"),
         (["plan", *DEMO, "--goal", "Ratios", "-o", "unit.xml"], "--output writes CSV"),
-        (["plan", *DEMO, "--goal", ""], "--goal is empty"),
+        (["plan", *DEMO, "--goal", ""], "needs a goal"),
         (["plan", *DEMO, "--goal", "Ratios", "--time-limit", "nan"], "--time-limit is a number"),
         (["search", *DEMO, "--short", "1"], "Add --ready-for"),
         (["spaces", "skills.csv", "--exact"], "Add --solve"),

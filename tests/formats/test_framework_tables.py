@@ -161,7 +161,7 @@ def test_what_describes_a_class_is_kept_and_siblings_follow_their_order(file):
     assert source.descriptions == [("a", "Share a pizza", "")]
     assert source.levels == [("a", "3"), ("a", "4")]
     assert source.types == [("n", "Domain"), ("a", "Standard")]
-    assert [row.id for row in catalog.coverage().rows] == ["n", "a", "b", "c"]
+    assert [row.id for row in catalog.overview().rows] == ["n", "a", "b", "c"]
 
 
 def load(content, name="f.csv", **options):

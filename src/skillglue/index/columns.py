@@ -8,7 +8,6 @@ from itertools import chain, groupby
 
 from skillglue.index.cells import SEPARATOR
 from skillglue.index.objects import Objects
-from skillglue.knowledge import Closure
 from skillglue.model import Aspect, Finding, InputError, ObjectRecord, Severity, Source
 from skillglue.model.columns import BY_SHAPE, FurtherColumn, Reach
 from skillglue.model.text import fold
@@ -74,9 +73,9 @@ class ColumnJudge:
         if owner is None or not (classes or records):
             return bool(classes or records) or None
         rules, taught = objects.knowledge.rules, objects.teaches[objects.position[owner.id]]
-        own = {*Closure(rules, taught).reasons, *chain.from_iterable(map(rules.above, taught))}
         if classes:
-            return not own.issuperset(classes)
+            above = set(chain.from_iterable(map(rules.above, taught)))
+            return any(n not in above and set(taught).isdisjoint(rules.above(n)) for n in classes)
         return all(record is not owner for record in records)
 
     def _divided_objects(self, source: Source) -> Iterator[Finding]:

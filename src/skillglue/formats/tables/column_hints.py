@@ -16,6 +16,7 @@ from skillglue.formats.tables.headings import resembles, unnumbered
 class Hint(Enum):
     REQUIREMENTS = auto()
     ORDER = auto()  # "before" or "needs": perhaps requirements
+    SUPPLIES = auto()  # "materials needed" or "entry task": required, but hardly classes
     TEACHING = auto()
     TIME = auto()
     REMARKS = auto()  # harmless as a rule, but anything may be put there
@@ -29,7 +30,7 @@ def _words(text: str) -> frozenset[str]:
 
 _THINGS = _words(
     "teacher instructor tutor lecturer professor staff trainer facilitator owner coordinator presenter "
-    "speaker author editor reviewer leader who email phone contact student pupil room classroom location "
+    "speaker author editor reviewer leader who email phone contact room classroom location "
     "venue place campus building site school college department dept faculty equipment material resource "
     "kit supply supplie software hardware technical technology tool textbook book reading page worksheet "
     "slide video image file url link cost price fee budget score mark grade point weight credit ects "
@@ -38,7 +39,8 @@ _THINGS = _words(
     "profesor docente aula sala lugar materiale recurso docent lokaal larare"
 )
 _GROUPS = _words(
-    "strand domain area subject theme topic category cluster unit module course chapter section block phase "
+    "student pupil learner strand domain area subject theme topic category cluster unit module course "
+    "chapter section block phase "
     "stage level year group cohort track programme program discipline type kind mode delivery format method "
     "pedagogy status state priority version date day weekday week month term semester quarter period "
     "session lesson start end due deadline created updated modified no nr number order sequence position "
@@ -55,12 +57,15 @@ _REMARKS = _words(
 )
 _ORDER = _words(
     "need needed before after prior previous previously earlier preceding predecessor follow assume assumed "
-    "background foundation entry basis know known pre must unlock"
+    "background foundation entry basis know known knowledge already pre must unlock feeder ready"
 )
 _TIME = _words(
-    "time duration length effort workload minute min hour hr second sec days weeks periods lessons sessions "
+    "time duration length effort workload minute hour hr "
     "zeit dauer zeitaufwand aufwand duree temp duracion tiempo duracao durata tempo duur tijd"
 )
+_OTHER_TIMES = _words("start end homework prep preparation")
+_SPANS = _words("days weeks periods lessons sessions mins min seconds secs")
+_COUNTING = _words("no number of total in day week period lesson session second sec")
 _REQUIREMENTS = re.compile(
     r"requi|prereq|coreq|precond|(?<!in)depend|build(s|ing)?(up)?on|reliesup?on|relieson|presuppos|mustknow|"
     r"(prior|previous|assumed|background|entry|needed)(learn|knowl|skill|compet|concept|topic|unit|lesson)|"
@@ -84,17 +89,23 @@ _PROSE_WORDS = 6
 def hint_of(heading: str) -> Hint:
     name = unnumbered(heading)
     words = _words_of(heading)
+    is_required = (
+        name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES)
+    )
+    is_ordered, is_remark = not words.isdisjoint(_ORDER), not words.isdisjoint(_REMARKS)
     if not words.isdisjoint(_THINGS):
-        return Hint.ORDINARY
-    if not words.isdisjoint(_TIME) and words.isdisjoint(("start", "end", "homework", "prep", "preparation")):
+        return Hint.SUPPLIES if is_required or is_ordered else Hint.ORDINARY
+    if not words.isdisjoint(_TIME) and words.isdisjoint(_OTHER_TIMES):
         return Hint.TIME
-    if name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES):
-        return Hint.REQUIREMENTS if words.isdisjoint(_REMARKS) else Hint.ORDER
-    if not words.isdisjoint(_ORDER):
-        return Hint.ORDER
+    if is_required:
+        return Hint.ORDER if is_remark else Hint.REQUIREMENTS
+    if is_ordered:
+        return Hint.SUPPLIES if is_remark else Hint.ORDER
+    if words & _SPANS and words <= _SPANS | _COUNTING:
+        return Hint.TIME
     if name in headings.TEACHES or _TEACHING.search(name):
         return Hint.TEACHING
-    if not words.isdisjoint(_REMARKS):
+    if is_remark:
         return Hint.REMARKS
     if not words.isdisjoint(_GROUPS):
         return Hint.ORDINARY

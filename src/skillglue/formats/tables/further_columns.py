@@ -34,7 +34,7 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         share: float | None
         role, why = "requires", "its cells may name what its rows require"
         bears_on = (Aspect.REQUIREMENTS,) if teaches else COURSE
-        if hint is Hint.REQUIREMENTS or (hint is Hint.ORDER and not requires):
+        if hint is Hint.REQUIREMENTS or (hint is Hint.ORDER and not requires and not shape.are_values):
             share, why, bears_on = None, "its heading suggests requirements", (Aspect.REQUIREMENTS,)
         elif not heading and column - 1 in read["requires"]:  # as under a merged heading
             share, why = None, "it has no heading and stands next to the requirements"
@@ -57,14 +57,15 @@ def _least_share(
 ) -> float | None:
     """For a column whose heading does not settle it. None if it is harmless whatever it names."""
     if hint in (Hint.ORDINARY, Hint.TIME):
-        return None
+        return MOST_CELLS if shape.starts_empty and not requires and not shape.are_values else None
     if shape.are_whole_numbers:  # a count is often some row's id too
-        return ANY_CELL if shape.starts_empty and not requires and hint is not Hint.REMARKS else None
+        is_likely = hint is Hint.ORDER or (shape.starts_empty and hint is Hint.NONE and not requires)
+        return ANY_CELL if is_likely else None
     if hint is Hint.REMARKS:
         return None if requires else MOST_CELLS
     if requires:
         return HALF_THE_CELLS if teaches and hint is Hint.NONE else ANY_CELL
-    if shape.are_values:
+    if shape.are_values or hint is Hint.SUPPLIES:
         return ANY_CELL
     is_list = not (has_column or shape.are_prose or shape.are_categories)
     return BY_SHAPE if shape.starts_empty or is_list else ANY_CELL
@@ -123,7 +124,7 @@ def of_unread_table(table: Table, finding: Finding, is_text: bool) -> Iterator[F
     open_ = {
         column: shape
         for column, hint, shape in filled
-        if column not in naming and hint not in (Hint.ORDINARY, Hint.REMARKS, Hint.TIME)
+        if column not in naming and hint not in (Hint.ORDINARY, Hint.SUPPLIES, Hint.REMARKS, Hint.TIME)
         if not shape.are_flags and not (hint is Hint.NONE and shape.are_values and not shape.starts_empty)
     }
     names = [table.names[column] for column in open_]

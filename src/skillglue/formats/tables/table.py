@@ -57,6 +57,12 @@ class Table:
     roles: Mapping[int, str] = field(default_factory=dict)  # by column, where the user has named one
     merged: Mapping[int, Set[int]] = field(default_factory=dict, repr=False)  # see `is_merged`
     findings: tuple[Finding, ...] = ()  # about how the file's text was decoded
+    # What each column is found by: the user's role for it, or else its heading, normalised.
+    names: list[str] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        names = [normalise(self.roles.get(at, heading)) for at, heading in enumerate(self.header)]
+        object.__setattr__(self, "names", names)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -92,11 +98,6 @@ class Table:
             (at, columns.get(heading) or alike.get(fold(heading))) for at, heading in enumerate(self.header)
         )
         return replace(self, roles={at: role for at, role in roles if role})
-
-    @property
-    def names(self) -> list[str]:
-        """What each column is found by: the user's role for it, or else its heading, normalised."""
-        return [normalise(self.roles.get(at, heading)) for at, heading in enumerate(self.header)]
 
     def has(self, *names: str) -> bool:
         return not set(self.names).isdisjoint(map(normalise, names))
