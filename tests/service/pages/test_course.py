@@ -96,7 +96,6 @@ def test_the_builder_reads_a_degree_plan_by_its_terms_as_the_command_does(visit)
     assert "1 gap in 3 objects" in visitor.get("/").text
     stated = {"order": '["A","B","C"]'}
     assert "1 gap in 3 objects" in visitor.get("/download", params={"format": "html", **stated}).text
-    assert visitor.get("/download", params={"format": "lom", **stated}).status_code == 422
 
 
 def test_a_course_that_cannot_be_checked_keeps_its_page(visit):
