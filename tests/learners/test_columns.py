@@ -203,3 +203,10 @@ def test_roles_in_a_sheet(file):
 def test_a_heading_need_be_in_only_one_table(file):
     answers, q_matrix = file("a.csv", "id,q1\nann,1\n"), file("q.csv", "item,skill,Tested\nq1,add,no\n")
     assert diagnose(answers, q_matrix, columns={"Tested": "other"}).skills == ("add",)
+
+
+def test_numbered_skills_over_marks_are_not_lists(file):
+    sheet = read_answer_sheet(file("a.csv", "student,Skill 1,Skill 2,Score\na,1,0,1\nb,0,NA,0\nc,NA,1,1\n"))
+    assert sheet.items == ("Skill 1", "Skill 2")
+    with pytest.raises(InputError, match='"2" is neither'):
+        skill_table.read(file("q.csv", "item,Skill 1,Skill 2\np,1,0\nq,0,1\nr,2,1\n"))

@@ -51,8 +51,12 @@ def first_named(table: Table, names: Sequence[str]) -> int | None:
     wanted, own = list(map(normalise, names)), [name.rstrip("0123456789") for name in table.names]
     found = [column for column, name in enumerate(own) if name in wanted]
     # "Skill 1" over 0s and 1s is a skill's name.
-    found = [c for c in found if own[c] == table.names[c] or not table.is_ticked(c)]
+    found = [c for c in found if own[c] == table.names[c] or not _holds_marks(table, c)]
     return min(found, key=lambda c: (c not in table.roles, wanted.index(own[c])), default=None)
+
+
+def _holds_marks(table: Table, column: int) -> bool:
+    return table.is_ticked(column) or {"0", "1"} <= set(table.columns[column])
 
 
 def repeats_of(table: Table, column: int) -> list[int]:
