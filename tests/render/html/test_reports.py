@@ -155,7 +155,7 @@ def test_the_heat_map_says_each_status_in_words_with_next_steps_and_plans(demo, 
             "Skills to learn or confirm F2 “Add and subtract fractions” (not known)",
         ],
     ]
-    unplanned = diagnosis_page(diagnosis, {"half": demo.plan([])}, demo)
+    unplanned = diagnosis_page(diagnosis, {"half": demo.plan(["Division"], ["Division"])}, demo)
     assert "No plan reaches F2 “Add and subtract fractions”." in unplanned
 
 

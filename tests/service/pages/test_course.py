@@ -87,7 +87,7 @@ def test_a_course_whose_requirements_were_not_read_is_not_downloaded(visit, form
     upload(visitor, ("o.csv", "id,teaches,Spalte\nA,a,b\n"))
     response = visitor.get("/download", params={"format": format})
     assert response.status_code == 422
-    assert "no requirements were read" in response.text
+    assert "Spalte=requires" in response.text
 
 
 def test_the_builder_reads_a_degree_plan_by_its_terms_as_the_command_does(visit):
