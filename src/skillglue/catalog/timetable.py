@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
 
+from skillglue.catalog.arrangement import best_effort
 from skillglue.catalog.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Timeline
@@ -29,7 +30,10 @@ class Timetable:
             if term.reading is Reading.IN_TURN:
                 self.positions += positions
             else:
-                for step in [positions] if term.reading is Reading.SIDE_BY_SIDE else self._arrange(positions):
+                is_one_step = term.reading is Reading.SIDE_BY_SIDE
+                for step in (
+                    [positions] if is_one_step else best_effort(index, positions, knows, self.positions)
+                ):
                     self._join(range(len(self.positions) + 1, len(self.positions) + len(step) + 1))
                     self.positions += step
         for term, span in zip(terms, self._spans, strict=True):
@@ -74,11 +78,6 @@ class Timetable:
     def _join(self, step: range) -> None:
         if len(step) > 1:
             self._steps.update(dict.fromkeys(step, step))
-
-    def _arrange(self, positions: Sequence[int]) -> list[list[int]]:
-        from skillglue.catalog.planning.arrangement import best_effort
-
-        return best_effort(self.index, positions, self.knows, self.positions)
 
     @cached_property
     def _helpers(self) -> Helpers:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from skillglue.catalog.errors import UnreachableError
-from skillglue.catalog.planning.agenda import Exploration
+from skillglue.catalog.planning.exploration import Exploration
 from skillglue.index.index import Index
 from skillglue.knowledge import cycles, reach
 from skillglue.knowledge.closing import helpful_splits

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.planning.agenda import Agenda, Exploration
+from skillglue.catalog.agenda import Agenda
 from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
 from skillglue.catalog.planning.bundles import Bundles, with_completions
 from skillglue.catalog.planning.deadline import Deadline
+from skillglue.catalog.planning.exploration import Exploration
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index

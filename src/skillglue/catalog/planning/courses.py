@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from skillglue.catalog.planning.agenda import Exploration
 from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
 from skillglue.catalog.planning.bundles import Bundles
 from skillglue.catalog.planning.deadline import Deadline
+from skillglue.catalog.planning.exploration import Exploration
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index

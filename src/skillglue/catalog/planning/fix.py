@@ -6,8 +6,8 @@ from itertools import chain
 from math import fsum, inf
 from typing import NamedTuple
 
+from skillglue.catalog.arrangement import Arrangement
 from skillglue.catalog.check import Report
-from skillglue.catalog.planning.arrangement import Arrangement
 from skillglue.catalog.planning.bridges import Blocked, find_bridges
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.minutes import Minutes

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from skillglue.catalog.agenda import Agenda
 from skillglue.catalog.corequisites import Helpers
-from skillglue.catalog.planning.agenda import Agenda
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles
