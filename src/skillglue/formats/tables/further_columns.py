@@ -46,7 +46,7 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
             bears_on = (Aspect.TEACHING,) if requires and is_meant else COURSE
         elif (share := _least_share(hint, shape, requires, bool(read["requires"]), teaches)) is None:
             continue
-        elif requires and not teaches:
+        elif not teaches and (requires or not shape.starts_empty):
             role, why = "teaches", "its cells may name what its rows teach"
         finding = table.unread(column, why, role, *bears_on)
         yield FurtherColumn(finding, table.columns[column], table.row_numbers, share)
