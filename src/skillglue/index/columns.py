@@ -32,6 +32,8 @@ class ColumnJudge:
 
     def _finding(self, source: Source, column: FurtherColumn) -> Finding | None:
         filled = [at for at, cell in enumerate(column.cells) if cell]
+        if column.reach is Reach.NAMED:
+            return self._about_named_objects(column)
         owners: Sequence[ObjectRecord | None] = [None] * len(filled)
         if column.reach is Reach.ROWS:
             owners = _owners(source, column, filled)
@@ -47,6 +49,17 @@ class ColumnJudge:
             twins = (twin for record in records if not record.teaches for twin in self._twins(record))
             ids = [record.id for record in chain(records, twins)]
         return replace(column.finding, objects=tuple(dict.fromkeys(ids))) if ids else None
+
+    def _about_named_objects(self, column: FurtherColumn) -> Finding | None:
+        objects, names = self._objects, self._objects.names
+        cells = list(filter(None, dict.fromkeys(column.cells)))
+        loose = [cell for cell in cells if all(n >= names.classes.defined for n in names.candidates(cell))]
+        taught = set(chain.from_iterable(objects.teaches)) if loose else set()
+        untaught = (cell for cell in loose if taught.isdisjoint(names.candidates(cell)))
+        named = list(filter(None, (self._by_name.get(fold(cell)) for cell in untaught)))
+        if not named or len(named) < (column.least_share or 0) * len(cells):
+            return None
+        return replace(column.finding, objects=tuple(dict.fromkeys(r.id for same in named for r in same)))
 
     def _is_suspect(
         self, column: FurtherColumn, filled: Sequence[int], owners: Sequence[ObjectRecord | None]

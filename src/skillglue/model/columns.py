@@ -18,6 +18,7 @@ class Reach(Enum):
 
     ROWS = auto()  # those in whose rows it is filled
     INFERRED = auto()  # those whose requirements are inferred from prerequisites
+    NAMED = auto()  # those that its cells name, where they name no class
     UNLOADED = auto()  # its rows were not read as objects
 
 

@@ -33,8 +33,8 @@ _THINGS = _words(
     "speaker author editor reviewer leader who email phone contact room classroom location "
     "venue place campus building site school college department dept faculty equipment material resource "
     "kit supply supplie software hardware technical technology tool textbook book reading page worksheet "
-    "slide video image file url link cost price fee budget score mark grade point weight credit ects "
-    "capacity seat size attendance safety risk colour color "
+    "slide video image file url link cost price fee budget score mark grade points weight credit ects "
+    "by role office form surname capacity seat size attendance safety risk colour color "
     "lehrer lehrerin lehrkraft dozent raum ort materialien enseignant professeur salle lieu materiel "
     "profesor docente aula sala lugar materiale recurso docent lokaal larare"
 )
@@ -42,6 +42,7 @@ _GROUPS = _words(
     "student pupil learner strand domain area subject theme topic category cluster unit module course "
     "chapter section block phase "
     "stage level year group cohort track programme program discipline type kind mode delivery format method "
+    "modality style approach bloom elective optional "
     "pedagogy status state priority version date day weekday week month term semester quarter period "
     "session lesson start end due deadline created updated modified no nr number order sequence position "
     "row language source provider publisher licence license difficulty age keyword tag vocabulary depth "
@@ -68,6 +69,7 @@ _SPANS = _words("days weeks periods lessons sessions mins min seconds secs")
 _COUNTING = _words("no number of total in day week period lesson session second sec")
 _REQUIREMENTS = re.compile(
     r"requi|prereq|coreq|precond|(?<!in)depend|build(s|ing)?(up)?on|reliesup?on|relieson|presuppos|mustknow|"
+    r"startingpoint|draws?(up)?on|(also|further|additional)need|"
     r"(prior|previous|assumed|background|entry|needed)(learn|knowl|skill|compet|concept|topic|unit|lesson)|"
     r"voraus|vorkenn|vorwissen|bautauf|prealable|previo(?!u)|voorkennis|vereist|forkun|forudsae|wymagan|"
     r"требован|前提|先修|先决|선수"
@@ -76,6 +78,7 @@ _TEACHING = re.compile(r"teaches|taught|outcome|objective|skill|competenc|standa
 
 _BLANK = re.compile(r"[-–—?]*|tb[acd]|nan|null", re.IGNORECASE)
 _FLAG = r"yes|no|(?-i:Y|N)|true|false|✓|✔|ja|nein|oui|non|s[ií]"  # x and y may be classes
+_FLAG += "|core|required|compulsory|mandatory|optional|elective"
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{1,2}:\d\d.{0,14}"
 _VALUE = re.compile(rf"{_FLAG}|[xyn]|{_DATE}|[$€£]?[-+]?[\d.,]+ ?[%€]?|https?://\S+|\S+@\S+", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
@@ -93,7 +96,7 @@ def hint_of(heading: str) -> Hint:
         name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES)
     )
     is_ordered, is_remark = not words.isdisjoint(_ORDER), not words.isdisjoint(_REMARKS)
-    if not words.isdisjoint(_THINGS):
+    if not words.isdisjoint(_THINGS) or name in ("firstname", "lastname"):
         return Hint.SUPPLIES if is_required or is_ordered else Hint.ORDINARY
     if not words.isdisjoint(_TIME) and words.isdisjoint(_OTHER_TIMES):
         return Hint.TIME

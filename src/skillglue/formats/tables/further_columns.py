@@ -12,8 +12,9 @@ from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of, is_misspelt
 from skillglue.formats.tables.headings import unnumbered
 from skillglue.formats.tables.metadata_columns import FIELDS
+from skillglue.formats.tables.object_columns import is_compulsion_flag
 from skillglue.formats.tables.table import Table
-from skillglue.model import HARMLESS, Aspect, Finding
+from skillglue.model import HARMLESS, Aspect, Finding, Severity
 from skillglue.model.columns import ANY_CELL, BY_SHAPE, HALF_THE_CELLS, MOST_CELLS, FurtherColumn, Reach
 
 COURSE = (Aspect.REQUIREMENTS, Aspect.TEACHING)
@@ -27,9 +28,13 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         any(CellShape(table.columns[column]).sample for column in read[role]) if rest else False
         for role in ("requires", "teaches")
     )
-    for column, hint, shape in _filled(table, rest):
-        if table.names[column] in FIELDS or shape.are_flags:
+    for column, suggested, shape in _filled(table, rest):
+        is_metadata = table.names[column] in FIELDS
+        if shape.are_flags or is_compulsion_flag(table, column):
             continue
+        if is_metadata and (column in table.roles or not teaches):
+            continue
+        hint = Hint.ORDINARY if is_metadata else suggested
         heading = table.header[column]
         share: float | None
         role, why = "requires", "its cells may name what its rows require"
@@ -44,7 +49,7 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
             is_meant = not teaches or is_second or is_misspelt(unnumbered(heading), ("teaches",))
             share = None if is_meant else HALF_THE_CELLS if requires else ANY_CELL
             bears_on = (Aspect.TEACHING,) if requires and is_meant else COURSE
-        elif (share := _least_share(hint, shape, requires, bool(read["requires"]), teaches)) is None:
+        elif (share := _least_share(hint, shape, requires, teaches)) is None:
             continue
         elif not teaches and (requires or not shape.starts_empty):
             role, why = "teaches", "its cells may name what its rows teach"
@@ -52,9 +57,7 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         yield FurtherColumn(finding, table.columns[column], table.row_numbers, share)
 
 
-def _least_share(
-    hint: Hint, shape: CellShape, requires: bool, has_column: bool, teaches: bool
-) -> float | None:
+def _least_share(hint: Hint, shape: CellShape, requires: bool, teaches: bool) -> float | None:
     """For a column whose heading does not settle it. None if it is harmless whatever it names."""
     if hint in (Hint.ORDINARY, Hint.TIME):
         return MOST_CELLS if shape.starts_empty and not requires and not shape.are_values else None
@@ -67,7 +70,7 @@ def _least_share(
         return HALF_THE_CELLS if teaches and hint is Hint.NONE else ANY_CELL
     if shape.are_values or hint is Hint.SUPPLIES:
         return ANY_CELL
-    is_list = not (has_column or shape.are_prose or shape.are_categories)
+    is_list = not (shape.are_prose or shape.are_categories)
     return BY_SHAPE if shape.starts_empty or is_list else ANY_CELL
 
 
@@ -76,23 +79,36 @@ def of_classes(table: Table, naming: Sequence[str], read: Collection[int | None]
 
     It may be a course, or hold prerequisites under a heading that is not known.
     """
+    rest = list(_filled(table, set(range(len(table.header))).difference(read)))
     stated = table.find(*headings.REQUIRES, *headings.BEFORE)
+    if stated is None:
+        # Where there are parents, a sparse column under an unknown heading is likelier to be a remark.
+        hints = (
+            (Hint.REQUIREMENTS,)
+            if table.has(*headings.PARENT)
+            else (Hint.REQUIREMENTS, Hint.ORDER, Hint.NONE)
+        )
+        stated = next(
+            (at for at, hint, shape in rest if hint in hints and _looks_required(hint, shape)), None
+        )
     own = [column for column, name in enumerate(table.names) if name in naming]
     names = {cell.casefold() for column in own for cell in table.columns[column]}
     has_outside = stated is not None and not CellShape(table.columns[stated]).entries <= names
     lists_skills = table.has(*headings.CLASSES)
-    for column, hint, shape in _filled(table, set(range(len(table.header))).difference(read)):
+    for column, hint, shape in rest:
         name = table.names[column]
-        if stated is not None and not table.has(*headings.AFTER):
+        if stated not in (None, column) and not table.has(*headings.AFTER):
             is_scheduled = name in _SCHEDULED and not shape.are_categories and not table.has(*headings.PARENT)
             is_open = (
                 hint in (Hint.TEACHING, Hint.NONE) and name not in headings.KNOWN and not shape.are_values
             )
             names_rows = (
-                lists_skills and name in _NAMING and table.find(*naming) == table.find(*headings.CLASSES)
+                lists_skills
+                and name in (*_NAMING, *headings.ITEM)
+                and table.find(*naming) == table.find(*headings.CLASSES)
             )
             if name in headings.CLASSES or is_scheduled or names_rows or (is_open and has_outside):
-                yield _course_column(table, column, "id" if name in _NAMING else "teaches")
+                yield _course_column(table, column, "id" if name in (*_NAMING, *headings.ITEM) else "teaches")
                 continue
         if hint is Hint.REQUIREMENTS and not shape.are_flags:
             share = None
@@ -102,6 +118,22 @@ def of_classes(table: Table, naming: Sequence[str], read: Collection[int | None]
             continue
         finding = table.unread(column, "its cells may name prerequisites", "requires", Aspect.REQUIREMENTS)
         yield FurtherColumn(finding, table.columns[column], table.row_numbers, share, Reach.INFERRED)
+
+
+def _looks_required(hint: Hint, shape: CellShape) -> bool:
+    if shape.are_values:
+        return False
+    return hint is Hint.REQUIREMENTS or (shape.starts_empty and not shape.are_prose)
+
+
+def of_dependants(table: Table, column: int) -> FurtherColumn:
+    """Prerequisites hold between classes. Stated of objects, they would reach no check."""
+    message = (
+        f'the column "{table.header[column]}" names objects, but prerequisites hold between classes. '
+        'List what each object needs in a "requires" column of its own table.'
+    )
+    finding = Finding("divided-object", Severity.WARNING, message, table.location(), (Aspect.REQUIREMENTS,))
+    return FurtherColumn(finding, table.columns[column], table.row_numbers, HALF_THE_CELLS, Reach.NAMED)
 
 
 def _course_column(table: Table, column: int, role: str) -> FurtherColumn:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from skillglue.formats.tables import headings
+from skillglue.formats.tables.column_hints import CellShape
 from skillglue.formats.tables.headings import unnumbered
 from skillglue.formats.tables.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
-_YES_OR_NO = frozenset({"yes", "no", "y", "n", "true", "false", ""})
 _COREQUISITES = ("corequisites", "corequisite", "coreqs", "coreq", "corequis", "correquisitos")
 
 
@@ -44,7 +44,7 @@ def class_columns(table: Table, role: str) -> list[int]:
     names = {at: unnumbered(heading) for at, heading in enumerate(table.header) if at not in table.roles}
     wanted = set(names.values()).intersection(COLUMN_ROLES[role].headings)
     groups = [
-        [column for column, name in names.items() if name == best and not _is_flag(table, column)]
+        [column for column, name in names.items() if name == best and not is_compulsion_flag(table, column)]
         for best in sorted(wanted, key=COLUMN_ROLES[role].headings.index)
     ]
     filled = (group for group in groups if any(any(table.columns[column]) for column in group))
@@ -58,10 +58,11 @@ def _columns(table: Table, name: str, role: ColumnRole) -> list[int]:
     return [] if column is None else [column]
 
 
-def _is_flag(table: Table, column: int) -> bool:
+def is_compulsion_flag(table: Table, column: int) -> bool:
     """As in "Required: yes", which says that the object is compulsory."""
-    cells = table.columns[column]
-    return table.names[column] == "required" and any(cells) and set(map(str.lower, cells)) <= _YES_OR_NO
+    if table.names[column] != "required" or not (shape := CellShape(table.columns[column])).sample:
+        return False
+    return shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"})
 
 
 def _naming_columns(table: Table, ids: list[int], titles: list[int]) -> tuple[list[int], list[int]]:

@@ -33,5 +33,8 @@ def read(table: Table) -> Source:
         "prerequisites table",
         typed_statements=typed,
         skipped=dict(skipped),
-        further_columns=list(further_columns.of_classes(table, _LATER, (before, after))),
+        further_columns=[
+            *further_columns.of_classes(table, _LATER, (before, after)),
+            further_columns.of_dependants(table, after),
+        ],
     )
