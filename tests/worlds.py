@@ -62,7 +62,9 @@ def random_world(seed, size=5, objects=0, loose=0):
             state(child, SUBCLASS, [parent], tree[0][0])
     for _ in range(rng.randint(1, size + 1)):
         one, other = rng.sample(trees, 2)
-        relation, parts = rng.choice([(SAME, 1), (SAME, 1), (SAME, 2), (SAME, 2), (SAME, 3), (BROAD, 1)])
+        relation, parts = rng.choice(
+            [(SAME, 1), (SAME, 1), (SAME, 2), (SAME, 2), (SAME, 3), (BROAD, 1), (BROAD, 2)]
+        )
         state(rng.choice(one), relation, rng.sample(other, parts), rng.choice(["m1", "m2"]))
     for _ in range(loose):
         one, other = rng.sample(classes, 2)

@@ -10,12 +10,17 @@ import skillglue
 from skillglue.model import Location, Statement
 
 
+def is_image(statement):
+    return statement.relation is SAME or len(statement.objects) > 1
+
+
 class Paper:
     def __init__(self, world):
-        self.edges = [(s.subject, s.objects[0]) for s in world.statements if s.relation is not SAME]
+        self.edges = [(s.subject, s.objects[0]) for s in world.statements if not is_image(s)]
+        self.equations = [s for s in world.statements if s.relation is SAME]
         self.mappings = {}
         for s in world.statements:
-            if s.relation is SAME:
+            if is_image(s):
                 stated = self.mappings.setdefault((s.location.file, "stated"), {})
                 stated.setdefault(s.subject, []).append(set(s.objects))
                 if len(s.objects) == 1:
@@ -35,7 +40,8 @@ class Paper:
         return {frozenset(x) for x in product(*({c} | self.transitive(c, self.edges) for c in classes))}
 
     def direct_reachables_c(self, c):
-        return {d for m in self.mappings.values() if c in m for image in m[c] for d in image}
+        backwards = {s.subject for s in self.equations if s.objects == (c,)}
+        return backwards.union(*(s.objects for s in self.equations if s.subject == c))
 
     def direct_reachables_s(self, classes):
         return {

@@ -1,6 +1,5 @@
 import ast
 import re
-from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -8,8 +7,7 @@ from worlds import random_world
 
 import skillglue
 from skillglue import UnknownNameError
-from skillglue.catalog.lint import CODES, crosswalks
-from skillglue.model import Relation
+from skillglue.catalog.lint import CODES
 
 ROOT = Path(__file__).resolve().parents[2]
 OURS, THEIRS = "id,parent\np,\nx,p\ny,p\n", "id,parent\nb,\nb1,b\nb2,b\n"
@@ -98,7 +96,7 @@ def test_an_unloaded_hub_is_one_note_and_a_missing_class_dangles(lint):
     "rows", [("x,same,b1", "x,same,b2"), ("b1,same,hub", "hub,same,b2"), ("b1,same,x; y", "b2,same,x; y")]
 )
 def test_merged_classes_name_the_rows(lint, rows):
-    (finding,) = lint("merged-classes", ours=OURS, theirs=THEIRS, map=mapping(*rows))
+    (finding,) = lint("merged-classes", trust=True, ours=OURS, theirs=THEIRS, map=mapping(*rows))
     assert finding.message.startswith("“b1” and “b2” are distinct")
     assert "row 2" in finding.message and "row 3" in finding.message
 
@@ -113,12 +111,6 @@ def test_a_class_that_covers_its_parent_through_a_split(lint):
     (finding,) = lint("covers-ancestor", ours=OURS, theirs=THEIRS, map=rows)
     assert finding.message.startswith("“x” covers its own parent “p”")
     assert "map.csv, row 2" in finding.message and "map.csv, row 3" in finding.message
-
-
-def test_a_search_that_is_cut_short_says_so(lint, monkeypatch):
-    monkeypatch.setattr(crosswalks, "_LEAST_STEPS", 0)
-    monkeypatch.setattr(crosswalks, "_STEPS_FOR_EACH_STATEMENT", 0)
-    assert len(lint("lint-incomplete", ours=OURS, theirs=THEIRS, map=mapping("x,same,b1; b2"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -192,18 +184,10 @@ def test_findings_agree_with_a_plain_closure(seed):
     world = random_world(seed, objects=6)
     catalog = world.load(trust=False)
     world.statements = list(catalog._index.rules.statements)
-    covered = {name: world.closure([name]) for name in world.classes}
     findings = catalog.lint().findings
 
     def named(code, pattern="“(.*?)”"):
         return {re.search(pattern, f.message)[1] for f in findings if f.code == code}
-
-    hierarchy = [s for s in world.statements if s.relation is Relation.SUBCLASS]
-    upstarts = {s.subject for s in hierarchy if s.objects[0] in covered[s.subject]}
-    assert named("covers-ancestor") == upstarts
-    merged = [(a, b) for a, b in combinations(world.classes, 2) if a[0] == b[0] and covered[a] == covered[b]]
-    assert named("merged-classes") <= {a for a, _ in merged}
-    assert upstarts or bool(merged) == bool(named("merged-classes"))
 
     own = {o.id for o in world.objects if any(world.closure(o.teaches) & set(c) for c in o.requires)}
     assert named("requires-what-it-teaches") == own

@@ -4,9 +4,8 @@ import random
 from dataclasses import replace
 from itertools import combinations, pairwise
 
-import networkx as nx
 import pytest
-from worlds import BROAD, SAME, SUBCLASS, World, random_world, replay
+from worlds import SUBCLASS, World, random_world, replay
 
 from skillglue import LearningObject
 from skillglue.model import Location, Statement
@@ -50,37 +49,6 @@ def test_problem_function_agrees_with_check(seed):
     assert problem.competence_ids == tuple(states)
     for row, known in enumerate(states.values()):
         assert set(problem.items_of(row)) == {o for o in catalog.objects if catalog.check([o], known).ok}
-
-
-@pytest.mark.parametrize("seed", range(200))
-def test_by_default_no_class_covers_its_own_ancestor(seed):
-    world = random_world(seed)
-    catalog = world.load(trust=False)
-    in_force = catalog._index.rules.statements
-    parents = nx.DiGraph((s.subject, s.objects[0]) for s in in_force if s.relation in (SUBCLASS, BROAD))
-    for c in parents:
-        assert catalog.covered_knowledge(c).isdisjoint(nx.descendants(parents, c))
-    assert len(catalog.findings) == len(world.statements) - len(in_force)
-    assert list(in_force) == sorted(expected_in_force(world.statements), key=lambda s: s.relation != SUBCLASS)
-
-
-def expected_in_force(statements):
-    def arcs(s):
-        if len(s.objects) > 1:
-            return [(s.subject, part, True) for part in s.objects]
-        down = [(s.objects[0], s.subject, s.relation is not SAME)]
-        return [*down, (s.subject, s.objects[0], False)] if s.relation is SAME else down
-
-    for doubted in ((SAME, BROAD), (SUBCLASS,)):
-        every = [arc for s in statements for arc in arcs(s)]
-        components = nx.strongly_connected_components(nx.DiGraph(arc[:2] for arc in every))
-        bad = [c for c in components if any(a in c and b in c and one_way for a, b, one_way in every)]
-        statements = [
-            s
-            for s in statements
-            if s.relation not in doubted or not any(a in c and b in c for c in bad for a, b, _ in arcs(s))
-        ]
-    return statements
 
 
 @pytest.mark.parametrize("seed", range(40))

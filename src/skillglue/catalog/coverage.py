@@ -12,9 +12,9 @@ from pyroaring import BitMap
 
 from skillglue.index.build import taxonomies_named
 from skillglue.index.flow import flow
-from skillglue.index.hierarchy import completers, own_parents
+from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
-from skillglue.knowledge import Closure, Rules, Split, cycles, reach
+from skillglue.knowledge import Closure, Completion, Rules, Split, cycles, reach
 from skillglue.model import InputError, TagKind, Taxonomy
 from skillglue.model.collector import collector_paused
 
@@ -127,16 +127,10 @@ def _in_stated_order(index: Index, members: Sequence[int]) -> Sequence[int]:
 
 def _edges_with_completers(rules: Rules) -> tuple[_Edges, _Edges]:
     """The edges up and down, with one more from each class to each whole whose parts it covers."""
-    up, down = dict(rules.up), dict(rules.down)
-    grown = True
-    while grown:
-        grown = False
-        for split in chain.from_iterable(rules.splits_of.values()):
-            if found := completers(up, split):
-                grown = True
-                up[split.whole] = [*up.get(split.whole, ()), *found]
-                down.update({number: [*down.get(number, ()), split.whole] for number in found})
-    return up, down
+    completion, down = Completion(rules), dict(rules.down)
+    for coverer, whole in completion.added:
+        down[coverer] = [*down.get(coverer, ()), whole]
+    return completion.up, down
 
 
 class _Teaching:

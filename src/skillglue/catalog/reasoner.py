@@ -1,6 +1,7 @@
 """Adding what an OWL reasoner concludes from the statements in force."""
 
 from dataclasses import replace
+from itertools import chain
 
 from skillglue import formats
 from skillglue.formats.rdf import hermit
@@ -19,7 +20,9 @@ def read_and_reason(
     read, graphs = formats.read_with_graphs(*files, options=options)
     sources = [*read, *others]
     stated = build_index([replace(s, objects=()) for s in sources], trust=trust, roll_up=(), precedes=False)
-    doubtful = {edge for statement in stated.knowledge.set_aside for edge in edges(statement)}
+    not_in_force = chain(stated.knowledge.set_aside, *stated.knowledge.rows_of.values())
+    doubtful = {(name, s.subject) for s in stated.knowledge.set_aside if not edges(s) for name in s.objects}
+    doubtful.update(*map(edges, not_in_force))
     doubtful.difference_update(*map(edges, stated.rules.statements))
     # The graphs know a class by its IRI, even where a CASE file gives it another id.
     iri = {name: alias for alias, name in stated.names.classes.aliases.items()}

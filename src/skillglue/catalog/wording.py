@@ -22,14 +22,16 @@ _VERBS = {
 
 def say_statement(statement: Statement, show: Show) -> str:
     objects = listing([show(name) for name in statement.objects])
-    verb = "is made up of" if statement.is_split else _VERBS[statement.relation]
+    verb = _VERBS[statement.relation]
+    if len(statement.objects) > 1:
+        verb = "is made up of" if statement.is_split else "lies within the union of"
     return f"{show(statement.subject)} {verb} {objects}"
 
 
 def say_step(step: Step, show: Show) -> str:
     premises, conclusion = listing([show(name) for name in step.premises]), show(step.conclusion)
     if len(step.premises) > 1:
-        return f"{premises} together make up {conclusion}"
+        return f"{premises} together {'make up' if step.statement.is_split else 'cover'} {conclusion}"
     if step.statement.is_split:
         return f"{premises} covers its part {conclusion}"
     if step.statement.relation is Relation.SAME:

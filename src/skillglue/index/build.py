@@ -1,7 +1,7 @@
 """From sources' records to an index."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from functools import partial
 from os.path import realpath
 from pathlib import PurePath
 
@@ -13,7 +13,7 @@ from skillglue.index.names import Names
 from skillglue.index.objects import Objects
 from skillglue.index.tags import Tagger
 from skillglue.index.unread import failed_inferences, find_unread_parts
-from skillglue.knowledge import Knowledge
+from skillglue.knowledge import Knowledge, Membership
 from skillglue.model import Source, Statement, Taxonomy, UnknownNameError
 from skillglue.model.text import fold, listing
 
@@ -25,16 +25,23 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     statements: list[Statement] = []
     for source in classes.sources:
         statements += source.statements
-        statements += chain.from_iterable(map(tagger.statements, source.typed_statements))
+        statements += tagger.statements(source.typed_statements)
     exhaustive = {name for wanted in roll_up for t in taxonomies_named(classes, wanted) for name in t.classes}
+    defining = {(source.name, taxonomy.id) for source in classes.sources for taxonomy in source.taxonomies}
+    membership = Membership(partial(_home, classes), defining)
     knowledge = Knowledge(
-        statements, dict(names.number), trust=trust, exhaustive=exhaustive, precedes=precedes
+        statements, dict(names.number), membership, trust=trust, exhaustive=exhaustive, precedes=precedes
     )
     objects = Objects(names, knowledge)
     objects.put([record for source in classes.sources for record in source.objects])
     classes.sources = list(map(ColumnJudge(objects).judge, classes.sources))
     unread = [*find_unread_parts(classes.sources, objects), *failed_inferences(objects, objects.findings)]
     return Index(objects, Connections(classes, statements), tagger.findings, unread)
+
+
+def _home(classes: Classes, name: str) -> str | None:
+    """Looked up late, since a catalog without mappings never needs it."""
+    return classes.home.get(name)
 
 
 def taxonomies_named(classes: Classes, name: str) -> list[Taxonomy]:

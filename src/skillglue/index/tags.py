@@ -1,17 +1,29 @@
 """Matching the tags in users' files to classes."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from skillglue.index.cells import SEPARATOR, refuse_choices
 from skillglue.index.names import Names
-from skillglue.model import COMPLETED, Finding, InputError, Location, Relation, Severity, Statement, Tag, Tags
+from skillglue.model import (
+    COMPLETED,
+    Finding,
+    InputError,
+    LimitError,
+    Location,
+    Relation,
+    Severity,
+    Statement,
+    Tag,
+    Tags,
+)
 
 Choice = tuple[int, ...]
 
 # Each search for near matches reads every class, so a file of unknown tags gets them for its first ones.
 _CLASSES_SEARCHED = 5_000_000
+MAX_PAIRS = 10_000  # in a row that lists several classes on both sides
 
 
 class Tagger:
@@ -56,13 +68,31 @@ class Tagger:
             return tuple([number for number in taught if self.names.ids[number] not in ambiguous])
         return taught
 
-    def statements(self, typed: Statement) -> Iterator[Statement]:
-        """What a typed row says, by class id."""
-        names, relation = self.names, typed.relation
-        subjects, objects = (
-            list(dict.fromkeys(self._id(name, typed.location) for name in names.listed(cell, typed.location)))
-            for cell in (typed.subject, typed.objects[0])
-        )
+    def statements(self, typed: Sequence[Statement]) -> list[Statement]:
+        """What one source's typed rows say, by class id. A mapping with an ambiguous end is dropped."""
+        stated = [statement for row in typed for statement in self._statements(row)]
+        ambiguous = self.names.ambiguous.keys()
+        # These are matched to something more than what could be read, so no match of theirs is the whole.
+        incomplete = {
+            name
+            for s in (stated if ambiguous else ())
+            if s.relation is Relation.SAME and not s.negated and not ambiguous.isdisjoint(_ends(s))
+            for name in ([s.subject] if s.is_split else _ends(s))
+        }
+        return [
+            _as_inclusion(s, incomplete) if incomplete else s
+            for s in stated
+            # An ambiguous prerequisite stays, as one that nothing covers.
+            if ambiguous.isdisjoint(s.objects if s.relation is Relation.BEFORE else _ends(s))
+        ]
+
+    def _statements(self, typed: Statement) -> list[Statement]:
+        names, relation, location = self.names, typed.relation, typed.location
+        sides = [names.listed(cell, location) for cell in (typed.subject, typed.objects[0])]
+        if min(map(len, sides)) > 1 and len(sides[0]) * len(sides[1]) > MAX_PAIRS:
+            message = f"the row relates more than the limit of {MAX_PAIRS:,} pairs. Map their parents."
+            raise LimitError(message, location)
+        subjects, objects = (list(dict.fromkeys(self._id(name, location) for name in side)) for side in sides)
         if relation is Relation.NARROW:
             relation, subjects, objects = Relation.BROAD, objects, subjects
         pairs: list[tuple[str, tuple[str, ...]]]
@@ -70,15 +100,11 @@ class Tagger:
             pairs = [(subject, (other,)) for subject in subjects for other in objects]
         elif min(len(subjects), len(objects)) > 1:
             message = "both sides list several classes. A split has one class on one side, and its parts."
-            raise InputError(message, typed.location)
+            raise InputError(message, location)
         else:
             wholes, parts = sorted((subjects, objects), key=len)
             pairs = [(whole, tuple(parts)) for whole in wholes]
-        for subject, others in pairs:
-            # An ambiguous prerequisite stays, as one that nothing covers. An ambiguous mapping is dropped.
-            vital = (subject, *others) if relation is not Relation.BEFORE else others
-            if names.ambiguous.keys().isdisjoint(vital):
-                yield typed._replace(subject=subject, relation=relation, objects=others)
+        return [typed._replace(subject=one, relation=relation, objects=others) for one, others in pairs]
 
     def _id(self, text: str, location: Location) -> str:
         return self.names.ids[self._number(Tag(text), location)]
@@ -118,3 +144,17 @@ class Tagger:
         if text != tag.name and tag.scheme and not names.schemes.taxonomies(tag.scheme):
             message += f" If “{tag.scheme}” is one of those loaded, give its file that name."
         return number, Finding("unknown-tag", Severity.WARNING, message, location)
+
+
+def _ends(statement: Statement) -> tuple[str, ...]:
+    return statement.subject, *statement.objects
+
+
+def _as_inclusion(match: Statement, wholes: set[str]) -> Statement:
+    """An exact match of one of these wholes, reduced to saying that the whole covers the other class."""
+    if match.relation is not Relation.SAME or match.is_split or match.negated:
+        return match
+    for whole, part in (_ends(match), _ends(match)[::-1]):
+        if whole in wholes:
+            return match._replace(subject=part, relation=Relation.BROAD, objects=(whole,))
+    return match

@@ -2,7 +2,9 @@
 
 from skillglue.knowledge.base import Knowledge
 from skillglue.knowledge.closure import Closure, Timeline, covers
+from skillglue.knowledge.completion import Completion
 from skillglue.knowledge.doubts import Doubt, Ground
+from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.proofs import Proof, Step, prove
 from skillglue.knowledge.roll_up import ROLLED_UP
 from skillglue.knowledge.rules import MOST_COVERERS_KEPT, Cone, Rules, Split, edges
@@ -12,10 +14,12 @@ __all__ = [
     "MOST_COVERERS_KEPT",
     "ROLLED_UP",
     "Closure",
+    "Completion",
     "Cone",
     "Doubt",
     "Ground",
     "Knowledge",
+    "Membership",
     "Proof",
     "Rules",
     "Split",

@@ -20,11 +20,11 @@ class Appendices:
         for statement in rules.statements:
             subject = rules.number[statement.subject]
             objects = [rules.number[other] for other in statement.objects]
-            if statement.relation is not Relation.SAME:
+            if statement.relation is not Relation.SAME and len(objects) == 1:
                 self._parents.setdefault(subject, []).extend(objects)
                 continue
             self._map(subject, (statement.location.file, True), objects)
-            if not statement.is_split:
+            if len(objects) == 1:
                 self._map(objects[0], (statement.location.file, False), [subject])
 
     def _map(self, number: int, mapping: _Mapping, image: Iterable[int]) -> None:

@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 
 from skillglue.knowledge.appendices import Appendices
+from skillglue.knowledge.conflicts import settle_conflicts
 from skillglue.knowledge.doubts import Doubt, break_cycles, disputed, without
+from skillglue.knowledge.membership import Membership
+from skillglue.knowledge.one_to_many import one_to_many
 from skillglue.knowledge.roll_up import rolled_up
 from skillglue.knowledge.rules import Rules
 from skillglue.model import COVERING, LOOSE, Relation, Statement
@@ -17,6 +21,7 @@ class Knowledge:
         self,
         statements: Sequence[Statement],
         number: Mapping[str, int],
+        membership: Membership,
         *,
         trust: bool = False,
         exhaustive: Collection[str] = (),
@@ -25,6 +30,8 @@ class Knowledge:
         self.number = number
         self.statements = statements
         self.trust = trust
+        self._membership = membership
+        self._exhaustive = exhaustive
         subclass = Relation.SUBCLASS
         hierarchy: list[Statement] = []
         others: list[Statement] = []
@@ -43,24 +50,59 @@ class Knowledge:
         mappings = without(mappings, self.doubts)
         self.loose = [mapping for mapping in mappings if mapping.relation in LOOSE]
         self.rules = Rules(hierarchy + [m for m in mappings if m.relation not in LOOSE], number)
+        # The splits that were read from one-to-many exact matches, each with its rows.
+        self.rows_of: dict[Statement, list[Statement]] = {}
         if not trust:
             self.rules, on_cycles = break_cycles(self.rules)
             self.doubts += on_cycles
-
+            self._join_matches()
+            self._settle_conflicts()
         self._doubtful_sums: list[Statement] = []
         if exhaustive:
-            # A parent that lost a child to doubt is not the sum of the others.
-            bereft = {d.statement.objects[0] for d in self.doubts if d.statement.relation is subclass}
-            sums = list(rolled_up(hierarchy, exhaustive))
-            self._doubtful_sums = [split for split in sums if split.subject in bereft]
-            self.rules = Rules(
-                [*self.rules.statements, *(s for s in sums if s.subject not in bereft)], number
-            )
+            self._roll_up(hierarchy)
+
+    def _join_matches(self) -> None:
+        self.rows_of = one_to_many(self.rules.statements, self._membership)
+        if rows := {row for some in self.rows_of.values() for row in some}:
+            others = [statement for statement in self.rules.statements if statement not in rows]
+            self.rules = Rules([*others, *self.rows_of], self.number)
+
+    def _settle_conflicts(self) -> None:
+        self.rules, doubts = settle_conflicts(self.rules, self.denials, self._membership)
+        for doubt in doubts:
+            self.doubts += [
+                doubt._replace(statement=row) for row in self.rows_of.get(doubt.statement, [doubt.statement])
+            ]
+        for doubt in doubts:
+            self.rows_of.pop(doubt.statement, None)
+
+    def _roll_up(self, hierarchy: Sequence[Statement]) -> None:
+        # A parent that lost a child to doubt is not the sum of the others.
+        incomplete = {
+            d.statement.objects[0] for d in self.doubts if d.statement.relation is Relation.SUBCLASS
+        }
+        sums = list(rolled_up(hierarchy, self._exhaustive))
+        self._doubtful_sums = [split for split in sums if split.subject in incomplete]
+        sound = [split for split in sums if split.subject not in incomplete]
+        self.rules = Rules([*self.rules.statements, *sound], self.number)
+        if not self.trust:
+            self._settle_conflicts()
 
     @cached_property
-    def suspects(self) -> Sequence[Doubt]:
-        """The doubtful statements, even where they are trusted."""
-        return Knowledge(self.statements, self.number).doubts if self.trust else self.doubts
+    def doubting(self) -> "Knowledge":
+        """This knowledge as it is without trust."""
+        return self._doubting_with((), self.number) if self.trust else self
+
+    def doubts_after(self, statements: Sequence[Statement]) -> list[Doubt]:
+        """What adding these statements would newly set aside, be it among them or among the others."""
+        named = dict.fromkeys(name for s in statements for name in (s.subject, *s.objects))
+        new = [name for name in named if name not in self.number]
+        number = {**self.number, **dict(zip(new, count(max(self.number.values(), default=0) + 1)))}
+        before = {doubt.statement for doubt in self.doubting.doubts}
+        return [d for d in self._doubting_with(statements, number).doubts if d.statement not in before]
+
+    def _doubting_with(self, added: Sequence[Statement], number: Mapping[str, int]) -> "Knowledge":
+        return Knowledge([*self.statements, *added], number, self._membership, exhaustive=self._exhaustive)
 
     @cached_property
     def set_aside(self) -> frozenset[Statement]:

@@ -1,10 +1,10 @@
 """Finding the statements that are too doubtful to reason with."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from skillglue.knowledge.rules import Rules
+from skillglue.knowledge.rules import Rules, edges
 from skillglue.knowledge.walks import cycles
 from skillglue.model import INFERRED, Relation, Statement
 
@@ -17,6 +17,9 @@ class Ground(StrEnum):
     DENIED = "denied"
     MAPPING_CYCLE = "mapping-cycle"
     HIERARCHY_CYCLE = "hierarchy-cycle"
+    COVERS_ANCESTOR = "covers-ancestor"
+    MERGED_CLASSES = "merged-classes"
+    IMPLIED_DENIAL = "implied-denial"
 
 
 class Doubt(NamedTuple):
@@ -28,7 +31,7 @@ class Doubt(NamedTuple):
 
 def claim(statement: Statement) -> Hashable:
     """What a statement says, whoever says it and from whichever end."""
-    if statement.is_split:
+    if len(statement.objects) > 1:
         return statement.relation, statement.subject, frozenset(statement.objects)
     ends = (statement.subject, *statement.objects)
     symmetric = statement.relation in (Relation.SAME, Relation.CLOSE, Relation.RELATED)
@@ -46,15 +49,22 @@ def disputed(mappings: Sequence[Statement], denials: Sequence[Statement]) -> Ite
 
 
 def without(statements: Sequence[Statement], doubts: Sequence[Doubt]) -> Sequence[Statement]:
-    doubtful = {id(doubt.statement) for doubt in doubts}
-    return [statement for statement in statements if id(statement) not in doubtful] if doubts else statements
+    doubtful = {doubt.statement for doubt in doubts}
+    return [statement for statement in statements if statement not in doubtful] if doubts else statements
+
+
+def weakest(statements: Sequence[Statement], is_own: Callable[[Statement], bool]) -> list[Statement]:
+    """The least trusted of some statements. What a taxonomy says of itself outranks a mapping."""
+    ranks = [(_standing(statement), is_own(statement)) for statement in statements]
+    least = min(ranks)
+    return [statement for statement, rank in zip(statements, ranks, strict=True) if rank == least]
 
 
 def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
     """Set aside what would let a class cover its own ancestor, the least trusted kind of statement first."""
     doubts: list[Doubt] = []
     while on_cycles := _on_one_way_cycles(rules):
-        weakest = min(_standing(statement) for statement, _ in on_cycles)
+        least = min(_standing(statement) for statement, _ in on_cycles)
         found = [
             Doubt(
                 s,
@@ -62,7 +72,7 @@ def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
                 cycle=cycle,
             )
             for s, cycle in on_cycles
-            if _standing(s) == weakest
+            if _standing(s) == least
         ]
         doubts += found
         rules = Rules(without(rules.statements, found), rules.number)
@@ -87,7 +97,7 @@ def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
     one_way = set()
     for statement in rules.statements:
         cycle = cycle_of.get(number[statement.subject])
-        if cycle is None:
+        if cycle is None or not edges(statement):
             continue
         for other in statement.objects:
             if cycle_of.get(number[other]) is cycle:

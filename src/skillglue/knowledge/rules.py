@@ -15,6 +15,8 @@ MOST_COVERERS_KEPT = 256
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Split:
+    """Parts that together cover a whole. The whole covers them too, unless it is only under their union."""
+
     whole: int
     parts: tuple[int, ...]
     statement: Statement
@@ -54,10 +56,11 @@ class Rules:
                 continue
             split = Split(subject, tuple([number[part] for part in objects]), statement)
             self.splits_of.setdefault(subject, []).append(split)
-            down[subject] += split.parts
             for part in split.parts:
-                up[part].append(subject)
                 self.part_of.setdefault(part, []).append(split)
+                if statement.relation is same:
+                    down[subject].append(part)
+                    up[part].append(subject)
         down.default_factory = up.default_factory = None
         self.down: Mapping[int, Sequence[int]] = down
         self.up: Mapping[int, Sequence[int]] = up
@@ -111,4 +114,4 @@ def edges(statement: Statement) -> list[tuple[str, str]]:
         return [(subject, part) for part in objects]
     if statement.relation is Relation.SAME:
         return [(objects[0], subject), (subject, objects[0])]
-    return [(objects[0], subject)]
+    return [(objects[0], subject)] if len(objects) == 1 else []

@@ -12,7 +12,7 @@ class Relation(StrEnum):
     """Each reads "subject RELATION objects". Readers turn an inverse, such as skos:narrower, around."""
 
     SUBCLASS = "subclass"  # hierarchy: the object covers the subject
-    BROAD = "broad"  # mapping: the object covers the subject
+    BROAD = "broad"  # mapping: the object covers the subject, or several objects do together
     NARROW = "narrow"  # in typed statements only, where the cell may list several: the subject covers each
     SAME = "same"  # mapping: an equivalence with one object, a split with several
     CLOSE = "close"
@@ -29,7 +29,7 @@ INFERRED = Location("HermiT")  # where a reasoner's conclusions stand
 
 
 class Statement(NamedTuple):
-    """One stated fact. Only a split has more than one object."""
+    """One stated fact. Several objects stand for their union, under SAME or BROAD."""
 
     subject: str
     relation: Relation
@@ -43,7 +43,7 @@ class Statement(NamedTuple):
 
     @property
     def is_split(self) -> bool:
-        return len(self.objects) > 1
+        return len(self.objects) > 1 and self.relation is Relation.SAME
 
 
 @dataclass(frozen=True, slots=True)

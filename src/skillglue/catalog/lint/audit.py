@@ -6,7 +6,6 @@ from itertools import chain
 
 from skillglue.catalog.findings import load_findings
 from skillglue.catalog.lint.codes import CODES
-from skillglue.catalog.lint.crosswalks import crosswalk_findings
 from skillglue.catalog.lint.references import reference_findings, unconnected_taxonomies
 from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement_findings
 from skillglue.index.index import Index
@@ -19,7 +18,6 @@ _CHECKS = (
     load_findings,
     reference_findings,
     unconnected_taxonomies,
-    crosswalk_findings,
     prerequisite_cycles,
     requirement_findings,
 )

@@ -1,0 +1,116 @@
+"""What one class alone covers by way of splits, as plain edges."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
+
+from skillglue.knowledge.closure import Closure
+from skillglue.knowledge.rules import Rules, Split
+from skillglue.knowledge.walks import cycles
+from skillglue.model import Statement
+
+Edges = Mapping[int, Sequence[int]]
+
+
+class Completion:
+    """The edges up, with one more from each whole to each class that covers all its parts.
+
+    One class covers another just when it can be reached from it. With a `region`, only its classes are seen.
+    """
+
+    def __init__(self, rules: Rules, region: Collection[int] | None = None) -> None:
+        self._rules = rules
+        self.up = dict(rules.up) if region is None else _restricted(rules.up, region)
+        self.added: dict[tuple[int, int], Split] = {}  # by coverer and whole
+        wholes = rules.splits_of if region is None else region
+        splits = [split for whole in wholes for split in rules.splits_of.get(whole, ())]
+        while True:  # one split's whole may be another's part
+            before = len(self.added)
+            for split in splits:
+                if found := self._completers(split):
+                    self.up[split.whole] = [*self.up.get(split.whole, ()), *found]
+                    self.added.update({(number, split.whole): split for number in found})
+            if len(self.added) == before:
+                return
+            splits.reverse()
+
+    def _completers(self, split: Split) -> list[int]:
+        """The lowest classes that cover every part, and do not yet cover the whole."""
+        up = self.up
+        common: list[int] = []
+        for part in sorted(split.parts, key=lambda part: len(up.get(part, ()))):
+            seen = {split.whole}
+            above = _climb(up, part, seen)
+            common = [number for number in common if number in seen] if common else above
+            if not common:
+                return []
+        coverers: set[int] = set()
+        _climb(up, split.whole, coverers)
+        return [number for number in common if _climb(up, number, coverers)]
+
+    def statements_behind(self, edges: Iterable[tuple[int, int]]) -> list[Statement]:
+        """The splits that give some added edges, and the statements that lead down to their parts."""
+        pending = list(edges)
+        seen = set(pending)
+        statements = []
+        for edge in pending:
+            if (split := self.added.get(edge)) is None:
+                statements.append(self._rules.statement_of(*edge))
+                continue
+            statements.append(split.statement)
+            for step in chain.from_iterable(self._way(edge[0], part, split.whole) for part in split.parts):
+                if step not in seen:
+                    seen.add(step)
+                    pending.append(step)
+        return statements
+
+    def _way(self, coverer: int, part: int, whole: int) -> list[tuple[int, int]]:
+        """The edges of a shortest way down to a part that avoids its whole."""
+        below, queue = {part: part, whole: whole}, [part]
+        for number in queue:
+            if coverer in below:
+                break
+            for parent in self.up.get(number, ()):
+                if parent not in below:
+                    below[parent] = number
+                    queue.append(parent)
+        way = []
+        while coverer != part:
+            way.append((coverer, coverer := below[coverer]))
+        return way
+
+
+def possible_cycles(rules: Rules, part: int) -> list[list[int]]:
+    """The cycles that there would be if each split's part at this index covered the whole.
+
+    A class that completes a split covers that part too, so each true cycle lies inside one of these.
+    """
+    up = dict(rules.up)
+    for whole, splits in rules.splits_of.items():
+        up[whole] = [*up.get(whole, ()), *[split.parts[part] for split in splits]]
+    return cycles(up)
+
+
+def region_between(rules: Rules, classes: Sequence[int]) -> list[int]:
+    """The classes that these cover and that help to cover them: all that a proof among them can use."""
+    cone = rules.cone(classes)
+    covered = Closure(rules, classes, cone)
+    return [number for number in reversed(cone.classes) if number in covered]
+
+
+def _restricted(up: Edges, region: Collection[int]) -> dict[int, Sequence[int]]:
+    inside = set(region)
+    return {number: [other for other in up.get(number, ()) if other in inside] for number in region}
+
+
+def _climb(up: Edges, start: int, seen: set[int]) -> list[int]:
+    """A class and those above it, nearest first, without entering `seen`. They are added to `seen`."""
+    if start in seen:
+        return []
+    seen.add(start)
+    found = [start]
+    for number in found:
+        for parent in up.get(number, ()):
+            if parent not in seen:
+                seen.add(parent)
+                found.append(parent)
+    return found
