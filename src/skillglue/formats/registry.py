@@ -27,6 +27,7 @@ FORMATS = {
     "packages.package": ("xml", "zip"),
     "objects.lom": ("xml",),
     "case": ("json",),
+    "sssom_json": ("json",),
     "objects.schemaorg": ("json",),
     "rdf.jsonld": ("json",),
 }

@@ -1,6 +1,7 @@
 """From sources' records to an index."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from os.path import realpath
 from pathlib import PurePath
@@ -55,7 +56,7 @@ def taxonomies_named(classes: Classes, name: str) -> list[Taxonomy]:
             if realpath(file) == realpath(name.replace("\0", "")) or any(
                 fold(text).rstrip("#/") in wanted for text in spellings
             ):
-                found[taxonomy.id] = classes.taxonomies.get(taxonomy.id, taxonomy)
+                found[taxonomy.id] = _with_shared_classes(classes, taxonomy, source)
     if not found:
         titles = [taxonomy.title or taxonomy.id for taxonomy in classes.taxonomies.values()]
         loaded = (
@@ -65,3 +66,13 @@ def taxonomies_named(classes: Classes, name: str) -> list[Taxonomy]:
         )
         raise UnknownNameError(f"no taxonomy is named “{name}”. {loaded}", name, titles)
     return list(found.values())
+
+
+def _with_shared_classes(classes: Classes, taxonomy: Taxonomy, source: Source) -> Taxonomy:
+    """A concept that its file puts in two schemes is at home in one, but belongs to both."""
+    whole = classes.taxonomies.get(taxonomy.id)
+    if whole is None:
+        return taxonomy
+    others = {other.id for other in source.taxonomies} - {taxonomy.id}
+    shared = [name for name in taxonomy.classes if classes.home[name] in others] if others else []
+    return replace(whole, classes=(*shared, *whole.classes)) if shared else whole

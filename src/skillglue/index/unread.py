@@ -31,6 +31,9 @@ def find_unread_parts(sources: Sequence[Source], objects: Objects) -> Iterator[U
                 continue
             if Aspect.MAPPINGS in finding.bears_on:
                 yield UnreadPart(finding, None)
+            elif finding.code == "unread-prerequisites":  # these matter only where requirements are inferred
+                inferring = [at for at in objects.position.values() if objects.records[at].requires is None]
+                yield from [UnreadPart(finding, BitMap(inferring))] if inferring else ()
             elif finding.objects is None:
                 whole = whole or _positions([record.id for record in source.objects], objects)
                 yield UnreadPart(finding, whole)

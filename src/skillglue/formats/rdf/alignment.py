@@ -3,15 +3,19 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from skillglue.formats import numerals
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
-from skillglue.formats.rdf.terms import RDF, UNIVERSAL
-from skillglue.formats.rdf.triples import resolve
-from skillglue.model import Location, Relation, Source, Statement
+from skillglue.formats.rdf.terms import RDF, UNIVERSAL, XML
+from skillglue.formats.rdf.triples import refuse_long_prefixes, resolve
+from skillglue.formats.tables.headings import normalise
+from skillglue.formats.rdf.qualified import unread_annotation
+from skillglue.formats.mapping_force import Force, Unclear, read_force, with_force
+from skillglue.model import Finding, Location, Relation, Source, Statement
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -22,6 +26,7 @@ _RELATIONS = {
     **dict.fromkeys(("<", "<=", "subsumedby", "subsumedrelation"), (Relation.BROAD, False)),
     **dict.fromkeys((">", ">=", "subsumes", "subsumerelation"), (Relation.BROAD, True)),
 }
+_DENIALS = ("%", "!=", "<>", "≠", "disjoint", "incompatible", "incompatrelation")
 _REFERENCES = (f"{{{RDF}}}resource", f"{{{RDF}}}about", "resource", "about")
 
 
@@ -31,16 +36,36 @@ def recognises(content: Content) -> bool:
 
 
 def read(document: Document) -> Source:
+    root = parse_xml(document)
+    refuse_long_prefixes((element.get(f"{{{XML}}}base", "") for element in root.iter()), document.location)
     skipped: Counter[str] = Counter()
-    statements: dict[tuple[str, Relation, tuple[str, ...]], Statement] = {}
-    for cell in parse_xml(document).iter("{*}Cell"):  # any namespace: the usual one lacks its "#"
-        stated = _statement(cell, Location(document.name, line=cell.sourceline))
-        if isinstance(stated, str):
-            skipped[stated] += 1
-        elif _sureness(stated) > _sureness(statements.setdefault(stated[:3], stated)):
-            statements[stated[:3]] = stated
+    findings = []
+    statements: dict[tuple[object, ...], Statement] = {}
+    author, method = (root.findtext(f".//{{*}}{name}", "").strip() for name in ("creator", "method"))
+    for cell in root.iter("{*}Cell"):  # any namespace: the usual one lacks its "#"
+        location = Location(document.name, line=cell.sourceline)
+        fields = {local_name(child): (child.text or "").strip() for child in cell}
+        force = _force(fields, location)
+        if isinstance(force, Finding):
+            findings.append(force)
+            force = Force.IN_FORCE
+        found = _statements(cell, fields, location)
+        if isinstance(found, str):
+            skipped[found] += 1
+            continue
+        name = _iri(cell) or cell.get("cid", "")
+        for stated in found:
+            provenance = stated._replace(id=name, author=fields.get("creator", author), justification=method)
+            if (kept := with_force(provenance, force)) is None:
+                skipped["cells that are rejected or not yet accepted"] += 1
+            elif _sureness(kept) > _sureness(statements.setdefault(key := (*kept[:3], kept.negated), kept)):
+                statements[key] = kept
     return Source(
-        document.name, "Alignment format", statements=list(statements.values()), skipped=dict(skipped)
+        document.name,
+        "Alignment format",
+        statements=list(statements.values()),
+        skipped=dict(skipped),
+        findings=findings,
     )
 
 
@@ -48,26 +73,38 @@ def _sureness(statement: Statement) -> float:
     return 1.0 if statement.confidence is None else statement.confidence
 
 
-def _statement(cell: "_Element", location: Location) -> Statement | str:
+def _force(fields: Mapping[str, str], location: Location) -> Force | Finding:
+    """What a cell's further elements, such as a matcher's `status`, say of it."""
+    force = Force.IN_FORCE
+    for name, text in fields.items():
+        if name not in ("entity1", "entity2", "relation", "measure") and text:
+            read = read_force(normalise(name), (text,))
+            if isinstance(read, Unclear):
+                return unread_annotation(name, text, location)
+            force = min(force, read[text]) if read else force
+    return force
+
+
+def _statements(cell: "_Element", fields: Mapping[str, str], location: Location) -> list[Statement] | str:
     """What the cell states, or why it is skipped."""
-    fields = {local_name(child): child for child in cell}
-    name, measure = (
-        (fields[key].text or "").strip() if key in fields else "" for key in ("relation", "measure")
-    )
-    if (meaning := _RELATIONS.get(name.rpartition(".")[2].lower())) is None:
+    name = fields.get("relation", "")
+    word = name.rpartition(".")[2].lower()
+    if (meaning := _RELATIONS.get("=" if word in _DENIALS else word)) is None:
         return f"cells with the relation {name[:60]!r}, which is not used"
-    if "entity1" not in fields or "entity2" not in fields:
+    first, second = cell.find("{*}entity1"), cell.find("{*}entity2")
+    if first is None or second is None:
         return "cells that lack an entity"
     relation, inverse = meaning
-    whole, parts = _classes(fields["entity1"]), _classes(fields["entity2"])
-    if inverse or (relation is Relation.SAME and len(whole) > 1):
-        whole, parts = parts, whole
-    if len(whole) != 1 or not parts or (len(parts) > 1 and relation is not Relation.SAME):
+    lower, upper = _classes(first), _classes(second)
+    if inverse or (relation is Relation.SAME and len(lower) > 1):
+        lower, upper = upper, lower
+    if not lower or not upper or (len(lower) > 1 and relation is Relation.SAME):
         return "cells about properties, individuals or class expressions, which never cover"
-    if whole == parts or not UNIVERSAL.isdisjoint(whole + parts):
+    if lower == upper or not UNIVERSAL.isdisjoint(lower + upper):
         return "cells that relate a class to itself or to owl:Thing"
-    confidence = numerals.confidence(measure, location, most=math.inf)  # some matchers' scores pass 1
-    return Statement(whole[0], relation, parts, location, confidence)
+    # Some matchers' scores pass 1.
+    confidence = numerals.confidence(fields.get("measure", ""), location, most=math.inf)
+    return [Statement(member, relation, upper, location, confidence, word in _DENIALS) for member in lower]
 
 
 def _classes(entity: "_Element") -> tuple[str, ...]:

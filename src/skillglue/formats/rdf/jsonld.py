@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from pyoxigraph import RdfFormat
 from skillglue.formats.content import Content
 from skillglue.formats.rdf import syntaxes, terms
 from skillglue.formats.rdf.graph import read_triples
-from skillglue.formats.rdf.triples import Triples
+from skillglue.formats.rdf.triples import Triples, refuse_long_prefixes
 from skillglue.model import Finding, Location, Severity, Source, UnknownFormatError
 
 _KNOWN_CONTEXT = r"https?://(credreg\.net/ctdl(asn)?/schema/context/json|www\.w3\.org/2004/02/skos/core)"
@@ -35,7 +36,7 @@ def read(content: Content) -> Source:
 
 def from_json(value: Any, location: Location, base: str, datatypes: bool) -> Triples:
     try:
-        return syntaxes.gather("JSON-LD", json.dumps(value), RdfFormat.JSON_LD, base, datatypes)
+        return syntaxes.gather("JSON-LD", json.dumps(value), RdfFormat.JSON_LD, base, datatypes, location)
     except SyntaxError as error:
         raise syntaxes.invalid("JSON-LD", error, location) from error
 
@@ -61,7 +62,7 @@ def from_rdf_json(value: Any) -> list[dict[str, Any]]:
 
 def with_built_in_context(value: Any, location: Location) -> tuple[Any, list[Finding]]:
     """The document with no remote context, and a finding for each that the built-in one may not match."""
-    addresses = _remove_remote_contexts(value)
+    addresses = _remove_remote_contexts(value, location)
     findings = [
         Finding(
             "missing-context",
@@ -76,7 +77,7 @@ def with_built_in_context(value: Any, location: Location) -> tuple[Any, list[Fin
     return {"@context": _built_in_context(), "@graph": value} if addresses else value, findings
 
 
-def _remove_remote_contexts(value: Any) -> list[str]:
+def _remove_remote_contexts(value: Any, location: Location) -> list[str]:
     addresses: list[str] = []
     stack = [value]
     while stack:
@@ -86,6 +87,7 @@ def _remove_remote_contexts(value: Any) -> list[str]:
         elif type(node) is dict:
             if "@context" in node:
                 contexts = node["@context"] if type(node["@context"]) is list else [node["@context"]]
+                refuse_long_prefixes(_context_iris(contexts), location)
                 addresses += (context for context in contexts if type(context) is str)
                 addresses += (str(c.pop("@import")) for c in contexts if type(c) is dict and "@import" in c)
                 node["@context"] = [context for context in contexts if type(context) is not str]
@@ -97,6 +99,13 @@ def _remove_remote_contexts(value: Any) -> list[str]:
     return list(dict.fromkeys(addresses))
 
 
+def _context_iris(contexts: list[Any]) -> Iterator[str]:
+    for context in contexts:
+        for term in context.values() if type(context) is dict else ():
+            if type(iri := term.get("@id") if type(term) is dict else term) is str:
+                yield iri
+
+
 def _built_in_context() -> dict[str, Any]:
     context: dict[str, Any] = {
         **terms.PREFIXES,
@@ -106,8 +115,15 @@ def _built_in_context() -> dict[str, Any]:
         "graph": "@graph",
     }
     context |= {name: terms.SKOS + name for name in ("Concept", "ConceptScheme")}
-    links = (*terms.RELATIONS, *terms.IN_SCHEME, *terms.HAS_TOP, terms.DCTERMS + "isPartOf", terms.IMPORTS)
-    texts = (*terms.LABELS, *terms.SYNONYMS, *terms.CODES, terms.DCTERMS + "description")
+    links = (
+        *terms.RELATIONS,
+        *terms.IN_SCHEME,
+        *terms.HAS_TOP,
+        terms.DCTERMS + "isPartOf",
+        terms.IMPORTS,
+        *terms.PREREQUISITE,
+    )
+    texts = (*terms.LABELS, *terms.SYNONYMS, *terms.CODES, *terms.DESCRIPTIONS, *terms.KINDS)
     for predicates, definition in ((links, {"@type": "@id"}), (texts, {"@container": "@language"})):
         for predicate in predicates:
             for prefix, namespace in terms.PREFIXES.items():

@@ -3,14 +3,16 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from skillglue.formats.objects.fields import NAMESPACE
-from skillglue.formats.rdf import axioms, terms
-from skillglue.formats.rdf.terms import DCTERMS, OWL, RDFS, SKOS, SKOSXL
-from skillglue.formats.rdf.triples import Text, Triples, is_named
+from skillglue.formats.rdf import axioms, facts, terms
+from skillglue.formats.rdf.qualified import Qualifications
+from skillglue.formats.rdf.terms import DCTERMS, OWL, SKOS
+from skillglue.formats.rdf.triples import Triples, is_named
 from skillglue.model import (
+    Aspect,
     Finding,
     Location,
     ObjectRecord,
@@ -23,35 +25,47 @@ from skillglue.model import (
 )
 
 _DEPRECATED, _VERSION = OWL + "deprecated", OWL + "versionIRI"
-_DESCRIPTION, _LITERAL_FORM = DCTERMS + "description", SKOSXL + "literalForm"
 _USED = frozenset(
     chain(axioms.PREDICATES, terms.LABELS, terms.SYNONYMS, terms.CODES, terms.IN_SCHEME, terms.HAS_TOP)
-) | {terms.IMPORTS, _DEPRECATED, _VERSION, _LITERAL_FORM}
+) | {
+    *terms.DESCRIPTIONS,
+    *terms.LEVELS,
+    *terms.KINDS,
+    *terms.POSITIONS,
+    terms.IMPORTS,
+    _DEPRECATED,
+    _VERSION,
+    facts.LITERAL_FORM,
+}
 
 
 def interpret(triples: Triples, name: str) -> Source:
     location = Location(name)
     skipped = triples.skipped.copy()
     classes = dict.fromkeys([node for node in triples.typed(terms.CLASS_TYPES) if ":" in node])
-    membership = _membership(triples, classes)
-    schemes = [
-        node for node in (*triples.typed(terms.SCHEME_TYPES), *membership.values()) if node not in classes
-    ]
+    listings = _listings(triples, classes)
+    listed_in = (scheme for some in listings.values() for scheme in some)
+    schemes = [node for node in (*triples.typed(terms.SCHEME_TYPES), *listed_in) if node not in classes]
     schemes = list(filter(is_named, dict.fromkeys(schemes)))
     ontologies = list(filter(is_named, dict.fromkeys(triples.typed([terms.ONTOLOGY]))))
     barred = _barred(triples, classes, schemes + ontologies)
-    for node in terms.UNIVERSAL:
+    for node in terms.UNIVERSAL | terms.NO_TERM:
         classes.pop(node, None)
 
-    statements = axioms.statements(triples, barred, location, skipped)
-    labels = _labels(triples)
+    qualifications = Qualifications(triples, location)
+    statements = axioms.statements(triples, list(qualifications), barred, location, skipped)
+    labels = facts.read_labels(triples)
     if untyped := [label[0] for label in labels if label[0] not in classes and label[0] not in barred]:
-        classes.update(dict.fromkeys(_used_as_classes(untyped, triples, statements, membership)))
-    titles = _titles([label for label in labels if label[0] in barred])
+        classes.update(dict.fromkeys(_used_as_classes(untyped, triples, statements, listings)))
+    titles = facts.read_titles([label for label in labels if label[0] in barred])
     whole = next(iter(schemes if len(schemes) == 1 else ontologies), name)
-    groups = _by_scheme(classes, membership, statements) if len(schemes) > 1 else {"": list(classes)}
+    groups = _by_scheme(classes, listings, statements) if len(schemes) > 1 else {"": list(classes)}
     objects = _objects(triples, location)
-    findings = list(_misspellings(triples, location))
+    findings = [
+        *_misspellings(triples, location),
+        *qualifications.findings,
+        *_prerequisites(triples, location),
+    ]
     if not (classes or statements or objects or ontologies or schemes or findings or +skipped):
         message = (
             f"it is {triples.syntax}, but states no OWL classes, SKOS concepts, competencies or mappings."
@@ -70,8 +84,12 @@ def interpret(triples: Triples, name: str) -> Source:
             if members
         ],
         labels=[label for label in labels if label[0] in classes],
-        synonyms=[text[:2] for text in _texts(triples, terms.SYNONYMS) if text[0] in classes],
-        codes=_codes(triples, barred),
+        synonyms=[text[:2] for text in facts.read_texts(triples, terms.SYNONYMS) if text[0] in classes],
+        codes=facts.read_codes(triples, barred),
+        descriptions=facts.read_descriptions(triples, classes, labels),
+        levels=facts.read_values(triples, terms.LEVELS, classes, labels),
+        types=facts.read_values(triples, terms.KINDS, classes, labels),
+        orders=facts.read_orders(triples, classes),
         deprecated=frozenset(flagged + triples.typed([OWL + "DeprecatedClass"])).difference(barred),
         prefixes=triples.prefixes,
         imports=list(dict.fromkeys(target for _, target in triples.linked(terms.IMPORTS))),
@@ -88,28 +106,33 @@ def _barred(triples: Triples, classes: dict[str, None], wholes: list[str]) -> di
     barred = dict.fromkeys(triples.typed(terms.PROPERTY_TYPES), "mappings of properties, which never cover")
     barred |= dict.fromkeys(wholes, "links to a scheme or a document, which is not a class")
     barred = {node: reason for node, reason in barred.items() if node not in classes}
+    barred |= dict.fromkeys(terms.NO_TERM, "mappings of a class to nothing")
     return barred | dict.fromkeys(terms.UNIVERSAL, "statements about owl:Thing or owl:Nothing")
 
 
-def _membership(triples: Triples, classes: dict[str, None]) -> dict[str, str]:
-    """The scheme that each class names. Of several, one that it is a top of, or else the first."""
+def _listings(triples: Triples, classes: dict[str, None]) -> dict[str, dict[str, None]]:
+    """The schemes that each class is said to be in."""
     pairs = [(top, scheme) for scheme, top in triples.linked(*terms.HAS_TOP)] + triples.linked(
         *terms.IN_SCHEME
     )
     if terms.ASN_STATEMENT in triples.instances:
         pairs += [pair for pair in triples.linked(DCTERMS + "isPartOf") if pair[0] in classes]
-    return {node: scheme for node, scheme in reversed(pairs) if scheme not in classes and is_named(scheme)}
+    listings: dict[str, dict[str, None]] = {}
+    for node, scheme in pairs:
+        if scheme not in classes and is_named(scheme):
+            listings.setdefault(node, {})[scheme] = None
+    return listings
 
 
 def _by_scheme(
-    classes: Iterable[str], membership: dict[str, str], statements: list[Statement]
+    classes: Iterable[str], listings: dict[str, dict[str, None]], statements: list[Statement]
 ) -> dict[str, list[str]]:
-    """A class that names no scheme is in that of its nearest ancestor that does, or else under ""."""
+    """A class that names no scheme is in those of its nearest ancestor that does, or else under ""."""
     children = defaultdict(list)
     for statement in statements:
         if statement.relation is Relation.SUBCLASS:
             children[statement.objects[0]].append(statement.subject)
-    scheme_of, queue = dict(membership), sorted(membership)
+    scheme_of, queue = dict(listings), sorted(listings)
     for parent in queue:
         for child in children.get(parent, ()):
             if child not in scheme_of:
@@ -117,53 +140,28 @@ def _by_scheme(
                 queue.append(child)
     groups = defaultdict(list)
     for node in classes:
-        groups[scheme_of.get(node, "")].append(node)
+        for scheme in scheme_of.get(node, ("",)):
+            groups[scheme].append(node)
     return groups
 
 
 def _used_as_classes(
-    labelled: list[str], triples: Triples, statements: list[Statement], membership: dict[str, str]
+    labelled: list[str], triples: Triples, statements: list[Statement], listed: Iterable[str]
 ) -> list[str]:
     """Labelled nodes that lack a class's type, but are in a scheme or a statement, or have no other type."""
     used = {node for node, _, _ in triples.texts.get(SKOS + "prefLabel", ())}
     used.difference_update(*triples.instances.values())
-    used.update(membership, (s.subject for s in statements), *(s.objects for s in statements))
+    used.update(listed, (s.subject for s in statements), *(s.objects for s in statements))
     return [node for node in labelled if node in used and is_named(node)]
 
 
-def _texts(triples: Triples, predicates: Sequence[str]) -> list[Text]:
-    """Each text once. SKOS-XL and older OBO files put the text on a node of its own."""
-    forms = defaultdict(list)
-    if any(predicate in triples.links for predicate in predicates):
-        for node, text, language in chain(
-            *(triples.texts.get(p, ()) for p in (_LITERAL_FORM, RDFS + "label"))
-        ):
-            forms[node].append((text, language))
-    found: list[Text] = []
-    for predicate in predicates:
-        found += triples.texts.get(predicate, ())
-        found += ((node, *form) for node, holder in triples.linked(predicate) for form in forms[holder])
-    stripped = [(node, kept, language) for node, text, language in found if (kept := text.strip())]
-    return list(dict.fromkeys(stripped)) if sum(p in triples.texts for p in predicates) > 1 else stripped
-
-
-def _labels(triples: Triples) -> list[Text]:
-    """An ASN statement's text is its description. Any other class's description is no label."""
-    described = set(triples.typed([terms.ASN_STATEMENT]))
-    descriptions = _texts(triples, [_DESCRIPTION]) if described else []
-    return _texts(triples, terms.LABELS) + [text for text in descriptions if text[0] in described]
-
-
-def _titles(labels: list[Text]) -> dict[str, str]:
-    """The first in English or in no language, or else the first."""
-    ranked = sorted(labels, key=lambda label: label[2][:2].lower() not in ("", "en"))
-    return {node: text for node, text, _ in reversed(ranked)}
-
-
-def _codes(triples: Triples, barred: dict[str, str]) -> list[tuple[str, str]]:
-    return [
-        (node, code) for node, code, _ in _texts(triples, terms.CODES) if ":" in node and node not in barred
-    ]
+def _prerequisites(triples: Triples, location: Location) -> Iterator[Finding]:
+    if count := len(triples.linked(*terms.PREREQUISITE)):
+        message = (
+            f"its prerequisiteAlignment links ({count:,}) were not read, since editions of CTDL-ASN disagree "
+            'on which end comes first. State them in a table with the columns "before" and "after".'
+        )
+        yield Finding("unread-prerequisites", Severity.WARNING, message, location, (Aspect.REQUIREMENTS,))
 
 
 def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
@@ -202,7 +200,7 @@ def _count_the_rest(
     skipped["properties, individuals and other nodes, which are not classes"] = sum(
         is_named(node) and node not in classes for node in others
     )
-    used = _USED | {_DESCRIPTION, DCTERMS + "isPartOf"} if terms.ASN_STATEMENT in triples.instances else _USED
+    used = _USED | {DCTERMS + "isPartOf"} if terms.ASN_STATEMENT in triples.instances else _USED
     unused: Counter[str] = Counter()
     for predicate, rows in triples.groups():
         if predicate not in used and not predicate.startswith(NAMESPACE):

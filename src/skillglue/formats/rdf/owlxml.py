@@ -7,8 +7,19 @@ from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
 from skillglue.formats.rdf.graph import read_triples
-from skillglue.formats.rdf.terms import IMPORTS, ONTOLOGY, OWL, PREFIXES, RDF, RDFS, XML, XSD
-from skillglue.formats.rdf.triples import Triples, is_named, resolve
+from skillglue.formats.rdf.terms import (
+    ANNOTATED,
+    IMPORTS,
+    ONTOLOGY,
+    OWL,
+    PREFIXES,
+    RDF,
+    RDFS,
+    RELATIONS,
+    XML,
+    XSD,
+)
+from skillglue.formats.rdf.triples import Triples, is_named, refuse_long_prefixes, resolve
 from skillglue.model import InputError, Location, Source
 
 if TYPE_CHECKING:
@@ -73,6 +84,10 @@ def read(content: Content) -> Source:
 
 def from_xml(document: Document, base: str, datatypes: bool) -> Triples:
     root = parse_xml(document)
+    prefixes = (prefix.get("IRI", "") for prefix in root.iterchildren("{*}Prefix"))
+    refuse_long_prefixes(
+        [*prefixes, root.get(_XML + "base") or root.get("ontologyIRI", "")], document.location
+    )
     translation = _Translation(root, base, datatypes)
     for element in root:
         try:
@@ -115,7 +130,9 @@ class _Translation:
             predicate, subject, value = operands
             if local_name(predicate) == "ObjectInverseOf":
                 predicate, subject, value = predicate[0], value, subject
-            self._state(self._node(subject), self._node(predicate), value)
+            self._state(self._node(subject), link := self._node(predicate), value)
+            if link in RELATIONS and local_name(value) != "Literal":
+                self._annotate(element, link, self.triples.links[link][-1:])
         elif name == "Annotation":
             self._state(self._ontology, self._node(operands[0]), operands[1])
         elif name == "Import":
@@ -123,7 +140,7 @@ class _Translation:
         elif name == "SubObjectPropertyOf" and local_name(operands[0]) == "ObjectPropertyChain":
             self._link(self._node(operands[1]), OWL + "propertyChainAxiom", self._list(list(operands[0])))
         elif name in _BINARY:
-            self._binary(name, [self._node(operand) for operand in operands])
+            self._annotate(element, _BINARY[name], self._binary(name, list(map(self._node, operands))))
         elif name in _LISTS:
             self._link(self._node(operands[0]), _LISTS[name], self._list(operands[1:]))
         elif name in _GROUPS:
@@ -144,7 +161,7 @@ class _Translation:
         elif name != "Prefix":
             self.triples.skipped[f"<{name}> elements, which are no OWL 2 axioms"] += 1
 
-    def _binary(self, name: str, nodes: list[str]) -> None:
+    def _binary(self, name: str, nodes: list[str]) -> list[tuple[str, str]]:
         if name == "EquivalentClasses":  # a named class first, so that each expression is tied to it
             first, *others = sorted(nodes, key=lambda node: not is_named(node))
             pairs = [(first, other) for other in others]
@@ -153,6 +170,17 @@ class _Translation:
             if not pairs or (name == "SubClassOf" and len(pairs) > 1):
                 raise ValueError(name)
         self.triples.links[_BINARY[name]] += pairs
+        return pairs
+
+    def _annotate(self, axiom: "_Element", predicate: str, pairs: list[tuple[str, str]]) -> None:
+        """Keep what is said of a link between classes, which may be that it is unsure or denied."""
+        annotations = axiom.findall(f"{{{OWL}}}Annotation")
+        for subject, target in pairs if annotations and predicate in RELATIONS else ():
+            node = self._blank(OWL + "Axiom")
+            for role, end in zip(ANNOTATED, (subject, predicate, target), strict=True):
+                self._link(node, role, end)
+            for *_, name, value in annotations:
+                self._state(node, self._node(name), value)
 
     def _node(self, element: "_Element") -> str:
         if (iri := element.get("IRI")) is not None:

@@ -8,14 +8,15 @@ from pyoxigraph import Literal, RdfFormat, Triple, parse
 
 from skillglue.formats.document import Document
 from skillglue.formats.markup import MAX_DEPTH, check_xml, local_name, parse_xml, too_deep, unicode_text
-from skillglue.formats.rdf.terms import RDF, TYPE, XML
-from skillglue.formats.rdf.triples import Triples
-from skillglue.model import InputError, Location
+from skillglue.formats.rdf.terms import RDF, REIFIED, TYPE, XML
+from skillglue.formats.rdf.triples import Triples, refuse_long_prefixes
+from skillglue.model import InputError, LimitError, Location
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
     from rdflib import Graph
 
+_MAX_EXPANSION = 100  # characters of IRIs for each one in the file
 _DEEP_TRIPLE_TERM = rf"(?:\)>>(?:\s|#[^\r\n]*)*+){{{MAX_DEPTH + 1}}}"
 # Attributes that published files leave without a namespace, such as `lang` in ACM's classification.
 _UNQUALIFIED = {"lang": XML} | dict.fromkeys(
@@ -31,21 +32,24 @@ def from_turtle(document: Document, base: str, datatypes: bool) -> Triples:
     name = {".nq": "N-Quads", ".nt": "N-Triples", ".trig": "TriG"}.get(document.suffix, "Turtle")
     syntax = RdfFormat.N_QUADS if name == "N-Quads" else RdfFormat.TRIG
     try:
-        return gather(name, text, syntax, base, datatypes)
+        return gather(name, text, syntax, base, datatypes, document.location)
     except SyntaxError as error:
         raise invalid(name, error, Location(document.name, line=error.lineno)) from error
 
 
 def from_xml(document: Document, root: "_Element", base: str, datatypes: bool) -> Triples:
     """pyoxigraph accepts a file that is cut short and has no limits, so libxml2 sees every file first."""
+    refuse_long_prefixes([*root.nsmap.values(), root.get(f"{{{XML}}}base", "")], document.location)
     if not root.getroottree().docinfo.doctype and b"\0" not in document.data[:4]:
         check_xml(document)
         try:
-            return gather("RDF/XML", document.data, RdfFormat.RDF_XML, base, datatypes)
+            return gather("RDF/XML", document.data, RdfFormat.RDF_XML, base, datatypes, document.location)
         except SyntaxError:
             pass  # perhaps only a form of XML that pyoxigraph does not know
     try:
-        return gather("RDF/XML", _plain_xml(parse_xml(document)), RdfFormat.RDF_XML, base, datatypes)
+        return gather(
+            "RDF/XML", _plain_xml(parse_xml(document)), RdfFormat.RDF_XML, base, datatypes, document.location
+        )
     except SyntaxError as error:
         raise invalid("RDF/XML", error, document.location) from error
 
@@ -71,27 +75,44 @@ def invalid(syntax: str, error: SyntaxError, location: Location) -> InputError:
     return InputError(f"the {syntax} is not valid: {cause}. Mend it, or get a fresh copy.", location)
 
 
-def gather(name: str, data: str | bytes, syntax: RdfFormat, base: str, datatypes: bool) -> Triples:
+def gather(
+    name: str, data: str | bytes, syntax: RdfFormat, base: str, datatypes: bool, location: Location
+) -> Triples:
     """This loop is most of the time that a load takes, so it calls as little as it can."""
     triples = Triples(name, datatypes={} if datatypes else None)
     instances, links, texts = triples.instances, triples.links, triples.texts
     # Lenient, because published files have IRIs with spaces. Only JSON-LD allows a colon in a blank node.
     quads: Any = parse(data, syntax, base_iri=base, lenient=True, rename_blank_nodes=name == "JSON-LD")
+    room = _MAX_EXPANSION * len(data) + 1_000_000
     for quad in quads:
-        predicate, value = quad.predicate.value, quad.object
-        kind = type(value)
-        if kind is Literal:
-            texts[predicate].append((quad.subject.value, value.value, value.language or ""))
+        subject, predicate, term = quad.subject.value, quad.predicate.value, quad.object
+        kind = type(term)
+        if kind is Triple:
+            value = _add_quoted(triples, subject, predicate, term)
+        elif kind is Literal:
+            texts[predicate].append((subject, term.value, value := term.language or ""))
             if triples.datatypes is not None:
-                triples.datatypes[quad.subject.value, predicate, value.value] = value.datatype.value
-        elif kind is Triple:
-            triples.skipped["quoted triples, which assert nothing"] += 1
+                value = triples.datatypes[subject, predicate, term.value] = term.datatype.value
         elif predicate == TYPE:
-            instances[value.value].append(quad.subject.value)
+            instances[value := term.value].append(subject)
         else:
-            links[predicate].append((quad.subject.value, value.value))
+            links[predicate].append((subject, value := term.value))
+        if (room := room - len(subject) - len(predicate) - len(value)) < 0:
+            message = f"its prefixes expand past the limit of {_MAX_EXPANSION} times its size. Shorten them."
+            raise LimitError(message, location)
+    refuse_long_prefixes(quads.prefixes.values(), location)
     triples.prefixes = quads.prefixes
     return triples
+
+
+def _add_quoted(triples: Triples, subject: str, predicate: str, quoted: Any) -> str:
+    """An annotated triple, as in `:a skos:exactMatch :b {| … |}`, becomes a reification. Returns its IRIs."""
+    if predicate != RDF + "reifies" or type(quoted.object) in (Literal, Triple):
+        triples.skipped["quoted triples, which assert nothing"] += 1
+        return ""
+    for role, node in zip(REIFIED, quoted, strict=True):
+        triples.links[role].append((subject, node.value))
+    return str(quoted)
 
 
 def from_graph(graph: "Graph", base: str, datatypes: bool) -> Triples:

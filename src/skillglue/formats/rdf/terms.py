@@ -14,6 +14,7 @@ SSSOM = "https://w3id.org/sssom/"
 _ASN = "http://purl.org/ASN/schema/core/"
 _CEASN = "https://purl.org/ctdlasn/terms/"
 _GEMQ = "http://purl.org/gem/qualifiers/"
+_ISO_THES = "http://purl.org/iso25964/skos-thes#"
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
 
 PREFIXES = {
@@ -28,6 +29,9 @@ PREFIXES = {
     "dcterms": DCTERMS,
     "asn": _ASN,
     "ceasn": _CEASN,
+    "iso-thes": _ISO_THES,
+    "isothes": _ISO_THES,
+    "sssom": SSSOM,
     "gem": _GEMQ,
     "gemq": _GEMQ,
 }
@@ -42,6 +46,20 @@ def _ceasn(names: str) -> tuple[str, ...]:
     return _in(_CEASN, names) + _in(_CEASN.replace("https:", "http:"), names)
 
 
+def _schema(name: str) -> tuple[str, ...]:
+    return f"http://schema.org/{name}", f"https://schema.org/{name}"
+
+
+def _alignments(kinds: str) -> tuple[str, ...]:
+    names = " ".join(kind + "Alignment" for kind in kinds.split())
+    return _in(_ASN, names) + _ceasn(names)
+
+
+def _thesaurus(direction: str) -> tuple[str, ...]:
+    """SKOS's link, and ISO 25964's three kinds of it."""
+    return SKOS + direction, *_in(_ISO_THES + direction, "Generic Partitive Instantial")
+
+
 TYPE = RDF + "type"
 SUBCLASS_OF = RDFS + "subClassOf"
 EQUIVALENT_CLASS = OWL + "equivalentClass"
@@ -51,18 +69,26 @@ IMPORTS = OWL + "imports"
 ONTOLOGY = OWL + "Ontology"
 UNIVERSAL = frozenset((*_in(OWL, "Thing Nothing"), RDFS + "Resource"))
 
-_LOOSE_ALIGNMENTS = "broadAlignment narrowAlignment majorAlignment minorAlignment"
+# The ways to speak of a triple: each names its subject, its predicate and its object.
+REIFIED = _in(RDF, "subject predicate object")
+ANNOTATED = _in(OWL, "annotatedSource annotatedProperty annotatedTarget")
+MAPPED = _in(SSSOM, "subject_id predicate_id object_id")
+NEGATED = _in(OWL, "sourceIndividual assertionProperty targetIndividual")
+NO_TERM = frozenset(_in(SSSOM, "NoTermFound NoMapping"))
+# Editions of CTDL-ASN disagree on which end of this is the prerequisite.
+PREREQUISITE = _alignments("prerequisite")
+
 _FORWARD = {
-    Relation.SUBCLASS: (SUBCLASS_OF, SKOS + "broader", _GEMQ + "isChildOf", *_ceasn("isChildOf")),
-    Relation.BROAD: (SKOS + "broadMatch",),
-    Relation.SAME: (EQUIVALENT_CLASS, SKOS + "exactMatch"),
-    Relation.CLOSE: (SKOS + "closeMatch", _ASN + "exactAlignment", *_ceasn("exactAlignment")),
-    Relation.RELATED: (SKOS + "relatedMatch", *_in(_ASN, _LOOSE_ALIGNMENTS), *_ceasn(_LOOSE_ALIGNMENTS)),
+    Relation.SUBCLASS: (SUBCLASS_OF, *_thesaurus("broader"), _GEMQ + "isChildOf", *_ceasn("isChildOf")),
+    Relation.BROAD: (SKOS + "broadMatch", *_alignments("broad")),
+    Relation.SAME: (EQUIVALENT_CLASS, SKOS + "exactMatch", *_alignments("exact")),
+    Relation.CLOSE: (SKOS + "closeMatch",),
+    Relation.RELATED: (SKOS + "relatedMatch", *_alignments("major minor")),
     Relation.REPLACED_BY: (DCTERMS + "isReplacedBy", "http://purl.obolibrary.org/obo/IAO_0100001"),
 }
 _INVERSE = {
-    Relation.SUBCLASS: (SKOS + "narrower", _GEMQ + "hasChild", *_ceasn("hasChild")),
-    Relation.BROAD: (SKOS + "narrowMatch",),
+    Relation.SUBCLASS: (*_thesaurus("narrower"), _GEMQ + "hasChild", *_ceasn("hasChild")),
+    Relation.BROAD: (SKOS + "narrowMatch", *_alignments("narrow")),
 }
 # predicate -> its relation, and whether subject and object change places
 RELATIONS = {
@@ -113,6 +139,19 @@ CODES = (
     *_ceasn("codedNotation altCodedNotation"),
     _OBO + "id",
 )
+DESCRIPTIONS = (
+    SKOS + "definition",
+    "http://purl.obolibrary.org/obo/IAO_0000115",
+    DCTERMS + "description",
+    PREFIXES["dc"] + "description",
+    *_ceasn("description comment"),
+    _ASN + "comment",
+    RDFS + "comment",
+    SKOS + "scopeNote",
+)
+LEVELS = (DCTERMS + "educationLevel", *_ceasn("educationLevelType"), *_schema("educationalLevel"))
+KINDS = (_ASN + "statementLabel", *_ceasn("competencyCategory"))
+POSITIONS = (_ASN + "listID", *_ceasn("listID"), *_schema("position"), "http://www.w3.org/ns/shacl#order")
 SKOS_PROPERTIES = frozenset(
     _in(SKOS, "inScheme hasTopConcept topConceptOf prefLabel altLabel hiddenLabel notation member memberList")
     + _in(SKOS, "note changeNote definition editorialNote example historyNote scopeNote semanticRelation")

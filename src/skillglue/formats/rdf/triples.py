@@ -9,6 +9,9 @@ from typing import Any
 from urllib.parse import urljoin
 
 from skillglue.formats.rdf.terms import RDF
+from skillglue.model import LimitError, Location
+
+MAX_PREFIX = 2_000  # characters; every name that uses a prefix or base gets its own copy of it
 
 Pair = tuple[str, str]
 Text = tuple[str, str, str]  # subject, text, language or ""
@@ -17,6 +20,12 @@ Text = tuple[str, str, str]  # subject, text, language or ""
 def is_named(node: str) -> bool:
     """Every IRI has been made absolute, and no blank node's id holds a colon."""
     return ":" in node
+
+
+def refuse_long_prefixes(namespaces: Iterable[str], location: Location) -> None:
+    if any(len(namespace) > MAX_PREFIX for namespace in namespaces):
+        message = f"a prefix or base is longer than the limit of {MAX_PREFIX:,} characters. Shorten it."
+        raise LimitError(message, location)
 
 
 def resolve(base: str, iri: str) -> str:

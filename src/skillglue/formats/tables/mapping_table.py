@@ -1,90 +1,105 @@
-"""A plain mapping table: `from, relation, to`, and optionally `confidence`."""
+"""A plain mapping table: `from, relation, to`, with further columns that may qualify a row."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Set
 
-from skillglue.formats import numerals
+from skillglue.formats.mapping_force import with_force
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise, resembles
+from skillglue.formats.tables.mapping_columns import NOT_IN_FORCE, Forces, confidences
+from skillglue.formats.tables.mapping_rows import MappingRows
 from skillglue.formats.tables.table import Table, unread_columns
-from skillglue.model import Finding, InputError, Relation, Severity, Source, Statement
+from skillglue.model import Aspect, Finding, Severity, Source, Statement
 
-_WORDS = {
-    Relation.SAME: "same sameas exact exactmatch exactmatchof equal equals equalto equivalent equivalentto "
-    "equivalentclass = == ≡",
-    Relation.NARROW: "includes include contains covers haspart narrowmatch broaderthan superclassof >",
-    Relation.BROAD: "partof includedin containedin coveredby broadmatch narrowerthan subclassof childof <",
-    Relation.CLOSE: "close closeto closematch similar similarto ≈ ~",
-    Relation.RELATED: "related relatedto relatedmatch",
-    Relation.REPLACED_BY: "replacedby",
-    Relation.BEFORE: "before prerequisiteof prerequisitefor",
-}
-_RELATIONS = {word: relation for relation, words in _WORDS.items() for word in words.split()}
-_RELATIONS |= {"skosbroader": Relation.BROAD, "skosnarrower": Relation.NARROW}
-_NO_MATCH = frozenset({"none", "nomatch", "nomapping", "notermfound", "unmapped", "n/a", "-"})
-# People use these in both directions, and the wrong one would let a part cover the whole.
-_TWO_WAYS = frozenset({"broader", "narrower", "broad", "narrow", "parent", "child"})
-_PHRASE = re.compile(r"(?:is |does )?(not )?(?:the |an? )?(?:\S*[#:](?=[a-z]))?(.*)", re.DOTALL)
+_LIKELIHOOD = ("probability", "likelihood", "measure", "konfidenz", "confiance", "confianza")
+_ID = ("id", "mappingid", "recordid")
+_AUTHOR = ("author", "creator", "mappedby", "createdby", "reviewer", "reviewedby", "checkedby")
+_JUSTIFICATION = ("justification", "why", "reason", "rationale", "method", "comment", "comments", "notes")
+_FURTHER_PART = re.compile(
+    r"(and|also|plus|with|(second|third|2nd|3rd|other|further|additional|extra)?(parts?|to|targets?))\d*|"
+    r"(to|target)[b-e]|(unnamed|column)[1-9]\d*"
+)
+_PLACES = re.compile("parent|strand|domain|area|group|category|topic|label|name")  # these name classes too
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 
 
 def recognises(table: Table) -> bool:
-    return all(table.has(*names) for names in (headings.FROM, headings.RELATION, headings.TO))
+    ends = (headings.FROM, headings.TO)
+    return table.has(*headings.RELATION) and all(_end_columns(table, names) for names in ends)
 
 
 def read(table: Table) -> Source:
-    origin, verb, target = (
-        table.require(*names) for names in (headings.FROM, headings.RELATION, headings.TO)
-    )
-    meanings = table.parse(verb, _meaning)
+    verb = table.require(*headings.RELATION)
+    origins, targets = _end_columns(table, headings.FROM), _end_columns(table, headings.TO)
+    origin, target = origins[0], targets[0]
     confidence = _confidence_column(table)
-    skipped = Counter(unread_columns(table, (origin, verb, target, confidence)))
-    statements, findings = [], []
-    rows = zip(*(table.columns[column] for column in (origin, verb, target)), strict=True)
-    for (subject, word, cell), (relation, negated), sure, location in zip(
-        rows, meanings, confidences(table, confidence), table.locations(), strict=True
-    ):
-        if not (subject and cell) or word.lower().replace(" ", "") in _NO_MATCH:
+    provenance = [table.find(*names) for names in (_ID, _AUTHOR, _JUSTIFICATION)]
+    used = {*origins, verb, *targets, confidence}
+    further = [column for column in range(len(table.header)) if column not in used]
+    forces = Forces(table, further)
+    findings = [
+        *forces.findings,
+        *_possible_parts(table, set(further).difference(forces.columns), origin, target),
+    ]
+    skipped = Counter(unread_columns(table, (*used, *provenance, *forces.columns)))
+    # A person's decision overrules the confidence of whatever suggested the row.
+    sure = confidences(table, None if table.has("decision") else confidence)
+    details = zip(
+        *(table.columns[c] if c is not None else [""] * len(table) for c in provenance), strict=True
+    )
+    rows = MappingRows(table, origins, verb, targets)
+    statements = []
+    for at, (location, detail) in enumerate(zip(table.locations(), details, strict=True)):
+        subject, word, cell = rows.subjects[at], rows.words[at], rows.objects[at]
+        relation, negated = rows.meanings[at]
+        if rows.maps_to_nothing(at):
             skipped["rows that map a class to nothing"] += 1
+            findings += rows.continuation(at)
         elif relation is None:
             skipped[f'rows with the unknown relation "{word[:60]}"'] += 1
-            message = f'"{word[:60]}" is not a relation, so the row is left out. '
-            message += 'Write "same", "includes", "part of", "related" or a SKOS name such as exactMatch.'
-            findings.append(Finding("unknown-relation", Severity.WARNING, message, location))
-        else:
-            statements.append(Statement(subject, relation, (cell,), location, sure, negated))
+            findings.append(rows.unknown_relation(at))
+        elif at not in rows.joined:
+            stated = Statement(subject, relation, (cell,), location, sure[at], negated, *detail)
+            if kept := with_force(stated, forces.of_rows[at]):
+                statements.append(kept)
+            else:
+                skipped[NOT_IN_FORCE] += 1
     return Source(
         table.name, "mapping table", typed_statements=statements, skipped=dict(skipped), findings=findings
     )
 
 
-def _meaning(cell: str) -> tuple[Relation | None, bool]:
-    """The relation, and whether it is denied. "same?" and "same (partly)" are not "same"."""
-    text = " ".join(cell.lower().replace("_", " ").replace("-", " ").split())
-    if text in ("different", "different from", "!=", "<>", "≠"):
-        return Relation.SAME, True
-    denial, word = _PHRASE.findall(text)[0]
-    word = word.replace(" ", "")
-    if word in _TWO_WAYS:
-        if "skos" not in text:
-            raise InputError(f'"{cell}" can be read in both directions. Write "includes" or "part of".')
-        word = "skos" + word
-    return _RELATIONS.get(word.removeprefix("is")), bool(denial)
+def _end_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
+    """The columns of one end: "to", those that go on from it such as "to 2", and any given that role."""
+    names = [name.rstrip("0123456789") for name in table.names]
+    name = next((name for name in wanted if name in names), None)
+    return [at for at in range(len(names)) if names[at] == name]
+
+
+def _possible_parts(table: Table, further: Set[int], origin: int, target: int) -> Iterator[Finding]:
+    """The columns that may hold further parts of a split, by their place, heading or cells."""
+    targets, names = set(table.columns[target]) - {""}, table.names
+    for column in sorted(further - table.roles.keys()):
+        cells, name = table.columns[column], names[column]
+        rows = zip(cells, table.columns[origin], table.columns[target], strict=True)
+        others = {cell for cell, *ends in rows if cell and cell not in ends}
+        if (not table.header[column] and column > target) or _FURTHER_PART.fullmatch(name):
+            suspect = any(not _DATE.match(cell) for cell in others)
+        else:
+            named = [cell for cell in others & targets if not cell.isdecimal()]
+            suspect = 2 * len(named) > len(others) and not _PLACES.search(name)
+        if not suspect:
+            continue
+        why = "it may hold further parts of a split"
+        if table.header[column]:
+            yield table.unread(column, why, "to", Aspect.MAPPINGS)
+        else:
+            message = f'a column has no heading, and {why}. Head it "to 2", or "notes" if it is harmless.'
+            yield Finding("unread-column", Severity.WARNING, message, table.location(), (Aspect.MAPPINGS,))
 
 
 def _confidence_column(table: Table) -> int | None:
     """Found even when misspelt, since without it a doubtful row would count as sure."""
     misspelt = (heading for heading in table.header if resembles(normalise(heading), ("confidence",)))
-    return table.find(*headings.CONFIDENCE, *misspelt)
-
-
-def confidences(table: Table, column: int | None) -> list[float | None]:
-    if column is None:
-        return [None] * len(table)
-    unit = "%" if "%" in table.header[column] else ""
-
-    def confidence(cell: str) -> float | None:
-        if cell.lower() == "nan":  # an empty cell, as pandas writes it
-            return None
-        return numerals.confidence(cell + unit if cell[-1:].isdigit() else cell)
-
-    return table.parse(column, confidence)
+    return table.find(*headings.CONFIDENCE, *_LIKELIHOOD, *misspelt)

@@ -3,14 +3,17 @@
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from skillglue.formats import numerals
 from skillglue.formats.document import Document
-from skillglue.formats.rdf.terms import OWL, RDF, RDFS, RELATIONS, SKOS, SSSOM, UNIVERSAL
+from skillglue.formats.mapping_force import Force, agreement_force, with_force
+from skillglue.formats.rdf.terms import NO_TERM, OWL, RDF, RDFS, RELATIONS, SKOS, SSSOM, UNIVERSAL
+from skillglue.formats.rdf.triples import refuse_long_prefixes
 from skillglue.formats.tables import delimited
-from skillglue.formats.tables.mapping_table import confidences
+from skillglue.formats.tables.mapping_columns import NOT_IN_FORCE, Forces, confidences
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, InputError, LimitError, Location, Relation, Severity, Source, Statement
 
@@ -18,7 +21,11 @@ MAX_METADATA = 1 << 20  # characters of YAML
 
 _BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "sssom": SSSOM}
 _PROPERTY_PREDICATES = (OWL + "equivalentProperty", RDFS + "subPropertyOf")
-_NO_TERM = ("", SSSOM + "NoTermFound", SSSOM + "NoMapping")
+# The standard's own columns, as `normalise` spells them. Any other may hold a decision.
+_STANDARD = re.compile(
+    "(subject|object|predicate|mapping|match|similarity|semanticsimilarity|curation|cardinality)(?!status).*|"
+    "confidence|revieweragreement"
+)
 
 
 def recognises(table: Table) -> bool:
@@ -26,7 +33,11 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, document: Document) -> Source:
-    metadata = _metadata(table, document)
+    return read_mappings(table, _metadata(table, document))
+
+
+def read_mappings(table: Table, metadata: dict[str, Any]) -> Source:
+    """A set's mappings, with what it says of itself as text."""
     prefixes = _prefixes(metadata, table)
     undeclared: dict[str, Finding] = {}
     subjects, predicates, objects = (
@@ -41,8 +52,11 @@ def read(table: Table, document: Document) -> Source:
     usual = numerals.confidence(of_set, Location(table.name)) if isinstance(of_set, str) else None
     sure = [usual if own is None else own for own in confidences(table, table.find("confidence"))]
     statements, skipped = [], Counter[str]()
-    columns = (subjects, predicates, objects, types, denials, sure, table.cells("predicate_id"))
-    for subject, predicate, target, pair, negated, confidence, typed, location in zip(
+    forces = Forces(table, (at for at, name in enumerate(table.names) if not _STANDARD.fullmatch(name)))
+    in_force = map(min, forces.of_rows, _agreements(table))
+    qualifiers = zip(sure, denials, *_provenance(table, metadata), strict=True)
+    columns = (subjects, predicates, objects, types, qualifiers, in_force, table.cells("predicate_id"))
+    for subject, predicate, target, pair, qualifier, force, typed, location in zip(
         *columns, table.locations(), strict=True
     ):
         if reason := kind(*pair) or _reason_to_skip(subject, predicate, target, typed):
@@ -52,7 +66,10 @@ def read(table: Table, document: Document) -> Source:
         if relation is Relation.SUBCLASS:  # stated by a mapping, not by the taxonomy itself
             relation = Relation.BROAD
         first, second = (target, subject) if inverse else (subject, target)
-        statements.append(Statement(first, relation, (second,), location, confidence, negated))
+        if kept := with_force(Statement(first, relation, (second,), location, *qualifier), force):
+            statements.append(kept)
+        else:
+            skipped[NOT_IN_FORCE] += 1
     return Source(
         table.name,
         "SSSOM mappings",
@@ -60,8 +77,23 @@ def read(table: Table, document: Document) -> Source:
         prefixes=prefixes,
         statements=statements,
         skipped=dict(skipped),
-        findings=list(undeclared.values()),
+        findings=[*undeclared.values(), *forces.findings],
     )
+
+
+def _agreements(table: Table) -> Sequence[Force]:
+    column = table.find("reviewer_agreement")
+    return [Force.IN_FORCE] * len(table) if column is None else table.parse(column, agreement_force)
+
+
+def _provenance(table: Table, metadata: dict[str, Any]) -> Iterator[Sequence[str]]:
+    """Each row's id, author and justification. The set's creator stands in for an author."""
+    creator = metadata.get("creator_label") or metadata.get("creator_id") or ""
+    creators = "|".join(map(str, creator)) if isinstance(creator, list) else str(creator)
+    named = [table.cells(name) for name in ("author_label", "author_id", "creator_label", "creator_id")]
+    yield table.cells("record_id", "mapping_id")
+    yield [next(filter(None, names), creators) for names in zip(*named, strict=True)]
+    yield table.cells("mapping_justification", "match_type")
 
 
 def _iris(table: Table, name: str, namespaces: dict[str, str], undeclared: dict[str, Finding]) -> list[str]:
@@ -102,7 +134,7 @@ def _other_kind(metadata: dict[str, Any], of_subject: str, of_object: str) -> st
 def _reason_to_skip(subject: str, predicate: str, target: str, typed_predicate: str) -> str:
     if predicate in _PROPERTY_PREDICATES:
         return "mappings of properties"
-    if subject in _NO_TERM or target in _NO_TERM:
+    if not (subject and target) or subject in NO_TERM or target in NO_TERM:
         return "rows that map a class to nothing"
     if subject in UNIVERSAL or target in UNIVERSAL:
         return "mappings to owl:Thing or owl:Nothing"
@@ -119,7 +151,9 @@ def _metadata(table: Table, document: Document) -> dict[str, Any]:
     """From the `#` lines, over that of a side file with the same stem."""
     stem = re.sub(r"\.\w+(\.gz)?$", "", re.split(r"[/\\]", document.name)[-1])
     metadata: dict[str, Any] = {}
-    for name in (start + end for start in (stem, stem.removesuffix(".sssom")) for end in (".yml", ".yaml")):
+    bare = stem.removesuffix(".sssom")
+    starts = dict.fromkeys((stem, bare + ".sssom", bare))
+    for name in (start + end for start in starts for end in (".yml", ".yaml")):
         if data := document.neighbour(name):
             place = Location(document.name, within=name)
             metadata = _yaml("".join(delimited.read_lines(data, place)), place)
@@ -152,4 +186,5 @@ def _prefixes(metadata: dict[str, Any], table: Table) -> dict[str, str]:
     if not isinstance(prefixes, dict) or not all(isinstance(iri, str) for iri in prefixes.values()):
         message = 'the curie_map is not a list of prefixes. Give each an indented line, as in "HP: http://…".'
         raise InputError(message, Location(table.name))
+    refuse_long_prefixes(prefixes.values(), Location(table.name))
     return prefixes

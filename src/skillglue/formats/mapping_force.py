@@ -1,0 +1,158 @@
+"""Telling from a further column, or annotation, whether the mapping beside it is in force.
+
+No list of headings is complete, so the cells are judged too. Names are as `headings.normalise` spells them.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from skillglue.formats import numerals
+from skillglue.model import Relation, Statement
+
+
+class Force(IntEnum):
+    """Weakest first, so that `min` joins what several columns say."""
+
+    REJECTED = 0
+    UNDECIDED = 1
+    IN_FORCE = 2
+
+
+class Unclear(NamedTuple):
+    """A column that may deny its rows, with a cell that shows why."""
+
+    cell: str
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile("|".join(words.split()))
+
+
+_YES = _any_of(
+    "yes y true t x 1 1[.,]0+ ✓ ✔ ✅ ja j oui s[iíì] sim tak ano igen kyllä evet да так 是 はい 예 نعم"
+)
+_NO = _any_of(
+    "no n false f 0 0[.,]0+ ✗ ✘ ❌ nein non n[aã]o ne[ej]? nei nie nem ei hayır нет ні 否 いいえ 아니요 لا"
+)
+_ACCEPTED = _any_of(
+    "accept(ed)? approved? confirm(ed)? agreed? valid(ated)? verified reviewed checked correct ok(ay)? keep "
+    "final active current published done complete good right angenommen akzeptiert bestätigt genehmigt "
+    "freigegeben geprüft gültig richtig acceptée? approuvée? valid[eé]e? confirmée? ac[ec]p?tad[oa] "
+    "ap+ro[bv]a[dt][oa] confirmad[oa] v[aá]lid[oa] accettat[oa] aceit[oa] goedgekeurd geaccepteerd godkänd "
+    "godkendt godkjent hyväksytty zaakceptowan. zatwierdzon. принят. одобрен. 通过 接受 承認 승인"
+)
+_REJECTED = _any_of(
+    r"reject(ed)? declined? denied deny refused disagreed? disapproved dis(card|miss)(ed)? wrong incorrect "
+    r"invalid bad withdrawn retracted revoked deleted? removed? drop(ped)? excluded? ignored? obsolete "
+    r"deprecated retired superseded inactive disabled cancell?ed negat(ed|ive) not nope mismatch different "
+    r"false\Wpositive no\W?match do(\Wnot|n.t)\Wuse "
+    r"not\W(an?\W|the\W)?(match(ed|ing)?|same|equal|equivalent|exact|accepted|approved|valid|correct|ok) "
+    r"abgelehnt verworfen falsch ungültig nicht rejetée? refusée? faux incorrecte invalide rechazad[oa] "
+    r"denegad[oa] descartad[oa] incorrect[oa] rejeitad[oa] recusad[oa] rifiutat[oa] respint[oa] errat[oa] "
+    r"afgewezen afgekeurd verworpen avvisad avslagen afvist avvist hylätty odrzucon. zamítnuto elutasítva "
+    r"reddedildi respins ditolak отклон[её]н.? відхилено 拒绝 拒絕 驳回 却下 拒否 거부 거절 مرفوض"
+)
+_UNDECIDED = _any_of(
+    r"pending proposed suggested candidate draft tentative provisional unsure uncertain doubtful disputed "
+    r"maybe undecided unreviewed unchecked unverified unconfirmed tbd tbc todo \?+ "
+    r"(in|under|needs|to)\Wreview "
+    r"not\W(yet\W)?(reviewed|checked|verified|sure) offen entwurf vorgeschlagen en\Wattente proposée? "
+    r"brouillon pendiente pendente propuest[oa] borrador"
+)
+_FRACTION = _any_of(r"-?[01]?[.,]\d+(e-\d+)? -1 \d+([.,]\d+)?\s?% \d([.,]\d+)?e-\d+")
+_GRADE = _any_of(r"(very\W)?(low|weak|poor)")
+_BLANK = frozenset({"", "-", "na", "n/a", "nan", "none", "null"})
+
+# Headings, by what yes under them means.
+_DECIDES = _any_of(
+    "(review(er)?|mapping|match|approval|curation|validation|final)?(status|state|decision|verdict) "
+    "accept(ed)? approv(ed|al) agreed? (is)?(valid|correct|match|active) ok keep use include enabled inforce "
+    "entscheidung statut etat estado stato situacao tila durum статус решение 状态 状態 상태"
+)
+_REVIEWS = _any_of("(is)?(reviewed|checked|verified|validated|confirmed) gepruft verifie revisado")
+_DENIES = _any_of(
+    "(is)?(rejected?|negated|negation|negative|denied|wrong|incorrect|invalid|deprecated|obsolete|retired|"
+    "withdrawn|deleted?|excluded?|ignored?|disabled) not (predicate|relation)?modifier abgelehnt"
+)
+# Under these, even "Negative" names something.
+_NAMES = _any_of("(?!status|decision).*(label|name|title|description) strand topic section chapter unit")
+# Under these, 1 or 0.5 is no judgement.
+_REMARKS = _any_of(
+    "(?!status|decision).*((?<!val)id|code|version|level|grade|year|date|by|comments?|notes?|remarks?) "
+    "no nr number row line index page (author|reviewer|creator|teacher|room)s? initials term week order "
+    "why reason justification rationale"
+)
+
+
+def read_force(name: str, cells: Collection[str]) -> Mapping[str, Force] | Unclear | None:
+    """What each distinct cell says of its row. None for a harmless column."""
+    texts = {cell: "" if (text := cell.casefold().rstrip(".!")) in _BLANK else text for cell in cells}
+    filled = {cell: text for cell, text in texts.items() if text}
+    if _DENIES.fullmatch(name):
+        return _forces(texts, yes=Force.REJECTED, no=Force.IN_FORCE, blank=Force.IN_FORCE)
+    if _DECIDES.fullmatch(name) or _REVIEWS.fullmatch(name):
+        no = Force.UNDECIDED if _REVIEWS.fullmatch(name) else Force.REJECTED
+        # Where some rows are marked as accepted, the others are not.
+        marked = any(_YES.fullmatch(text) or _ACCEPTED.fullmatch(text) for text in filled.values())
+        blank = Force.UNDECIDED if marked or name == "decision" else Force.IN_FORCE
+        forces = _forces(texts, yes=Force.IN_FORCE, no=no, blank=blank)
+        if not (isinstance(forces, Unclear) and _REVIEWS.fullmatch(name)):  # "reviewed" may hold a date
+            return forces
+    if name.startswith("reject") and filled:  # such as "rejected by"
+        return Unclear(next(iter(filled)))
+    if _NAMES.fullmatch(name):
+        return None
+    return _rejecting_cell(filled) or (None if _REMARKS.fullmatch(name) else _judging_cell(filled))
+
+
+def _forces(texts: Mapping[str, str], yes: Force, no: Force, blank: Force) -> dict[str, Force] | Unclear:
+    meanings = (
+        (_YES, yes),
+        (_NO, no),
+        (_ACCEPTED, Force.IN_FORCE),
+        (_REJECTED, Force.REJECTED),
+        (_UNDECIDED, Force.UNDECIDED),
+    )
+    forces = {}
+    for cell, text in texts.items():
+        force = next((force for words, force in meanings if words.fullmatch(text)), None) if text else blank
+        if force is None:
+            return Unclear(cell)
+        forces[cell] = force
+    return forces
+
+
+def _rejecting_cell(texts: Mapping[str, str]) -> Unclear | None:
+    """A cell such as "Rejected: too broad"."""
+    for cell, text in texts.items():
+        if _REJECTED.fullmatch(re.split(r"[:;,(]| - ", text, maxsplit=1)[0].strip()):
+            return Unclear(cell)
+    return None
+
+
+def _judging_cell(texts: Mapping[str, str]) -> Unclear | None:
+    """One of a column of marks or fractions, which may mean for or against."""
+    signs = (_YES, _NO, _FRACTION, _GRADE, _UNDECIDED)
+    judging = [cell for cell, text in texts.items() if any(words.fullmatch(text) for words in signs)]
+    counts = any(text.isdecimal() and text not in ("0", "1") for text in texts.values())
+    return Unclear(judging[0]) if judging and 2 * len(judging) >= len(texts) and not counts else None
+
+
+def with_force(statement: Statement, force: Force) -> Statement | None:
+    """A rejected exact match is denied. Any other row that is not in force says nothing."""
+    if force is Force.IN_FORCE:
+        return statement
+    if statement.negated:
+        return statement if force is Force.UNDECIDED else None
+    denies = force is Force.REJECTED and statement.relation is Relation.SAME
+    return statement._replace(negated=True) if denies else None
+
+
+def agreement_force(cell: str) -> Force:
+    """SSSOM's reviewer_agreement runs from -1, which disagrees, through 0, which is unsure, to 1."""
+    if cell.casefold() in _BLANK:
+        return Force.IN_FORCE
+    agreement = numerals.number(cell.replace(",", "."))
+    return Force.IN_FORCE if agreement > 0 else Force.REJECTED if agreement < 0 else Force.UNDECIDED
