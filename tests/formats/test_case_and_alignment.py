@@ -110,9 +110,10 @@ def test_alignment_cells():
             ('<Relation rdf:about="x:r"/>', "=", '<Relation rdf:about="x:s"/>', "1"),
         )
     )
-    assert said(source) == ["x:b broad x:a", "x:c same x:p x:q"]
-    assert [(s.confidence, s.location.line) for s in source.statements] == [(0.9, 3), (None, 4)]
-    assert sum(source.skipped.values()) == 3
+    assert said(source) == ["x:b broad x:a", "x:c same x:p x:q", "x:c broad x:p x:q", "x:a same x:c"]
+    assert [statement.negated for statement in source.statements] == [False, False, False, True]
+    assert [(s.confidence, s.location.line) for s in source.statements[:2]] == [(0.9, 3), (None, 4)]
+    assert sum(source.skipped.values()) == 1
     with pytest.raises(InputError, match='line 2: "low" is not a confidence'):
         read(alignment(("a", "=", "b", "low")))
 

@@ -52,14 +52,11 @@ def test_statements(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        ":a owl:equivalentClass [ owl:unionOf (:b :c [ a owl:Restriction ]) ] .",
         ":a owl:equivalentClass [ owl:unionOf (:b :c 'd') ] .",
-        ":a owl:equivalentClass [ owl:unionOf (:b owl:Thing) ] .",
         ":a owl:unionOf () .",
         ":a owl:unionOf [ rdf:first :b; rdf:rest [ rdf:first :c ] ] .",
         ":a owl:unionOf [ rdf:first :b, :c; rdf:rest rdf:nil ] .",
         ":a owl:unionOf _:l . _:l rdf:first :b; rdf:rest _:l .",
-        ":a rdfs:subClassOf [ owl:unionOf (:b :c) ] .",
         "[ owl:intersectionOf (:b :c) ] rdfs:subClassOf :a .",
         ":a rdfs:subClassOf owl:Thing, :a, [ owl:someValuesFrom :b ] .",
         ":p a owl:ObjectProperty; skos:exactMatch :q .",
@@ -151,7 +148,7 @@ def test_ctdl_asn_with_its_remote_context():
     source = one(
         "c.json", json.dumps({"@context": "https://credreg.net/ctdlasn/schema/context/json", "@graph": graph})
     )
-    assert (said(source), source.taxonomies[0].title) == (["b close x", "b subclass a"], "Frame")
+    assert (said(source), source.taxonomies[0].title) == (["b same x", "b subclass a"], "Frame")
     assert (source.labels, source.codes, source.findings) == (
         [(EX + "a", "Add", "en-US")],
         [(EX + "a", "1")],
