@@ -3,6 +3,7 @@
 CODES = {
     # Files
     "unknown-format": "A file in a folder is of no known kind, and was not read.",
+    "guessed-encoding": "A text table is not UTF-8, so its encoding was guessed.",
     "unread-sheet": "A workbook's sheet was not read.",
     "unread-column": "A column was not read, and may hold something that a question depends on.",
     "divided-object": "A table gives requirements for the objects of another table, and is not joined to it.",
