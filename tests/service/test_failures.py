@@ -7,13 +7,14 @@ from itertools import count
 import httpx
 import pytest
 
-from skillglue.store import NamedFiles, Replica, StoredSource
+from skillglue.model.changes import PutSource
+from skillglue.store import NamedFiles, Replica
 
 DIE_MID_IMPORT = """
 import os, sqlalchemy
 @sqlalchemy.event.listens_for(sqlalchemy.Engine, "before_cursor_execute")
 def die(connection, cursor, statement, parameters, *rest):
-    if statement.startswith("INSERT INTO skillglue_sources") and "last.csv" in str(parameters):
+    if statement.startswith("INSERT INTO skillglue_changes") and "last.csv" in str(parameters):
         os.kill(os.getpid(), 9)
 """
 
@@ -127,9 +128,7 @@ def test_a_replica_that_cannot_load_a_revision_keeps_the_last_and_is_not_ready(s
     api = serve()
     topics = NamedFiles([file("topics.csv", "id,label,parent\nt,this or that,\n")])
     # Only with that taxonomy is the cell one class, and not a choice, which cannot be taught.
-    Replica(api.service.store, topics).change_sources(
-        [StoredSource("a.csv", b"id,teaches\na,this or that\n")]
-    )
+    Replica(api.service.store, topics).apply([PutSource("a.csv", b"id,teaches\na,this or that\n")])
     eventually(lambda: api.stranger.get("/readyz").status_code == 503)
     assert api.ok("GET", "info")["revision"] == 0
     api.ok("DELETE", "sources/a.csv")

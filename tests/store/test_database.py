@@ -11,9 +11,19 @@ from alembic.migration import MigrationContext
 from postgres import PASSWORD
 
 import skillglue
-from skillglue.store import Replica, Store, StoreUnavailableError, answers, credentials, load_catalog, tables
-from skillglue.store.answers import Answer
+from skillglue.store import (
+    Replica,
+    Store,
+    StoreUnavailableError,
+    answers,
+    credentials,
+    load_catalog,
+    tables,
+)
+from skillglue.store.answers import StoredAnswer
+from skillglue.store.numbering import Keys
 
+KEYS = Keys({})
 OLD_STORES = sorted(Path(__file__).with_name("formats").glob("*.db"))
 
 
@@ -42,8 +52,8 @@ def test_a_store_of_each_format_opens(kept, tmp_path):
             ("four", ("http://a.test/Ratios",))
         ]
         assert catalog.covers(["http://a.test/Fractions"], "http://b.test/F1")  # by a side file's prefixes
-        assert answers.answers_of(store, "ann") == [
-            Answer("ann", "e1", "http://a.test/Halves", True, "q", 1e9)
+        assert answers.answers_of(store, "ann", KEYS) == [
+            StoredAnswer("ann", "e1", "http://a.test/Halves", True, "q", 1e9)
         ]
         assert [(each.name, each.read_only) for each in credentials.valid_credentials(store)] == [
             ("lms", True)
@@ -54,7 +64,7 @@ def test_a_newer_store_is_refused_untouched(store, address):
     with store.writing() as connection:
         connection.exec_driver_sql(f"UPDATE {tables.VERSION_TABLE} SET version_num = '99'")
     with pytest.raises(StoreUnavailableError, match="format 99"):  # by a server that is still running
-        answers.record(store, [Answer("ann", "e", "a", True, "", 0)])
+        answers.record(store, [StoredAnswer("ann", "e", "a", True, "", 0)], KEYS)
     store.close()
     before = Path(address).read_bytes() if "://" not in address else None
     with pytest.raises(skillglue.InputError, match=r"format 99.*Upgrade"):
@@ -110,7 +120,9 @@ def test_only_the_owner_can_read_the_files_and_an_erased_learner_is_gone_from_th
     with Store(tmp_path / "store.db", create=True) as store:
         token = credentials.first_token(store)
         events = (f"{chance.getrandbits(chance.choice([30, 120])):x}" for _ in range(6_000))
-        answers.record(store, [Answer(chance.choice(names), event, "a", True, "", 0) for event in events])
+        answers.record(
+            store, [StoredAnswer(chance.choice(names), event, "a", True, "", 0) for event in events], KEYS
+        )
         assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600] * 3
         for name in names[:40]:
             assert name.encode() in held()
@@ -121,9 +133,9 @@ def test_only_the_owner_can_read_the_files_and_an_erased_learner_is_gone_from_th
 
 
 def test_an_erasure_that_a_reader_holds_up_is_not_acknowledged(tmp_path, monkeypatch):
-    monkeypatch.setattr("skillglue.store.database._WAIT_SECONDS", 0)
+    monkeypatch.setattr("skillglue.store.database._CHECKPOINT_TRIES", 1)
     with Store(tmp_path / "store.db", create=True) as store:
-        answers.record(store, [Answer("Zoe Q", "e", "a", True, "", 0)])
+        answers.record(store, [StoredAnswer("Zoe Q", "e", "a", True, "", 0)], KEYS)
         with store.reading(), pytest.raises(StoreUnavailableError, match="Repeat"):
             answers.erase(store, "Zoe Q")
         answers.erase(store, "Zoe Q")
@@ -131,12 +143,15 @@ def test_an_erasure_that_a_reader_holds_up_is_not_acknowledged(tmp_path, monkeyp
 
 
 def test_overlapping_batches_count_each_answer_once(store):
-    given = [Answer("ann", str(number), "a", True, "", 0) for number in range(1500)]
+    given = [StoredAnswer("ann", str(number), "a", True, "", 0) for number in range(1500)]
     with ThreadPoolExecutor() as pool:
         new = list(
-            pool.map(lambda batch: answers.record(store, batch), [given, given[::-1], given * 2, given[:1]])
+            pool.map(
+                lambda batch: answers.record(store, batch, KEYS),
+                [given, given[::-1], given * 2, given[:1]]
+            )
         )
-    assert sum(new) == len(answers.answers_of(store, "ann")) == 1500
+    assert sum(new) == len(answers.answers_of(store, "ann", KEYS)) == 1500
 
 
 def test_the_first_token_is_made_once_even_after_it_is_revoked(store):

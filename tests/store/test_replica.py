@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import skillglue
-from skillglue.model import COMPLETED, InputError, Location, ObjectRecord, Tag, UnknownNameError
+from skillglue.model import COMPLETED, InputError, Location, ObjectRecord, Tag, UnknownNameError, UnreadError
+from skillglue.model.changes import PutObject, PutSource, RemoveObject, RemoveSource
 from skillglue.render.json.check import check_json
 from skillglue.render.json.sources import info_json
 from skillglue.store import (
@@ -12,28 +13,31 @@ from skillglue.store import (
     NamedFiles,
     Replica,
     Store,
-    StoredSource,
-    export,
+    importing,
     load_catalog,
     tables,
 )
 
-TOPICS = StoredSource(
+TOPICS = PutSource(
     "topics.ttl",
     b"""@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
     :Halves rdfs:subClassOf :Fractions . :Thirds rdfs:subClassOf :Fractions .
     :Fractions a rdfs:Class .""",
 )
-UNITS = StoredSource("units.csv", b"id,requires,teaches\none,,Fractions\ntwo,Halves,\nthree,Thirds,\n")
+UNITS = PutSource("units.csv", b"id,requires,teaches\none,,Fractions\ntwo,Halves,\nthree,Thirds,\n")
 
 
-def record(name, requires=(), teaches=()):
+def put(name, requires=(), teaches=()):
     requires, teaches = (tuple((Tag(tag),) for tag in tags) for tags in (requires, teaches))
-    return ObjectRecord(name, "", requires, teaches, None, Location("test"))
+    return PutObject(ObjectRecord(name, "", requires, teaches, None, Location("test")))
 
 
 def everything(catalog):
-    return check_json(catalog, catalog.check()), info_json(catalog), catalog._index.names.ids
+    return (
+        len(catalog.objects) and check_json(catalog, catalog.check()),
+        info_json(catalog),
+        catalog._index.names.ids,
+    )
 
 
 def gaps(replica):
@@ -43,21 +47,21 @@ def gaps(replica):
 @pytest.fixture
 def replica(store):
     replica = Replica(store)
-    replica.change_sources([TOPICS, UNITS])
+    replica.apply([TOPICS, UNITS])
     return replica
 
 
 def test_repeating_a_write_changes_nothing(replica):
-    assert replica.change_sources([UNITS, TOPICS]).unchanged == ["topics.ttl", "units.csv"]
-    assert replica.change_objects([record("four")]).added == ["four"]
-    assert replica.change_objects([record("four")]).unchanged == ["four"]
+    assert replica.apply([UNITS, TOPICS]).unchanged == ["topics.ttl", "units.csv"]
+    assert replica.apply([put("four")]).added == ["four"]
+    assert replica.apply([put("four")]).unchanged == ["four"]
     assert Replica(replica.store).snapshot.revision == 2
 
 
 def test_an_import_with_one_bad_file_leaves_nothing(replica):
-    good, bad = StoredSource("more.csv", b"id,teaches\nfour,Halves\n"), StoredSource("bad.owl", b"<rdf:RDF")
+    good, bad = PutSource("more.csv", b"id,teaches\nfour,Halves\n"), PutSource("bad.owl", b"<rdf:RDF")
     with pytest.raises(InputError, match=r"bad\.owl"):
-        replica.change_sources([good, bad], removed=["units.csv"])
+        replica.apply([good, bad, RemoveSource("units.csv")])
     for snapshot in (replica.snapshot, Replica(replica.store).snapshot):
         assert (snapshot.revision, snapshot.stored) == (1, ("topics.ttl", "units.csv"))
 
@@ -65,22 +69,22 @@ def test_an_import_with_one_bad_file_leaves_nothing(replica):
 def test_a_removal_that_would_leave_the_catalog_unloadable_is_refused(replica):
     rolled = Replica(replica.store, roll_up=["topics.ttl"])
     with pytest.raises(UnknownNameError, match="no taxonomy"):
-        rolled.change_sources(removed=["topics.ttl"])
+        rolled.apply([RemoveSource("topics.ttl")])
     assert Replica(replica.store).snapshot.revision == 1
 
 
 def test_a_store_that_no_longer_loads_can_be_mended(replica):
     with replica.store.writing() as connection:
-        connection.execute(tables.sources.update().filter_by(name="topics.ttl").values(data=b"<damaged"))
+        connection.execute(tables.blobs.update().filter_by(data=TOPICS.data).values(data=b"<damaged"))
     with pytest.raises(InputError):
         Replica(replica.store).refresh()
-    assert len(Replica(replica.store).change_sources(removed=["topics.ttl"]).snapshot.catalog.objects) == 3
+    assert len(Replica(replica.store).apply([RemoveSource("topics.ttl")]).snapshot.catalog.objects) == 3
 
 
 def test_changing_an_object_shares_the_index(replica):
     other = Replica(replica.store)
     rules = [each.snapshot.catalog._index.rules for each in (replica, other)]
-    replica.change_objects([record("one", teaches=["Halves"])])
+    replica.apply([put("one", teaches=["Halves"])])
     other.refresh()
     assert gaps(replica) == gaps(other) == ["three"]
     assert [each.snapshot.catalog._index.rules for each in (replica, other)] == rules
@@ -92,9 +96,9 @@ def test_a_revision_is_the_same_however_it_was_reached(replica):
     for _ in range(60):
         writer, name = chance.choice(replicas), chance.choice(["one", "two", "new", "newer", "nul\0"])
         if name in writer.refresh().catalog.objects and chance.random() < 0.4:
-            writer.change_objects(removed=[name])
+            writer.apply([RemoveObject(name)])
         else:
-            writer.change_objects([record(name, chance.sample(tags, 1), chance.sample(tags, 1))])
+            writer.apply([put(name, chance.sample(tags, 1), chance.sample(tags, 1))])
         assert everything(writer.snapshot.catalog) == everything(Replica(replica.store).snapshot.catalog)
 
 
@@ -102,18 +106,16 @@ def test_a_follower_that_skips_revisions_agrees_with_a_fresh_load(tmp_path):
     chance, tags = random.Random(8), [*["Fractions", "Halves", "Thirds"] * 3, "own", "Own", f"{COMPLETED}one"]
     with Store(tmp_path / "store.db", create=True) as store:
         writer, follower = Replica(store), Replica(store)
-        writer.change_sources([TOPICS, UNITS])
+        writer.apply([TOPICS, UNITS])
         for step in range(300):
             names = chance.sample(["one", "two", "a", "b", "c"], chance.randint(1, 2))
             gone = [
                 name for name in names if name in writer.snapshot.catalog.objects and chance.random() < 0.3
             ]
-            put = [record(name, chance.sample(tags, 1), chance.sample(tags[:-1], 1)) for name in names]
-            writer.change_objects([each for each in put if each.id not in gone], gone)
+            puts = [put(name, chance.sample(tags, 1), chance.sample(tags[:-1], 1)) for name in names]
+            writer.apply([*map(RemoveObject, gone), *(each for each in puts if each.record.id not in gone)])
             if step % 50 == 49:
-                writer.change_sources(
-                    [StoredSource("units.csv", UNITS.data + b"a,,Halves\n" * (step // 50 % 2))]
-                )
+                writer.apply([PutSource("units.csv", UNITS.data + b"a,,Halves\n" * (step // 50 % 2))])
             fresh = Replica(store).snapshot
             for seen in (writer.snapshot, *([follower.refresh()] if chance.random() < 0.4 else [])):
                 assert (everything(seen.catalog), seen.findings) == (
@@ -123,40 +125,41 @@ def test_a_follower_that_skips_revisions_agrees_with_a_fresh_load(tmp_path):
 
 
 def test_changing_an_edited_object_does_not_tag_the_other_edits_again(replica, monkeypatch):
-    replica.change_objects([record(f"own-{number}", teaches=["Halves"]) for number in range(20)])
+    replica.apply([put(f"own-{number}", teaches=["Halves"]) for number in range(20)])
     sizes, patch = [], skillglue.Catalog.with_objects
     monkeypatch.setattr(
         skillglue.Catalog, "with_objects", lambda c, r, g: sizes.append(len(r + g)) or patch(c, r, g)
     )
-    replica.change_objects([record("own-3", teaches=["Thirds"])])
-    replica.change_objects(removed=["own-3"])
-    replica.change_objects([record("own-3")])
+    replica.apply([put("own-3", teaches=["Thirds"])])
+    replica.apply([RemoveObject("own-3")])
+    replica.apply([put("own-3")])
     assert sizes == [1, 1, 1]
 
 
 def test_an_object_that_comes_and_goes_takes_no_more_room(replica):
     for _ in range(20):
-        replica.change_objects([record("brief")])
-        replica.change_objects(removed=["brief"])
+        replica.apply([put("brief")])
+        replica.apply([RemoveObject("brief")])
     assert len(replica.snapshot.catalog._index.objects.records) <= 5
 
 
 def test_an_edit_outlives_other_changes_to_its_source_but_not_a_change_to_its_object(replica):
-    replica.change_objects([record("one", teaches=["Halves"])], removed=["two"])
-    replica.change_sources([StoredSource("units.csv", UNITS.data + b"four,,\n")])
+    replica.apply([put("one", teaches=["Halves"]), RemoveObject("two")])
+    replica.apply([PutSource("units.csv", UNITS.data + b"four,,\n")])
     assert list(replica.snapshot.catalog.objects) == ["one", "three", "four"]
     assert gaps(replica) == ["three"]
-    replica.change_sources([StoredSource("units.csv", UNITS.data.replace(b",Fractions", b",Thirds"))])
-    assert (gaps(replica), replica.snapshot.lapsed) == ([], ("one",))
+    replica.apply([PutSource("units.csv", UNITS.data.replace(b",Fractions", b",Thirds"))])
+    with pytest.raises(UnreadError, match="so has its source"):
+        gaps(replica)
     assert [finding.code for finding in replica.snapshot.findings] == ["lapsed-edit"]
 
 
 def test_named_files_are_read_afresh_and_never_stored(store, file):
     path = file("units.csv", UNITS.data)
     first = Replica(store, NamedFiles([path]))
-    first.change_objects([record("one", teaches=["edited"])])
+    first.apply([put("one", teaches=["edited"])])
     with pytest.raises(ConflictError, match="started with"):
-        first.change_sources([UNITS])
+        first.apply([RemoveSource("units.csv")])
     path.write_text("id,teaches\none,fresh\n")
     assert Replica(store, NamedFiles([path])).snapshot.catalog.objects["one"].teaches == ("fresh",)
     assert not Replica(store).snapshot.catalog.objects
@@ -164,7 +167,7 @@ def test_named_files_are_read_afresh_and_never_stored(store, file):
 
 def test_a_named_file_stands_in_for_its_imported_copy(store, address, file):
     path = file("units.csv", UNITS.data)
-    export.deliver(Replica(store), export.gather([path]))
+    importing.deliver(Replica(store), importing.gather([path]))
     path.write_text("id,teaches\nfresh,a\n")
     assert list(load_catalog(address, path).objects) == ["fresh"]
     assert list(load_catalog(address).objects) == ["one", "two", "three"]
@@ -173,11 +176,11 @@ def test_a_named_file_stands_in_for_its_imported_copy(store, address, file):
 def test_the_demo_goes_for_good_with_the_first_source(store):
     replica = Replica(store, demo=skillglue.demo_sources())
     demo_object = next(iter(replica.snapshot.catalog.objects))
-    replica.change_objects([record(demo_object), record("mine")])
+    replica.apply([put(demo_object), put("mine")])
     assert replica.snapshot.demo
-    replica.change_sources([UNITS])
+    replica.apply([UNITS])
     assert list(replica.snapshot.catalog.objects) == ["one", "two", "three", "mine"]
-    replica.change_sources(removed=["units.csv"])
+    replica.apply([RemoveSource("units.csv")])
     assert list(Replica(store, demo=skillglue.demo_sources()).snapshot.catalog.objects) == ["mine"]
 
 
@@ -186,10 +189,10 @@ def test_concurrent_writers_lose_nothing(store, address):
         with Store(address) as own:
             replica = Replica(own)
             for number in range(8):
-                replica.change_objects([record(f"{writer}-{number}")])
+                replica.apply([put(f"{writer}-{number}")])
                 if number % 4 == 0:
                     name = f"{writer}.{number}"
-                    replica.change_sources([StoredSource(f"{name}.csv", f"id,teaches\n{name},a\n".encode())])
+                    replica.apply([PutSource(f"{name}.csv", f"id,teaches\n{name},a\n".encode())])
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(write, "abcd"))
@@ -203,8 +206,8 @@ def test_concurrent_writers_lose_nothing(store, address):
 def test_stored_files_give_the_catalog_that_the_files_do(path, data, tmp_path, monkeypatch):
     monkeypatch.chdir(data)
     with Store(tmp_path / "store.db", create=True) as store:
-        export.deliver(Replica(store), export.gather([path]))
-        assert not export.deliver(Replica(store), export.gather([path]))[0].replaced
+        importing.deliver(Replica(store), importing.gather([path]))
+        assert not importing.deliver(Replica(store), importing.gather([path]))[0].replaced
     direct = skillglue.load(path)
     read = skillglue.load(*(source for source in direct.sources if source.format))
     monkeypatch.chdir(tmp_path)
@@ -212,7 +215,7 @@ def test_stored_files_give_the_catalog_that_the_files_do(path, data, tmp_path, m
 
 
 def imported(store, *paths, removed=(), **options):
-    return export.deliver(Replica(store, **options), export.gather(paths), removed)[0]
+    return importing.deliver(Replica(store, **options), importing.gather(paths), removed)[0]
 
 
 def test_a_file_that_left_an_imported_folder_is_neither_kept_nor_dropped_unasked(store, file, monkeypatch):
@@ -233,12 +236,10 @@ def test_a_file_that_left_an_imported_folder_is_neither_kept_nor_dropped_unasked
 
 def test_a_named_file_stands_in_for_an_upload_of_it(store, file, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    Replica(store).change_sources([UNITS])
+    Replica(store).apply([UNITS])
     replica = Replica(store, NamedFiles([file("units.csv", "id,teaches\nfresh,a\n")]))
     assert list(replica.snapshot.catalog.objects) == ["fresh"]
-    with pytest.raises(ConflictError):
-        replica.change_sources([UNITS])
-    assert replica.change_sources(removed=["units.csv"]).snapshot.stored == ()
+    assert replica.apply([RemoveSource("units.csv")]).snapshot.stored == ()
 
 
 def test_named_and_stored_files_are_read_together(store, file, monkeypatch, tmp_path):
@@ -258,7 +259,7 @@ def test_a_named_file_is_not_read_again_while_it_is_served(store, file, reason, 
     path = file("units.csv", UNITS.data)
     replica = Replica(store, NamedFiles([path]), reason=reason)
     path.unlink()
-    assert replica.change_sources([TOPICS]).snapshot.catalog.check().ok
+    assert replica.apply([TOPICS]).snapshot.catalog.check().ok
 
 
 def test_a_changed_side_file_is_imported(store, file):
@@ -267,14 +268,6 @@ def test_a_changed_side_file_is_imported(store, file):
         file("maps/m.sssom.yml", f"curie_map:\n  x: http://{host}.test/\n")
         assert not imported(store, table.parent).unchanged
         assert Replica(store).snapshot.catalog.resolve("x:a") == f"http://{host}.test/a"
-
-
-def test_a_database_that_was_made_again_is_noticed_at_the_same_revision(replica):
-    with replica.store.writing() as connection:
-        connection.execute(tables.state.update().values(id="another"))
-        connection.execute(tables.sources.delete().filter_by(name="topics.ttl"))
-    replica.refresh()
-    assert gaps(replica) == ["two", "three"]
 
 
 def test_the_reasoner_runs_on_stored_files_for_whoever_asks(store, address, file, java):

@@ -14,10 +14,14 @@ from skillglue.cli.store_options import open_store
 @argument("folder", type=click.Path(path_type=Path))
 @options.db
 def export(folder: Path, db: str | None) -> None:
-    """Write the store's sources, edits and answers as files that `import` reads again."""
+    """Write the store's sources, changes and answers as files that `import` reads again."""
     from skillglue.store.export import export
 
     with open_store(db) as store, working("Exporting"):
-        counts = export(store, folder)._asdict()
+        written = export(store, folder)
+    counts = {
+        name: count for name, count in written.items() if count or name in ("sources", "edits", "answers")
+    }
+    counts.pop("revisions", None)
     listed = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
     show(lambda: counts, lambda: [f"Wrote {folder} from {store.location} ({listed})."])

@@ -17,22 +17,25 @@ from skillglue.render.text.sources import findings_lines
 @options.sources
 @option("--remove", multiple=True, metavar="NAME", help="Also remove this source from the store.")
 def import_(sources: Sources, remove: Sequence[str]) -> None:
-    """Copy sources, or an export, into the store: all or nothing. Repeating it changes nothing."""
-    from skillglue.store import Replica, Store, address, export
+    """Copy sources, or an export, into the store: all or nothing. Repeating it changes nothing.
+
+    --column and --ignore are kept with the sources.
+    """
+    from skillglue.store import Replica, Store, address, importing
 
     if not sources.paths and not remove:
         raise InputError("name at least one SOURCE: a file, a folder, or a folder that `export` wrote.")
     with working("Importing"):
-        delivery = export.gather(sources.paths)
+        delivery = importing.gather(sources.paths, sources.read_options)
         with Store(sources.db or address.default_path(), create=bool(sources.paths)) as store:
             replica = Replica(store, **sources.options)
-            outcome, answers = export.deliver(replica, delivery, remove)
-    warn(findings_lines(delivery.unread, most=3))
+            receipt, answers = importing.deliver(replica, delivery, remove, "skillglue import")
+    warn(findings_lines(delivery.findings, most=3))
     warn_of_findings(replica)
     if given := [f"--{name.replace('_', '-')}" for name, value in sources.options.items() if value]:
-        warn([f"The store keeps files, not options. Give {' '.join(given)} to each command that reads it."])
-    snapshot, objects = outcome.snapshot, len(outcome.snapshot.catalog.objects)
-    changes = {verb: list(getattr(outcome, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
+        warn([f"These options are not stored. Give {' '.join(given)} to each command that reads it."])
+    snapshot, objects = receipt.snapshot, len(receipt.snapshot.catalog.objects)
+    changes = {verb: list(getattr(receipt, verb)) for verb in ("added", "replaced", "unchanged", "removed")}
     summary = {"store": store.location.file, "revision": snapshot.revision, "answers": answers}
     show(
         lambda: summary | changes | {"findings": to_json(snapshot.findings)},

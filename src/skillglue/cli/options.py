@@ -147,7 +147,7 @@ class Sources:
             if self.db:
                 from skillglue.store import load_catalog
 
-                catalog = load_catalog(self.db, *paths, **self.options)
+                catalog = load_catalog(self.db, *paths, read_options=self.read_options, **self.options)
             else:
                 catalog = Catalog(load_index(paths, self.read_options, **self.options))
             require_columns(self.read_options, [*tables, *_order_files()], catalog)

@@ -49,9 +49,12 @@ def serve(
 
     listener = server.listen(host, port)
     with working("Loading"):
-        models, files = _models(model), NamedFiles(sources.paths)
+        models, files = _models(model), NamedFiles(sources.paths, sources.read_options)
         store = Store(sources.db or address.default_path(sources.paths), create=True)
-        replica = Replica(store, files, skillglue.demo_sources() if demo else (), **sources.options)
+        examples = skillglue.demo_sources() if demo else ()
+        replica = Replica(
+            store, files, examples, read_options=sources.read_options, isolated=True, **sources.options
+        )
         replica.refresh()
     is_local = server.is_loopback(listener)
     hosts = [*allow_host, *(() if is_local else (host, socket.gethostname()))]
@@ -91,8 +94,11 @@ def _welcome(replica: "Replica", started: dict[str, Any], private: bool, named_s
         "the demo (until you add a source)" if snapshot.demo else f"{len(snapshot.catalog.objects):,} objects"
     )
     yield f"Serving {what} at {started['url']}"
-    edits = sum(1 for edit in snapshot.edits.values() if edit.record or edit.basis)
-    held = "new" if store.is_new else f"sources: {len(snapshot.stored):,}, edited objects: {edits:,}"
+    held = (
+        "new"
+        if store.is_new
+        else f"sources: {len(snapshot.stored):,}, edited objects: {len(snapshot.edits):,}"
+    )
     yield f"Store:    {store.location} ({held})"
     others = [str(path) for path in address.default_paths() if str(path) != store.location.file]
     if others and store.is_new and not named_store:

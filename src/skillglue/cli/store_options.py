@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from skillglue.cli.output import warn
-from skillglue.model import InputError, Severity
+from skillglue.model import InputError
 from skillglue.render.text.sources import findings_lines
 
 if TYPE_CHECKING:
@@ -11,8 +11,7 @@ if TYPE_CHECKING:
 
 
 def warn_of_findings(replica: "Replica") -> None:
-    found = [finding for finding in replica.snapshot.findings if finding.severity is not Severity.INFO]
-    warn(findings_lines(found, most=3))
+    warn(findings_lines(replica.snapshot.catalog.warnings, most=3))
 
 
 def open_store(db: str | None, *, create: bool = False) -> "Store":

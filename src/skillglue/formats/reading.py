@@ -3,8 +3,9 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -25,6 +26,8 @@ from skillglue.model import (
 )
 from skillglue.model.errors import UnknownTableError
 
+Parse = Callable[[Document, str], Source]
+
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|copying|notice|authors|changelog)(\.txt)?", re.IGNORECASE)
 _SPREADSHEET = re.compile(r"\.(numbers|xlsb|fods|gsheet)$", re.IGNORECASE)
@@ -34,15 +37,18 @@ _OBJECT_KEY = re.compile(
 )
 
 
-def read(*sources: Any, options: ReadOptions = NO_OPTIONS) -> list[Source]:
-    """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in order."""
-    return _read(sources, None, options)
+def read(*sources: Any, options: ReadOptions = NO_OPTIONS, parse: Parse = read_document) -> list[Source]:
+    """Read paths of files or folders, Documents, rdflib graphs and owlready2 ontologies, in order.
+
+    `parse` reads one document, given its base IRI. A store passes one that remembers its results.
+    """
+    return _read(sources, None, options, parse)
 
 
 def read_with_graphs(*sources: Any, options: ReadOptions = NO_OPTIONS) -> tuple[list[Source], list[Triples]]:
     """Also give the RDF sources' triples, for a reasoner."""
     graphs: list[Triples] = []
-    return _read(sources, graphs, options), graphs
+    return _read(sources, graphs, options, partial(read_document, graphs=graphs)), graphs
 
 
 class BaseNames:
@@ -58,7 +64,9 @@ class BaseNames:
         return f"local://{quote(file, errors='replace')}{repeat}/"
 
 
-def _read(sources: Iterable[Any], graphs: list[Triples] | None, options: ReadOptions) -> list[Source]:
+def _read(
+    sources: Iterable[Any], graphs: list[Triples] | None, options: ReadOptions, parse: Parse
+) -> list[Source]:
     found: list[Source] = []
     bases = BaseNames()
     unread: set[str] = set()
@@ -71,7 +79,7 @@ def _read(sources: Iterable[Any], graphs: list[Triples] | None, options: ReadOpt
         alike = seen[len(document.data), document.data[: 1 << 16], place]
         if document.data not in alike and not _is_sssom_metadata(document):
             document = replace(document, options=options | document.options)
-            found.append(read_document(document, bases.take(document.name), graphs))
+            found.append(parse(document, bases.take(document.name)))
             alike.append(document.data)
 
     for source in sources:
@@ -91,7 +99,7 @@ def _read(sources: Iterable[Any], graphs: list[Triples] | None, options: ReadOpt
                 except UnknownFormatError as error:
                     if (real := os.path.realpath(path)) not in unread:
                         unread.add(real)
-                        found.append(replace(_unread(path, error), options=options))
+                        found.append(replace(unread_source(path, error), options=options))
     return without_property_mappings(found)
 
 
@@ -130,7 +138,7 @@ def _open_unless_media(path: str) -> Document:
     return open_document(path)
 
 
-def _unread(path: str, error: UnknownFormatError) -> Source:
+def unread_source(path: str, error: UnknownFormatError) -> Source:
     if isinstance(error, UnknownTableError) and error.source:
         return error.source
     bears_on = (Aspect.REQUIREMENTS, Aspect.TEACHING) if _may_describe_objects(path) else ()

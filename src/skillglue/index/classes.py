@@ -9,6 +9,7 @@ from typing import TypeVar
 from skillglue.index.identity import aliases_in, renamed
 from skillglue.knowledge import reach
 from skillglue.model import COVERING, LOOSE, Label, Relation, Source, Statement, Taxonomy
+from skillglue.model.source import CHANGES
 
 _Value = TypeVar("_Value")
 
@@ -51,7 +52,8 @@ class Classes:
     @cached_property
     def labels(self) -> Mapping[str, str]:
         """One label for each class: English or untagged where there is one, and otherwise the first."""
-        return _preferred([label for source in self.sources for label in source.labels])
+        sources = sorted(self.sources, key=lambda source: source.name != CHANGES)
+        return _preferred([label for source in sources for label in source.labels])
 
     @cached_property
     def descriptions(self) -> Mapping[str, str]:

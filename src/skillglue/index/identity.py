@@ -9,6 +9,7 @@ from typing import Any
 
 from skillglue.knowledge.walks import reach, reverse
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
+from skillglue.model.object_fields import map_tags
 from skillglue.model.source import CLASS_FACTS
 
 
@@ -59,7 +60,7 @@ def _with_implied_taxonomies(sources: list[Source]) -> list[Source]:
     return sources
 
 
-def _prefixes(sources: Sequence[Source]) -> list[str]:
+def id_prefixes(sources: Sequence[Source]) -> list[str]:
     """What qualifies each source's ids: its file's stem, or its whole name where stems repeat."""
     stems = [PurePath(source.name).stem for source in sources]
     count = Counter(stems)
@@ -67,35 +68,46 @@ def _prefixes(sources: Sequence[Source]) -> list[str]:
 
 
 def _with_distinct_classes(sources: Sequence[Source]) -> list[Source]:
-    """Two tables may each have a class "1.2". These differ, unless all the labels that they share agree."""
-    labels_by_source = [_local_labels(source) for source in sources]
+    clashes = clashing_ids([local_labels(source) for source in sources])
+    return [
+        with_class_ids(source, {name: f"{prefix}:{name}" for name in names})
+        for source, prefix, names in zip(sources, id_prefixes(sources), clashes, strict=True)
+    ]
+
+
+def clashing_ids(tables: Sequence[Mapping[str, str]]) -> list[list[str]]:
+    """Two tables may each have a class "1.2". These differ, unless all the labels that they share agree.
+
+    Given each table's labels by id, this returns each table's ids that need a prefix.
+    """
     first_label: dict[str, str] = {}
     clashing = {
         name
-        for labels in labels_by_source
+        for labels in tables
         for name, label in labels.items()
         if first_label.setdefault(name, label) != label
     }
-    uses = Counter(name for labels in labels_by_source for name in labels)
-    distinct = []
-    for source, prefix, labels in zip(sources, _prefixes(sources), labels_by_source, strict=True):
-        shared = [] if clashing.isdisjoint(labels) else [name for name in labels if uses[name] > 1]
-        new_ids = {name: f"{prefix}:{name}" for name in shared}
-        if new_ids:
-            old, new = next(iter(new_ids.items()))
-            message = (
-                f"{len(new_ids):,} of its ids name other classes in another table. "
-                f"Write them with the file's name in front, as in “{new}” for “{old}”."
-            )
-            finding = Finding("shared-class-id", Severity.INFO, message, source.location)
-            # As a code, the bare id is ambiguous rather than unknown.
-            codes = [*source.codes, *((name, name) for name in new_ids)]
-            source = renamed(replace(source, codes=codes, findings=[*source.findings, finding]), new_ids)
-        distinct.append(source)
-    return distinct
+    uses = Counter(name for labels in tables for name in labels) if clashing else Counter()
+    return [[] if clashing.isdisjoint(labels) else [n for n in labels if uses[n] > 1] for labels in tables]
 
 
-def _local_labels(source: Source) -> dict[str, str]:
+def with_class_ids(source: Source, new_ids: Mapping[str, str]) -> Source:
+    """The source with prefixes on the ids that another table has too, and a finding that says so."""
+    if not new_ids:
+        return source
+    old, new = next(iter(new_ids.items()))
+    message = (
+        f"{len(new_ids):,} of its ids name other classes in another table. "
+        f"Write them with the file's name in front, as in “{new}” for “{old}”."
+    )
+    finding = Finding("shared-class-id", Severity.INFO, message, source.location)
+    # As a code, the bare id is ambiguous rather than unknown.
+    codes = [*source.codes, *((name, name) for name in new_ids)]
+    return renamed(replace(source, codes=codes, findings=[*source.findings, finding]), new_ids)
+
+
+def local_labels(source: Source) -> dict[str, str]:
+    """The labels, in lower case, of the classes whose ids another table may use for something else."""
     local = [name for taxonomy in source.taxonomies if taxonomy.local_ids for name in taxonomy.classes]
     labels = {name: text.casefold() for name, text, _ in reversed(source.labels)} if local else {}
     return {name: labels.get(name, "") for name in local if "://" not in name}
@@ -106,34 +118,30 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
     if sum(1 for source in sources if source.objects) < 2:
         return list(sources)
     taken: dict[str, ObjectRecord] = {}
-    distinct, prefixes = list(sources), _prefixes(sources)
-    # A timetable that lists a course's ids must not take them, or an order would name objects with no tags.
-    for at in sorted(range(len(sources)), key=lambda at: not any(map(_has_tags, sources[at].objects))):
-        source, prefix = sources[at], prefixes[at]
+    distinct, prefixes = list(sources), id_prefixes(sources)
+    for at in claim_order(sources):
+        source, copies = sources[at], find_copies(sources[at].objects, taken)
         records, new_ids, findings = [], {}, list(source.findings)
-        copies = _copies(source.objects, taken)
         for record in source.objects:
-            earlier = taken.get(record.id)
-            if earlier is not None:
-                if record.id in copies:
-                    message = f"“{record.id}” repeats {earlier.location}, and counts once."
-                    findings.append(Finding("repeated-object", Severity.INFO, message, record.location))
-                    continue
-                new_id = f"{prefix}:{record.id}"
-                message = f"the id “{record.id}” is taken by {earlier.location}, so this one is “{new_id}”."
-                findings.append(Finding("shared-object-id", Severity.WARNING, message, record.location))
-                new_ids[COMPLETED + record.id] = COMPLETED + new_id
-                record = record._replace(id=new_id)
-            taken[record.id] = record
+            if record.id in copies:
+                message = f"“{record.id}” repeats {taken[record.id].location}, and counts once."
+                findings.append(Finding("repeated-object", Severity.INFO, message, record.location))
+                continue
+            if record.id in taken:
+                new_ids[record.id] = f"{prefixes[at]}:{record.id}"
+            taken[new_ids.get(record.id, record.id)] = record
             records.append(record)
-        if new_ids:
-            records = [_with_new_completions(record, new_ids) for record in records]
-            findings = [_about_renamed(finding, new_ids) for finding in findings]
-        distinct[at] = replace(source, objects=records, findings=findings)
+        places = {name: str(taken[name].location) for name in new_ids}
+        distinct[at] = with_object_ids(replace(source, objects=records, findings=findings), new_ids, places)
     return distinct
 
 
-def _copies(records: Sequence[ObjectRecord], taken: Mapping[str, ObjectRecord]) -> set[str]:
+def claim_order(sources: Sequence[Source]) -> list[int]:
+    """A timetable that lists a course's ids must not take them, or an order would name untagged objects."""
+    return sorted(range(len(sources)), key=lambda at: not any(map(_has_tags, sources[at].objects)))
+
+
+def find_copies(records: Sequence[ObjectRecord], taken: Mapping[str, ObjectRecord]) -> set[str]:
     """The ids of records that repeat earlier ones. One that requires an object which differs is no copy."""
     shared = [record for record in records if record.id in taken]
     differing = [r.id for r in shared if taken[r.id]._replace(location=r.location) != r]
@@ -154,27 +162,26 @@ def _has_tags(record: ObjectRecord) -> bool:
     return bool(record.teaches or record.requires or record.contributions)
 
 
-def _about_renamed(finding: Finding, new_ids: Mapping[str, str]) -> Finding:
-    if not finding.objects:
-        return finding
-    completions = (COMPLETED + name for name in finding.objects)
-    return replace(finding, objects=tuple(new_ids.get(c, c).removeprefix(COMPLETED) for c in completions))
+def with_object_ids(source: Source, new_ids: Mapping[str, str], holders: Mapping[str, str]) -> Source:
+    """The source with other ids for some objects. `holders` says where each of their own ids is taken."""
+    if not new_ids:
+        return source
+    completions = {COMPLETED + old: COMPLETED + new for old, new in new_ids.items()}
 
-
-def _with_new_completions(record: ObjectRecord, new_ids: Mapping[str, str]) -> ObjectRecord:
-    schedule = record.schedule
-    if schedule.corequisites or schedule.strict_corequisites:
-        schedule = replace(
-            schedule,
-            corequisites=_retagged(schedule.corequisites, new_ids) or (),
-            strict_corequisites=_retagged(schedule.strict_corequisites, new_ids) or (),
+    def retag(tags: Tags) -> Tags:
+        if isinstance(tags, str):
+            return tags
+        return tuple(
+            tuple(t._replace(name=completions.get(t.name, t.name)) for t in choice) for choice in tags
         )
-    return record._replace(requires=_retagged(record.requires, new_ids), schedule=schedule)
 
-
-def _retagged(tags: Tags | None, new_ids: Mapping[str, str]) -> Tags | None:
-    if tags is None or isinstance(tags, str):
-        return tags
-    return tuple(
-        tuple(tag._replace(name=new_ids.get(tag.name, tag.name)) for tag in choice) for choice in tags
-    )
+    records = [map_tags(r, retag)._replace(id=new_ids.get(r.id, r.id)) for r in source.objects]
+    findings = [
+        replace(f, objects=tuple(new_ids.get(name, name) for name in f.objects)) if f.objects else f
+        for f in source.findings
+    ]
+    for record in source.objects:
+        if new := new_ids.get(record.id):
+            message = f"the id “{record.id}” is taken by {holders[record.id]}, so this one is “{new}”."
+            findings.append(Finding("shared-object-id", Severity.WARNING, message, record.location))
+    return replace(source, objects=records, findings=findings)

@@ -8,6 +8,8 @@ from skillglue.model.findings import Finding, Location
 from skillglue.model.objects import ObjectRecord
 from skillglue.model.statements import Statement, Taxonomy
 
+# The source that holds the classes and mappings made in a store. Its labels win over those of files.
+CHANGES = "changes in the store"
 HARMLESS = "other"  # the role of a column that says nothing that a question depends on
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import ReferenceType, ref
 
 from skillglue.catalog import Catalog
-from skillglue.store import answers
+from skillglue.store import Snapshot, answers
 from skillglue.store.answers import Checkpoint
 from skillglue.store.database import Store
 
@@ -41,17 +41,21 @@ class MasteryStates:
 
         return self._model or BktModel()
 
-    def current(self, learner: str, catalog: Catalog) -> "LearnerState":
+    def current(self, learner: str, snapshot: Snapshot) -> "LearnerState":
         from skillglue.learners import LearnerState
 
+        catalog, keys = snapshot.catalog, snapshot.class_keys
         kept = self._kept.get(learner)
         found = None
         if kept is not None and kept.catalog() is catalog:
-            state, found = kept.state, answers.answers_after(self._store, learner, kept.checkpoint)
+            state, found = kept.state, answers.answers_after(self._store, learner, kept.checkpoint, keys)
             if found and found.answers and not state.admits(found.answers[0].seconds, found.answers[0].item):
                 found = None
         if found is None:
-            state, found = LearnerState(learner), answers.answers_after(self._store, learner, Checkpoint())
+            state, found = (
+                LearnerState(learner),
+                answers.answers_after(self._store, learner, Checkpoint(), keys),
+            )
             assert found is not None  # nothing lies before an empty checkpoint
         if found.answers:
             names = {"skill_id": "skill", "item_id": "item", "correct": "correct", "timestamp": "seconds"}

@@ -37,10 +37,18 @@ def parse(address: str | os.PathLike[str]) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
-def shown(url: URL) -> str:
+def describe(url: URL) -> str:
     if url.drivername == "sqlite":
         return str(url.database)
     return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def relative_path(path: str | os.PathLike[str]) -> str:
+    """From the current folder. On Windows no path leads to another drive, so that one stays absolute."""
+    try:
+        return os.path.relpath(path)
+    except ValueError:
+        return os.path.abspath(path)
 
 
 def default_path(files: Sequence[str | os.PathLike[str]] = ()) -> Path:
@@ -48,7 +56,7 @@ def default_path(files: Sequence[str | os.PathLike[str]] = ()) -> Path:
     if not files:
         return FOLDER / "store.db"
     paths = sorted({os.path.realpath(file) for file in files})
-    relative = b"\0".join(os.fsencode(os.path.relpath(path)) for path in paths)  # a project may be moved
+    relative = b"\0".join(os.fsencode(relative_path(path)) for path in paths)  # a project may be moved
     stem = re.sub(r"[^\w-]", "", Path(paths[-1]).stem, flags=re.ASCII)[:40] or "store"
     return FOLDER / f"{stem}-{hashlib.sha256(relative).hexdigest()[:8]}.db"
 

@@ -10,66 +10,66 @@ from urllib.parse import quote, unquote
 
 from skillglue.formats.tables.table import read_table
 from skillglue.model import InputError
-from skillglue.store.answers import Answer
+from skillglue.store.answers import StoredAnswer
 
 _HEADER = ("learner_id", "event_id", "skill_id", "correct", "item_id", "timestamp")
 _LATEST = 7e9  # seconds; a larger number is in some other unit
 _FORMULA_OR_PADDED = re.compile(r"^['=+\-@＝＋－＠ ]| $")
 
 
-def write(answers: Iterable[Answer], path: Path) -> int:
+def write(answers: Iterable[StoredAnswer], path: Path) -> int:
     """Row by row, since there may be more than memory holds. Returns how many."""
     count = 0
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
         writer.writerow(_HEADER)
         for learner, event, skill, correct, item, seconds in answers:
-            writer.writerow((*map(_guarded, (learner, event, skill)), int(correct), _guarded(item), seconds))
+            writer.writerow((*map(_guard, (learner, event, skill)), int(correct), _guard(item), seconds))
             count += 1
         stream.flush()
         os.fsync(stream.fileno())
     return count
 
 
-def read(path: Path) -> Iterator[Answer]:
+def read(path: Path) -> Iterator[StoredAnswer]:
     table = read_table(path)
-    parsers = (_id, _id, _id, _correct, _text, _seconds)
+    parsers = (_read_id, _read_id, _read_id, _read_verdict, _unguard, _read_seconds)
     columns = [table.parse(table.require(name), parse) for name, parse in zip(_HEADER, parsers, strict=True)]
-    return map(Answer._make, zip(*columns, strict=True))
+    return map(StoredAnswer._make, zip(*columns, strict=True))
 
 
-def _guarded(text: str) -> str:
+def _guard(text: str) -> str:
     """An apostrophe marks text that a spreadsheet would run, or that the table reader would tidy."""
     if text.isprintable() and not _FORMULA_OR_PADDED.search(text):
         return text
     return "'" + "".join(c if c.isprintable() and c not in "% " else quote(c) for c in text)
 
 
-def _text(cell: str) -> str:
+def _unguard(cell: str) -> str:
     text = unquote(cell[1:]) if cell.startswith("'") else cell
     if "\0" in text:
-        raise _damaged(cell)
+        raise _damage_error(cell)
     return text
 
 
-def _id(cell: str) -> str:
-    if not (text := _text(cell)):
-        raise _damaged(cell)
+def _read_id(cell: str) -> str:
+    if not (text := _unguard(cell)):
+        raise _damage_error(cell)
     return text
 
 
-def _correct(cell: str) -> bool:
+def _read_verdict(cell: str) -> bool:
     if cell not in ("0", "1"):
-        raise _damaged(cell)
+        raise _damage_error(cell)
     return cell == "1"
 
 
-def _seconds(cell: str) -> float:
+def _read_seconds(cell: str) -> float:
     with suppress(ValueError):
         if 0 <= float(cell) < _LATEST:
             return float(cell)
-    raise _damaged(cell)
+    raise _damage_error(cell)
 
 
-def _damaged(cell: str) -> InputError:
+def _damage_error(cell: str) -> InputError:
     return InputError(f"“{cell[:60]}” is not as `export` wrote it. Export again.")

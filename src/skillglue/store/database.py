@@ -3,7 +3,8 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
@@ -27,6 +28,8 @@ from skillglue.store import address, tables
 
 _MIGRATION_LOCK = 0x736B696C6C  # any number, as long as every replica uses it
 _WAIT_SECONDS = 30  # for another process's write
+_CHECKPOINT_TRIES = 10
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING and DROP COLUMN
 # A server that has gone silent must become an error within seconds, not hang.
 _POSTGRESQL_TIMEOUTS = {
     "connect_timeout": "3",
@@ -41,14 +44,21 @@ class StoreUnavailableError(Error):
     """The database cannot be used just now. Every write is safe to repeat."""
 
 
+class ConflictError(Error):
+    """A change that the store, as it now is, does not allow."""
+
+
 class Store:
     """A database in this version's format. It is safe to share between threads."""
 
     def __init__(self, where: str | os.PathLike[str], *, create: bool = False) -> None:
         """Open a store, and bring an older one up to date. Without `create`, it must exist."""
         url = address.parse(where)
-        self.location = Location(address.shown(url))
+        self.location = Location(address.describe(url))
         self._is_sqlite = url.drivername == "sqlite"
+        if self._is_sqlite and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            message = f"a store needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+            raise InputError(message + "Use a newer Python, or PostgreSQL.", self.location)
         if self._is_sqlite and not os.path.lexists(self.location.file):
             if not create:
                 raise self._absent()
@@ -94,16 +104,27 @@ class Store:
         `secure_delete` is not enough: rebalancing a page leaves copies of its rows in the unused part.
         """
         if self._is_sqlite:
+            self._empty_log()  # first, so that a long read is noticed before the whole file is copied
             self._outside_transaction("VACUUM")
-            is_busy, *_ = self._outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)")[0]
-            if is_busy:
-                message = "a long read, such as an export, still holds deleted rows. Repeat this after it."
-                raise StoreUnavailableError(message, self.location)
+            self._empty_log()
 
-    def _outside_transaction(self, statement: str) -> Sequence[Sequence[Any]]:
+    def _empty_log(self) -> None:
+        """A checkpoint holds up writers while it waits for readers, so it is tried in short turns."""
+        for _ in range(_CHECKPOINT_TRIES):
+            with self._turn, self._transaction("PRAGMA busy_timeout = 50") as connection:
+                try:
+                    is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+            if not is_busy:
+                return
+            time.sleep(0.05)
+        message = "a long read, such as an export, still holds deleted rows. Repeat this after it."
+        raise StoreUnavailableError(message, self.location)
+
+    def _outside_transaction(self, statement: str) -> None:
         with self._turn, self._transaction("") as connection:
-            result = connection.exec_driver_sql(statement)
-            return result.all() if result.returns_rows else ()
+            connection.exec_driver_sql(statement).close()
 
     @contextmanager
     def _transaction(self, sqlite_opening: str, postgresql_opening: str = "") -> Iterator[Connection]:

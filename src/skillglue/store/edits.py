@@ -1,94 +1,199 @@
-"""Single objects added, replaced or removed on top of the sources."""
+"""Edits of single objects, field by field: making one, and merging it with what the source now says."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from skillglue.catalog.revising import match_tags
+from skillglue.model import (
+    COMPLETED,
+    Aspect,
+    Finding,
+    InputError,
+    Location,
+    ObjectRecord,
+    Severity,
+    Tag,
+    Tags,
+)
+from skillglue.model.object_fields import field_types, get_field, tag_fields, with_fields
+from skillglue.model.text import is_iri, listing
+from skillglue.model.values import from_json, to_json
+from skillglue.store.base import Base
+from skillglue.store.contents import ObjectEdit
+from skillglue.store.format_1 import basis_of
 
-from skillglue.catalog import Catalog
-from skillglue.model import Contributor, Location, Metadata, ObjectRecord, Part, Tag, TagKind, Tags
-from skillglue.store import tables
+_REMEDY = "Make the edit again, or discard it."
 
 
-class Edit(NamedTuple):
-    """It holds only while the sources say of the object what they said when it was made."""
+class Merged(NamedTuple):
+    """What an edit comes to, with the sources as they now are."""
 
     id: str
-    record: ObjectRecord | None  # None removes the object
-    basis: str  # what `basis_of` gave at the time
-    turn: int  # edits apply in this order
-
-    def to_json(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {"id": self.id, "basis": self.basis, "turn": self.turn, "object": None}
-        if record := self.record:
-            stated = {name: getattr(record, name) for name in ("title", "requires", "teaches", "minutes")}
-            if record.contributions:
-                stated["contributions"] = record.contributions
-            fields["object"] = stated | {"metadata": asdict(record.metadata)}
-        return fields
-
-    @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> "Edit":
-        name, stated, record = fields["id"], fields["object"], None
-        if stated is not None:
-            requires = None if stated["requires"] is None else _tags(stated["requires"])
-            teaches, metadata = _tags(stated["teaches"]), _metadata(stated["metadata"])
-            place = location_of(name)
-            record = ObjectRecord(
-                name, stated["title"], requires, teaches, stated["minutes"], place, metadata
-            )
-            others = tuple((TagKind(kind), _tags(tags)) for kind, tags in stated.get("contributions", ()))
-            record = record._replace(contributions=others)
-        return cls(name, record, fields["basis"], int(fields["turn"]))
+    record: ObjectRecord | None = None  # None if it puts no object in the catalog
+    removes: bool = False
+    lapsed: tuple[str, ...] = ()  # the fields that it could not set
+    findings: tuple[Finding, ...] = ()
 
 
 def location_of(name: str) -> Location:
     return Location(f"object “{name}”")
 
 
-def basis_of(base: Catalog, name: str) -> str:
-    """A digest of what the sources say of an object. It is empty where they say nothing."""
-    if name not in base.objects:
-        return ""
-    record = base.record_of(name)
-    # Stores of format 1 hold digests of tags that have only a name and a label.
-    requires, teaches = (
-        [[tag[:2] for tag in choice] for choice in tags] if isinstance(tags, tuple) else tags
-        for tags in (record.requires, record.teaches)
+def blank_record(name: str) -> ObjectRecord:
+    return ObjectRecord(name, "", None, (), None, location_of(name))
+
+
+def source_record(base: Base, key: str) -> ObjectRecord | None:
+    return base.catalog.record_of(base.object_keys.id_of(key)) if base.object_keys.is_live(key) else None
+
+
+def encode(base: Base, path: str, value: Any) -> Any:
+    """A field's value as an edit holds it: JSON, in which tags name classes by their keys."""
+    if path not in tag_fields() or value is None:
+        return to_json(value)
+    return [[[base.key_of_tag(tag.name), *tag[1:]] for tag in c] for c in match_tags(base.catalog, value)]
+
+
+def meaning(path: str, encoded: Any) -> Any:
+    """Equal for two encoded values just when they say the same, however their tags were typed."""
+    if path not in tag_fields() or encoded is None:
+        return encoded
+    return [frozenset(tag[0] for tag in choice) for choice in encoded]
+
+
+def set_fields(base: Base, key: str, edit: ObjectEdit, fields: Mapping[str, Any]) -> ObjectEdit:
+    """The edit with these fields set. One that is set to what the source says leaves the edit."""
+    stated = source_record(base, key) or blank_record(edit.id)
+    values, before = dict(edit.values), dict(edit.before)
+    for path, value in fields.items():
+        values[path], before[path] = encode(base, path, value), encode(base, path, get_field(stated, path))
+        if meaning(path, values[path]) == meaning(path, before[path]):
+            del values[path], before[path]
+    return replace(edit, values=values, before=before)
+
+
+def check_fields(name: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields, with values of their own types. Anything else is an error."""
+    types, place = field_types(), location_of(name)
+    if unknown := [path for path in fields if path not in types]:
+        raise InputError(f"it has no field “{unknown[0]}”. Use {listing(list(types), 'or', 99)}.", place)
+    checked = {path: from_json(types[path], to_json(value), place) for path, value in fields.items()}
+    if (checked.get("minutes") or 0) < 0:
+        raise InputError("its minutes are negative. Give a number from 0 up.", place)
+    return checked
+
+
+def merge(base: Base, key: str, edit: ObjectEdit) -> Merged:
+    stated = source_record(base, key)
+    if edit.format_1_basis is not None:
+        return _lapse_whole(base, key, edit, stated)
+    if stated is None and not edit.is_new:
+        return Merged(edit.id) if edit.is_removed else _lapse_whole(base, key, edit, None)
+    if stated is None:
+        stated = blank_record(f"{edit.id}~added" if edit.id in base.catalog.objects else edit.id)
+    if edit.is_removed:
+        return Merged(stated.id, removes=True)
+    merged, lapsed = {}, []
+    for path, value in edit.values.items():
+        now = encode(base, path, get_field(stated, path))
+        try:
+            merged[path] = _merge_field(path, edit.before[path], value, now)
+        except _BothChangedError:
+            lapsed.append(path)
+    findings = list(_lost_tags(base, stated.id, merged))
+    if lapsed:
+        message = f"an edit changed its {listing(lapsed)}, and since then so has its source. {_REMEDY}"
+        findings.append(_lapse_finding(stated.id, message, lapsed))
+    record = with_fields(stated, {path: _decode(base, path, value) for path, value in merged.items()})
+    return Merged(stated.id, record, False, tuple(lapsed), tuple(findings))
+
+
+class _BothChangedError(Exception):
+    pass
+
+
+def _merge_field(path: str, before: Any, edited: Any, now: Any) -> Any:
+    """Tags merge one by one, unless the edit and the source have each replaced the same tag."""
+    was, wanted, stated = (meaning(path, value) for value in (before, edited, now))
+    if stated in (was, wanted):
+        return edited
+    if path not in tag_fields() or wanted is None or stated is None:
+        raise _BothChangedError
+    dropped = set(was or ()).difference(wanted)
+    added = [
+        c for c, keys in zip(edited, wanted, strict=True) if keys not in (was or ()) and keys not in stated
+    ]
+    if added and not dropped.issubset(stated):
+        raise _BothChangedError
+    return [choice for choice, keys in zip(now, stated, strict=True) if keys not in dropped] + added
+
+
+def _decode(base: Base, path: str, value: Any) -> Any:
+    if path not in tag_fields() or value is None:
+        return from_json(field_types()[path], value)
+    # Beside any id but an IRI, a label would let the tag move to another class that has that label.
+    tags: Tags = tuple(
+        tuple(Tag(base.id_of_tag(key), label if is_iri(key) else "", *rest) for key, label, *rest in choice)
+        for choice in value
     )
-    return _digest([record.title, requires, teaches, record.minutes and float(record.minutes)])
+    return tags
 
 
-def read_edits(connection: Connection, since: int = -1) -> list[Edit]:
-    """Those made after a revision, in the order in which they apply."""
-    texts = connection.scalars(select(tables.edits.c.edit).where(tables.edits.c.revision > since))
-    return sorted((Edit.from_json(json.loads(text)) for text in texts), key=lambda edit: edit.turn)
+def _lost_tags(base: Base, name: str, values: Mapping[str, Any]) -> Iterator[Finding]:
+    tags = (tag for path in tag_fields() for choice in values.get(path) or () for tag in choice)
+    for key in dict.fromkeys(key for key, *_ in tags if not key.startswith(COMPLETED)):
+        if base.class_keys.is_lost(key):
+            message = f"an edit tags it with {base.class_keys.id_of(key)}, which has gone. {_REMEDY}"
+            yield Finding("lost-class", Severity.WARNING, message, location_of(name), objects=(name,))
 
 
-def write_edits(connection: Connection, edits: Iterable[Edit], revision: int) -> None:
-    rows = [{"key": _digest(e.id), "revision": revision, "edit": json.dumps(e.to_json())} for e in edits]
-    if rows:
-        connection.execute(delete(tables.edits).where(tables.edits.c.key == bindparam("key")), rows)
-        connection.execute(insert(tables.edits), rows)
+def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | None) -> Merged:
+    """The edit bears on whatever has taken the object's place in its source."""
+    keys, name = base.object_keys, stated.id if stated else edit.id
+    if stated is None and (
+        name not in base.catalog.objects or keys.source_of(keys.key_of(name)) != keys.source_of(key)
+    ):
+        if edit.is_removed:
+            return Merged(name)
+        message = f"it has left the sources since it was edited, so the edit does not apply. {_REMEDY}"
+        return Merged(name, lapsed=tuple(edit.values), findings=(_lapse_finding(name, message, []),))
+    record = base.catalog.record_of(name)
+    values = _upgrade_values(base, edit) if edit.format_1_basis is not None else edit.values
+    lapsed = [
+        path
+        for path, value in values.items()
+        if meaning(path, value) != meaning(path, encode(base, path, get_field(record, path)))
+    ]
+    message = f"its source has changed since it was edited, so the edit does not apply. {_REMEDY}"
+    finding = _lapse_finding(name, message, ["requires", "teaches"] if edit.is_removed else lapsed)
+    return Merged(name, lapsed=tuple(edit.values), findings=(finding,))
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+def _lapse_finding(name: str, message: str, paths: list[str]) -> Finding:
+    aspects = tuple(dict.fromkeys(filter(None, map(_aspect_of, paths))))
+    return Finding("lapsed-edit", Severity.WARNING, message, location_of(name), aspects, (name,))
 
 
-def _tags(value: Any) -> Tags:
-    return value if isinstance(value, str) else tuple(tuple(Tag(*tag) for tag in entry) for entry in value)
+def _aspect_of(path: str) -> Aspect | None:
+    if path == "requires" or path.startswith("schedule."):
+        return Aspect.REQUIREMENTS
+    if path in tag_fields() or path == "metadata.status":
+        return Aspect.TEACHING
+    return Aspect.STUDY_TIME if path == "minutes" else None
 
 
-def _metadata(fields: Mapping[str, Any]) -> Metadata:
-    frozen: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
-    plain = Metadata(**frozen)
-    return replace(
-        plain,
-        contributors=tuple(Contributor(*row) for row in plain.contributors),
-        parts=tuple(Part(*row) for row in plain.parts),
-        other=tuple((header, cell) for header, cell in plain.other),
-    )
+def upgrade_edits(base: Base, edits: Mapping[str, ObjectEdit]) -> Iterator[tuple[str, ObjectEdit]]:
+    """Those edits of format 1 that still hold, each reduced to the fields that it changed."""
+    for key, edit in edits.items():
+        if edit.format_1_basis is not None and edit.format_1_basis == basis_of(source_record(base, key)):
+            plain = replace(edit, values={}, is_new=not edit.format_1_basis, format_1_basis=None)
+            yield key, set_fields(base, key, plain, _format_1_fields(edit))
+
+
+def _upgrade_values(base: Base, edit: ObjectEdit) -> dict[str, Any]:
+    return {path: encode(base, path, value) for path, value in _format_1_fields(edit).items()}
+
+
+def _format_1_fields(edit: ObjectEdit) -> dict[str, Any]:
+    return check_fields(edit.id, edit.values)

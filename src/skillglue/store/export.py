@@ -1,51 +1,46 @@
-"""A store as a folder of plain files, and back. Tokens are never exported."""
+"""A store as a folder of plain files. Tokens are never exported."""
 
+import hashlib
 import json
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from skillglue.formats.document import open_document
-from skillglue.formats.markup import parse_json
-from skillglue.formats.saving import save
-from skillglue.model import Error, Finding, InputError, Location
-from skillglue.model.text import listing
-from skillglue.store import answers_file
-from skillglue.store.answers import Answer, every_answer, write_answers
+from skillglue.model import Error, InputError, Location
+from skillglue.model.changes import ChangeKind
+from skillglue.model.values import to_json
+from skillglue.store import answers_file, log, tables
+from skillglue.store.answers import every_answer
+from skillglue.store.contents import Contents
 from skillglue.store.database import Store
-from skillglue.store.edits import Edit, read_edits
-from skillglue.store.named_files import Paths
-from skillglue.store.replica import Outcome, Replica
-from skillglue.store.sources import StoredSource, from_disk, read_sources
+from skillglue.store.numbering import Keys
+from skillglue.store.registry import Registry
 
+VERSION = 2
 MANIFEST = "skillglue-export.json"
-VERSION = 1
-_ANSWERS = "answers.csv"
+ANSWERS = "answers.csv"
+CHANGES = "changes.jsonl"
+REGISTRY = "ids.jsonl"
+ROW_FILES = {
+    "corrections.jsonl": tables.corrections,
+    "questions.jsonl": tables.questions,
+    "choices.jsonl": tables.choices,
+}
+_COUNTED = {
+    "edits": "object",
+    "classes": "class",
+    "mappings": "mapping",
+    "decisions": "decision",
+    "courses": "course",
+}
 
 
-class Counts(NamedTuple):
-    sources: int
-    edits: int
-    answers: int
-
-
-class Delivery(NamedTuple):
-    """All that one import brings."""
-
-    sources: list[StoredSource]
-    edits: list[Edit]
-    answers: list[Answer]
-    unread: list[Finding]
-    folders: list[Path]
-
-
-def export(store: Store, folder: str | os.PathLike[str]) -> Counts:
+def export(store: Store, folder: str | os.PathLike[str]) -> dict[str, int]:
     """Write the store as it is at one moment. The folder appears whole, and only its owner can read it."""
     target, location = Path(os.path.abspath(folder)), Location(os.fspath(folder))
     try:
@@ -54,7 +49,7 @@ def export(store: Store, folder: str | os.PathLike[str]) -> Counts:
         draft = Path(tempfile.mkdtemp(prefix=".skillglue-", dir=target.parent))
         try:
             with store.reading() as connection:
-                counts = _write(connection, draft)
+                counts = _write_folder(connection, draft)
             draft.replace(target)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -63,93 +58,60 @@ def export(store: Store, folder: str | os.PathLike[str]) -> Counts:
     return counts
 
 
-def _write(connection: Connection, folder: Path) -> Counts:
-    (folder / "sources").mkdir()
-    files: list[str] = []
-
-    def keep(label: str, data: bytes) -> str:
-        plain = re.sub(r"[^\w.-]", "_", label.rpartition("/")[2], flags=re.ASCII)[-100:]
-        files.append(f"sources/{len(files) + 1:03}-{plain}")
-        save(folder / files[-1], data)
-        return files[-1]
-
-    sources = [
-        {
-            "name": name,
-            "file": keep(name, source.data),
-            "neighbours": {path: keep(path, data) for path, data in sorted(source.neighbours.items())},
-        }
-        for name, source in read_sources(connection).items()
-    ]
-    edits = [edit.to_json() for edit in read_edits(connection) if edit.record or edit.basis]
-    manifest = {"version": VERSION, "sources": sources, "edits": edits}
-    save(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
-    return Counts(len(sources), len(edits), answers_file.write(every_answer(connection), folder / _ANSWERS))
+def count_contents(contents: Contents, answers: int, revisions: int) -> dict[str, int]:
+    counts = {noun: len(contents[ChangeKind(kind)]) for noun, kind in _COUNTED.items()}
+    return {"sources": len(contents.sources), **counts, "answers": answers, "revisions": revisions}
 
 
-def gather(paths: Paths) -> Delivery:
-    """Read files, folders of sources and exports."""
-    delivery = Delivery([], [], [], [], [])
-    for path in map(Path, paths):
-        if path.name == MANIFEST or os.path.isfile(path / MANIFEST):
-            _read_export(path.parent if path.name == MANIFEST else path, delivery)
-        else:
-            delivery.sources.extend(from_disk(path, delivery.unread))
-            delivery.folders.extend([path] if path.is_dir() else [])
-    return delivery
+def last_class_keys(registry: Registry) -> Keys:
+    """An export's answers name each class by the id that it last had, so that they match its sources."""
+    return Keys({label: known.classes for label, known in registry.items()})
 
 
-def deliver(replica: Replica, delivery: Delivery, removed: Sequence[str] = ()) -> tuple[Outcome, int]:
-    """Import it all in one transaction. Also returns how many answers were new."""
-    _refuse_leftovers(replica.store, delivery, removed)
-    new: list[int] = []
-    outcome = replica.change_sources(
-        delivery.sources,
-        removed,
-        delivery.edits,
-        lambda connection: new.append(write_answers(connection, delivery.answers)),
-    )
-    return outcome, new[-1]
-
-
-def _refuse_leftovers(store: Store, delivery: Delivery, removed: Sequence[str]) -> None:
-    """Keeping a file that has left its folder could cover a gap, and dropping it could lose the only copy."""
-    if not delivery.folders:
-        return
-    with store.reading() as connection:
-        stored = read_sources(connection)
-    brought = {source.origin for source in delivery.sources}
-    others = (s for name, s in stored.items() if s.origin not in brought and name not in removed)
-    if left := [source.name for source in others if any(map(source.came_from, delivery.folders))]:
-        raise InputError(
-            f"the store has {listing(left)} from an earlier import, but the folder now has no such source. "
-            "Add --remove NAME for each, or keep them by naming the folder's files instead."
+def _write_folder(connection: Connection, folder: Path) -> dict[str, int]:
+    history, registry = log.read_revisions(connection), log.read_registry(connection)
+    contents = Contents().with_entries(entry for revision in history for entry in revision.entries)
+    names: dict[str, str] = {}  # by digest
+    for _, name, version in (
+        e for r in history for e in r.entries if e.kind is ChangeKind.SOURCE and e.state
+    ):
+        for path, digest in ((name, version.digest), *version.neighbours.items()) if version.digest else ():
+            plain = re.sub(r"[^\w.-]", "_", path.rpartition("/")[2], flags=re.ASCII)[-100:]
+            names.setdefault(digest, f"{len(names) + 1:03}-{plain}")
+    current = contents.digests
+    for digest, name in names.items():
+        place = folder / ("sources" if digest in current else "earlier") / name
+        place.parent.mkdir(exist_ok=True)
+        _write_file(place, log.read_blobs(connection, [digest]).values())
+    _write_lines(folder / CHANGES, map(to_json, history))
+    _write_lines(folder / REGISTRY, ([label, known.to_json()] for label, known in registry.items()))
+    for name, table in ROW_FILES.items():
+        rows = connection.execute(
+            select(table).order_by(*table.primary_key).execution_options(yield_per=10_000)
         )
+        _write_lines(folder / name, map(dict, rows.mappings()))
+    keys = last_class_keys(registry)
+    answers = (answer._replace(skill=keys.id_of(answer.skill)) for answer in every_answer(connection))
+    counts = count_contents(contents, answers_file.write(answers, folder / ANSWERS), len(history))
+    files = {
+        p.relative_to(folder).as_posix(): _describe_file(p) for p in sorted(folder.rglob("*")) if p.is_file()
+    }
+    manifest = {"version": VERSION, "counts": counts, "files": files}
+    _write_file(folder / MANIFEST, [json.dumps(manifest, indent=1).encode(), b"\n"])
+    return counts
 
 
-def _read_export(folder: Path, delivery: Delivery) -> None:
-    from pydantic import ConfigDict, TypeAdapter
+def _describe_file(path: Path) -> Mapping[str, object]:
+    with path.open("rb") as stream:
+        return {"bytes": path.stat().st_size, "sha256": hashlib.file_digest(stream, "sha256").hexdigest()}
 
-    document = open_document(folder / MANIFEST)
 
-    def read(file: str) -> bytes:
-        if (data := document.neighbour(file)) is None:
-            raise InputError(f"the export lacks {file}. Restore it, or export again.", document.location)
-        return data
+def _write_lines(path: Path, values: Iterable[object]) -> None:
+    _write_file(path, (json.dumps(value).encode() + b"\n" for value in values))
 
-    manifest: Any = parse_json(document)
-    try:
-        if manifest["version"] > VERSION:
-            message = f"the export has format {manifest['version']}, which is newer. Upgrade skillglue."
-            raise InputError(message, document.location)
-        for entry in manifest["sources"]:
-            neighbours = {path: read(file) for path, file in entry["neighbours"].items()}
-            delivery.sources.append(StoredSource(entry["name"], read(entry["file"]), neighbours))
-        typed = ConfigDict(revalidate_instances="always", allow_inf_nan=False)
-        edits = list(map(Edit.from_json, manifest["edits"]))
-        delivery.edits.extend(TypeAdapter(list[Edit], config=typed).validate_python(edits, strict=True))
-    except Error:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError("it is not as `export` wrote it. Export again.", document.location) from error
-    delivery.answers.extend(answers_file.read(folder / _ANSWERS))
+
+def _write_file(path: Path, pieces: Iterable[bytes]) -> None:
+    with path.open("xb") as stream:
+        stream.writelines(pieces)
+        stream.flush()
+        os.fsync(stream.fileno())

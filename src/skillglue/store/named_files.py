@@ -1,45 +1,67 @@
 """Files and folders that are read once, and never copied to the store."""
 
 import os
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from skillglue import formats
-from skillglue.formats.document import Document, open_document
+from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.collector import collector_paused
-from skillglue.store.sources import StoredSource, label_of, origin_of
+from skillglue.store.address import relative_path
+from skillglue.store.contents import digest_bytes
+from skillglue.store.database import ConflictError
+from skillglue.store.parsing import Parser
 
 Paths = Sequence[str | os.PathLike[str]]
+NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class NamedFiles:
-    """Their bytes are kept, since what a file says can depend on the files that are read with it."""
-
-    def __init__(self, paths: Paths = ()) -> None:
-        self._folders = [path for path in paths if os.path.isdir(path)]
-        held = {os.fspath(path): _held(path) for path in paths if path not in self._folders}
+    def __init__(self, paths: Paths = (), options: ReadOptions = NO_OPTIONS) -> None:
+        parser = Parser()
         with collector_paused():
-            self.sources = formats.read(*(held.get(os.fspath(path), path) for path in paths))
-        self.documents = [held.get(s.name) or _held(s.name) for s in self.sources if s.format]
-        self.unread = [source for source in self.sources if not source.format]
-        self._labels = {name for source in self.sources for name in (source.name, label_of(source.name))}
-        self._origins = {origin_of(source.name) for source in self.sources}
-        self._file_names = {PurePath(source.name).name for source in self.sources}
+            self.sources = formats.read(*paths, options=options, parse=parser.parse)
+        self.parsed = parser.known
+        self.unread = [source for source in self.sources if source.name not in self.parsed]
+        self.names: dict[str, str] = {}  # as they were given, by label
+        for name in self.parsed:
+            self.names[name if label_of(name) in self.names else label_of(name)] = name
+        self.digests = {label: digest_bytes(self.parsed[n].document.data) for label, n in self.names.items()}
+        self._folders = [path for path in paths if os.path.isdir(path)]
+        self._origins = {origin_of(name) for name in self.parsed}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._labels
+    def find(self, name: str) -> str | None:
+        """The label of the file that a name means. A browser sends a file's name without its folder."""
+        found = [label for label, given in self.names.items() if name in (label, given)]
+        found = found or [label for label, given in self.names.items() if PurePath(given).name == name]
+        if len(found) > 1:
+            raise ConflictError(
+                f"the server was started with several files named “{name}”. "
+                f"Name the one that you mean by its path, such as “{found[0]}”."
+            )
+        return found[0] if found else None
 
-    def could_be_meant_by(self, name: str) -> bool:
-        """A browser sends a file's name without its folder."""
-        return name in self or name in self._file_names
-
-    def stand_in_for(self, copy: StoredSource) -> bool:
-        """A folder also stands in for the files that have since left it."""
-        return copy.name in self or copy.origin in self._origins or any(map(copy.came_from, self._folders))
+    def has_original(self, name: str, origin: str) -> bool:
+        """Whether a stored source is a copy of one of them, or of a file that has left their folders."""
+        if name in self.names or name in self.parsed or origin in self._origins:
+            return True
+        return any(came_from(name, origin, folder) for folder in self._folders)
 
 
-def _held(path: str | os.PathLike[str]) -> Document:
-    document = open_document(path)
-    return replace(document, neighbour=cache(document.neighbour))
+def origin_of(path: str | os.PathLike[str]) -> str:
+    return digest_bytes(os.fsencode(os.path.realpath(path)))
+
+
+def came_from(name: str, origin: str, folder: str | os.PathLike[str]) -> bool:
+    """Whether a stored source was imported from a file in this folder, even one that is now gone."""
+    parts = name.split("/")
+    return any(origin_of(Path(folder, *parts[start:])) == origin for start in range(len(parts)))
+
+
+def label_of(file: str | os.PathLike[str]) -> str:
+    """The path from the current folder, without the drive or the steps up that a URL could not hold."""
+    path = Path(relative_path(file))
+    return NOT_TEXT.sub(
+        "\ufffd", "/".join(part for part in path.parts if part not in (os.pardir, path.anchor))
+    )

@@ -1,53 +1,35 @@
-"""One process's view of the stored catalog, and its writes to it."""
+"""One process's view of a store, and the one door for changes to it."""
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypedDict, Unpack
+from typing import Unpack
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection
 
-from skillglue.catalog import Catalog, load
-from skillglue.model import Error, ObjectRecord, UnknownNameError
-from skillglue.store import tables
+from skillglue.catalog import Catalog
+from skillglue.model import NO_OPTIONS, ReadOptions
+from skillglue.model.changes import Change, ChangeKind, ObjectChange, SaveCourse
+from skillglue.store import log
+from skillglue.store.base import Loader, LoadOptions
+from skillglue.store.contents import Contents
 from skillglue.store.database import Store
-from skillglue.store.edits import Edit, basis_of, location_of, read_edits, write_edits
 from skillglue.store.named_files import NamedFiles
-from skillglue.store.snapshot import Snapshot, SourcesVersion
-from skillglue.store.sources import StoredSource, merged, read_sources, write_sources
-
-
-class LoadOptions(TypedDict, total=False):
-    """As for `skillglue.load`. They belong to a process, and are not stored."""
-
-    trust: bool
-    roll_up: Sequence[str]
-    reason: bool
-    precedes: bool
-
-
-class ConflictError(Error):
-    """A write that the catalog, as it now is, does not allow."""
-
-
-class Outcome(NamedTuple):
-    """What a write did, by name of source or id of object."""
-
-    snapshot: Snapshot
-    added: Sequence[str] = ()
-    replaced: Sequence[str] = ()
-    unchanged: Sequence[str] = ()
-    removed: Sequence[str] = ()
+from skillglue.store.parsing import Parser
+from skillglue.store.proposal import Import, Proposal, Receipt
+from skillglue.store.registry import count_members
+from skillglue.store.snapshot import Snapshot, build_snapshot
 
 
 class Replica:
-    """The named files, then the store's sources, then its edits.
+    """The named files, then the store's sources, then its other changes.
 
     Readers take `snapshot` and never wait. A write first builds the catalog that it would leave, with no
-    transaction open, and commits only if the store is still at the revision that it built on.
+    transaction open, and commits only if the store is still as it was.
     """
 
     def __init__(
@@ -55,178 +37,163 @@ class Replica:
         store: Store,
         files: NamedFiles | None = None,
         demo: Sequence[Path] = (),
+        *,
+        read_options: ReadOptions = NO_OPTIONS,
+        isolated: bool = False,
         **options: Unpack[LoadOptions],
     ) -> None:
-        """`demo` is served while no file is named and the store has never had a source."""
-        self.store = store
-        self.files = files or NamedFiles()
-        self._demo, self._options = () if self.files.sources else demo, options
-        self._lock = threading.RLock()  # held while `snapshot` moves on
-        self._importing = threading.Lock()  # so that at most one new catalog is in memory
+        """`isolated` parses the store's sources in a child process, as a server must."""
+        self.store, self.files = store, files or NamedFiles()
+        self._loader, self._isolated = Loader(self.files, demo, read_options, options), isolated
+        self._contents = Contents()  # ahead of the snapshot while the store's sources do not load
+        self._snapshot: Snapshot | None = None
+        self._highest = 0  # of the revisions seen, which a restored backup must not make this one use again
+        self._lock = threading.RLock()  # held while the contents and the snapshot move on
+        self._rebuilding = threading.Lock()  # so that at most one new index is in memory
 
-    @cached_property
+    @property
     def snapshot(self) -> Snapshot:
         """The newest revision seen so far. The first use loads it."""
-        return self._reloaded()
+        return self._snapshot or self.refresh()
 
     def refresh(self) -> Snapshot:
         """Catch up with what other processes wrote."""
         with self._lock:
-            old = self.snapshot
-            with self.store.reading() as connection:
-                revision, sources_version = _revisions(connection)
-                edits = read_edits(connection, old.revision) if revision > old.revision else []
-            if sources_version != old.sources_version or revision < old.revision:  # or a backup is back
-                self.snapshot = self._reloaded()
-            elif revision > old.revision:
-                self.snapshot = old.edited(edits, revision)
-            return self.snapshot
-
-    def change_objects(self, records: Iterable[ObjectRecord] = (), removed: Sequence[str] = ()) -> Outcome:
-        """Add or replace objects, and remove others by id: all or nothing."""
-        wanted: dict[str, ObjectRecord | None] = dict.fromkeys(removed)
-        wanted |= {record.id: record._replace(location=location_of(record.id)) for record in records}
-        with self._lock:
             while True:
-                old = self.refresh()
-                for name in removed:
-                    if name not in old.catalog.objects and name not in old.lapsed:
-                        raise UnknownNameError(f"no object has the id “{name}”. Check the spelling.", name)
-                edits = old.edits_for((name, r, basis_of(old.base, name)) for name, r in wanted.items())
-                if not edits or self._commit(old, old.edited(edits, old.revision + 1), edits):
-                    break
-            changed = dict.fromkeys(edit.id for edit in edits if edit.record)
-            return Outcome(
-                self.snapshot,
-                [name for name in changed if name not in old.catalog.objects],
-                [name for name in changed if name in old.catalog.objects],
-                [name for name, record in wanted.items() if record and name not in changed],
-                removed,
-            )
+                old, contents = self._snapshot, self._catch_up()
+                if old and old.contents.head == contents.head:
+                    return old
+                new = self.build(contents)
+                # Two processes may name different versions of one file, and must not keep undoing each other.
+                is_news = old is None or count_members(new.loaded.registry) > count_members(contents.registry)
+                if (
+                    not (is_news and new.loaded.registry != contents.registry)
+                    and new.edits == contents[ChangeKind.OBJECT]
+                ):
+                    self._snapshot = new
+                    return new
+                if self._register(contents, new):
+                    return self.snapshot
 
-    def change_sources(
+    def build(
+        self, contents: Contents, parser: Parser | None = None, previous: Snapshot | None = None
+    ) -> Snapshot:
+        """The snapshot of any contents. It writes nothing, and does not become this replica's."""
+        previous = previous or self._snapshot
+        with nullcontext(parser) if parser else closing(self._new_parser()) as parser:
+            base = self._loader.load(contents, parser, previous.loaded if previous else None)
+        return build_snapshot(contents, base, previous, self._loader.read_options.ignore)
+
+    def preview(self, changes: Sequence[Change], against: int | None = None) -> Receipt:
+        """What `apply` would do. Nothing is written."""
+        with self._rebuilding, closing(self._new_parser()) as parser:
+            proposal = self._propose(changes, against, parser)
+        return proposal.receipt(proposal.snapshot)
+
+    def apply(
         self,
-        added: Sequence[StoredSource] = (),
-        removed: Sequence[str] = (),
-        edits: Sequence[Edit] = (),
-        also: Callable[[Connection], object] = lambda connection: None,
-    ) -> Outcome:
-        """Add, replace and remove sources: all or nothing, with an export's `edits` and `also`'s writes."""
-        with self._importing:
-            while True:
-                with self.store.reading() as connection:
-                    (_, built_on), old = _revisions(connection), read_sources(connection)
-                self._refuse_named_files(added, removed, old)
-                if missing := [name for name in removed if name not in old]:
-                    message = f"the store has no source named “{missing[0]}”. Check the spelling."
-                    raise UnknownNameError(message, missing[0], old)
-                new = merged({name: source for name, source in old.items() if name not in removed}, added)
-                if snapshot := self._commit_sources(built_on, old, new, edits, also):
-                    break
-        given = [name for name, source in new.items() if source is not old.get(name)]
-        return Outcome(
-            snapshot,
-            [name for name in given if name not in old],
-            [name for name in given if name in old and new[name] != old[name]],
-            [name for name in given if new[name] == old.get(name)],
-            removed,
-        )
+        changes: Sequence[Change | Import],
+        author: str = "",
+        against: int | None = None,
+        also: Callable[[Connection, Snapshot], object] | None = None,
+    ) -> Receipt:
+        """Make the changes as one revision: all or none. Changes that change nothing make no revision.
 
-    def _commit_sources(
+        With `against`, it is a ConflictError if what they touch has changed since that revision.
+        `also` writes in the same transaction.
+        """
+        is_quick = all(isinstance(change, ObjectChange | SaveCourse) for change in changes)
+        with nullcontext() if is_quick else self._rebuilding, closing(self._new_parser()) as parser:
+            # A new index is built outside the lock, so that objects can be edited meanwhile.
+            draft = None if is_quick else self._propose(changes, against, parser).snapshot
+            with self._lock:
+                while True:
+                    proposal = self._propose(changes, against, parser, draft)
+                    if self._commit(proposal, author, also):
+                        return proposal.receipt(self.snapshot)
+                    draft = proposal.snapshot
+
+    def _propose(
         self,
-        built_on: SourcesVersion,
-        old: Mapping[str, StoredSource],
-        new: Mapping[str, StoredSource],
-        imported: Sequence[Edit],
-        also: Callable[[Connection], object],
-    ) -> Snapshot | None:
-        """None if another process changed a source meanwhile."""
-        base = self._load(new)  # the slow part, while objects can still be written
-        differs = new != old  # known only now that the readers have asked for their neighbours
-
-        def write(connection: Connection) -> None:
-            write_sources(connection, old, new)
-            also(connection)
-
-        # The catalog as it stands is not needed, so a store that no longer loads can be mended.
-        current = Snapshot(-1, built_on, base, base, tuple(new), demo=False)
+        changes: Sequence[Change | Import],
+        against: int | None,
+        parser: Parser,
+        draft: Snapshot | None = None,
+    ) -> Proposal:
         with self._lock:
-            while True:
-                with self.store.reading() as connection:
-                    revision, sources_version = _revisions(connection)
-                    missed = read_edits(connection, current.revision)
-                if sources_version != built_on:
-                    return None
-                current = current.edited(missed, revision)
-                edits = current.edits_for(edit[:3] for edit in imported)
-                following = current.edited(edits, revision + bool(differs or edits))
-                if differs:
-                    following = replace(
-                        following, sources_version=built_on._replace(revision=following.revision)
-                    )
-                if self._commit(current, following, edits, write):
-                    return following
+            contents = self._catch_up()
+        proposal = Proposal(self.store, contents, changes, self._loader, parser, self.build, draft)
+        if against is not None:
+            proposal.refuse_conflicts(against)
+        return proposal
+
+    def _catch_up(self) -> Contents:
+        with self.store.reading() as connection:
+            self._contents = log.catch_up(connection, self._contents)
+        self._highest = max(self._highest, self._contents.head.revision)
+        return self._contents
 
     def _commit(
-        self,
-        old: Snapshot,
-        new: Snapshot,
-        edits: Sequence[Edit],
-        also: Callable[[Connection], object] = lambda connection: None,
+        self, proposal: Proposal, author: str, also: Callable[[Connection, Snapshot], object] | None
     ) -> bool:
-        """False, with nothing written, if the store has moved on from `old`."""
-        claim = update(tables.state).where(tables.state.c.revision == old.revision)
+        """False, with nothing written, if the store has moved on."""
+        old, new, head = proposal.start, proposal.snapshot, proposal.start.head
+        history = proposal.history
+        if proposal.entries or history:
+            last = max(self._highest, history[-1].number if history else 0)
+            head = head._replace(revision=last + 1, stamp=log.new_stamp())
+        registry = old.registry
+        if proposal.changes_sources or count_members(new.loaded.registry) > count_members(registry):
+            registry = new.loaded.registry
+        if registry != old.registry or history:
+            head = head._replace(registry_stamp=log.new_stamp())
         with self.store.writing() as connection:
-            values = {"revision": new.revision, "sources_revision": new.sources_version.revision}
-            if not connection.execute(claim.values(values)).rowcount:
+            if not log.claim(connection, old.head, head):
                 return False
-            write_edits(connection, edits, new.revision)
-            also(connection)
-        self.snapshot = new
+            log.write_blobs(connection, ((d, b) for d, b in new.contents.blobs.items() if d not in old.blobs))
+            log.write_registry(connection, old.registry, registry)
+            for revision in history:
+                log.write_revision(connection, revision, log.new_stamp())
+            if head.revision != old.head.revision:
+                made = log.Revision(head.revision, author, time.time(), proposal.entries, proposal.undoes)
+                log.write_revision(connection, made, head.stamp)
+            if also:
+                also(connection, new)
+        self._advance(new, replace(new.contents, head=head, registry=registry))
         return True
 
-    def _reloaded(self) -> Snapshot:
-        with self.store.reading() as connection:
-            revision, sources_version = _revisions(connection)
-            sources, edits = read_sources(connection), read_edits(connection)
-        demo = bool(self._demo) and not sources_version.revision
-        examples = (StoredSource(f"demo/{path.name}", path.read_bytes()) for path in self._demo)
-        base = self._load({source.name: source for source in examples} if demo else sources)
-        start = Snapshot(revision, sources_version, base, base, tuple(sources), demo)
-        return start.edited(edits, revision)
+    def _register(self, old: Contents, new: Snapshot) -> bool:
+        """Save what loading has settled: the ids of named files, and the fields of format 1's edits."""
+        head = old.head._replace(registry_stamp=log.new_stamp())
+        with self.store.writing() as connection:
+            if not log.claim(connection, old.head, head):
+                return False
+            log.write_registry(connection, old.registry, new.loaded.registry)
+            log.rewrite_entries(connection, new.contents.entries_since(old))
+        self._advance(new, replace(new.contents, head=head, registry=new.loaded.registry))
+        return True
 
-    def _load(self, sources: Mapping[str, StoredSource]) -> Catalog:
-        files = self.files
-        stored = [s.document(sources) for s in sources.values() if not files.stand_in_for(s)]
-        if stored or self._options.get("reason"):  # the reasoner needs the graphs, which are not kept
-            return load(*files.documents, *stored, *files.unread, **self._options)
-        return load(*files.sources, **self._options)
+    def _advance(self, snapshot: Snapshot, contents: Contents) -> None:
+        self._contents = replace(
+            contents, blobs={digest: contents.blobs[digest] for digest in contents.digests}
+        )
+        self._snapshot = replace(snapshot, contents=self._contents)
+        self._highest = max(self._highest, contents.head.revision)
 
-    def _refuse_named_files(
-        self, added: Sequence[StoredSource], removed: Sequence[str], stored: Mapping[str, StoredSource]
-    ) -> None:
-        """A stored copy that a named file stands in for can only be removed."""
-        unserved = {source.name for source in added if source.name in self.files}
-        for name in (*(source.name for source in added), *removed):
-            if name in unserved or (name not in stored and self.files.could_be_meant_by(name)):
-                raise ConflictError(
-                    f"“{name}” is a file that the server was started with. "
-                    "Change it on disk and restart the server, or use another name."
-                )
-
-
-def _revisions(connection: Connection) -> tuple[int, SourcesVersion]:
-    row = connection.execute(select(tables.state)).one()
-    return row.revision, SourcesVersion(row.id, row.sources_revision)
+    def _new_parser(self) -> Parser:
+        known = self.files.parsed | dict(self._snapshot.loaded.parsed if self._snapshot else {})
+        return Parser(known, isolated=self._isolated)
 
 
 def load_catalog(
-    where: str | os.PathLike[str], *files: str | os.PathLike[str], **options: Unpack[LoadOptions]
+    where: str | os.PathLike[str],
+    *files: str | os.PathLike[str],
+    read_options: ReadOptions = NO_OPTIONS,
+    **options: Unpack[LoadOptions],
 ) -> Catalog:
-    """The catalog in a store, after any further files or folders. No store is ever made."""
-    named = NamedFiles(files)
+    """The catalog in a store, after any further files or folders. No store is made, and no id registered."""
+    named = NamedFiles(files, read_options)
     with Store(where) as store:
-        snapshot = Replica(store, named, **options).snapshot
-    if snapshot.lapsed:
-        snapshot.catalog.findings[:] = snapshot.findings
-    return snapshot.catalog
+        with store.reading() as connection:
+            contents = log.catch_up(connection, Contents())
+        return Replica(store, named, read_options=read_options, **options).build(contents).catalog

@@ -1,94 +1,161 @@
 """The catalog at one revision."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
-from operator import attrgetter
-from typing import NamedTuple
+from typing import Any
 
 from skillglue.catalog import Catalog
-from skillglue.model import Finding, ObjectRecord, Severity
-from skillglue.store.edits import Edit, basis_of, location_of
-
-_TAGS = attrgetter("requires", "teaches")
-
-
-class SourcesVersion(NamedTuple):
-    store: str  # its id, since a database that is made again counts its revisions again
-    revision: int  # the last that changed a source
+from skillglue.catalog.revising import match_tags, with_findings
+from skillglue.model import Finding, ObjectRecord
+from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
+from skillglue.model.object_fields import get_field, tag_fields
+from skillglue.store.base import Base, Origin
+from skillglue.store.contents import Contents, Entry, ObjectEdit
+from skillglue.store.edits import Merged, merge, upgrade_edits
+from skillglue.store.numbering import Keys
+from skillglue.store.statements import translate
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     """Immutable. It depends only on what the store holds, never on the steps that led there."""
 
-    revision: int
-    sources_version: SourcesVersion
+    contents: Contents
     catalog: Catalog
-    base: Catalog  # the sources alone
-    stored: tuple[str, ...]  # the names of the store's sources
-    demo: bool
-    edits: dict[str, Edit] = field(default_factory=dict)  # by id, in the order in which they apply
-    lapsed: tuple[str, ...] = ()  # objects whose source has changed since their edit
+    loaded: Base
+    merged: Mapping[str, Merged] = field(default_factory=dict)  # what each edit comes to, by its key
 
-    def edited(self, edits: Sequence[Edit], revision: int) -> "Snapshot":
-        """The sources' indexes are shared and patched, never rebuilt."""
-        everything = self.edits | {edit.id: edit for edit in edits}
-        if again := [edit for edit in edits if edit.id in self.edits]:
-            everything = dict(sorted(everything.items(), key=lambda item: item[1].turn))
-        patched = self._applied(edits)
-        # A removed object keeps its position, so objects that come and go would fill the memory.
-        is_bloated = patched.catalog.records_held > len(self.base.objects) + 2 * len(everything)
-        if is_bloated or not all(self._leaves_no_trace(edit, patched) for edit in again):
-            patched = replace(self, catalog=self.base, lapsed=())._applied(everything.values())
-        return replace(patched, revision=revision, edits=everything)
+    @property
+    def revision(self) -> int:
+        return self.contents.head.revision
 
-    def _applied(self, edits: Iterable[Edit]) -> "Snapshot":
-        records, removed, lapsed = [], [], [*self.lapsed]
-        for edit in edits:
-            if edit.basis != basis_of(self.base, edit.id):
-                if edit.record or edit.id in self.base.objects:
-                    lapsed.append(edit.id)
-            elif edit.record:
-                records.append(edit.record)
-            elif edit.id in self.catalog.objects:
-                removed.append(edit.id)
-        catalog = self.catalog.with_objects(records, removed) if records or removed else self.catalog
-        return replace(self, catalog=catalog, lapsed=tuple(lapsed))
+    @property
+    def base(self) -> Catalog:
+        """Without the edits of objects."""
+        return self.loaded.catalog
 
-    def _leaves_no_trace(self, edit: Edit, patched: "Snapshot") -> bool:
-        """Whether the object's earlier edit might never have been made. If not, all edits apply afresh."""
-        old = self.edits[edit.id]
-        keeps_its_place = old.turn == edit.turn if old.record else not old.basis
-        if not (keeps_its_place and old.basis == edit.basis == basis_of(self.base, edit.id)):
-            return False
-        if old.record and edit.record and _TAGS(old.record) == _TAGS(edit.record):
-            return True
-        return not self._has_own_classes(edit.id) and not patched._has_own_classes(edit.id)
+    @property
+    def class_keys(self) -> Keys:
+        return self.loaded.class_keys
 
-    def _has_own_classes(self, name: str) -> bool:
-        """A tag that the sources lack is a class while an edit has it, as the first one spells it."""
-        if (item := self.catalog.objects.get(name)) is None:
-            return False
-        return any(id not in self.base.classes for id in chain(item.teaches, *item.requires))
+    @property
+    def stored(self) -> tuple[str, ...]:
+        """The names of the store's sources."""
+        return tuple(self.contents.sources)
 
-    def edits_for(self, changes: Iterable[tuple[str, ObjectRecord | None, str]]) -> list[Edit]:
-        """The edits for (id, record, basis) changes, less those that would change nothing."""
-        edits = []
-        turn = next(reversed(self.edits.values())).turn if self.edits else 0
-        for name, record, basis in changes:
-            old = self.edits.get(name)
-            if old is None or (old.record, old.basis) != (record, basis):
-                turn += 1
-                edits.append(Edit(name, record, basis, old.turn if old and old.record else turn))
-        return edits
+    @property
+    def origins(self) -> dict[str, Origin]:
+        """Where each served source is kept, by its name."""
+        return {each.document.name: each.origin for each in self.loaded.served.values()}
+
+    @property
+    def demo(self) -> bool:
+        return "demo" in self.origins.values()
 
     @property
     def findings(self) -> list[Finding]:
-        """What loading noticed, and each edit that no longer holds."""
-        message = "its source has changed or gone since this object was edited, so the edit no longer holds."
-        message += " Make it again if it is still wanted."
-        lapsed = [
-            Finding("lapsed-edit", Severity.WARNING, message, location_of(name)) for name in self.lapsed
-        ]
-        return [*self.catalog.findings, *lapsed]
+        return self.catalog.findings
+
+    @property
+    def edits(self) -> Mapping[str, ObjectEdit]:
+        return self.contents[ChangeKind.OBJECT]
+
+    @property
+    def lapsed(self) -> tuple[str, ...]:
+        """The ids of the objects whose edits no longer apply, in whole or in part."""
+        return tuple(
+            sorted(m.id for m in self.merged.values() if any(f.code == "lapsed-edit" for f in m.findings))
+        )
+
+    @property
+    def mappings(self) -> dict[str, StateMapping]:
+        return self._with_ids(ChangeKind.MAPPING)
+
+    @property
+    def decisions(self) -> dict[str, DecideTag | DecideMapping]:
+        return self._with_ids(ChangeKind.DECISION)
+
+    @property
+    def courses(self) -> dict[str, SaveCourse]:
+        return self._with_ids(ChangeKind.COURSE)
+
+    def key_of_object(self, id: str) -> str:
+        if id not in self.base.objects:
+            for key in (id, f"{id}~added"):
+                if key in self.merged and self.merged[key].id == id:
+                    return key
+        return self.loaded.key_of_object(id)
+
+    def id_of_object(self, key: str) -> str:
+        """An object that has been lost gets a description that names no object."""
+        merged = self.merged.get(key)
+        return merged.id if merged and merged.record else self.loaded.object_keys.id_of(key)
+
+    def _with_ids(self, kind: ChangeKind) -> dict[str, Any]:
+        """By the key that `Discard` takes, and with today's ids for classes and objects."""
+        stored = sorted(self.contents[kind].items())
+        return {key: translate(change, self.class_keys.id_of, self.id_of_object) for key, change in stored}
+
+
+def build_snapshot(
+    contents: Contents, base: Base, previous: Snapshot | None, ignore: Collection[str]
+) -> Snapshot:
+    """On the same base, the previous catalog is patched with only the edits that differ."""
+    if previous is None or previous.loaded is not base:
+        previous = Snapshot(Contents(), base.catalog, base)
+    changed = [
+        entry for entry in contents.entries_since(previous.contents) if entry.kind is ChangeKind.OBJECT
+    ]
+    upgraded = dict(upgrade_edits(base, {key: edit for _, key, edit in changed if edit}))
+    contents = contents.with_entries(Entry(ChangeKind.OBJECT, *pair) for pair in upgraded.items())
+    if not changed:
+        return Snapshot(contents, previous.catalog, base, previous.merged)
+    edits = contents[ChangeKind.OBJECT]
+
+    def in_order(keys: Iterable[str]) -> list[str]:
+        return sorted(keys, key=lambda key: (edits[key].turn, key))
+
+    fresh = {key: merge(base, key, edits[key]) for key in in_order(key for _, key, edit in changed if edit)}
+    merged = {key: each for key, each in previous.merged.items() if key in edits} | fresh
+    # A removed object keeps its position, so objects that come and go would fill the memory.
+    is_bloated = previous.catalog.records_held > len(base.catalog.objects) + 2 * len(edits)
+    if is_bloated or not all(
+        _can_patch(previous, key, edits.get(key), fresh.get(key)) for _, key, _ in changed
+    ):
+        catalog = _patch(base.catalog, [merged[key] for key in in_order(merged)])
+    else:
+        dropped = (previous.merged[key] for _, key, edit in changed if not edit)
+        catalog = _patch(previous.catalog, [*(Merged(m.id, removes=True) for m in dropped), *fresh.values()])
+    findings = [
+        f for key in in_order(k for k, m in merged.items() if m.findings) for f in merged[key].findings
+    ]
+    return Snapshot(contents, with_findings(catalog, base.catalog, findings, ignore), base, merged)
+
+
+def _patch(catalog: Catalog, edits: Collection[Merged]) -> Catalog:
+    records, removed = [m.record for m in edits if m.record], [m.id for m in edits if m.removes]
+    return catalog.with_objects(records, removed) if records or removed else catalog
+
+
+def _can_patch(previous: Snapshot, key: str, edit: ObjectEdit | None, new: Merged | None) -> bool:
+    """Whether patching gives what applying all the edits afresh would."""
+    old, base = previous.merged.get(key), previous.base
+    if old is None:
+        assert edit
+        return all(other.turn < edit.turn for other in previous.edits.values())
+    if not old.record or (edit is None and old.id in base.objects):
+        return False
+    if edit and not (new and edit.turn == previous.edits[key].turn and (new.record or new.removes)):
+        return False
+    if new and new.record and all(get_field(old.record, p) == get_field(new.record, p) for p in tag_fields()):
+        return True
+    return not (
+        _has_own_classes(base, old.record) or (new and new.record and _has_own_classes(base, new.record))
+    )
+
+
+def _has_own_classes(base: Catalog, record: ObjectRecord) -> bool:
+    """A tag that the sources lack is a class while an edit has it, as the first one spells it."""
+    choices = chain.from_iterable(match_tags(base, get_field(record, path) or ()) for path in tag_fields())
+    return any(tag.name not in base.classes for choice in choices for tag in choice)

@@ -1,112 +1,141 @@
-"""Sources as the bytes that they came as, so that a later version can read them better."""
+"""Changes to sources, as log entries. Their bytes are kept, so a later version can read them better."""
 
-import hashlib
-import os
-import posixpath
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-
-from sqlalchemy import Connection, delete, insert, select, update
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from skillglue import formats
-from skillglue.formats.document import Document, open_document
-from skillglue.model import Finding, InputError
-from skillglue.store import tables
+from skillglue.formats.document import Document
+from skillglue.model import InputError, Source, UnknownFormatError, UnknownNameError
+from skillglue.model.changes import ChangeKind, OrderSources, PutSource, RemoveSource, SourceChange
+from skillglue.model.source import CHANGES
+from skillglue.store.base import Loader
+from skillglue.store.contents import Contents, Entry, SourceVersion, digest_bytes
+from skillglue.store.database import ConflictError
+from skillglue.store.named_files import NOT_TEXT
+from skillglue.store.parsing import Parser
 
 MAX_NAME = 500
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
-@dataclass(frozen=True, slots=True)
-class StoredSource:
-    name: str  # a label: nothing is ever opened by it
-    data: bytes = field(repr=False)
-    # The files beside it that its reader asks for. For a file on disk, reading it fills this.
-    neighbours: dict[str, bytes] = field(default_factory=dict, repr=False)
-    origin: str = field(default="", compare=False)  # a digest of the path that it was imported from
-    on_disk: Callable[[str], bytes | None] | None = field(default=None, repr=False, compare=False)
+class SourceChanger:
+    def __init__(self, contents: Contents, loader: Loader, parser: Parser) -> None:
+        self._contents, self._loader, self._parser = contents, loader, parser
+        self._versions: dict[str, SourceVersion] = dict(contents[ChangeKind.SOURCE])
+        self._blobs: dict[str, bytes] = {}
+        self.adopted: list[str] = []  # the demo's files, if they become ordinary sources so that they stay
+        self.put: dict[str, PutSource] = {}  # by the name under which each is stored
 
-    def __post_init__(self) -> None:
-        if not self.name.strip() or len(self.name) > MAX_NAME or _NOT_TEXT.search(self.name):
-            raise InputError(
-                f"{self.name[:60]!r} cannot name a source. "
-                f"Use 1 to {MAX_NAME} characters, with no control characters."
-            )
+    def apply(self, changes: Sequence[SourceChange]) -> Contents:
+        puts = [change for change in changes if isinstance(change, PutSource)]
+        if self._loader.is_demo(self._contents) and any(map(self._corrects_demo, puts)):
+            for path in self._loader.demo:
+                self.adopted.append(path.name)
+                self._versions[path.name] = SourceVersion(self._keep(path.read_bytes()), len(self._versions))
+        for change in changes:
+            if isinstance(change, PutSource):
+                self._put(change)
+            elif isinstance(change, OrderSources):
+                self._order([self._find(name) for name in change.names])
+            elif isinstance(change, RemoveSource):
+                name = self._find(change.name)
+                self._versions[name] = SourceVersion(None, self._versions[name].position)
+            else:
+                name = self._find(change.name)
+                self._versions[name] = replace(self._versions[name], options=change.options)
+        entries = (Entry(ChangeKind.SOURCE, name, version) for name, version in self._versions.items())
+        return self._contents.with_entries(entries, self._blobs) if changes else self._contents
 
-    def came_from(self, folder: str | os.PathLike[str]) -> bool:
-        """Whether it was imported from a file in this folder, even one that is now gone."""
-        parts = self.name.split("/")
-        return any(origin_of(Path(folder, *parts[start:])) == self.origin for start in range(len(parts)))
-
-    def document(self, others: Mapping[str, "StoredSource"]) -> Document:
-        """What a reader takes. An upload finds its neighbours among the other sources."""
-
-        def neighbour(path: str) -> bytes | None:
-            if self.on_disk and not _NOT_TEXT.search(path) and (data := self.on_disk(path)) is not None:
-                self.neighbours[path] = data
-            beside = others.get(posixpath.join(posixpath.dirname(self.name), path))
-            return beside.data if beside else self.neighbours.get(path)
-
-        return Document(self.name, self.data, neighbour)
-
-
-def origin_of(path: str | os.PathLike[str]) -> str:
-    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
-
-
-def from_disk(path: str | os.PathLike[str], unread: list[Finding]) -> Iterator[StoredSource]:
-    """A file, or those files of a folder that loading it would read. `unread` is told of the others."""
-    files = [os.fspath(path)]
-    if os.path.isdir(path):
-        found = formats.read(path)
-        files = [source.name for source in found if source.format]
-        unread += [finding for source in found if not source.format for finding in source.findings]
-    for file in files:
-        document = open_document(file)
-        yield StoredSource(label_of(file), document.data, {}, origin_of(file), document.neighbour)
-
-
-def label_of(file: str | os.PathLike[str]) -> str:
-    """The path from the current folder, without the steps up that a URL could not hold."""
-    parts = [part for part in Path(os.path.relpath(file)).parts if part != os.pardir]
-    return _NOT_TEXT.sub("\ufffd", "/".join(parts))
-
-
-def read_sources(connection: Connection) -> dict[str, StoredSource]:
-    rows = connection.execute(select(tables.sources).order_by(tables.sources.c.position))
-    found = {row.name: StoredSource(row.name, row.data, {}, row.origin) for row in rows}
-    for row in connection.execute(select(tables.neighbours)):
-        found[row.source].neighbours[row.path] = row.data
-    return found
-
-
-def write_sources(
-    connection: Connection, old: Mapping[str, StoredSource], new: Mapping[str, StoredSource]
-) -> None:
-    """Turn the stored sources, which are `old`, into `new`."""
-    sources, neighbours = tables.sources, tables.neighbours
-    for name, source in old.items():
-        if new.get(name) != source:
-            connection.execute(delete(sources).where(sources.c.name == name))
-            connection.execute(delete(neighbours).where(neighbours.c.source == name))
-    for position, (name, source) in enumerate(new.items()):
-        placed = {"position": position, "origin": source.origin}
-        if old.get(name) == source:
-            connection.execute(update(sources).where(sources.c.name == name), placed)
-            continue
-        connection.execute(insert(sources), {"name": name, "data": source.data, **placed})
-        for path, data in source.neighbours.items():
-            connection.execute(insert(neighbours), {"source": name, "path": path, "data": data})
-
-
-def merged(old: Mapping[str, StoredSource], added: Sequence[StoredSource]) -> dict[str, StoredSource]:
-    """A source replaces, in place, the one that came from the same file, or else the one with its name."""
-    by_origin = {source.origin: name for name, source in old.items() if source.origin}
-    new: dict[str, StoredSource] = {}
-    for source in added:
-        name = by_origin.get(source.origin, source.name)
-        if new.setdefault(name, replace(source, name=name)).data != source.data:
+    def _put(self, change: PutSource) -> None:
+        """It replaces the source that came from the same file, or else the one with its name."""
+        check_name(change.name, "source")
+        files = self._loader.files
+        same_file = (
+            name
+            for name, version in self._versions.items()
+            if change.origin and version.origin == change.origin
+        )
+        name = next(same_file, change.name)
+        if not self._is_stored(name) or name in files.names:
+            name = files.find(name) or name
+        if self.put.setdefault(name, change).data != change.data:
             raise InputError(f"two different files are both named “{name}”. Rename one.")
-    return {**old, **new}
+        last = max((version.position for version in self._versions.values()), default=-1)
+        old = self._versions.get(name) or SourceVersion(None, last + 1)
+        options = old.options | change.options
+        self._versions[name] = SourceVersion(
+            self._keep(change.data),
+            old.position,
+            options,
+            self._neighbours(replace(change, name=name, options=options)),
+            change.origin or (old.origin if old.digest == digest_bytes(change.data) else ""),
+            files.digests.get(name, ""),
+            change.may_be_unread,
+        )
+
+    def _neighbours(self, change: PutSource) -> dict[str, str]:
+        """Only its reader knows which side files a source has."""
+        if (beside := change.neighbour) is None:
+            return {}
+        options = change.options | self._loader.read_options
+        self._parse(
+            Document(change.name, change.data, lambda p: None if NOT_TEXT.search(p) else beside(p), options)
+        )
+        parsed = self._parser.known.get(change.name)
+        asked = parsed.neighbours if parsed else {}
+        return {path: self._keep(data) for path, data in sorted(asked.items()) if data is not None}
+
+    def _order(self, names: Sequence[str]) -> None:
+        if len(set(names)) < len(names):
+            raise InputError("the order names a source twice. Name each once.")
+        for name, position in zip(names, sorted(self._versions[n].position for n in names), strict=True):
+            self._versions[name] = replace(self._versions[name], position=position)
+
+    def _find(self, name: str) -> str:
+        named = None if self._is_stored(name) else self._loader.files.find(name)
+        if self._is_stored(named or name):
+            return named or name
+        if named:
+            raise ConflictError(
+                f"“{name}” is a file that the server was started with. "
+                "Upload a corrected copy, or restart the server without it."
+            )
+        message = f"the store has no source named “{name}”. Check the spelling."
+        raise UnknownNameError(message, name, self._contents.sources)
+
+    def _is_stored(self, name: str) -> bool:
+        return name in self._versions and self._versions[name].digest is not None
+
+    def _keep(self, data: bytes) -> str:
+        self._blobs[digest := digest_bytes(data)] = data
+        return digest
+
+    def _corrects_demo(self, change: PutSource) -> bool:
+        """A user's own course.csv is no correction of the demo's, so most of its ids must be there too."""
+        for path in self._loader.demo:
+            if path.name == change.name:
+                old = _ids_in(self._parse(Document(f"demo/{path.name}", path.read_bytes())))
+                new = _ids_in(self._parse(Document(change.name, change.data, options=change.options)))
+                return 2 * len(old & new) > len(old)
+        return False
+
+    def _parse(self, document: Document) -> list[Source]:
+        with suppress(UnknownFormatError):  # loading will say whether that matters
+            return formats.read(document, parse=self._parser.parse)
+        return []
+
+
+def _ids_in(sources: Sequence[Source]) -> set[str]:
+    return {
+        name
+        for source in sources
+        for some in ((r.id for r in source.objects), (s.subject for s in source.statements))
+        for name in some
+    }
+
+
+def check_name(name: str, noun: str) -> None:
+    if not name.strip() or len(name) > MAX_NAME or NOT_TEXT.search(name) or name == CHANGES:
+        raise InputError(
+            f"{name[:60]!r} cannot name a {noun}. Use 1 to {MAX_NAME} characters, with no control characters."
+        )

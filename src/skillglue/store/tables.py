@@ -1,6 +1,7 @@
 """The tables, as the newest migration leaves them. Their names allow sharing a database."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -13,8 +14,10 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-VERSION = "1"  # the newest migration's revision
+VERSION = "2"  # the newest migration's revision
 VERSION_TABLE = "skillglue_version"
+
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
 
 metadata = MetaData()
 
@@ -24,46 +27,94 @@ state = Table(
     metadata,
     Column("id", Text, primary_key=True),  # random, to tell stores apart
     Column("revision", BigInteger, nullable=False),
-    Column("sources_revision", BigInteger, nullable=False),  # the last revision that changed a source
+    Column("stamp", Text, nullable=False, server_default=""),  # that of its revision
+    Column("registry_stamp", Text, nullable=False, server_default=""),  # changes with the registry
 )
 
-sources = Table(
-    "skillglue_sources",
+revisions = Table(
+    "skillglue_revisions",
     metadata,
-    Column("name", Text, primary_key=True),
-    Column("position", Integer, nullable=False),
-    Column("origin", Text, nullable=False),
-    Column("data", LargeBinary, nullable=False),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("stamp", Text, nullable=False),  # random
+    Column("author", Text, nullable=False),
+    Column("seconds", Double, nullable=False),
+    Column("undoes", BigInteger),
 )
 
-neighbours = Table(
-    "skillglue_neighbours",
+# The log. The last entry about a subject is its state. Nothing about a learner is ever written here.
+changes = Table(
+    "skillglue_changes",
     metadata,
-    Column("source", Text, primary_key=True),
-    Column("path", Text, primary_key=True),
-    Column("data", LargeBinary, nullable=False),
-)
-
-# The latest edit of each object. Read by revision, it is the log that replicas follow.
-edits = Table(
-    "skillglue_edits",
-    metadata,
-    Column("key", Text, primary_key=True),  # a digest of the id, which may be too long for an index
+    Column("number", _SERIAL, primary_key=True),
     Column("revision", BigInteger, nullable=False, index=True),
-    Column("edit", Text, nullable=False),  # JSON
+    Column("subject", Text, nullable=False, index=True),  # a digest, since a key may be too long to index
+    Column("entry", Text, nullable=False),  # JSON
+)
+
+# Every version of every source and side file.
+blobs = Table(
+    "skillglue_blobs",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+registry = Table(
+    "skillglue_registry",
+    metadata,
+    Column("source", Text, primary_key=True),  # a digest of its label
+    Column("registration", Text, nullable=False),  # JSON
 )
 
 answers = Table(
     "skillglue_answers",
     metadata,
-    Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("number", _SERIAL, primary_key=True),
     Column("learner", Text, nullable=False),
     Column("event_id", Text, nullable=False),
-    Column("skill", Text, nullable=False),
+    Column("skill", Text, nullable=False),  # a class's key
     Column("correct", Boolean, nullable=False),
     Column("item", Text, nullable=False),
     Column("seconds", Double, nullable=False),
     UniqueConstraint("learner", "event_id", name="skillglue_answers_once"),
+    sqlite_autoincrement=True,  # a number is never used twice, so a reader can ask for what is new
+)
+
+# What an answer was before each time that it was corrected.
+corrections = Table(
+    "skillglue_corrections",
+    metadata,
+    Column("learner", Text, primary_key=True),
+    Column("event_id", Text, primary_key=True),
+    Column("seconds", Double, primary_key=True),
+    Column("author", Text, nullable=False),
+    Column("was_correct", Boolean, nullable=False),
+)
+
+# What each question of a test is about. The answers to it have the same item.
+questions = Table(
+    "skillglue_questions",
+    metadata,
+    Column("test", Text, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("skills", JSON, nullable=False),  # a list of classes' keys
+)
+
+# Each time that one of several objects was picked for a learner, and what came of it.
+choices = Table(
+    "skillglue_choices",
+    metadata,
+    Column("learner", Text, primary_key=True),
+    Column("choice_id", Text, primary_key=True),
+    Column("seconds", Double, nullable=False),
+    Column("skill", Text, nullable=False, index=True),  # the key of the class that it was to teach
+    Column("object", Text, nullable=False),  # its key
+    Column("probability", Double, nullable=False),  # with which it was picked
+    Column("context", JSON, nullable=False),  # the other candidates, and the learner's features
+    Column("outcome", Double),  # from 0 to 1, once it is known
+    Column("outcome_seconds", Double),
 )
 
 credentials = Table(
@@ -76,3 +127,5 @@ credentials = Table(
     Column("created", Double, nullable=False),
     Column("expires", Double),  # revoking sets it
 )
+
+OF_LEARNERS = tuple(table for table in metadata.tables.values() if "learner" in table.c)

@@ -106,7 +106,7 @@ def test_long_work_stalls_nothing_and_a_request_keeps_its_revision(api, monkeypa
         return wait_then_work
 
     monkeypatch.setattr(skillglue.Catalog, "plan", held(plan))
-    monkeypatch.setattr(skillglue.store.replica, "load", held(skillglue.load))
+    monkeypatch.setattr(skillglue.store.base, "load_index", held(skillglue.store.base.load_index))
     with ThreadPoolExecutor(51) as pool:
         plans = [pool.submit(api.post, "plan", json={"goals": ["Ratios"]}) for _ in range(4)]
         eventually(lambda: len(waiting) == 4)

@@ -19,7 +19,7 @@ from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_field
 from skillglue.service.http.routing import api_router
 from skillglue.store import answers
-from skillglue.store.answers import Answer
+from skillglue.store.answers import StoredAnswer
 
 if TYPE_CHECKING:
     from skillglue.learners import LearnerTrace
@@ -38,13 +38,13 @@ async def record_answers(context: Context, body: bodies.AnswersBody) -> shapes.R
 
     def record() -> shapes.RecordedJson:
         given = [_answer(context.catalog, each, f"answers.{n}", now) for n, each in enumerate(body.answers)]
-        new = answers.record(context.service.store, given)
+        new = answers.record(context.service.store, given, context.snapshot.class_keys)
         return {"recorded": new, "repeated": len(given) - new}
 
     return await context.service.database.run(record)
 
 
-def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> Answer:
+def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> StoredAnswer:
     seconds = now if body.at is None else body.at.timestamp()
     if not 0 <= seconds <= now + limits.CLOCK_SKEW_SECONDS:
         raise InputError("its time is in the future, or before 1970. Check the time zone.", Location(field))
@@ -52,7 +52,7 @@ def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -
         skill = catalog.resolve(body.skill)
     if "\0" in skill:
         raise InputError("the id of its class holds a NUL, which cannot be stored. Mend it.", Location(field))
-    return Answer(body.learner, body.event_id, skill, body.correct, body.item or "", seconds)
+    return StoredAnswer(body.learner, body.event_id, skill, body.correct, body.item or "", seconds)
 
 
 @reading.get("/learners")
@@ -72,12 +72,16 @@ async def export_learner(context: Context, learner: Learner) -> shapes.AnswersJs
     service = context.service
 
     def export() -> shapes.AnswersJson:
-        return {"answers": list(map(_answer_json, answers.answers_of(service.store, learner)))}
+        return {
+            "answers": list(
+                map(_answer_json, answers.answers_of(service.store, learner, context.snapshot.class_keys))
+            )
+        }
 
     return await service.database.run(export)
 
 
-def _answer_json(answer: Answer) -> shapes.AnswerJson:
+def _answer_json(answer: StoredAnswer) -> shapes.AnswerJson:
     return {
         "learner": answer.learner,
         "event_id": answer.event_id,
@@ -136,7 +140,7 @@ async def next_objects(
 async def trace_of(context: RequestContext, learner: str) -> tuple["LearnerTrace", Sequence[Finding]]:
     """What the stored answers say of a learner now. The caller checks access."""
     states, catalog = context.service.mastery, context.catalog
-    state = await context.service.database.run(lambda: states.current(learner, catalog))
+    state = await context.service.database.run(lambda: states.current(learner, context.snapshot))
     now = max(time.time(), (state.latest and state.latest.timestamp) or 0)  # a caller's clock may be ahead
     trace = await context.ask(lambda: states.model.trace_state(state, now=now, catalog=catalog))
     return trace.learner(), trace.findings

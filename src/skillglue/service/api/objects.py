@@ -7,6 +7,7 @@ from typing import Literal
 from fastapi import Response
 
 from skillglue.model import CONTRIBUTIONS, InputError, Metadata, ObjectRecord, Tag
+from skillglue.model.changes import Change, PutObject, RemoveObject
 from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
@@ -75,8 +76,9 @@ async def _change_objects(
     context: RequestContext, records: Sequence[ObjectRecord] = (), removed: Sequence[str] = ()
 ) -> shapes.WriteJson:
     def change() -> shapes.WriteJson:
-        outcome = context.service.replica.change_objects(records, removed)
-        findings = [f for record in records for f in outcome.snapshot.catalog.findings_of(record.id)]
-        return write_json(context, outcome, findings)
+        changes: list[Change] = [*map(RemoveObject, removed), *map(PutObject, records)]
+        receipt = context.service.replica.apply(changes, context.author)
+        findings = [f for record in records for f in receipt.snapshot.catalog.findings_of(record.id)]
+        return write_json(context, receipt, findings)
 
     return await context.service.edits.run(change)

@@ -1,12 +1,14 @@
 """The sources: what they hold, and adding, replacing and removing them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
 from starlette.datastructures import UploadFile
 
 from skillglue.model import InputError
+from skillglue.model.changes import Change, PutSource, RemoveSource
+from skillglue.model.source import CHANGES
 from skillglue.model.values import to_json
 from skillglue.render.json.sources import LintJson, info_json, lint_json
 from skillglue.service.api import shapes
@@ -16,7 +18,6 @@ from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path
 from skillglue.service.http.routing import api_router
-from skillglue.store import StoredSource
 
 reading = api_router(Access.CATALOG, "Catalog")
 writing = api_router(Access.WRITE, "Catalog")
@@ -73,7 +74,7 @@ async def upload_sources(context: Context, request: Request) -> shapes.WriteJson
 )
 async def put_source(context: Context, request: Request, name: InPath) -> shapes.WriteJson:
     """Add or replace one source. The body is the file, and the name is only a label."""
-    return await change_sources(context, [StoredSource(name, await request.body())])
+    return await change_sources(context, [PutSource(name, await request.body())])
 
 
 @writing.delete("/sources/{name:path}")
@@ -84,29 +85,29 @@ async def remove_source(context: Context, name: InPath) -> shapes.WriteJson:
 
 
 def sources_json(context: RequestContext) -> shapes.SourcesJson:
-    snapshot, files = context.snapshot, context.service.replica.files
-    loaded = {source["name"]: source for source in info_json(snapshot.base)["sources"]}
-    for name in snapshot.stored:  # a copy of another source, or a side file of one
+    loaded = {source["name"]: source for source in info_json(context.snapshot.base)["sources"]}
+    origins = context.snapshot.origins
+    for name in origins:  # a copy of another source, or a side file of one
         loaded.setdefault(name, {"name": name, "format": "", "read": {}, "skipped": {}})
-    other: Literal["demo", "file"] = "demo" if snapshot.demo else "file"
-    stored = {name for name in snapshot.stored if name not in files}
-    return {"sources": [{**s, "origin": "store" if n in stored else other} for n, s in loaded.items()]}
+    loaded.pop(CHANGES, None)
+    return {"sources": [{**source, "origin": origins.get(name, "file")} for name, source in loaded.items()]}
 
 
-async def read_uploads(request: Request) -> list[StoredSource]:
+async def read_uploads(request: Request) -> list[PutSource]:
     async with request.form(max_files=limits.FILES) as form:
         files = [file for _, file in form.multi_items() if isinstance(file, UploadFile)]
-        sources = [StoredSource(file.filename or "", await file.read()) for file in files]
+        sources = [PutSource(file.filename or "", await file.read()) for file in files]
     if not sources:
         raise InputError("the request holds no file. Send multipart/form-data, as with curl -F files=@FILE.")
     return sources
 
 
 async def change_sources(
-    context: RequestContext, added: Sequence[StoredSource] = (), removed: Sequence[str] = ()
+    context: RequestContext, added: Sequence[PutSource] = (), removed: Sequence[str] = ()
 ) -> shapes.WriteJson:
     def write() -> shapes.WriteJson:
-        outcome = context.service.replica.change_sources(added, removed)
-        return write_json(context, outcome, outcome.snapshot.findings)
+        changes: list[Change] = [*map(RemoveSource, removed), *added]
+        receipt = context.service.replica.apply(changes, context.author)
+        return write_json(context, receipt, receipt.snapshot.findings)
 
     return await context.service.imports.run(write)

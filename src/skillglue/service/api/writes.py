@@ -9,19 +9,19 @@ from skillglue.model import Finding
 from skillglue.model.values import to_json
 from skillglue.service.api import shapes
 from skillglue.service.http.context import RequestContext
-from skillglue.store.replica import Outcome
+from skillglue.store import Receipt
 
 InPath = Annotated[str, Path(min_length=1)]
 
 
-def write_json(context: RequestContext, outcome: Outcome, findings: Sequence[Finding]) -> shapes.WriteJson:
+def write_json(context: RequestContext, receipt: Receipt, findings: Sequence[Finding]) -> shapes.WriteJson:
     """What a write did. From here on, the request sees the revision that it made."""
-    context.snapshot = outcome.snapshot
+    context.snapshot = receipt.snapshot
     return {
-        "revision": outcome.snapshot.revision,
-        "added": list(outcome.added),
-        "replaced": list(outcome.replaced),
-        "unchanged": list(outcome.unchanged),
-        "removed": list(outcome.removed),
+        "revision": receipt.snapshot.revision,
+        "added": list(receipt.added),
+        "replaced": list(receipt.replaced),
+        "unchanged": list(receipt.unchanged),
+        "removed": list(receipt.removed),
         "findings": to_json(findings),
     }

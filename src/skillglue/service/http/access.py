@@ -43,6 +43,7 @@ async def authorise(request: Request, access: Access) -> None:
         )
     if access >= Access.WRITE and credential.read_only:
         raise Refusal(403, "read-only-token", "This token is read-only. Use one that may write.")
+    context = context_of(request)
+    context.author = credential.name
     if access is Access.UPLOAD:
-        context = context_of(request)
         context.body_limit = context.service.settings.upload_mib << 20

@@ -26,6 +26,7 @@ class RequestContext:
     snapshot: Snapshot  # the response names its revision, so a write puts the one that it made here
     receive: Receive
     body_limit: int = limits.BODY_BYTES
+    author: str = ""  # the name of its token or session, once it has been authorised
 
     @property
     def catalog(self) -> Catalog:

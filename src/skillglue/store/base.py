@@ -1,0 +1,191 @@
+"""The catalog of a store's sources, classes and mappings, before its edits of objects."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple, TypedDict
+
+from skillglue import formats
+from skillglue.catalog import Catalog
+from skillglue.catalog.loading import load_index
+from skillglue.formats.document import Document
+from skillglue.formats.reading import unread_source
+from skillglue.model import COMPLETED, Aspect, Finding, ReadOptions, Severity, Source, UnknownFormatError
+from skillglue.model.changes import ChangeKind
+from skillglue.model.collector import collector_paused
+from skillglue.store.contents import Contents, digest_bytes
+from skillglue.store.named_files import NamedFiles
+from skillglue.store.numbering import Keys
+from skillglue.store.parsing import Parsed, Parser
+from skillglue.store.registry import Identified, Registration, Registry, choose_bases, identify
+from skillglue.store.statements import STATEMENT_KINDS, statement_sources
+
+Origin = Literal["file", "store", "demo"]
+
+
+class LoadOptions(TypedDict, total=False):
+    """As for `skillglue.load`. They belong to a process, and are not stored."""
+
+    trust: bool
+    roll_up: Sequence[str | os.PathLike[str]]
+    reason: bool
+    precedes: bool
+
+
+class Served(NamedTuple):
+    document: Document
+    digest: str
+    origin: Origin
+    may_be_unread: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    catalog: Catalog
+    contents: Contents  # that it was built from
+    served: Mapping[str, Served]  # by label, in order
+    parsed: Mapping[str, Parsed]
+    identified: Identified
+
+    @property
+    def class_keys(self) -> Keys:
+        return self.identified.class_keys
+
+    @property
+    def object_keys(self) -> Keys:
+        return self.identified.object_keys
+
+    @property
+    def registry(self) -> Registry:
+        return self.identified.registry
+
+    def key_of_object(self, id: str) -> str:
+        """An object that an edit adds cannot have its id for a key if a renumbered object has that key."""
+        key = self.object_keys.key_of(id)
+        return f"{id}~added" if self.object_keys.is_live(key) and self.object_keys.id_of(key) != id else key
+
+    def key_of_tag(self, id: str) -> str:
+        if id.startswith(COMPLETED):
+            return COMPLETED + self.object_keys.key_of(id.removeprefix(COMPLETED))
+        return self.class_keys.key_of(id)
+
+    def id_of_tag(self, key: str) -> str:
+        if key.startswith(COMPLETED):
+            return COMPLETED + self.object_keys.id_of(key.removeprefix(COMPLETED))
+        return self.class_keys.id_of(key)
+
+    def has_sources_of(self, contents: Contents) -> bool:
+        same_ids = contents.registry in (self.contents.registry, self.registry)
+        return same_ids and contents[ChangeKind.SOURCE] == self.contents[ChangeKind.SOURCE]
+
+    def is_of(self, contents: Contents) -> bool:
+        return self.has_sources_of(contents) and all(contents[k] == self.contents[k] for k in STATEMENT_KINDS)
+
+
+@dataclass(frozen=True)
+class Loader:
+    """What one process adds to a store's contents. `demo` is served while there has never been a source."""
+
+    files: NamedFiles
+    demo: Sequence[Path]
+    read_options: ReadOptions
+    options: LoadOptions
+
+    def load(self, contents: Contents, parser: Parser, previous: Base | None) -> Base:
+        """Whatever the previous base has in common with the new one is used again."""
+        if previous and previous.is_of(contents):
+            return previous
+        with collector_paused():
+            if previous and previous.has_sources_of(contents):
+                catalog = self._index(contents, previous.served, previous.identified)
+                return replace(
+                    previous, catalog=catalog, contents=replace(contents, registry=previous.contents.registry)
+                )
+            served = dict(self.serve(contents))
+            identified = self._identify(contents, served, parser)
+            names = {each.document.name for each in served.values()}
+            parsed = {name: each for name, each in parser.known.items() if name in names}
+            return Base(self._index(contents, served, identified), contents, served, parsed, identified)
+
+    def is_demo(self, contents: Contents) -> bool:
+        return bool(self.demo) and not self.files.sources and not contents[ChangeKind.SOURCE]
+
+    def serve(self, contents: Contents) -> Iterator[tuple[str, Served]]:
+        """The named files, each replaced by any stored correction of it, and then the stored sources."""
+        files, stored = self.files, contents.sources
+        for path in self.demo if self.is_demo(contents) else ():
+            document = Document(f"demo/{path.name}", path.read_bytes())
+            yield document.name, Served(document, digest_bytes(document.data), "demo")
+        for label, name in files.names.items():
+            if label in stored and stored[label].corrects:
+                yield label, self._serve_stored(contents, label, name)
+            else:
+                yield label, Served(files.parsed[name].document, files.digests[label], "file")
+        for label, version in stored.items():
+            if not files.has_original(label, version.origin):
+                yield label, self._serve_stored(contents, label, label)
+
+    def _serve_stored(self, contents: Contents, label: str, name: str) -> Served:
+        versions, blobs = contents[ChangeKind.SOURCE], contents.blobs
+        version, original = versions[label], self.files.parsed.get(name)
+
+        def neighbour(path: str) -> bytes | None:
+            """An upload finds its side files among the other sources."""
+            beside = versions.get(posixpath.join(posixpath.dirname(label), path))
+            digest = (beside and beside.digest) or version.neighbours.get(path)
+            return blobs[digest] if digest else original.neighbours.get(path) if original else None
+
+        document = Document(name, blobs[version.digest], neighbour, version.options | self.read_options)
+        return Served(document, version.digest, "store", version.may_be_unread)
+
+    def _identify(self, contents: Contents, served: Mapping[str, Served], parser: Parser) -> Identified:
+        labels = {each.document.name: label for label, each in served.items()}
+        bases = choose_bases(contents.registry, {label: each.digest for label, each in served.items()})
+
+        def parse(document: Document, _: str) -> Source:
+            try:
+                return parser.parse(document, bases[labels[document.name]])
+            except UnknownFormatError as error:
+                if not served[labels[document.name]].may_be_unread:
+                    raise
+                return replace(unread_source(document.name, error), options=document.options)
+
+        read = formats.read(*(each.document for each in served.values()), parse=parse)
+        sources = {labels[source.name]: source for source in read}
+        for label, version in contents.sources.items():
+            if label in sources and version.corrects not in (
+                "",
+                self.files.digests.get(label, version.corrects),
+            ):
+                sources[label] = _with_hidden_change(sources[label])
+        versions = {
+            n: Registration(bases[n], s.digest, is_demo=s.origin == "demo") for n, s in served.items()
+        }
+        edits = contents[ChangeKind.OBJECT].values()
+        added = {edit.id: edit.values.get("title", "") for edit in edits if edit.is_new}
+        return identify(contents.registry, sources, versions, added)
+
+    def _index(self, contents: Contents, served: Mapping[str, Served], identified: Identified) -> Catalog:
+        """The one place where classes, mappings and decisions reach a catalog. It builds the whole index."""
+        sources = [*identified.sources, *self.files.unread, *statement_sources(contents, identified)]
+        if self.options.get("reason"):  # the reasoner needs the graphs, which are not kept
+            from skillglue.catalog.reasoner import read_and_reason
+
+            documents: list[object] = [each.document for each in served.values() if not each.may_be_unread]
+            made = sources[len(identified.sources) :]
+            sources.append(
+                read_and_reason(documents, made, bool(self.options.get("trust")), self.read_options)[-1]
+            )
+        return Catalog(load_index(sources, self.read_options, **self.options | {"reason": False}))
+
+
+def _with_hidden_change(source: Source) -> Source:
+    message = (
+        "the file has changed on disk since a corrected copy was uploaded, and the copy is still served. "
+        "Remove the copy, or upload it again."
+    )
+    aspects = (Aspect.REQUIREMENTS, Aspect.TEACHING) if source.objects else (Aspect.MAPPINGS,)
+    finding = Finding("hidden-change", Severity.WARNING, message, source.location, aspects)
+    return replace(source, findings=[*source.findings, finding])

@@ -1,0 +1,85 @@
+"""Parsing each document once, and for a server in a child process, whose death is only a refusal."""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO, Any, NamedTuple
+
+from skillglue.formats import worker
+from skillglue.formats.document import Document
+from skillglue.formats.registry import read_document
+from skillglue.model import LimitError, Source
+
+MEMORY_MIB = 2048
+CPU_SECONDS = 300
+
+
+class Parsed(NamedTuple):
+    document: Document
+    base: str
+    neighbours: Mapping[str, bytes | None]  # what its reader asked for, and got
+    source: Source
+
+    def holds_for(self, document: Document, base: str) -> bool:
+        before = self.document
+        return (before.data, before.options, self.base) == (document.data, document.options, base) and all(
+            document.neighbour(path) == data for path, data in self.neighbours.items()
+        )
+
+
+class Parser:
+    def __init__(self, known: Mapping[str, Parsed] | None = None, *, isolated: bool = False) -> None:
+        self.known = dict(known or {})  # by name
+        self._isolated = isolated
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def parse(self, document: Document, base: str) -> Source:
+        if (parsed := self.known.get(document.name)) and parsed.holds_for(document, base):
+            return parsed.source
+        asked: dict[str, bytes | None] = {}
+        watched = replace(document, neighbour=lambda path: asked.setdefault(path, document.neighbour(path)))
+        source = (self._parse_in_child if self._isolated else read_document)(watched, base)
+        # The document's own reader of neighbours is not kept, since it may hold on to other versions.
+        self.known[document.name] = Parsed(replace(document, neighbour=asked.get), base, asked, source)
+        return source
+
+    def close(self) -> None:
+        if child := self._child:
+            self._child = None
+            with suppress(OSError), child:
+                child.kill()
+
+    def _parse_in_child(self, document: Document, base: str) -> Source:
+        if self._child is None:
+            # -P keeps the current folder, which may hold users' files, off the child's import path.
+            command = [sys.executable, "-P", "-m", worker.__name__, str(MEMORY_MIB), str(CPU_SECONDS)]
+            self._child = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+        assert self._child.stdin and self._child.stdout
+        request = document.name, document.data, document.options, base
+        try:
+            reply = _converse(self._child.stdin, self._child.stdout, request, document.neighbour)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.close()
+            raise LimitError(
+                f"its reader crashed, or needed more than {MEMORY_MIB:,} MiB or {CPU_SECONDS} s. "
+                "Check that it is not damaged, or split it.",
+                document.location,
+            ) from None
+        if not isinstance(reply, Source):
+            raise reply
+        return reply
+
+
+def _converse(
+    to_child: IO[bytes], from_child: IO[bytes], request: object, neighbour: Callable[[str], bytes | None]
+) -> Any:
+    """The child asks for each side file by its path, and last gives its result."""
+    worker.send(to_child, request)
+    while isinstance(reply := pickle.load(from_child), str):
+        worker.send(to_child, neighbour(reply))
+    return reply

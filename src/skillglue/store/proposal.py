@@ -1,0 +1,196 @@
+"""The log entries and the snapshot that a batch of changes would leave, before anything is written."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import NamedTuple
+
+from skillglue.formats.roles import require_headings
+from skillglue.model import InputError, UnknownNameError
+from skillglue.model.changes import (
+    AddClass,
+    Change,
+    ChangeKind,
+    EditObject,
+    PutObject,
+    PutSource,
+    RemoveObject,
+    SetReadOptions,
+    SourceChange,
+    Undo,
+)
+from skillglue.store import log
+from skillglue.store.base import Loader
+from skillglue.store.changer import Changer
+from skillglue.store.contents import Contents, Entry
+from skillglue.store.database import ConflictError, Store
+from skillglue.store.parsing import Parser
+from skillglue.store.registry import merge_registries
+from skillglue.store.snapshot import Snapshot
+from skillglue.store.sources import SourceChanger
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    """All that an export holds of the catalog. A store with no history of its own takes the export's."""
+
+    contents: Contents
+    history: Sequence[log.Revision] = ()
+
+
+class Receipt(NamedTuple):
+    """What a batch of changes did, by name of source or course, id of object, or else key."""
+
+    snapshot: Snapshot
+    added: Sequence[str] = ()
+    replaced: Sequence[str] = ()
+    unchanged: Sequence[str] = ()
+    removed: Sequence[str] = ()
+
+
+class Proposal:
+    """Changes to sources need no catalog to start from, so a store that no longer loads can be mended."""
+
+    def __init__(
+        self,
+        store: Store,
+        start: Contents,
+        changes: Sequence[Change | Import],
+        loader: Loader,
+        parser: Parser,
+        build: Callable[[Contents, Parser, Snapshot | None], Snapshot],
+        draft: Snapshot | None,
+    ) -> None:
+        self.start = self._logged = start
+        self.history: Sequence[log.Revision] = ()
+        self.undoes: int | None = None
+        self._store = store
+        self._named: dict[tuple[ChangeKind, str], tuple[str, bool | None]] = {}  # its name, and if it existed
+        self._sources_used: set[str | None] = set()
+        contents, with_options = start, []
+        for _, run in groupby(changes, _stage_of):
+            batch = list(run)
+            if isinstance(first := batch[0], Undo):
+                contents = self._undo(contents, first.revision)
+            elif isinstance(first, Import):
+                contents = self._import(contents, first)
+            elif of_sources := [change for change in batch if isinstance(change, SourceChange)]:
+                changer = SourceChanger(contents, loader, parser)
+                contents = changer.apply(of_sources)
+                with_options += [change for change in batch if isinstance(change, PutSource | SetReadOptions)]
+                for name in filter(changer.put.__contains__, contents.sources):
+                    existed = name in start.sources or name in loader.files.names or name in changer.adopted
+                    self._named[ChangeKind.SOURCE, name] = name, existed
+            else:
+                draft = build(contents, parser, draft)
+                contents = self._change(draft, batch)
+        self.snapshot = build(contents, parser, draft)
+        self.entries = self.snapshot.contents.entries_since(self._logged)
+        self.changes_sources = contents[ChangeKind.SOURCE] != start[ChangeKind.SOURCE]
+        headings = [heading for source in self.snapshot.base.sources for heading in source.headings]
+        require_headings({heading for change in with_options for heading in change.options.columns}, headings)
+
+    def _change(self, snapshot: Snapshot, batch: Sequence[Change | Import]) -> Contents:
+        changer, entries = Changer(snapshot), []
+        for change in batch:
+            assert not isinstance(change, SourceChange | Undo | Import)
+            entries += changer.entries_for(change)
+            if isinstance(change, PutObject | EditObject | RemoveObject):
+                name = change.record.id if isinstance(change, PutObject) else change.id
+                if entries[-1][:2] in self._named:
+                    raise InputError(f"the batch names the object “{name}” more than once. Name each once.")
+                existed = None if isinstance(change, RemoveObject) else name in snapshot.catalog.objects
+                self._named[entries[-1][:2]] = name, existed
+        self._sources_used |= changer.sources_used
+        return snapshot.contents.with_entries(entries)
+
+    def _undo(self, contents: Contents, number: int) -> Contents:
+        with self._store.reading() as connection:
+            found = log.read_revisions(connection, [number]) if log.read_stamp(connection, number) else []
+            if not (found and number):
+                raise UnknownNameError(f"the store has no revision {number}. See its history.", str(number))
+            entries = []
+            for kind, key, left in found[0].entries:
+                earlier = log.read_state(connection, kind, key, number - 1)
+                if contents[kind].get(key) not in (left, earlier):
+                    raise _conflict(log.find_change(connection, {(kind, key)}, number), "Undo that first.")
+                entries.append(Entry(kind, key, earlier))
+            undone = contents.with_entries(entries)
+            blobs = log.read_blobs(connection, undone.digests - undone.blobs.keys())
+        self.undoes = number
+        return undone.with_entries((), blobs)
+
+    def _import(self, contents: Contents, brought: Import) -> Contents:
+        theirs, versions = brought.contents, contents[ChangeKind.SOURCE]
+        is_unused = not contents.head.revision
+        if is_unused and brought.history:
+            self.history, self._logged = brought.history, theirs
+        entries = [
+            Entry(kind, key, state)
+            for kind in ChangeKind
+            for key, state in theirs[kind].items()
+            if is_unused or kind is not ChangeKind.SOURCE
+        ]
+        after = max((version.position for version in versions.values()), default=-1) + 1
+        for name, version in theirs.sources.items():
+            position = versions[name].position if name in versions else after + version.position
+            entries.append(Entry(ChangeKind.SOURCE, name, replace(version, position=position)))
+            self._named[ChangeKind.SOURCE, name] = name, name in contents.sources
+        own = {
+            label: known for label, known in contents.registry.items() if not (is_unused and known.is_demo)
+        }
+        merged = replace(contents, registry=merge_registries(own, theirs.registry))
+        return merged.with_entries(entries, theirs.blobs)
+
+    def refuse_conflicts(self, against: int) -> None:
+        """A batch that changes nothing conflicts with nothing, so a form that is sent twice does no harm."""
+        if not self.entries:
+            return
+        touched = {entry[:2] for entry in self.entries}
+        touched |= {(ChangeKind.SOURCE, name) for name in self._sources_used if name}
+        with self._store.reading() as connection:
+            if against and log.read_stamp(connection, against) is None:
+                raise ConflictError(
+                    f"the store has no revision {against}. Reload, and make the change again."
+                )
+            if found := log.find_change(connection, touched, against):
+                raise _conflict(found, "Reload, and make your change again if it is still wanted.")
+
+    def receipt(self, snapshot: Snapshot) -> Receipt:
+        lists: dict[str, list[str]] = {verb: [] for verb in Receipt._fields[1:]}
+        for name, verb in self._verbs():
+            lists[verb].append(name)
+        return Receipt(snapshot, **lists)
+
+    def _verbs(self) -> Iterator[tuple[str, str]]:
+        changed = {entry[:2]: entry.state for entry in self.snapshot.contents.entries_since(self.start)}
+        for subject, (name, existed) in self._named.items():
+            verb = "removed" if existed is None else "replaced" if existed else "added"
+            yield name, verb if subject in changed else "unchanged"
+        for (kind, key), state in changed.items():
+            if (kind, key) not in self._named:
+                is_gone = state is None or (kind is ChangeKind.SOURCE and not state.digest)
+                existed = key in (self.start.sources if kind is ChangeKind.SOURCE else self.start[kind])
+                yield key, "removed" if is_gone else "replaced" if existed else "added"
+
+
+def _stage_of(change: Change | Import) -> object:
+    """Changes that follow each other and have one stage are made together. Later stages see their result."""
+    if isinstance(change, Undo | Import):
+        return object()
+    return "sources" if isinstance(change, SourceChange) else isinstance(change, AddClass)
+
+
+def _conflict(found: tuple[Entry, log.Revision] | None, remedy: str) -> ConflictError:
+    if found is None:
+        return ConflictError(f"the same batch changes it too. {remedy}")
+    (kind, key, _), revision = found
+    what = (
+        f"the {kind} “{key}”"
+        if kind in (ChangeKind.SOURCE, ChangeKind.OBJECT, ChangeKind.COURSE)
+        else f"this {kind}"
+    )
+    when = f"{datetime.fromtimestamp(revision.seconds, UTC):%Y-%m-%d %H:%M} UTC"
+    who = f" by {revision.author}" if revision.author else ""
+    return ConflictError(f"{what} was changed{who} at {when}, in revision {revision.number}. {remedy}")

@@ -1,0 +1,163 @@
+"""Ids, edits, courses and answers keep their meaning while sources come, go and are renumbered."""
+
+import random
+
+import pytest
+
+from skillglue.model import Course, Tag, UnknownNameError, UnreadError
+from skillglue.model.changes import EditObject, PutSource, RemoveSource, SaveCourse
+from skillglue.store import NamedFiles, Replica, Store, answers
+
+LABELS = {
+    "maths.csv": ["Fractions", "Decimals", "Ratios", "Angles"],
+    "art.csv": ["Colour", "Line", "Tone", "Shape"],
+    "music.csv": ["Pitch", "Rhythm", "Harmony", "Timbre"],
+}
+TITLES = {
+    "first.csv": ["Welcome", "Outing", "Quiz", "Project"],
+    "second.csv": ["Lecture", "Lab", "Essay", "Exam"],
+}
+
+
+def table(name, texts):
+    header = "id,title,teaches\n" if name in TITLES else "id,label,parent\n"
+    rows = (f"{n},{text},{'about ' + text if name in TITLES else ''}\n" for n, text in enumerate(texts, 1))
+    return PutSource(name, (header + "".join(rows)).encode())
+
+
+def label(catalog, name):
+    try:
+        return catalog.describe(name).label or None
+    except UnknownNameError:
+        return None
+
+
+@pytest.fixture
+def replica(tmp_path):
+    with Store(tmp_path / "store.db", create=True) as store:
+        yield Replica(store)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nothing_stored_ever_moves(seed, tmp_path, monkeypatch):
+    """Every label and title is unique, so they are the oracle for what a name means."""
+    monkeypatch.chdir(tmp_path)
+    chance, everything = random.Random(seed), LABELS | TITLES
+    named, loaded, last = chance.sample(sorted(everything), seed % 3), {}, {}
+    meant, answered, courses, edits = {}, {}, {}, {}
+    with Store("store.db", create=True) as store:
+        replica = Replica(store)
+        for step in range(40):
+            name = chance.choice(sorted(everything))
+            if name in loaded and chance.random() < 0.4:
+                del loaded[name]
+            else:
+                if name not in last or chance.random() < 0.5:
+                    last[name] = chance.sample(everything[name], chance.randint(2, 4))
+                    meant = {key: text for key, text in meant.items() if text not in everything[name]}
+                loaded[name] = last[name]
+            if name in named:
+                (tmp_path / name).write_bytes(table(name, last[name]).data)
+                replica = Replica(store, NamedFiles([each for each in named if each in loaded]))
+            else:
+                replica.apply([table(name, loaded[name]) if name in loaded else RemoveSource(name)])
+            snapshot, present = replica.snapshot, {text for texts in loaded.values() for text in texts}
+            catalog = snapshot.catalog
+            classes = {id: label(catalog, id) for t in catalog.taxonomies.values() for id in t.classes}
+            titles = {id: each.title for id, each in catalog.objects.items()}
+            assert sorted([*classes.values(), *titles.values()]) == sorted(present)
+
+            def expect(text):
+                return text if text in present else None  # noqa: B023
+
+            for (kind, id), text in meant.items():
+                assert (label(catalog, id) if kind == "class" else titles.get(id)) == expect(text)
+            meant |= {("class", id): text for id, text in classes.items()}
+            meant |= {("object", id): text for id, text in titles.items()}
+            for answer in answers.answers_of(store, "ann", snapshot.class_keys):
+                assert label(catalog, answer.skill) == expect(answered[answer.event_id])
+            for key, (title, known) in courses.items():
+                course = snapshot.courses[key].course
+                assert (titles.get(*course.order), label(catalog, *course.knows)) == (
+                    expect(title),
+                    expect(known),
+                )
+            for each in catalog.objects.values():
+                required = [label(catalog, id) for (id,) in each.requires]
+                assert required == ([expect(edits[each.title])] if each.title in edits else [])
+            assert dict(Replica(store, replica.files).snapshot.catalog.objects) == dict(catalog.objects)
+
+            if classes and titles:
+                skill, lesson = chance.choice(sorted(classes)), chance.choice(sorted(titles))
+                answers.record(
+                    store, [answers.StoredAnswer("ann", str(step), skill, True, "", 0)], snapshot.class_keys
+                )
+                course = SaveCourse(str(step), Course.from_order([lesson], [skill]))
+                replica.apply([course, EditObject(lesson, {"requires": ((Tag(skill),),)})])
+                answered[str(step)] = edits[titles[lesson]] = classes[skill]
+                courses[str(step)] = titles[lesson], classes[skill]
+    assert len(answered) > 10
+
+
+@pytest.mark.parametrize(
+    ("new", "follows"),
+    [
+        ("Fractoins", True),
+        ("Common fractions", True),
+        ("FRACTIONS", True),
+        ("Colour", False),
+        ("Fractions 2", False),
+    ],
+)
+def test_a_mended_label_is_the_same_class_and_another_label_is_not(replica, new, follows):
+    key = replica.apply([table("maths.csv", ["Fractions", "Decimals"])]).snapshot.class_keys.key_of("1")
+    assert (
+        replica.apply([table("maths.csv", [new, "Decimals"])]).snapshot.class_keys.id_of(key) == "1"
+    ) is follows
+
+
+def test_a_table_under_a_new_keytakes_over_the_old_ones_ids(replica):
+    replica.apply([table("maths.csv", ["Fractions", "Decimals", "Ratios"])])
+    snapshot = replica.apply(
+        [RemoveSource("maths.csv"), table("v2.csv", ["Decimals", "Fractions", "Angles"])]
+    ).snapshot
+    assert (snapshot.class_keys.id_of("1"), snapshot.catalog.resolve("Angles")) == ("2", "3")
+    assert snapshot.class_keys.is_lost("3")
+
+
+def test_a_files_tag_keeps_the_class_that_it_first_meant(replica):
+    def taught(name, *changes):
+        catalog = replica.apply(changes).snapshot.catalog
+        return [label(catalog, id) for id in catalog.objects[name].teaches]
+
+    sums, paint = (
+        PutSource(f"{name}.csv", f"id,teaches\n{name},1; 2\n".encode()) for name in ("sums", "paint")
+    )
+    replica.apply([table("maths.csv", ["Fractions", "Decimals"]), sums])
+    assert taught("sums", table("art.csv", ["Colour", "Line"])) == ["Fractions", "Decimals"]
+    assert replica.snapshot.catalog.resolve("maths:1") == "1"
+    with pytest.raises(UnreadError, match="“maths:1” or “art:1”"):
+        replica.preview([paint]).snapshot.catalog.check()
+    assert taught("sums", RemoveSource("maths.csv")) == [None, None]
+    assert (
+        taught("paint", paint)
+        == taught("paint", table("maths.csv", ["Fractions", "Decimals"]))
+        == ["Colour", "Line"]
+    )
+    assert taught("sums") == ["Fractions", "Decimals"]
+
+
+def test_a_table_that_comes_back_has_its_ids_and_its_place(replica):
+    first, second = (table(name, titles) for name, titles in TITLES.items())
+    before = list(replica.apply([first, second]).snapshot.catalog.objects.items())
+    assert list(replica.apply([RemoveSource("first.csv")]).snapshot.catalog.objects.items()) == before[4:]
+    assert list(replica.apply([first]).snapshot.catalog.objects.items()) == before
+
+
+def test_relative_iris_stay_with_their_file(replica):
+    turtle = (
+        "<#A> a <http://www.w3.org/2002/07/owl#Class>; <http://www.w3.org/2000/01/rdf-schema#label> '{}' ."
+    )
+    files = [PutSource(f"{name}/t.ttl", turtle.format(name).encode()) for name in ("one", "two")]
+    second = replica.apply(files).snapshot.catalog.resolve("two")
+    assert replica.apply([RemoveSource("one/t.ttl")]).snapshot.catalog.resolve("two") == second
