@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from skillglue.learners import BktModel
-from skillglue.model.changes import RemoveObject
+from skillglue.model.changes import AddClass
 from skillglue.service import mastery_states
 from skillglue.store import tables
 
@@ -72,7 +72,7 @@ def test_states_are_bounded_and_end_with_their_catalog(serve, file, traced, monk
     for learner in "uuvu":
         api.ok("GET", f"/learners/{learner}/mastery")
     assert traced == [200] * 3
-    api.service.mastery.current("u", api.service.replica.preview([RemoveObject("ratios")]).snapshot)
+    api.service.mastery.current("u", api.service.replica.preview([AddClass("Another")]).snapshot)
     assert traced == [200] * 4
 
 

@@ -249,3 +249,19 @@ def test_replicas_agree_after_a_backup_is_restored(tmp_path):
         copy("backup.db", "store.db")
         assert aware.apply([EditObject("one", {"minutes": 1})]).snapshot.revision == 3
         assert seen(stale.refresh()) == seen(aware.snapshot)
+
+
+def test_an_edit_whose_object_was_replaced_stops_the_check_until_it_is_discarded(replica):
+    replica.apply([EditObject("two", {"requires": tags("r")})])
+    deleted = replica.preview([units(b"two,Second,f,d,5\n", b"")])
+    assert (gaps(deleted), deleted.snapshot.lapsed) == ([], ("two",))
+    with pytest.raises(UnreadError, match="left the sources"):
+        gaps(replica.apply([units(b"two,Second", b"2,Tenths")]))
+    assert gaps(replica.apply([RemoveObject("two")])) == []
+
+
+def test_a_stated_prerequisite_that_has_gone_stops_the_check(replica):
+    replica.apply([PutSource("units.csv", b"id,teaches\none,f\n")])
+    assert gaps(replica.apply([StateMapping("r", Relation.BEFORE, ("f",))])) == [("one", "r")]
+    with pytest.raises(UnreadError, match="ratios"):
+        gaps(replica.apply([PutSource("maths.csv", MATHS.data.replace(b"r,Ratios,,\n", b""))]))

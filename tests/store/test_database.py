@@ -1,9 +1,12 @@
+import ntpath
+import os
 import random
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -18,8 +21,10 @@ from skillglue.store import (
     answers,
     credentials,
     load_catalog,
+    named_files,
     tables,
 )
+from skillglue.store import address as addresses
 from skillglue.store.answers import StoredAnswer
 from skillglue.store.numbering import Keys
 
@@ -147,8 +152,7 @@ def test_overlapping_batches_count_each_answer_once(store):
     with ThreadPoolExecutor() as pool:
         new = list(
             pool.map(
-                lambda batch: answers.record(store, batch, KEYS),
-                [given, given[::-1], given * 2, given[:1]]
+                lambda batch: answers.record(store, batch, KEYS), [given, given[::-1], given * 2, given[:1]]
             )
         )
     assert sum(new) == len(answers.answers_of(store, "ann", KEYS)) == 1500
@@ -167,3 +171,33 @@ def test_the_first_token_is_made_once_even_after_it_is_revoked(store):
 def test_an_old_link_does_not_sign_in(store, monkeypatch):
     monkeypatch.setitem(credentials.LIFETIME, credentials.Kind.LINK, -1)
     assert credentials.redeem_link(store, credentials.create_link(store)) is None
+
+
+def test_an_old_sqlite_is_refused_before_a_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(skillglue.InputError, match=r"SQLite 3\.35"):
+        Store(tmp_path / "store.db", create=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_on_another_windows_drive_has_a_label_and_a_store(monkeypatch):
+    monkeypatch.setattr(addresses, "os", SimpleNamespace(path=ntpath, fsencode=os.fsencode))
+    monkeypatch.setattr(named_files, "Path", PureWindowsPath)
+    assert named_files.label_of(r"D:\school\units.csv") == "school/units.csv"
+    assert addresses.default_path([r"D:\school\units.csv"]).suffix == ".db"
+
+
+def test_writes_go_on_between_an_erasures_waits_for_a_reader(tmp_path, monkeypatch):
+    with Store(tmp_path / "store.db", create=True) as store:
+        written = []
+
+        def write_meanwhile(seconds):
+            written.append(
+                answers.record(store, [StoredAnswer("bob", str(len(written)), "a", True, "", 0)], KEYS)
+            )
+
+        monkeypatch.setattr("skillglue.store.database.time", SimpleNamespace(sleep=write_meanwhile))
+        write_meanwhile(0)
+        with store.reading(), pytest.raises(StoreUnavailableError):
+            answers.erase(store, "bob")
+        assert len(answers.answers_of(store, "bob", KEYS)) == len(written) - 1 > 1

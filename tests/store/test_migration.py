@@ -1,6 +1,8 @@
 """Version 0.1.0 wrote `formats/school-1`. Never make those files again: they stand for users' stores."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
@@ -104,3 +106,15 @@ def test_an_old_export_that_ends_in_the_middle_of_a_row_is_refused(tmp_path):
     (folder / "answers.csv").write_bytes((KEPT / "export/answers.csv").read_bytes()[:-8])
     with pytest.raises(InputError, match="cut off"):
         importing.gather([folder])
+
+
+def test_ids_are_registered_before_the_first_import_can_clash_with_them(tmp_path):
+    path = shutil.copy(KEPT / "store.db", tmp_path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM skillglue_sources WHERE name = 'art.csv'")
+    with Store(path) as store:
+        replica = Replica(store)
+        catalog = replica.apply([PutSource("music.csv", b"id,label,parent\n1,Pitch,\n")]).snapshot.catalog
+        assert [catalog.describe(skills(replica, who)[0]).label for who in ("early", "ann")] == [
+            "Fractions"
+        ] * 2

@@ -50,7 +50,7 @@ def with_findings(
         *without_objects(in_files, own.everything - index.everything),
         *failed_inferences(objects, sorted(objects.findings)),
         *(
-            UnreadPart(f, BitMap(objects.position[name] for name in f.objects) if f.objects else None)
+            UnreadPart(f, BitMap(objects.position[name] for name in f.objects or () if name in objects))
             for f in findings
             if f.bears_on and f.code not in ignore
         ),

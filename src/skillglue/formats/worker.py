@@ -18,7 +18,7 @@ def send(stream: IO[bytes], value: object) -> None:
     stream.flush()
 
 
-def serve(memory_mib: int, cpu_seconds: int) -> None:
+def serve() -> None:
     """Answer each request with a Source, or with an Error. Running out of memory ends the process."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get among the replies
@@ -29,8 +29,8 @@ def serve(memory_mib: int, cpu_seconds: int) -> None:
         return data
 
     while True:
-        name, data, options, base = pickle.load(requests)
-        _limit(memory_mib << 20, int(time.process_time()) + cpu_seconds)
+        name, data, options, base, memory, cpu_seconds = pickle.load(requests)
+        _limit(memory, int(time.process_time()) + cpu_seconds)
         reply: object
         try:
             with collector_paused():
@@ -57,4 +57,4 @@ def _limit(memory: int, cpu_seconds: int) -> None:
 
 
 if __name__ == "__main__":
-    serve(*map(int, sys.argv[1:]))
+    serve()

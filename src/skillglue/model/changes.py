@@ -55,7 +55,10 @@ class OrderSources:
 
 @dataclass(frozen=True, slots=True)
 class PutObject:
-    """Add an object, or edit those fields of one in which this record differs from it."""
+    """Add an object, or edit those fields of one in which this record differs from it.
+
+    A record with no schedule leaves the term and the co-requisites as they are.
+    """
 
     record: ObjectRecord
 

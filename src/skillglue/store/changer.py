@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from skillglue.model import COMPLETED, InputError, ObjectRecord, Relation, Tag, UnknownNameError
+from skillglue.model import COMPLETED, NO_SCHEDULE, InputError, ObjectRecord, Relation, Tag, UnknownNameError
 from skillglue.model.changes import (
     AddClass,
     ChangeKind,
@@ -71,6 +71,8 @@ class Changer:
         if not record.id.strip():
             raise InputError("an object's id cannot be blank.")
         fields = {path: get_field(record, path) for path in field_types()}
+        if record.schedule == NO_SCHEDULE:
+            fields = {path: value for path, value in fields.items() if not path.startswith("schedule.")}
         if not isinstance(record.teaches, str):
             fields["teaches"] = tuple(c for c in record.teaches if c != (Tag(COMPLETED + record.id),))
         key = self._snapshot.key_of_object(record.id)

@@ -32,7 +32,6 @@ class Merged(NamedTuple):
     id: str
     record: ObjectRecord | None = None  # None if it puts no object in the catalog
     removes: bool = False
-    lapsed: tuple[str, ...] = ()  # the fields that it could not set
     findings: tuple[Finding, ...] = ()
 
 
@@ -106,7 +105,7 @@ def merge(base: Base, key: str, edit: ObjectEdit) -> Merged:
         message = f"an edit changed its {listing(lapsed)}, and since then so has its source. {_REMEDY}"
         findings.append(_lapse_finding(stated.id, message, lapsed))
     record = with_fields(stated, {path: _decode(base, path, value) for path, value in merged.items()})
-    return Merged(stated.id, record, False, tuple(lapsed), tuple(findings))
+    return Merged(stated.id, record, findings=tuple(findings))
 
 
 class _BothChangedError(Exception):
@@ -149,25 +148,23 @@ def _lost_tags(base: Base, name: str, values: Mapping[str, Any]) -> Iterator[Fin
 
 
 def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | None) -> Merged:
-    """The edit bears on whatever has taken the object's place in its source."""
-    keys, name = base.object_keys, stated.id if stated else edit.id
-    if stated is None and (
-        name not in base.catalog.objects or keys.source_of(keys.key_of(name)) != keys.source_of(key)
-    ):
-        if edit.is_removed:
-            return Merged(name)
-        message = f"it has left the sources since it was edited, so the edit does not apply. {_REMEDY}"
-        return Merged(name, lapsed=tuple(edit.values), findings=(_lapse_finding(name, message, []),))
-    record = base.catalog.record_of(name)
+    """The edit bears on its object or, if that has gone, on whatever may have taken its place."""
+    if stated is None and edit.is_removed:
+        return Merged(edit.id)
+    names = [stated.id] if stated else base.object_keys.successors(key)
     values = _upgrade_values(base, edit) if edit.format_1_basis is not None else edit.values
     lapsed = [
         path
         for path, value in values.items()
-        if meaning(path, value) != meaning(path, encode(base, path, get_field(record, path)))
+        if names
+        if not stated or meaning(path, value) != meaning(path, encode(base, path, get_field(stated, path)))
     ]
-    message = f"its source has changed since it was edited, so the edit does not apply. {_REMEDY}"
-    finding = _lapse_finding(name, message, ["requires", "teaches"] if edit.is_removed else lapsed)
-    return Merged(name, lapsed=tuple(edit.values), findings=(finding,))
+    cause = "its source has changed" if stated else "it has left the sources"
+    message = f"{cause} since it was edited, so the edit does not apply. {_REMEDY}"
+    finding = _lapse_finding(edit.id, message, ["teaches"] if edit.is_removed else lapsed)
+    return Merged(
+        stated.id if stated else edit.id, findings=(replace(finding, objects=tuple(names) or None),)
+    )
 
 
 def _lapse_finding(name: str, message: str, paths: list[str]) -> Finding:

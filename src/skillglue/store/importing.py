@@ -69,7 +69,7 @@ def deliver(
     with replica.store.reading() as connection:
         stored = log.catch_up(connection, Contents())
     _refuse_leftovers(stored, delivery, removed)
-    exports = [_with_registry(replica, each) if stored.registry else each for each in delivery.exports]
+    exports = [_with_registry(replica, each) for each in delivery.exports]
     new: list[int] = []
 
     def write_rest(connection: Connection, _: Snapshot) -> None:
@@ -134,7 +134,7 @@ def _read_export(folder: Path, delivery: Delivery) -> None:
 
 
 def _read_format_2(folder: Path, manifest: Any, read: Callable[[str], bytes], delivery: Delivery) -> None:
-    files, blobs = {}, {}
+    files, blobs = {}, dict[str, bytes]()
     for name, listed in manifest["files"].items():
         data = read(name)
         if (digest := digest_bytes(data)) != listed["sha256"]:

@@ -85,7 +85,8 @@ def find_change(
 def read_stamp(connection: Connection, revision: int) -> str | None:
     if not 0 <= revision < 1 << 63:
         return None
-    return connection.scalar(select(revisions.c.stamp).where(revisions.c.number == revision))
+    stamp: str | None = connection.scalar(select(revisions.c.stamp).where(revisions.c.number == revision))
+    return stamp
 
 
 def catch_up(connection: Connection, old: Contents) -> Contents:

@@ -71,6 +71,15 @@ class Keys:
     def source_of(self, key: str) -> str | None:
         return self._latest[key][0] if key in self._latest else None
 
+    def successors(self, key: str) -> list[str]:
+        """The ids of what came to its source after it did, and so may have taken its place."""
+        if key not in self._latest:
+            return []
+        source, lost = self._latest[key]
+        older = {entry.key for entry in self._histories[source] if entry.turn <= lost.turn}
+        newer = (entry.key for entry in self._histories[source] if entry.key not in older)
+        return list(dict.fromkeys(self._ids[key] for key in newer if key in self._ids))
+
     def invert(self) -> dict[str, str]:
         """The key for each result of `id_of`."""
         return {self.id_of(key): key for key in self._latest}

@@ -13,7 +13,8 @@ from skillglue.formats.document import Document
 from skillglue.formats.registry import read_document
 from skillglue.model import LimitError, Source
 
-MEMORY_MIB = 2048
+MEMORY_MIB = 2048  # for any document, and more for a large one
+_MEMORY_PER_BYTE = 32
 CPU_SECONDS = 300
 
 
@@ -55,18 +56,19 @@ class Parser:
     def _parse_in_child(self, document: Document, base: str) -> Source:
         if self._child is None:
             # -P keeps the current folder, which may hold users' files, off the child's import path.
-            command = [sys.executable, "-P", "-m", worker.__name__, str(MEMORY_MIB), str(CPU_SECONDS)]
+            command = [sys.executable, "-P", "-m", worker.__name__]
             self._child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )
         assert self._child.stdin and self._child.stdout
-        request = document.name, document.data, document.options, base
+        memory = (MEMORY_MIB << 20) + _MEMORY_PER_BYTE * len(document.data)
+        request = document.name, document.data, document.options, base, memory, CPU_SECONDS
         try:
             reply = _converse(self._child.stdin, self._child.stdout, request, document.neighbour)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
             raise LimitError(
-                f"its reader crashed, or needed more than {MEMORY_MIB:,} MiB or {CPU_SECONDS} s. "
+                f"its reader crashed, or needed more than {memory >> 20:,} MiB or {CPU_SECONDS} s. "
                 "Check that it is not damaged, or split it.",
                 document.location,
             ) from None

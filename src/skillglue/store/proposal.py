@@ -92,7 +92,7 @@ class Proposal:
         require_headings({heading for change in with_options for heading in change.options.columns}, headings)
 
     def _change(self, snapshot: Snapshot, batch: Sequence[Change | Import]) -> Contents:
-        changer, entries = Changer(snapshot), []
+        changer, entries = Changer(snapshot), list[Entry]()
         for change in batch:
             assert not isinstance(change, SourceChange | Undo | Import)
             entries += changer.entries_for(change)

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -12,7 +12,7 @@ from typing import Unpack
 from sqlalchemy import Connection
 
 from skillglue.catalog import Catalog
-from skillglue.model import NO_OPTIONS, ReadOptions
+from skillglue.model import NO_OPTIONS, InputError, LimitError, ReadOptions
 from skillglue.model.changes import Change, ChangeKind, ObjectChange, SaveCourse
 from skillglue.store import log
 from skillglue.store.base import Loader, LoadOptions
@@ -42,7 +42,7 @@ class Replica:
         isolated: bool = False,
         **options: Unpack[LoadOptions],
     ) -> None:
-        """`isolated` parses the store's sources in a child process, as a server must."""
+        """`isolated` parses what changes bring in a child process, as a server must."""
         self.store, self.files = store, files or NamedFiles()
         self._loader, self._isolated = Loader(self.files, demo, read_options, options), isolated
         self._contents = Contents()  # ahead of the snapshot while the store's sources do not load
@@ -80,13 +80,14 @@ class Replica:
     ) -> Snapshot:
         """The snapshot of any contents. It writes nothing, and does not become this replica's."""
         previous = previous or self._snapshot
-        with nullcontext(parser) if parser else closing(self._new_parser()) as parser:
-            base = self._loader.load(contents, parser, previous.loaded if previous else None)
+        base = self._loader.load(
+            contents, parser or self._new_parser(), previous.loaded if previous else None
+        )
         return build_snapshot(contents, base, previous, self._loader.read_options.ignore)
 
     def preview(self, changes: Sequence[Change], against: int | None = None) -> Receipt:
         """What `apply` would do. Nothing is written."""
-        with self._rebuilding, closing(self._new_parser()) as parser:
+        with self._rebuilding, closing(self._new_parser(self._isolated)) as parser:
             proposal = self._propose(changes, against, parser)
         return proposal.receipt(proposal.snapshot)
 
@@ -102,8 +103,14 @@ class Replica:
         With `against`, it is a ConflictError if what they touch has changed since that revision.
         `also` writes in the same transaction.
         """
+        if self._snapshot is None and not self._catch_up().registry:
+            with suppress(InputError, LimitError):  # the changes may be what mends it
+                self.refresh()  # a store of format 1 must register its ids before its sources change
         is_quick = all(isinstance(change, ObjectChange | SaveCourse) for change in changes)
-        with nullcontext() if is_quick else self._rebuilding, closing(self._new_parser()) as parser:
+        with (
+            nullcontext() if is_quick else self._rebuilding,
+            closing(self._new_parser(self._isolated)) as parser,
+        ):
             # A new index is built outside the lock, so that objects can be edited meanwhile.
             draft = None if is_quick else self._propose(changes, against, parser).snapshot
             with self._lock:
@@ -120,18 +127,16 @@ class Replica:
         parser: Parser,
         draft: Snapshot | None = None,
     ) -> Proposal:
-        with self._lock:
-            contents = self._catch_up()
-        proposal = Proposal(self.store, contents, changes, self._loader, parser, self.build, draft)
+        proposal = Proposal(self.store, self._catch_up(), changes, self._loader, parser, self.build, draft)
         if against is not None:
             proposal.refuse_conflicts(against)
         return proposal
 
     def _catch_up(self) -> Contents:
-        with self.store.reading() as connection:
+        with self._lock, self.store.reading() as connection:
             self._contents = log.catch_up(connection, self._contents)
-        self._highest = max(self._highest, self._contents.head.revision)
-        return self._contents
+            self._highest = max(self._highest, self._contents.head.revision)
+            return self._contents
 
     def _commit(
         self, proposal: Proposal, author: str, also: Callable[[Connection, Snapshot], object] | None
@@ -180,9 +185,9 @@ class Replica:
         self._snapshot = replace(snapshot, contents=self._contents)
         self._highest = max(self._highest, contents.head.revision)
 
-    def _new_parser(self) -> Parser:
+    def _new_parser(self, isolated: bool = False) -> Parser:
         known = self.files.parsed | dict(self._snapshot.loaded.parsed if self._snapshot else {})
-        return Parser(known, isolated=self._isolated)
+        return Parser(known, isolated=isolated)
 
 
 def load_catalog(

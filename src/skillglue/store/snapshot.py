@@ -46,8 +46,10 @@ class Snapshot:
 
     @property
     def origins(self) -> dict[str, Origin]:
-        """Where each served source is kept, by its name."""
-        return {each.document.name: each.origin for each in self.loaded.served.values()}
+        """Where each source is kept, by its name."""
+        served = self.loaded.served
+        unserved: dict[str, Origin] = {name: "store" for name in self.stored if name not in served}
+        return unserved | {each.document.name: each.origin for each in served.values()}
 
     @property
     def demo(self) -> bool:

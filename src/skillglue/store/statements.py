@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from skillglue.model import Finding, Location, Relation, Severity, Source, Statement, Taxonomy
+from skillglue.model import Aspect, Finding, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
 from skillglue.model.source import CHANGES
 from skillglue.model.text import listing
@@ -61,10 +61,10 @@ def statement_sources(contents: Contents, identified: Identified) -> list[Source
         return []
     keys, findings = identified.class_keys, []
 
-    def holds(place: Location, *ends: str) -> bool:
+    def holds(place: Location, *ends: str, bears_on: tuple[Aspect, ...] = ()) -> bool:
         if lost := [keys.id_of(key) for key in ends if keys.is_lost(key)]:
             message = f"it is not in force, since {listing(lost)} has gone. Make it again, or discard it."
-            findings.append(Finding("lost-class", Severity.WARNING, message, place))
+            findings.append(Finding("lost-class", Severity.WARNING, message, place, bears_on))
         return not lost
 
     labels, statements = [], []
@@ -77,7 +77,11 @@ def statement_sources(contents: Contents, identified: Identified) -> list[Source
     for stored in mappings:
         mapping = translate(stored, keys.id_of, str)
         place = Location(CHANGES, within=f"mapping of {mapping.subject}")
-        if holds(place, stored.subject, *stored.objects):
+        # Without a prerequisite that has gone, what remains would seem to need nothing.
+        is_needed = stored.relation is Relation.BEFORE and not any(map(keys.is_lost, stored.objects))
+        if holds(
+            place, stored.subject, *stored.objects, bears_on=(Aspect.REQUIREMENTS,) if is_needed else ()
+        ):
             said = Statement(mapping.subject, mapping.relation, mapping.objects, place)
             statements.append(said._replace(negated=mapping.negated, justification=mapping.justification))
     taxonomies = list(_taxonomies(edits, identified))
@@ -89,7 +93,7 @@ def _taxonomies(edits: Mapping[str, ClassEdit], identified: Identified) -> Itera
     below: dict[str | None, list[str]] = {}
     for key in (key for key, edit in edits.items() if edit.is_new):
         top: str | None = key
-        while top in edits and edits[top].is_new:
+        while top and top in edits and edits[top].is_new:
             top = edits[top].parent
         below.setdefault(top and identified.class_keys.id_of(top), []).append(key)
     for taxonomy in (taxonomy for source in identified.sources for taxonomy in source.taxonomies):

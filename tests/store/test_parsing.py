@@ -1,0 +1,49 @@
+import signal
+from dataclasses import replace
+
+import pytest
+
+from skillglue.formats.document import Document
+from skillglue.formats.registry import read_document
+from skillglue.model import InputError, LimitError
+from skillglue.store import parsing
+
+BASE = "local://a/"
+TABLE = Document(
+    "m.sssom.tsv",
+    b"subject_id\tpredicate_id\tobject_id\nx:a\tskos:exactMatch\tx:b\n",
+    {"m.sssom.yml": b"curie_map:\n  x: http://x.test/\n"}.get,
+)
+
+
+@pytest.fixture
+def parser():
+    parser = parsing.Parser(isolated=True)
+    yield parser
+    parser.close()
+
+
+def test_the_child_gives_the_same_sources_and_errors(parser):
+    with pytest.raises(InputError, match=r"^bad\.owl") as raised:
+        parser.parse(Document("bad.owl", b"<rdf:RDF"), BASE)
+    assert raised.value.location.file == "bad.owl"
+    assert parser.parse(TABLE, BASE) == read_document(TABLE, BASE)
+    assert parser.parse(TABLE, BASE).statements[0].subject == "http://x.test/a"
+
+
+def test_the_childs_death_is_a_refusal(parser):
+    def crash(path):
+        parser._child.send_signal(signal.SIGSEGV)
+
+    with pytest.raises(LimitError, match=r"m\.sssom\.tsv: its reader crashed"):
+        parser.parse(replace(TABLE, neighbour=crash), BASE)
+    assert parser.parse(TABLE, BASE).statements
+
+
+def test_a_reader_that_needs_too_much_memory_is_stopped(parser, monkeypatch):
+    monkeypatch.setattr(parsing, "MEMORY_MIB", 64)
+    monkeypatch.setattr(parsing, "_MEMORY_PER_BYTE", 0)
+    assert parser.parse(TABLE, BASE).statements
+    rows = "".join(f"{n},a\n" for n in range(500_000))
+    with pytest.raises(LimitError, match="64 MiB"):
+        parser.parse(Document("units.csv", f"id,teaches\n{rows}".encode()), BASE)
