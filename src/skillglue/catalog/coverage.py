@@ -16,7 +16,6 @@ from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Completion, Rules, Split, cycles, reach
 from skillglue.model import InputError, TagKind, Taxonomy
-from skillglue.model.collector import collector_paused
 
 _Edges = Mapping[int, Sequence[int]]
 
@@ -60,21 +59,18 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     names, records = index.names, index.objects.records
     loaded = names.classes.taxonomies.values()
     chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
-    with collector_paused():
-        members = (
-            chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else tags_in_use(index)
-        )
-        tree = list(_tree(index, list(dict.fromkeys(members))))
-        teaching = _Teaching(index)
-        behind = {
-            number: (tuple([records[at].id for at in islice(objects, most_objects)]), len(objects))
-            for number, objects in teaching.objects(number for number, _, _ in tree)
-        }
-        ids = names.ids
-        rows = tuple(
-            Row(ids[n], None if up is None else ids[up], depth, teaching.status(n), *behind.get(n, ((), 0)))
-            for n, up, depth in tree
-        )
+    members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else tags_in_use(index)
+    tree = list(_tree(index, list(dict.fromkeys(members))))
+    teaching = _Teaching(index)
+    behind = {
+        number: (tuple([records[at].id for at in islice(objects, most_objects)]), len(objects))
+        for number, objects in teaching.objects(number for number, _, _ in tree)
+    }
+    ids = names.ids
+    rows = tuple(
+        Row(ids[n], None if up is None else ids[up], depth, teaching.status(n), *behind.get(n, ((), 0)))
+        for n, up, depth in tree
+    )
     counts = Counter(row.status for row in rows)
     untagged = index.objects.untagged()
     first = tuple(records[at].id for at in untagged[:most_objects])

@@ -11,7 +11,6 @@ from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement
 from skillglue.index.index import Index
 from skillglue.index.unread import ignoring
 from skillglue.model import Finding, Severity, UnknownNameError
-from skillglue.model.collector import collector_paused
 from skillglue.model.text import nearest, quoted
 
 _CHECKS = (
@@ -47,11 +46,10 @@ class Lint:
 def lint(index: Index, ignore: Iterable[str] = ()) -> Lint:
     ignored, is_ignored = checked_codes(ignore), ignoring(index.names.classes.sources)
     rank = {severity: at for at, severity in enumerate(Severity)}
-    with collector_paused():
-        found = dict.fromkeys(chain.from_iterable(check(index) for check in _CHECKS))
-        findings = sorted(
-            (f for f in found if f.code not in ignored and not is_ignored(f)), key=lambda f: rank[f.severity]
-        )
+    found = dict.fromkeys(chain.from_iterable(check(index) for check in _CHECKS))
+    findings = sorted(
+        (f for f in found if f.code not in ignored and not is_ignored(f)), key=lambda f: rank[f.severity]
+    )
     by_code: dict[str, list[Finding]] = {}
     for finding in findings:
         by_code.setdefault(finding.code, []).append(finding)

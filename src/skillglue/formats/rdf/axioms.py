@@ -110,12 +110,7 @@ def _between_classes(
 def _in_bulk(pairs: list[Pair], relation: Relation, location: Location) -> Iterator[Statement]:
     """Three times as fast as calling Statement, whose constructor is written in Python."""
     subjects, objects = map(_FIRST, pairs), zip(map(_SECOND, pairs))
-    rows = zip(
-        subjects,
-        repeat(relation),
-        objects,
-        repeat(location),
-        *map(repeat, Statement._field_defaults.values()),
-    )
+    defaults = map(repeat, Statement._field_defaults.values())
+    rows = zip(subjects, repeat(relation), objects, repeat(location), *defaults, strict=False)
     new: Any = tuple.__new__
     return map(new, repeat(Statement), rows)
