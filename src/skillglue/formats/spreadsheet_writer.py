@@ -1,0 +1,80 @@
+"""Rows as CSV or xlsx, such that a spreadsheet neither runs users' text nor turns it into numbers."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from skillglue.model import LimitError
+
+Row: TypeAlias = Sequence[str | float]
+
+MAX_ROWS = 1_048_576  # of a sheet
+MAX_CELL = 32_767  # characters
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august)"
+# After any apostrophes, since reading takes one off. Small whole numbers come back as they were.
+_NOT_TAKEN_AS_TEXT = re.compile(
+    r"'*(\s*[=+\-@＝＋－＠]|[\t\r]|#[a-z/0]+[!?]?$|(true|false)$"  # formulas, errors and truth values
+    r"|(?![1-9]\d{0,9}$|0$)[($€£.,]?\d[\d.,:/e+%)€\s-]*(am|pm)?$"  # 1.10, 007, 3-4, 1e5, (2), 9 am
+    rf"|\d+[ /-]?{_MONTH}([ /-]?\d+)?$|{_MONTH}[ /-]?\d+$)",  # 1-Mar, SEPT2
+    re.IGNORECASE,
+)
+
+
+def protect(text: str) -> str:
+    """The text with an apostrophe in front, where a spreadsheet would not take it as it is."""
+    return f"'{text}" if _NOT_TAKEN_AS_TEXT.match(text) else text
+
+
+def unprotect(cell: str) -> str:
+    """The inverse of `protect`."""
+    return cell[1:] if cell.startswith("'") and _NOT_TAKEN_AS_TEXT.match(cell) else cell
+
+
+def as_csv(rows: Iterable[Row]) -> bytes:
+    """The byte-order mark tells Excel that it is UTF-8."""
+    stream = io.StringIO()
+    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return stream.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def as_xlsx(rows: Sequence[Row], sheet: str, choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
+    """One sheet under a fixed header, which is the first row. `choices` gives columns a drop-down list."""
+    from xlsxwriter import Workbook
+
+    if len(rows) > MAX_ROWS:
+        raise LimitError(f"a sheet holds {MAX_ROWS:,} rows, and these are {len(rows):,}. Write CSV instead.")
+    stream = io.BytesIO()
+    with Workbook(stream, {"constant_memory": True}) as book:
+        page = book.add_worksheet(sheet)
+        # A column in the text format also keeps what is typed into it later.
+        text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
+        number = book.add_format({"num_format": "General"})
+        for column, heading in enumerate(rows[0]):
+            widest = max(len(str(row[column])) for row in rows[:200])
+            page.set_column(column, column, min(widest + 4, 50), text)
+            if offered := (choices or {}).get(str(heading)):
+                rule = {"validate": "list", "source": list(offered), "show_error": False}
+                page.data_validation(1, column, MAX_ROWS - 1, column, rule)
+        page.freeze_panes(1, 0)
+        page.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
+        for at, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    page.write_number(at, column, cell, number)
+                elif cell:
+                    page.write_string(at, column, _sheet_text(cell), text if at else bold)
+    return stream.getvalue()
+
+
+def _sheet_text(cell: str) -> str:
+    if len(cell) >= MAX_CELL:
+        raise LimitError(f"“{cell[:40]}…” is too long for a sheet's cell. Write CSV instead.")
+    if cell.endswith("</r>"):  # XlsxWriter would take it for markup
+        cell += " "
+    # A sheet's text needs no apostrophe, unless it has one that reading would take off, or looks like #N/A.
+    return (protect(cell) if cell.startswith(("'", "#")) else cell).encode(errors="replace").decode()
