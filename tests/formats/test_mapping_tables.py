@@ -20,7 +20,7 @@ def read(text):
     ("words", "relation", "negated"),
     [
         (
-            "same|Same as|is the same as|=|skos:exactMatch|exact match|owl:equivalentClass",
+            "same|Same.|\uff53ame|Same as|is the same as|=|skos:exactMatch|exact match|owl:equivalentClass",
             Relation.SAME,
             False,
         ),

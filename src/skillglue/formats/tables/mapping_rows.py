@@ -1,6 +1,7 @@
 """The rows of a plain mapping table: each one's ends and relation."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -99,7 +100,8 @@ class MappingRows:
 
 def _meaning(cell: str) -> tuple[Relation | None, bool]:
     """The relation, and whether it is denied. "same?" and "same (partly)" are not "same"."""
-    text = " ".join(cell.lower().replace("_", " ").replace("-", " ").split())
+    plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
+    text = " ".join(plain.lower().replace("_", " ").replace("-", " ").split())
     if text in ("different", "different from", "distinct", "disjoint", "!=", "<>", "≠"):
         return Relation.SAME, True
     denial, word = _PHRASE.findall(text)[0]
