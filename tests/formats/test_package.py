@@ -9,7 +9,7 @@ import pytest
 
 from skillglue.formats import archive
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.packages import package, package_files
+from skillglue.formats.packages import package, package_files, prerequisites
 from skillglue.model import COMPLETED, InputError, LimitError, UnknownFormatError
 
 
@@ -322,7 +322,7 @@ def test_zip_files_that_are_not_one_package():
     [
         (archive, "MAX_MEMBERS", 1),
         (package_files, "MAX_UNPACKED", 5000),
-        (package, "MAX_REQUIREMENTS", 0),
+        (prerequisites, "MAX_REQUIREMENTS", 0),
     ],
 )
 def test_limits(monkeypatch, module, limit, value):

@@ -11,9 +11,9 @@ from typing import NamedTuple, TypedDict
 from pyroaring import BitMap
 
 from skillglue.index.index import Index
-from skillglue.index.languages import language_key
 from skillglue.knowledge import Closure, Cone, Proof, prove, reach
 from skillglue.model import PARTIAL_KINDS, InputError, Statement, TagKind
+from skillglue.model.languages import language_key
 from skillglue.model.text import words as words_of
 
 _STEPS_RANKED = 8  # hits further from the goal than this rank alike

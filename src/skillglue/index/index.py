@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from pyroaring import BitMap
 
 from skillglue.index.classes import Connections
-from skillglue.index.languages import language_key
 from skillglue.index.objects import Objects
 from skillglue.index.postings import Entries, Postings
 from skillglue.index.tags import Choice
@@ -16,6 +15,7 @@ from skillglue.index.unread import UnreadPart, failed_inferences, without_object
 from skillglue.knowledge import Closure, Split, reach
 from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord
 from skillglue.model.collector import collector_paused
+from skillglue.model.languages import language_key
 from skillglue.model.text import words
 
 if TYPE_CHECKING:

@@ -10,7 +10,16 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.objects.notes import Notes
-from skillglue.model import DIFFICULTIES, Contributor, Finding, LearningObject, ObjectRecord, Part, Severity
+from skillglue.model import (
+    DIFFICULTIES,
+    STATUSES,
+    Contributor,
+    Finding,
+    LearningObject,
+    ObjectRecord,
+    Part,
+    Severity,
+)
 
 
 def _of(kind: type, value: Any) -> Any:
@@ -40,6 +49,7 @@ _FIELDS: dict[str, Callable[[Any], Any]] = {
     "ages": lambda ages: _pair(lambda age: age if age is None else _of(int, age), ages),
     "parts": _each(lambda row: Part(*_pair(_text, row))),
     "minutes_incomplete": lambda value: _of(bool, value),
+    "status": lambda value: {status: status for status in ("", *STATUSES)}[value],
     "other": _each(lambda row: _pair(_text, row)),
 }
 
@@ -54,7 +64,7 @@ def differences(meant: LearningObject, stated: ObjectRecord) -> dict[str, Any]:
     return {name: {"stated": old, "exact": new} for name, (old, new) in pairs.items() if old != new}
 
 
-def restored(record: ObjectRecord, entries: Any, notes: Notes) -> ObjectRecord:
+def with_exact_values(record: ObjectRecord, entries: Any, notes: Notes) -> ObjectRecord:
     """The record with its exact values. `entries` is parsed JSON, or its text."""
     exact = {}
     try:

@@ -1,5 +1,6 @@
 """One id for each object of a file, whatever the file's kind."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from skillglue.model import Finding, Location, ObjectRecord, Severity, Source
@@ -10,6 +11,7 @@ def with_distinct_ids(source: Source) -> Source:
     if len({record.id for record in source.objects}) == len(source.objects):
         return source
     kept: dict[str, ObjectRecord] = {}
+    renamed: dict[str, list[str]] = {}
     findings = list(source.findings)
     namesakes: dict[str, list[str]] = {}
     for number, record in enumerate(source.objects, 1):
@@ -21,11 +23,22 @@ def with_distinct_ids(source: Source) -> Source:
         if name != record.id:
             findings.append(renamed_duplicate(record.id, name, record.location))
             namesakes.setdefault(record.id, []).append(name)
+            renamed.setdefault(record.id, []).append(name)
         kept[name] = record._replace(id=name)
     findings = [_about_namesakes(finding, namesakes) for finding in findings]
+    findings = [_with_namesakes(finding, renamed) for finding in findings]
+    fields = [replace(each, finding=_with_namesakes(each.finding, renamed)) for each in source.unknown_fields]
     repeats = len(source.objects) - len(kept)
     skipped = {**source.skipped, "objects that repeat an earlier one": repeats} if repeats else source.skipped
-    return replace(source, objects=list(kept.values()), findings=findings, skipped=skipped)
+    return replace(
+        source, objects=list(kept.values()), findings=findings, skipped=skipped, unknown_fields=fields
+    )
+
+
+def _with_namesakes(finding: Finding, renamed: Mapping[str, list[str]]) -> Finding:
+    """A finding about an id may be about any of the objects that had it."""
+    namesakes = [new for name in finding.objects or () for new in renamed.get(name, ())]
+    return replace(finding, objects=(*(finding.objects or ()), *namesakes)) if namesakes else finding
 
 
 def _about_namesakes(finding: Finding, namesakes: dict[str, list[str]]) -> Finding:

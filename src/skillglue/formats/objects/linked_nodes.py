@@ -20,10 +20,10 @@ _SCHEMA_CONTEXT = re.compile(r"schema\.org|bioschemas\.org|lrmi|/kim/amb/")
 _ALIASES = {"id": "@id", "type": "@type"}  # as the contexts of schema.org and AMB define them
 
 
-class Context:
+class TermScope:
     """The terms that are in force at some place in the file."""
 
-    def __init__(self, stated: Any = None, outer: "Context | None" = None) -> None:
+    def __init__(self, stated: Any = None, outer: "TermScope | None" = None) -> None:
         self.stated, self.outer = stated, outer
         self.terms: dict[str, str] = dict(outer.terms if outer else _ALIASES)
         self.is_schema: bool = bool(outer and outer.is_schema)
@@ -91,8 +91,8 @@ def nodes_of(json_value: Any) -> tuple[list[Node], list[Node]]:
     by_id: defaultdict[tuple[str, str], Node] = defaultdict(Node)
     outermost: list[Node | str] = []
     everything: dict[Node, None] = {}
-    pending = [(json_value, Context(), outermost)]
-    latest = Context()
+    pending = [(json_value, TermScope(), outermost)]
+    latest = TermScope()
     while pending:
         value, context, into = pending.pop()
         if isinstance(value, list):
@@ -100,7 +100,7 @@ def nodes_of(json_value: Any) -> tuple[list[Node], list[Node]]:
         elif isinstance(value, dict):
             if "@context" in value:  # in a list, each object tends to repeat the same one
                 if latest.outer is not context or latest.stated != value["@context"]:
-                    latest = Context(value["@context"], context)
+                    latest = TermScope(value["@context"], context)
                 context = latest
             fields = [(context.name(key), entry) for key, entry in value.items() if key != "@context"]
             named = dict(fields)
@@ -125,8 +125,8 @@ def nodes_of(json_value: Any) -> tuple[list[Node], list[Node]]:
 
 
 def _fill(
-    node: Node, fields: list[tuple[str, Any]], context: Context
-) -> Iterator[tuple[Any, Context, list[Node | str]]]:
+    node: Node, fields: list[tuple[str, Any]], context: TermScope
+) -> Iterator[tuple[Any, TermScope, list[Node | str]]]:
     """Set a node's types and plain texts, and yield the values that are still to be read."""
     node.in_schema_context |= context.is_schema
     for name, value in fields:

@@ -1,15 +1,23 @@
 """Learning Object Metadata (IEEE 1484.12), in the IEEE and IMS bindings and their national profiles."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import parse_xml
 from skillglue.formats.objects import exact_values, vcards
 from skillglue.formats.objects.elements import Element, all_text, children, folded_name
-from skillglue.formats.objects.fields import NAMESPACE, Choices, decode_name, distinct, one_line, says_none
+from skillglue.formats.objects.fields import (
+    contributions,
+    decode_name,
+    distinct,
+    one_each,
+    one_line,
+    status_named,
+)
+from skillglue.formats.objects.lom_tags import RecordTags
+from skillglue.formats.objects.lom_values import first_text, identifier, terms, texts
 from skillglue.formats.objects.notes import Notes
 from skillglue.model import (
     DIFFICULTIES,
@@ -18,25 +26,23 @@ from skillglue.model import (
     Location,
     Metadata,
     ObjectRecord,
-    Part,
     Severity,
     Source,
-    Tag,
+    TagKind,
     UnknownFormatError,
 )
 
-ANY_OF = NAMESPACE + "anyOf"  # as a classification's keyword, makes its taxon paths a choice
 EXTENSION_LANGUAGE = "x-sg-exact"  # marks the annotation that holds exact values
 ROLES = (
     *("author", "publisher", "unknown", "initiator", "terminator", "validator", "editor"),
     *("graphical designer", "technical implementer", "content provider", "technical validator"),
     *("educational validator", "script writer", "instructional designer", "subject matter expert"),
 )
-# By its stem, since a purpose that is passed over for its spelling would hide a gap.
-_REQUIRES = re.compile("pr[eé] ?r?r[eé]qu|voraussetz|vorkenn|voorkennis|prior knowledge")
-_TEACHES = {
-    *("educational objective", "educational objectives", "learning objective", "learning outcome"),
-    *("competency", "competencies", "competence", "compétence", "objectif pédagogique", "lernziel"),
+# Common Cartridge's roles for those who run a course. LOM's own "teacher" also marks lesson plans.
+INSTRUCTORS = ("instructor", "mentor")
+_DESCRIPTIVE = {
+    *("metametadata", "coverage", "structure", "aggregationlevel", "interactivitytype", "interactivitylevel"),
+    *("learningresourcetype", "semanticdensity", "context", "learningcontext", "description", "language"),
 }
 _SECTIONS = ("general", "lifecycle", "technical", "educational", "rights")
 
@@ -48,7 +54,7 @@ def recognises(content: Content) -> bool:
 
 def read(document: Document) -> Source:
     """One record, or each record inside a wrapper such as an OAI-PMH response."""
-    root, notes = parse_xml(document), Notes()
+    root, notes = parse_xml(document), Notes(document.options)
     objects: list[ObjectRecord] = []
     for element in records_in(root):
         record = read_record(element, document.location, notes)
@@ -56,6 +62,7 @@ def read(document: Document) -> Source:
         unnamed = document.name if element is root else f"{document.name}#{len(objects) + 1}"
         name = record.id or _harvest_id(element) or address or record.title or unnamed
         objects.append(record._replace(id=name))
+        notes.assign([name])
     if not objects:
         raise UnknownFormatError("the XML holds no LOM record. Export it as LOM.", document.location)
     _note_harvest(root, document, notes)
@@ -86,95 +93,61 @@ def _note_harvest(root: Element, document: Document, notes: Notes) -> None:
             notes.findings.append(Finding("partial-harvest", Severity.INFO, message, location))
 
 
-def read_record(element: Element, file: Location, notes: Notes) -> ObjectRecord:
-    """One `lom` element. The id is empty if it states none."""
+def read_record(
+    element: Element, file: Location, notes: Notes, staff: Collection[str] = INSTRUCTORS
+) -> ObjectRecord:
+    """One `lom` element. The id is empty if it states none. One meant only for `staff` teaches nobody."""
     location = file._replace(line=element.sourceline)
     sections = children(element)
-    general, lifecycle, technical, educational, rights = fields = [
+    general, lifecycle, technical, educational, rights = (
         children(*sections.pop(name, ())) for name in _SECTIONS
-    ]
-    requires, teaches, levels = _classifications(sections.pop("classification", ()), file, notes)
+    )
+    tags = RecordTags(file, notes)
+    for classification in sections.pop("classification", ()):
+        tags.add_classification(classification)
+    for relation in sections.pop("relation", ()):
+        tags.add_relation(relation)
     notes.skipped["playing times, which are not study time"] += len(technical.pop("duration", ()))
     places = distinct(decode_name(all_text(place)) for place in technical.pop("location", ()))
     metadata = Metadata(
-        description="\n\n".join(_texts(general.pop("description", ()))),
+        description="\n\n".join(texts(general.pop("description", ()))),
         url=next((place for place in places if "://" in place), places[0] if places else ""),
-        languages=distinct(map(_language, _texts(general.pop("language", ())))),
-        keywords=_texts(general.pop("keyword", ())),
+        languages=distinct(map(_language, texts(general.pop("language", ())))),
+        keywords=texts(general.pop("keyword", ())),
         formats=distinct(
-            re.sub(r"^https?://.*?/media-?types/", "", text) for text in _texts(technical.pop("format", ()))
+            re.sub(r"^https?://.*?/media-?types/", "", text) for text in texts(technical.pop("format", ()))
         ),
         contributors=tuple(dict.fromkeys(_contributors(lifecycle.pop("contribute", ()), notes))),
         difficulty=_difficulty(educational.pop("difficulty", ()), notes),
-        ages=notes.ages(_texts(educational.pop("typicalagerange", ()))),
-        levels=levels,
-        licences=_texts(rights.pop("description", ())),
-        parts=tuple(_parts(sections.pop("relation", ()), notes)),
+        ages=notes.ages(texts(educational.pop("typicalagerange", ()))),
+        levels=distinct(tags.levels),
+        licences=texts(rights.pop("description", ())),
+        parts=tuple(tags.parts),
+        status=_status(lifecycle.pop("status", ()), educational.pop("intendedenduserrole", ()), staff),
     )
     times = [time for stated in educational.pop("typicallearningtime", ()) for time in _times(stated)]
     minutes = notes.study_time((text for text, _ in times), _at(file, times[0][1]) if times else location)
-    name = _identifier([*general.pop("identifier", ()), *general.pop("catalogentry", ())])
-    title = _first_text(general.pop("title", ()))
-    record = ObjectRecord(name, title, requires, teaches, minutes, location, metadata)
+    name = identifier([*general.pop("identifier", ()), *general.pop("catalogentry", ())])
+    title = first_text(general.pop("title", ()))
+    requires = None if tags.requires is None else distinct(tags.requires)
+    teaches, others = one_each(tags.by_kind[TagKind.TEACHES]), contributions(tags.by_kind)
+    record = ObjectRecord(name, title, requires, teaches, minutes, location, metadata, contributions=others)
     for annotation in sections.pop("annotation", ()):
         strings = annotation.iter("{*}string")
         exact = next((text for text in strings if text.get("language") == EXTENSION_LANGUAGE), None)
         if exact is None:
             notes.unused["annotation"] += 1
         else:
-            record = exact_values.restored(record, all_text(exact), notes)
-    for left in (sections, *fields):
-        for key, elements in left.items():
-            notes.unused[key] += len(elements)
+            record = exact_values.with_exact_values(record, all_text(exact), notes)
+    for left in (sections, general, educational):
+        judge_elements({key: left.pop(key) for key in list(left) if key not in _DESCRIPTIVE}, file, notes)
+    for left in (sections, general, lifecycle, technical, educational, rights):
+        notes.unused.update({key: len(elements) for key, elements in left.items()})
     return record
 
 
 def _at(file: Location, element: Element) -> Location:
     return file._replace(line=element.sourceline)
-
-
-def _raw_text(element: Element) -> str:
-    """A LangString's first text, of which the others are translations, or a plain element's own."""
-    for string in element:
-        if (text := all_text(string)).strip():
-            return text
-    return element.text or ""
-
-
-def _texts(elements: Iterable[Element]) -> tuple[str, ...]:
-    return distinct(one_line(_raw_text(element)) for element in elements)
-
-
-def _first_text(elements: Iterable[Element]) -> str:
-    for element in elements:
-        if text := one_line(_raw_text(element)):
-            return text
-    return ""
-
-
-def _identifier(elements: Iterable[Element]) -> str:
-    for element in elements:
-        for entry in children(element)["entry"] if len(element) else [element]:
-            if name := decode_name(_raw_text(entry)):
-                return name
-    return ""
-
-
-@lru_cache(maxsize=1024)
-def _word(value: str) -> str:
-    """A vocabulary value in plain lower-case words, from `Educational Objective` or a URI's last part."""
-    last = re.split("[/#]", value.rstrip("/"))[-1]
-    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", last).lower()))
-
-
-def _terms(elements: Iterable[Element]) -> list[str]:
-    """A vocabulary element's value, then the label that profiles with opaque values put beside it."""
-    terms = []
-    for element in elements:
-        parts = children(element)
-        for part in parts["value"] + parts["label"] or [element]:
-            terms.append(_word(one_line(_raw_text(part))))
-    return [term for term in terms if term]
 
 
 def _language(text: str) -> str:
@@ -188,16 +161,16 @@ def _times(element: Element) -> list[tuple[str, Element]]:
 
 
 def _difficulty(elements: Iterable[Element], notes: Notes) -> str:
-    stated = [[term for term in _terms([element]) if term in DIFFICULTIES] for element in elements]
+    stated = [[term for term in terms([element]) if term in DIFFICULTIES] for element in elements]
     notes.skipped["difficulties that are not on LOM's scale"] += stated.count([])
-    return max((terms[0] for terms in stated if terms), key=DIFFICULTIES.index, default="")
+    return max((levels[0] for levels in stated if levels), key=DIFFICULTIES.index, default="")
 
 
 def _contributors(elements: Iterable[Element], notes: Notes) -> Iterator[Contributor]:
     for element in elements:
         parts = children(element)
-        terms = ["author" if term == "creator" else term for term in _terms(parts["role"])]
-        role = next((term for term in terms if term in ROLES), "unknown")
+        roles = ["author" if term == "creator" else term for term in terms(parts["role"])]
+        role = next((term for term in roles if term in ROLES), "unknown")
         for entity in parts["entity"] + parts["centity"]:
             if contributor := vcards.contributor(all_text(entity), role):
                 yield contributor
@@ -205,70 +178,17 @@ def _contributors(elements: Iterable[Element], notes: Notes) -> Iterator[Contrib
                 notes.skipped["contributors with no name"] += 1
 
 
-def _parts(relations: Iterable[Element], notes: Notes) -> Iterator[Part]:
-    for relation in relations:
-        parts = children(relation)
-        kind = "".join(_terms(parts["kind"])[:1]).replace(" ", "")
-        resource = children(*parts["resource"])
-        title = _first_text(resource["description"])
-        name = _identifier(resource["identifier"] + resource["catalogentry"]) or title
-        if kind == "haspart" and name:
-            yield Part(name, title)
-        else:
-            notes.skipped[f"relations of kind {kind!r}, which name neither a part nor a competency"] += 1
+def _status(stated: Iterable[Element], users: Iterable[Element], staff: Collection[str]) -> str:
+    if (roles := set(terms(users))) and roles.issubset(staff):
+        return "for instructors"
+    return next(filter(None, map(status_named, terms(stated))), "")
 
 
-def _classifications(
-    elements: Iterable[Element], file: Location, notes: Notes
-) -> tuple[Choices | None, Choices, tuple[str, ...]]:
-    """What is required, what is taught, and the educational levels."""
-    requires: list[tuple[Tag, ...]] | None = None
-    teaches: list[Tag] = []
-    levels: list[str] = []
-    for element in elements:
-        parts = children(element)
-        purposes = _terms(parts["purpose"])
-        paths = [taxa for path in parts["taxonpath"] if any(taxa := _taxa(path))]
-        meant = [tag for path in paths if (tag := path[-1])]
-        if any(map(_REQUIRES.search, purposes)):
-            requires = requires or []
-            requires += _prerequisites(parts, paths, _at(file, element), notes)
-        elif _TEACHES.intersection(purposes):
-            teaches += meant
-            notes.skipped["objectives that name no taxon"] += len(paths) - len(meant) if paths else 1
-        elif "educational level" in purposes:
-            levels += [tag.label or tag.name for tag in meant] or _texts(parts["description"])
-        elif purposes:
-            notes.skipped[f"classifications by {purposes[-1]!r}, which neither teach nor require"] += 1
-        elif paths:
-            message = "this classification has no purpose, so it neither teaches nor requires. Give it one."
-            notes.findings.append(Finding("no-purpose", Severity.WARNING, message, _at(file, element)))
-            notes.skipped["classifications with no purpose"] += 1
-    taught = tuple((tag,) for tag in distinct(teaches))
-    return None if requires is None else distinct(requires), taught, distinct(levels)
-
-
-def _taxa(path: Element) -> list[Tag | None]:
-    """A path from its root down, whether its taxa are listed or nested. None stands for an empty taxon."""
-    taxa: list[Tag | None] = []
-    for taxon in path.iter():
-        if folded_name(taxon.tag) == "taxon":
-            parts = children(taxon)
-            name = decode_name(_raw_text(parts["id"][0])) if parts["id"] else ""
-            label = _first_text(parts["entry"])
-            taxa.append(Tag(name, label) if name else Tag(label) if label else None)
-    return taxa
-
-
-def _prerequisites(
-    parts: dict[str, list[Element]], paths: list[list[Tag | None]], location: Location, notes: Notes
-) -> list[tuple[Tag, ...]]:
-    keywords = _texts(parts["keyword"])
-    if not paths:  # stated in words alone, which still must not pass unnoticed
-        words = keywords or _texts(parts["description"])
-        return [(Tag(text),) for text in words if not says_none(text)]
-    tags = [
-        path[-1] or notes.unchecked(distinct(filter(None, path))[-1].name, "ends in an empty taxon", location)
-        for path in paths
-    ]
-    return [tuple(tags)] if ANY_OF in keywords else [(tag,) for tag in tags]
+def judge_elements(elements: Mapping[str, list[Element]], file: Location, notes: Notes) -> None:
+    """Account for elements that no standard has in their place, by local name."""
+    for name, some in elements.items():
+        for element in some:
+            inner = {folded_name(each.tag) for each in element.iter()}
+            holds_tags = {"purpose", "taxon"} <= inner or {"kind", "resource"} <= inner
+            role = "requires" if holds_tags else "duration" if "typicallearningtime" in inner else ""
+            notes.unknown("element", name, map(one_line, element.itertext()), _at(file, element), role)

@@ -8,12 +8,12 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from skillglue.formats.objects import exact_values, lom, vcards
-from skillglue.formats.objects.ages import age_text
 from skillglue.formats.objects.durations import iso_duration
 from skillglue.formats.objects.elements import Element
-from skillglue.formats.objects.fields import decode_name, encode_name, printable
+from skillglue.formats.objects.fields import NAMESPACE, age_text, decode_name, encode_name, printable
+from skillglue.formats.objects.lom_tags import ANY_OF
 from skillglue.formats.objects.notes import Notes
-from skillglue.model import LearningObject, Location, Metadata
+from skillglue.model import CONTRIBUTIONS, LearningObject, Location, Metadata
 
 _LOM = "http://ltsc.ieee.org/xsd/LOM"
 _LANGUAGE = re.compile("[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
@@ -24,7 +24,7 @@ def serialise(described: LearningObject) -> bytes:
     metadata = described.metadata
     sections = [
         _E.general(*_general(described)),
-        _E.lifeCycle(*_contributions(metadata)),
+        _E.lifeCycle(*_life_cycle(metadata)),
         _E.metaMetadata(_E.metadataSchema("LOMv1.0")),
         _E.technical(
             *(_E.format(printable(media_type)) for media_type in metadata.formats),
@@ -77,7 +77,9 @@ def _general(described: LearningObject) -> Iterable[Element]:
         yield _term("structure", "linear")
 
 
-def _contributions(metadata: Metadata) -> Iterable[Element]:
+def _life_cycle(metadata: Metadata) -> Iterable[Element]:
+    if metadata.status:
+        yield _term("status", "draft" if metadata.status == "draft" else "unavailable")
     for contributor in metadata.contributors:
         role = contributor.role if contributor.role in lom.ROLES else "unknown"
         yield _E.contribute(_term("role", role), _E.entity(vcards.card(contributor)))
@@ -96,18 +98,22 @@ def _educational(described: LearningObject) -> Iterable[Element]:
 
 
 def _classifications(described: LearningObject) -> Iterable[Element]:
+    def path(name: str) -> Element:
+        taxon = _E.taxon(_E.id(_name(name)), *_strings("entry", described.labels.get(name, "")))
+        return _E.taxonPath(*_strings("source", described.schemes.get(name, "")), taxon)
+
     def classification(purpose: str, names: Iterable[str], *remarks: Element) -> Element:
-        taxa = (
-            _E.taxon(_E.id(_name(name)), *_strings("entry", described.labels.get(name, ""))) for name in names
-        )
-        return _E.classification(_term("purpose", purpose), *map(_E.taxonPath, taxa), *remarks)
+        return _E.classification(_term("purpose", purpose), *map(path, names), *remarks)
 
     for choice in described.requires:
-        remarks = [*_strings("description", "Any one of these is enough."), *_strings("keyword", lom.ANY_OF)]
+        remarks = [*_strings("description", "Any one of these is enough."), *_strings("keyword", ANY_OF)]
         yield classification("prerequisite", choice, *(remarks if len(choice) > 1 else ()))
     if not described.requires:
         yield classification("prerequisite", (), *_strings("description", "None"))
     if described.teaches:
         yield classification("educational objective", described.teaches)
+    for kind in CONTRIBUTIONS:  # under a purpose that no other reader takes for teaching
+        if names := described.tags.get(kind):
+            yield classification("idea", names, *_strings("keyword", NAMESPACE + kind))
     for level in described.metadata.levels:
         yield classification("educational level", (), *_strings("description", level))

@@ -1,6 +1,5 @@
 """Learning objects in schema.org JSON-LD and its profiles: LRMI, AMB and Bioschemas."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,33 +8,47 @@ from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.objects import exact_values
 from skillglue.formats.objects.fields import NAMESPACE as SG
-from skillglue.formats.objects.fields import Choices, distinct, one_line, printable, says_none
+from skillglue.formats.objects.fields import (
+    Choices,
+    contributions,
+    distinct,
+    one_each,
+    one_line,
+    printable,
+    says_none,
+    status_named,
+)
 from skillglue.formats.objects.linked_nodes import Node, nodes_of
+from skillglue.formats.objects.lookalikes import likely_role
 from skillglue.formats.objects.notes import Notes
+from skillglue.formats.objects.schemaorg_keys import apply_roles, judge_keys
 from skillglue.formats.objects.schemaorg_names import (
+    PARTS,
     REQUIRES,
-    Names,
+    TAG_PROPERTIES,
+    Mentions,
     addresses,
     object_id,
     texts,
 )
 from skillglue.formats.objects.schemaorg_order import (
-    after_their_parts,
     in_position,
     objects_in,
+    order_parts_first,
     with_inherited_requirements,
 )
 from skillglue.model import (
     DIFFICULTIES,
+    HARMLESS,
+    Aspect,
     Contributor,
-    Finding,
     Location,
     Metadata,
     ObjectRecord,
     Part,
-    Severity,
     Source,
     Tag,
+    TagKind,
     UnknownFormatError,
 )
 
@@ -47,28 +60,20 @@ _ROLES = {
     "contributor": "unknown",
 }
 _READ = {
-    *(*REQUIRES, *_ROLES, "teaches", "educationalAlignment", "name", "headline", "description", "url"),
-    *(
-        "identifier",
-        "abstract",
-        "timeRequired",
-        "inLanguage",
-        "keywords",
-        "encodingFormat",
-        "fileFormat",
-        "license",
-    ),
-    *("typicalAgeRange", "educationalLevel", "hasPart", "@graph", "@included"),
+    *(*TAG_PROPERTIES, *PARTS, *_ROLES, "name", "headline", "description", "abstract", "url", "identifier"),
+    *("timeRequired", "inLanguage", "keywords", "encodingFormat", "fileFormat", "license", "typicalAgeRange"),
+    *("educationalLevel", "creativeWorkStatus", "@graph", "@included"),
     *(
         SG + term
         for term in ("id", "requires", "difficulty", "level", "licence", "minutesIncomplete", "exact")
     ),
 }
-_LIKE_REQUIRES = re.compile("pre-?requisite|competenc(y|ies)_?required", re.IGNORECASE)
-_LEFT_OUT = {
-    "about": "subjects under `about`, which teach nothing",
-    "assesses": "competencies under `assesses`, which teach nothing",
-    "duration": "playing times, which are not study time",
+_ROLE_OF_ALIGNMENT: dict[str, str] = {
+    **dict.fromkeys(("requires", "prerequisite", "prerequisites", "competencyrequired"), "requires"),
+    **dict.fromkeys(("educationallevel", "educationlevel"), "level"),
+    **dict.fromkeys(("educationalsubject", "readinglevel", "textcomplexity", "complexity"), HARMLESS),
+    **{kind: kind for kind in TagKind},
+    "practices": TagKind.PRACTISES,
 }
 
 
@@ -93,73 +98,94 @@ def _json_ld(content: Content) -> Any:
 def read_json(document: Document, json_value: Any) -> Source:
     """One object, a list of them, an `ItemList` or a `@graph`, in the order stated."""
     outermost, everything = nodes_of(json_value)
+    notes = Notes(document.options)
+    apply_roles(everything, notes)
     objects, others = objects_in(outermost)
     if not objects:
         message = "the JSON holds no schema.org learning resource. Give each the type LearningResource."
         raise UnknownFormatError(message, document.location)
-    wholes = after_their_parts(objects)
-    objects = list(wholes)
-    names, notes = Names(objects, everything), Notes()
-    records = []
-    for number, node in enumerate(objects, 1):
+    wholes = order_parts_first(objects)
+    mentions = Mentions(document.name, list(wholes), everything)
+    records, omitted = {}, {}
+    for number, node in enumerate(wholes, 1):
         name = object_id(node) or f"{document.name}#{number}"
-        records.append(_record(node, name, Location(document.name, within=name), names, notes))
-    records = with_inherited_requirements(dict(zip(objects, records, strict=True)), wholes)
-    used = {value for node in objects for values in node.properties.values() for value in values}
-    notes.skipped["entries that are not learning resources"] += sum(node not in used for node in others)
-    return notes.source(document.name, "schema.org JSON-LD", records)
+        location = Location(document.name, within=name)
+        records[node] = _record(node, name, location, mentions, notes)
+        for part in node.values(*PARTS):
+            if isinstance(part, Node) and part not in wholes:
+                judge_keys(part, _READ | {"about"}, location, notes)
+        omitted[node] = notes.take_pending()
+    for node, record in records.items():
+        # What a whole leaves unread may be a requirement of its parts.
+        parts = [records[part].id for part in node.values(*PARTS) if part in records]
+        notes.assign([record.id, *parts], omitted[node])
+    used = {value for node in wholes for values in node.properties.values() for value in values}
+    for node in (node for node in others if node not in used):
+        notes.skipped["entries that are not learning resources"] += 1
+        for key in filter(likely_role, node.properties):
+            notes.unknown("key", key, texts(node, key), document.location)
+    return notes.source(document.name, "schema.org JSON-LD", with_inherited_requirements(records, wholes))
 
 
-def _record(node: Node, name: str, location: Location, names: Names, notes: Notes) -> ObjectRecord:
+def _record(node: Node, name: str, location: Location, mentions: Mentions, notes: Notes) -> ObjectRecord:
     stated: defaultdict[str, list[tuple[Node | str, str]]] = defaultdict(list)
-    for under, values in node.properties.items():
-        if under in ("teaches", "educationalAlignment", *REQUIRES):
-            for value in values:
-                stated[_meaning(value, under)].append((value, under))
-        elif under in _LEFT_OUT:
-            notes.skipped[_LEFT_OUT[under]] += len(values)
-        elif _LIKE_REQUIRES.search(under) and under not in _READ:
-            message = f"{under!r} is no property of schema.org, and was skipped. Write competencyRequired."
-            notes.findings.append(Finding("unknown-property", Severity.WARNING, message, location))
-        elif under not in _READ:
-            notes.unused[under] += 1
-    notes.skipped["alignments that neither teach nor require"] += len(stated[""])
-    taught = [names.term(value) for value, _ in stated["teaches"]]
-    notes.skipped["competencies that have no id or name"] += taught.count(None)
+    for under in filter(TAG_PROPERTIES.__contains__, node.properties):
+        for value in node.properties[under]:
+            stated[_role(value, under, location, notes)].append((value, under))
+    judge_keys(node, _READ, location, notes)
+    notes.skipped["alignments that neither teach nor require"] += len(stated[HARMLESS])
+    tags: dict[str, list[Tag | None]] = {
+        kind: [mentions.term(value) for value, _ in stated[kind]] for kind in TagKind
+    }
+    if None in tags[TagKind.TEACHES]:
+        message = "a competency that it teaches has no id or name. Give it one."
+        notes.unread("unnamed-competency", message, location, Aspect.TEACHING)
+    notes.skipped["competencies that have no id or name"] += sum(some.count(None) for some in tags.values())
     has_field = stated["requires"] or node.properties.keys() & {*REQUIRES, SG + "requires"}
     levels = (value.label for value, _ in stated["level"] if isinstance(value, Node))
     record = ObjectRecord(
         name,
         node.label,
-        _requirements(node, stated["requires"], location, names, notes) if has_field else None,
-        tuple((tag,) for tag in distinct(filter(None, taught))),
-        notes.study_time(texts(node, "timeRequired"), location),
+        _requirements(node, stated["requires"], location, mentions, notes) if has_field else None,
+        one_each(tags[TagKind.TEACHES]),
+        notes.study_time(texts(node, "timeRequired") or _workloads(node), location),
         location,
         _metadata(node, levels, notes),
+        contributions=contributions(tags),
     )
     for exact in node.values(SG + "exact"):
-        record = exact_values.restored(record, exact.json if isinstance(exact, Node) else exact, notes)
+        entries = exact.json if isinstance(exact, Node) else exact
+        record = exact_values.with_exact_values(record, entries, notes)
     return record
 
 
-def _meaning(value: Node | str, under: str) -> str:
-    """Whether a value "teaches", "requires", is a "level", or is none of these."""
-    kind = "" if isinstance(value, str) else "".join(addresses(value, "alignmentType")[:1])
-    kind = "".join(filter(str.isalpha, kind.rpartition("/")[2].lower()))
-    if kind in ("educationallevel", "educationlevel"):
-        return "level"
-    if under in REQUIRES or kind in ("requires", "prerequisite", "prerequisites", "competencyrequired"):
+def _workloads(course: Node) -> Iterator[str]:
+    for instance in course.values("hasCourseInstance"):
+        if isinstance(instance, Node):
+            yield from texts(instance, "courseWorkload")
+
+
+def _role(value: Node | str, under: str, location: Location, notes: Notes) -> str:
+    """One of TagKind, "requires", "level" or HARMLESS."""
+    if isinstance(value, str) or not (stated := "".join(addresses(value, "alignmentType")[:1])):
+        return TAG_PROPERTIES[under]
+    kind = "".join(filter(str.isalpha, stated.rpartition("/")[2].lower()))
+    role = notes.role(stated) or _ROLE_OF_ALIGNMENT.get(kind, "")
+    if under in REQUIRES and role != "level":
         return "requires"
-    return "teaches" if (kind or under) == "teaches" else ""
+    if not role:
+        names = (*addresses(value, "targetUrl"), value.label)
+        notes.unknown("alignment type", stated, names, location)
+    return role or HARMLESS
 
 
 def _requirements(
-    node: Node, stated: list[tuple[Node | str, str]], location: Location, names: Names, notes: Notes
+    node: Node, stated: list[tuple[Node | str, str]], location: Location, mentions: Mentions, notes: Notes
 ) -> Choices:
-    def tags(mentions: Iterable[tuple[Node | str, str]]) -> Iterator[Tag]:
-        for value, under in mentions:
+    def tags(entries: Iterable[tuple[Node | str, str]]) -> Iterator[Tag]:
+        for value, under in entries:
             if not (isinstance(value, str) and says_none(one_line(value))):
-                tag = names.requirement(value, object_id(node))
+                tag = mentions.requirement(value, object_id(node))
                 yield tag or notes.unchecked(f"an entry of {under}", "has no id or name", location)
 
     def members(entry: Node | str) -> list[Node | str]:
@@ -199,6 +225,7 @@ def _metadata(node: Node, levels: Iterable[str], notes: Notes) -> Metadata:
         licences=addresses(node, "license", SG + "licence"),
         parts=tuple(_parts(node, notes)),
         minutes_incomplete=node.text(SG + "minutesIncomplete").lower() == "true",
+        status=next(filter(None, map(status_named, texts(node, "creativeWorkStatus"))), ""),
     )
 
 
@@ -215,7 +242,7 @@ def _contributors(node: Node, notes: Notes) -> Iterator[Contributor]:
 
 
 def _parts(node: Node, notes: Notes) -> Iterator[Part]:
-    for value in in_position(node.values("hasPart")):
+    for value in in_position(node.values(*PARTS)):
         part = value if isinstance(value, Node) else Node(value)
         if name := object_id(part):
             yield Part(name, part.label)

@@ -1,11 +1,14 @@
 """What a schema.org node stands for: a learning object, a class, or a course that must come first."""
 
+import posixpath
+import re
 from collections import defaultdict
 
 from skillglue.formats.objects.fields import NAMESPACE as SG
 from skillglue.formats.objects.fields import PLAIN_NAME, decode_name, distinct, one_line
 from skillglue.formats.objects.linked_nodes import Node
-from skillglue.model import COMPLETED, Tag
+from skillglue.model import COMPLETED, Tag, TagKind
+from skillglue.model.text import is_iri
 
 _LEARNING_TYPES = {"LearningResource", "Course", "TrainingMaterial", "Quiz", "Syllabus"}
 WORK_TYPES = {
@@ -13,6 +16,16 @@ WORK_TYPES = {
     *("PresentationDigitalDocument", "HowTo", "CourseInstance", "EducationEvent"),
 }
 REQUIRES = ("competencyRequired", "coursePrerequisites", "programPrerequisites")
+# The role of each property that holds tags. An alignment's own type overrides it.
+TAG_PROPERTIES: dict[str, str] = {
+    **dict.fromkeys(REQUIRES, "requires"),
+    **{SG + kind: kind for kind in TagKind},
+    "teaches": TagKind.TEACHES,
+    "assesses": TagKind.ASSESSES,
+    "educationalAlignment": TagKind.ADDRESSES,
+}
+PARTS = ("hasPart", "syllabusSections", "hasCourse")
+_FRAGMENT = re.compile(r"([^:#\s]+\.\w+)?(#\S+)")
 _EDUCATIONAL = {*REQUIRES, "teaches", "assesses", "educationalAlignment", "learningResourceType"}
 
 
@@ -37,6 +50,10 @@ def addresses(node: Node, *names: str) -> tuple[str, ...]:
     )
 
 
+def _is_address(name: str) -> bool:
+    return "://" in name or name.startswith("#")
+
+
 def _stated_id(node: Node) -> str:
     return decode_name(node.text(SG + "id") or node.iri)
 
@@ -45,10 +62,11 @@ def object_id(node: Node) -> str:
     return _stated_id(node) or next(iter(addresses(node, "url", "identifier")), "") or node.label
 
 
-class Names:
+class Mentions:
     """Turns mentions into tags, knowing what else the file holds."""
 
-    def __init__(self, objects: list[Node], everything: list[Node]) -> None:
+    def __init__(self, document: str, objects: list[Node], everything: list[Node]) -> None:
+        self._document = posixpath.normpath(document)
         self._objects: defaultdict[str, set[str]] = defaultdict(set)
         for node in objects:
             for name in distinct((node.iri, node.label, *addresses(node, "url", "identifier"))):
@@ -69,8 +87,23 @@ class Names:
         code = value.text("termCode", "identifier")
         label = value.label or one_line(value.text("targetDescription", "description"))
         name = (value.iri if "AlignmentObject" not in value.types else "") and _stated_id(value)
+        is_relative = bool(name and label) and ":" not in value.iri
         name = name or decode_name(address or code) or label or _stated_id(value)
-        return Tag(name, "" if label == name else label) if name else None
+        is_code = name != label or name == code
+        scheme = frameworks[0] if frameworks and is_code else self._document if is_relative else ""
+        if name in (value.iri, address):  # not a code, nor a name that this product encoded
+            name, scheme = self._resolve_fragment(name, scheme)
+        if scheme.startswith("#"):
+            scheme = self._document + scheme
+        return Tag(name, "" if label == name else label, "" if is_iri(name) else scheme) if name else None
+
+    def _resolve_fragment(self, name: str, scheme: str) -> tuple[str, str]:
+        """A fragment belongs to the document that it names, and otherwise to this one."""
+        if not (reference := _FRAGMENT.fullmatch(name)):
+            return name, scheme
+        file, fragment = reference.groups()
+        beside = file and posixpath.normpath(posixpath.join(posixpath.dirname(self._document), file))
+        return fragment, beside or scheme or self._document
 
     def _is_shared(self, address: str) -> bool:
         terms = self._terms.get(address, ())
@@ -80,11 +113,11 @@ class Names:
         """A class, or the completion of another course."""
         if isinstance(value, str):
             name, label = decode_name(value), ""
-            is_course = "://" in name and name in self._objects
+            is_course = _is_address(name) and name in self._objects
         else:
             name, label = object_id(value), value.label
             is_course = is_object(value) or bool(value.types & WORK_TYPES)
-            is_course |= not value.types and "://" in name and name in self._objects
+            is_course |= not value.types and _is_address(name) and name in self._objects
             is_course &= not value.iri.startswith(PLAIN_NAME)  # a table's class may share an object's id
         known = self._objects.get(name, ())
         course = next(iter(known)) if len(known) == 1 else name

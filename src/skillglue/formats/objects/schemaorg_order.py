@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from skillglue.formats.objects.fields import Choices, distinct
 from skillglue.formats.objects.linked_nodes import Node
-from skillglue.formats.objects.schemaorg_names import REQUIRES, WORK_TYPES, is_object
+from skillglue.formats.objects.schemaorg_names import PARTS, TAG_PROPERTIES, WORK_TYPES, is_object
 from skillglue.model import ObjectRecord
 
 _WRAPPERS = ("@graph", "@included", "itemListElement", "dataFeedElement", "item", "mainEntity")
@@ -29,7 +29,7 @@ def objects_in(outermost: list[Node]) -> tuple[list[Node], list[Node]]:
     return [node for node in entries if is_object(node)], [node for node in entries if not is_object(node)]
 
 
-def after_their_parts(objects: list[Node]) -> dict[Node, Node | None]:
+def order_parts_first(objects: list[Node]) -> dict[Node, Node | None]:
     """Each object, with the whole that it is a part of. A nested part that states competencies is one too.
 
     A whole that came first would cover what its own parts require.
@@ -43,14 +43,14 @@ def after_their_parts(objects: list[Node]) -> dict[Node, Node | None]:
             wholes[node] = whole
         elif node not in seen:
             seen.add(node)
-            parts = [part for part in in_position(node.values("hasPart")) if isinstance(part, Node)]
+            parts = [part for part in in_position(node.values(*PARTS)) if isinstance(part, Node)]
             counted = [part for part in parts if part in listed or _has_competencies(part)]
             pending += [(node, whole, True), *((part, node, False) for part in reversed(counted))]
     return wholes
 
 
 def _has_competencies(part: Node) -> bool:
-    return bool(part.values("teaches", "educationalAlignment", "hasPart", *REQUIRES))
+    return bool(part.values(*TAG_PROPERTIES, *PARTS))
 
 
 def with_inherited_requirements(

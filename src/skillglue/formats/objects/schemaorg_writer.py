@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from skillglue.formats.document import Document
 from skillglue.formats.objects import exact_values, schemaorg
-from skillglue.formats.objects.ages import age_text
 from skillglue.formats.objects.durations import iso_duration
-from skillglue.formats.objects.fields import NAMESPACE, decode_name, distinct, encode_name
-from skillglue.model import LearningObject, Metadata
+from skillglue.formats.objects.fields import NAMESPACE, age_text, decode_name, distinct, encode_name
+from skillglue.model import PARTIAL_KINDS, LearningObject, Metadata, TagKind
+from skillglue.model.languages import language_key
 
 _CONTEXT = "https://w3id.org/kim/amb/context.jsonld"
 _CHARACTER = r"(?:[-\w.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
@@ -42,16 +42,31 @@ _PROPERTY_OF_ROLE = {"author": "creator", "publisher": "publisher", "editor": "e
 
 def serialise(described: LearningObject) -> bytes:
     metadata = described.metadata
-    codes = (re.split("[-_]", language)[0].lower() for language in metadata.languages)
-    languages = distinct(code for code in codes if code in _LANGUAGES)
+    languages = distinct(map(_two_letter_code, metadata.languages))
     language = languages[0] if languages else "en"  # AMB demands one for the texts
 
     def term(name: str) -> dict[str, Any]:
-        label = described.labels.get(name)
-        return _reference(name) | ({"prefLabel": {language: label}} if label else {})
+        label, scheme = described.labels.get(name), described.schemes.get(name)
+        stated = {"prefLabel": label and {language: label}, "inDefinedTermSet": scheme}
+        return _reference(name) | {key: value for key, value in stated.items() if value}
+
+    def alignment(kind: TagKind, name: str) -> dict[str, str]:
+        reference = _reference(name)
+        stated = {
+            "targetUrl": reference["id"] if len(reference) == 1 else encode_name(name),
+            "targetName": described.labels.get(name),
+            "educationalFramework": described.schemes.get(name),
+        }
+        return {"type": "AlignmentObject", "alignmentType": kind.value} | {
+            k: v for k, v in stated.items() if v
+        }
 
     optional = {
         "teaches": [term(name) for name in described.teaches],
+        "assesses": [term(name) for name in described.assesses],
+        "educationalAlignment": [
+            alignment(kind, name) for kind in PARTIAL_KINDS for name in described.tags.get(kind, ())
+        ],
         "skillglue:requires": any(choice[1:] for choice in described.requires)
         and [{"skillglue:anyOf": [term(name) for name in choice]} for choice in described.requires],
         "timeRequired": described.minutes is not None and iso_duration(described.minutes),
@@ -72,6 +87,11 @@ def serialise(described: LearningObject) -> bytes:
     return json.dumps(node, ensure_ascii=False, indent=2).encode() + b"\n"
 
 
+def _two_letter_code(language: str) -> str:
+    code = re.split("[-_]", language)[0].lower()
+    return code if code in _LANGUAGES or (code := language_key(language)) in _LANGUAGES else ""
+
+
 def _reference(name: str) -> dict[str, str]:
     """AMB needs a URI. An IRI is percent-encoded, with the original beside it; other text gets a URN."""
     uri = quote(name, safe="%/:?#[]@!$&'()*+,;=")
@@ -85,6 +105,7 @@ def _description(metadata: Metadata) -> dict[str, Any]:
     sole = len(metadata.licences) == 1 and _LICENCE.fullmatch(metadata.licences[0])
     fields: dict[str, Any] = {
         "skillglue:minutesIncomplete": metadata.minutes_incomplete,
+        "creativeWorkStatus": metadata.status.capitalize(),
         "description": metadata.description,
         "url": metadata.url,
         "keywords": list(metadata.keywords),

@@ -20,9 +20,10 @@ def serialise(described: LearningObject) -> bytes:
         *(f"    sg:{term} {value}" for term, value in pairs),
     ]
     labels = [
-        f"{_iri(name)} sg:label {Literal(label)} .\n"
-        for name in distinct(chain(*described.requires, described.teaches))
-        if (label := described.labels.get(name))
+        f"{_iri(name)} sg:{term} {Literal(text)} .\n"
+        for name in distinct(chain(*described.requires, *described.tags.values()))
+        for term, texts in (("label", described.labels), ("scheme", described.schemes))
+        if (text := texts.get(name))
     ]
     blocks = [f"@prefix sg: <{NAMESPACE}> .\n", " ;\n".join(lines) + " .\n", "".join(labels)]
     return "\n".join(filter(None, blocks)).encode()
@@ -49,7 +50,7 @@ def _competencies(described: LearningObject) -> Iterator[_Pair]:
         yield "requires", _blank([("anyOf", ", ".join(map(_iri, choice)))]) if choice[1:] else _iri(choice[0])
     if not described.requires:
         yield "requiresNothing", "true"
-    yield from (("teaches", _iri(name)) for name in described.teaches)
+    yield from ((kind, _iri(name)) for kind, names in described.tags.items() for name in names)
     if described.minutes is not None:
         yield "minutes", f"{Decimal(str(described.minutes)):f}"
 
@@ -58,6 +59,7 @@ def _description(metadata: Metadata) -> Iterator[_Pair]:
     if metadata.minutes_incomplete:
         yield "minutesIncomplete", "true"
     yield from _texts("description", metadata.description)
+    yield from _texts("status", metadata.status)
     yield from _texts("url", metadata.url)
     yield from _texts("language", *metadata.languages)
     yield from _texts("keyword", *metadata.keywords)

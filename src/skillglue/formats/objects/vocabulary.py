@@ -5,17 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from skillglue.formats.objects.fields import NAMESPACE, Choices, decode_name, distinct
+from skillglue.formats.objects.fields import (
+    NAMESPACE,
+    Choices,
+    contributions,
+    decode_name,
+    distinct,
+    one_each,
+)
 from skillglue.formats.rdf.terms import TYPE
-from skillglue.model import DIFFICULTIES, Contributor, InputError, Location, Metadata, ObjectRecord, Part, Tag
+from skillglue.model import (
+    CONTRIBUTIONS,
+    DIFFICULTIES,
+    STATUSES,
+    Contributor,
+    InputError,
+    Location,
+    Metadata,
+    ObjectRecord,
+    Part,
+    Tag,
+    TagKind,
+)
 
 CLASSES = ("LearningObject", "Choice", "Part", "Contributor", "Field")
 PROPERTIES = (
     *("id", "title", "label", "requires", "requiresNothing", "anyOf", "teaches", "minutes"),
     *("minutesIncomplete", "description", "url", "language", "keyword", "format", "difficulty", "level"),
     *("licence", "youngest", "oldest", "contributor", "name", "role", "organisation", "part", "object"),
-    *("position", "field", "value", "exact"),
+    *("position", "field", "value", "exact", "status", "scheme", *CONTRIBUTIONS),
 )
+_MARKS_OF_AN_OBJECT = {"LearningObject", "title", "requires", "requiresNothing", "minutes", *TagKind}
 _Node: TypeAlias = defaultdict[str, list[str]]
 _Nodes: TypeAlias = defaultdict[str, _Node]
 
@@ -31,7 +51,7 @@ def object_records(triples: Iterable[tuple[str, str, str]], location: Location) 
             message = f"{NAMESPACE}{term} is not in the vocabulary. Use one of: {', '.join(known)}."
             raise InputError(message, location._replace(within=subject))
         nodes[subject][term].append(value)
-    subjects = [name for name, node in nodes.items() if node.keys() & {CLASSES[0], "requires", "teaches"}]
+    subjects = [name for name, node in nodes.items() if node.keys() & _MARKS_OF_AN_OBJECT]
     return [_record(subject, nodes, location) for subject in _in_position(subjects, nodes, location)]
 
 
@@ -41,9 +61,9 @@ def _record(subject: str, nodes: _Nodes, file: Location) -> ObjectRecord:
     location = file._replace(within=name)
 
     def tag(iri: str) -> Tag:
-        return Tag(decode_name(iri), _first(nodes[iri], "label"))
+        return Tag(decode_name(iri), _first(nodes[iri], "label"), _first(nodes[iri], "scheme"))
 
-    if any(nodes[taught]["anyOf"] for taught in node["teaches"]):
+    if any(nodes[taught]["anyOf"] for kind in TagKind for taught in node[kind]):
         raise InputError("a choice cannot be taught. List each class that is taught.", location)
     requires: Choices = distinct(
         distinct(map(tag, nodes[entry]["anyOf"] or [entry])) for entry in node["requires"]
@@ -52,10 +72,11 @@ def _record(subject: str, nodes: _Nodes, file: Location) -> ObjectRecord:
         name,
         _first(node, "title"),
         requires if requires or _is_true(node, "requiresNothing") else None,
-        tuple((taught,) for taught in distinct(map(tag, node["teaches"]))),
+        one_each(map(tag, node["teaches"])),
         _number(node, "minutes", location),
         location,
         _metadata(node, nodes, location),
+        contributions=contributions({kind: map(tag, node[kind]) for kind in CONTRIBUTIONS}),
     )
 
 
@@ -72,6 +93,8 @@ def _metadata(node: _Node, nodes: _Nodes, location: Location) -> Metadata:
         raise InputError(
             f"the difficulty is {difficulty!r}. Use one of: {', '.join(DIFFICULTIES)}.", location
         )
+    if (status := _first(node, "status")) not in ("", *STATUSES):
+        raise InputError(f"the status is {status!r}. Leave it out, or use: {', '.join(STATUSES)}.", location)
     if not all(part["object"] for part in entries("part")):
         raise InputError(f"one of its parts names no object. Give each part an {NAMESPACE}object.", location)
     return Metadata(
@@ -91,6 +114,7 @@ def _metadata(node: _Node, nodes: _Nodes, location: Location) -> Metadata:
         parts=tuple(Part(decode_name(part["object"][0]), _first(part, "label")) for part in entries("part")),
         minutes_incomplete=_is_true(node, "minutesIncomplete"),
         other=tuple((_first(cell, "name"), _first(cell, "value")) for cell in entries("field")),
+        status=status,
     )
 
 

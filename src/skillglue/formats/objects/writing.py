@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillglue.formats.objects.fields import unmet
 from skillglue.formats.saving import save
-from skillglue.model import DIFFICULTIES, InputError, LearningObject, Location
+from skillglue.model import DIFFICULTIES, STATUSES, InputError, LearningObject, Location
 
 
 class Format(NamedTuple):
@@ -54,13 +54,19 @@ def serialise(learning_object: LearningObject, format: str) -> bytes:
 
 def _fault(described: LearningObject) -> str:
     metadata = described.metadata
-    names = [described.id, *chain(*described.requires), *described.teaches, *(p.id for p in metadata.parts)]
+    names = [
+        described.id,
+        *chain(*described.requires, *described.tags.values()),
+        *(p.id for p in metadata.parts),
+    ]
     if not all(names):
         return "it, or a class or part that it names, has an empty id. Give each an id."
     if described.minutes is not None and not 0 <= described.minutes < _MAX_MINUTES:
         return f"{described.minutes} minutes is no study time. Give a number, 0 or more."
     if metadata.difficulty not in ("", *DIFFICULTIES):
         return f"the difficulty is {metadata.difficulty!r}. Use one of: {', '.join(DIFFICULTIES)}."
+    if metadata.status not in ("", *STATUSES):
+        return f"the status is {metadata.status!r}. Leave it empty, or use: {', '.join(STATUSES)}."
     if any(age is not None and age < 0 for age in metadata.ages or ()):
         return "an age is negative. Give ages in years."
     pending: list[object] = [*names, described.title, *map(described.labels.get, names), astuple(metadata)]

@@ -1,16 +1,46 @@
 """The item tree of an IMS content package's manifest, with the metadata that each item points to."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from skillglue.formats.objects import lom
 from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
-from skillglue.formats.objects.fields import one_line
+from skillglue.formats.objects.fields import contributions, one_line
 from skillglue.formats.objects.ids import renamed_duplicate
-from skillglue.formats.objects.notes import Notes
+from skillglue.formats.objects.notes import COMPETENCIES, Notes, Omitted
+from skillglue.formats.packages.canvas import CanvasModules
 from skillglue.formats.packages.package_files import PackageFiles
-from skillglue.model import Finding, InputError, Location, ObjectRecord, Severity
+from skillglue.model import (
+    NO_METADATA,
+    Aspect,
+    Finding,
+    InputError,
+    Location,
+    ObjectRecord,
+    Severity,
+    Tag,
+    TagKind,
+)
+
+# In a package, a resource for the teacher alone is a guide or an answer key.
+_STAFF = (*lom.INSTRUCTORS, "teacher", "author", "manager")
+_STANDARD_PARTS = {
+    *(
+        "title",
+        "item",
+        "metadata",
+        "prerequisites",
+        "sequencing",
+        "presentation",
+        "completionthreshold",
+        "data",
+    ),
+    *("maxtimeallowed", "timelimitaction", "datafromlms", "masteryscore"),
+}
+_Key = TypeVar("_Key", bound=Hashable)
+_Description = tuple[list[ObjectRecord], Omitted]
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +56,8 @@ class Item:
     start: int = 0
     stop: int = 0
     items: list["Item"] = field(default_factory=list)
+    status: str = ""  # one of STATUSES, if learners never see it
+    omitted: Omitted = field(default_factory=list)  # what was not read of it
 
 
 class Manifest:
@@ -40,17 +72,17 @@ class Manifest:
             if folded_name(next(entry.iterancestors()).tag) == "resources"
         }
         self._inner = {attribute(inner, "identifier"): inner for inner in root.iterdescendants("{*}manifest")}
-        self._described: dict[Element, list[ObjectRecord]] = {}
-        self._files_read: dict[str, list[ObjectRecord]] = {}
+        self._described: dict[Element, _Description] = {}
+        self._files_read: dict[str, _Description] = {}
+        self.canvas = CanvasModules(files)
         self.contents: list[Item] = []  # the items that deliver something, in order
         self.by_id: dict[str, Item] = {}
         self.root = self._walk(root)
         self._withhold_shared_teaching()
         notes.skipped["resources that no item shows"] += len(self._resources) - len(self._described)
         notes.skipped["inner manifests that no item shows"] += len(self._inner)
-        notes.skipped["metadata on single files"] += len(root.findall(".//{*}file/{*}metadata"))
-        notes.skipped["alignments to standards, which do not say that the standard is taught"] += sum(
-            1 for _ in root.iter("{*}labelledGUID")
+        notes.skipped["descriptions of single files, apart from their competencies"] += len(
+            root.findall(".//{*}file/{*}metadata")
         )
 
     def _at(self, element: Element) -> Location:
@@ -62,6 +94,7 @@ class Manifest:
         records = [record for holder in holders for record in self._records(holder)]
         name = attribute(manifest, "identifier") or self._files.location.file
         root = Item(name, _title(holders[0]), holders[0], self._at(manifest), None, records)
+        root.omitted = self._notes.take_pending()
         elements = children(*holders[:-1])["item"] or self._described_resources()
         pending = [(root, iter(elements))]
         while pending:
@@ -71,9 +104,16 @@ class Manifest:
                 pending.pop()
             else:
                 item, inner = self._item(element, parent)
+                item.omitted, item.status = self._notes.take_pending(), self._status(item, parent)
                 parent.items.append(item)
                 pending.append((item, iter(inner)))
         return root
+
+    def _status(self, item: Item, parent: Item) -> str:
+        if item.id in self.canvas.unpublished:
+            return "unpublished"
+        stated = (record.metadata.status for record in (*item.records, *(item.content or ())))
+        return parent.status or next(filter(None, stated), "")
 
     def _withhold_shared_teaching(self) -> None:
         """Items that open one resource with different parameters may each show only a piece of it."""
@@ -84,16 +124,20 @@ class Manifest:
         for reference, items in showing.items():
             records = items[0].content or []
             ways = {attribute(item.element, "parameters") for item in items}
-            if len(ways) > 1 and any(record.teaches or record.minutes for record in records):
+            if len(ways) > 1 and any(
+                record.teaches or record.contributions or record.minutes for record in records
+            ):
                 message = (
                     f"{len(items)} items open the resource {reference!r} with different parameters, so none "
                     "gets its competencies or study time. State those on each item."
                 )
-                self._notes.findings.append(
-                    Finding("shared-resource", Severity.WARNING, message, items[0].location)
-                )
+                aspects = Aspect.TEACHING, Aspect.STUDY_TIME
+                self._notes.unread("shared-resource", message, items[0].location, *aspects)
+                self._notes.assign([item.id for item in items])
                 for item in items:
-                    item.content = [record._replace(teaches=(), minutes=None) for record in records]
+                    item.content = [
+                        record._replace(teaches=(), contributions=(), minutes=None) for record in records
+                    ]
 
     def _described_resources(self) -> list[Element]:
         """A package with no items is a plain collection, of which those with metadata can be told apart."""
@@ -109,7 +153,11 @@ class Manifest:
         default = attribute(groups[0], "default")
         named = [entry for entry in organisations if attribute(entry, "identifier") == default]
         if default and not named:
-            self._dangling(f"the default organisation {default!r}", "so the first is read", groups[0])
+            message = f"the default organisation {default!r} is not in the manifest, so the first is read."
+            if organisations[1:]:
+                self._notes.unread("dangling-reference", message, self._at(groups[0]), *COMPETENCIES)
+            else:
+                self._dangling(message, groups[0])
         return (named or organisations)[0]
 
     def _item(self, element: Element, parent: Item) -> tuple[Item, list[Element]]:
@@ -120,7 +168,11 @@ class Manifest:
         records = [] if is_resource else list(self._records(element))
         item = Item(name, title, element, self._at(element), parent, records, start=len(self.contents))
         self.by_id[name] = item
-        inner = children(element)["item"]
+        parts = children(element)
+        inner = parts["item"]
+        if not is_resource:
+            unknown = {name: some for name, some in parts.items() if name not in _STANDARD_PARTS}
+            lom.judge_elements(unknown, self._files.location, self._notes)
         if reference and reference not in self._resources and reference in self._inner:
             manifest = self._inner.pop(reference)
             if (organisation := self._organisation(manifest)) is not None:
@@ -142,14 +194,34 @@ class Manifest:
     def _content(self, reference: str, item: Element) -> list[ObjectRecord]:
         resource = self._resources.get(reference)
         if resource is None:
-            self._dangling(f"the resource {reference!r}", "so its metadata is unknown", item)
+            self._dangling(
+                f"the resource {reference!r} is not in the manifest, so the item shows nothing.", item
+            )
             return []
-        if resource not in self._described:
-            self._described[resource] = list(self._records(resource))
-        return self._described[resource]
+        return self._read_once(self._described, resource, lambda: self._resource_records(resource))
 
-    def _dangling(self, what: str, effect: str, element: Element) -> None:
-        message = f"{what} is not in the manifest, {effect}. Check the id."
+    def _read_once(
+        self, cache: dict[_Key, _Description], key: _Key, read: Callable[[], Iterable[ObjectRecord]]
+    ) -> list[ObjectRecord]:
+        """What a shared description leaves unread concerns every item that uses it."""
+        if key not in cache:
+            earlier = self._notes.take_pending()
+            cache[key] = list(read()), self._notes.take_pending()
+            self._notes.pending = earlier
+        records, omitted = cache[key]
+        self._notes.pending += omitted
+        return records
+
+    def _resource_records(self, resource: Element) -> Iterator[ObjectRecord]:
+        """Its own records, and what its files require and teach. The rest of theirs describes a file."""
+        yield from self._records(resource)
+        for file in children(resource)["file"]:
+            for record in self._records(file):
+                if record.requires or record.teaches or record.contributions:
+                    yield record._replace(id="", title="", minutes=None, metadata=NO_METADATA)
+
+    def _dangling(self, fault: str, element: Element) -> None:
+        message = f"{fault} Check the id."
         self._notes.findings.append(
             Finding("dangling-reference", Severity.WARNING, message, self._at(element))
         )
@@ -157,7 +229,11 @@ class Manifest:
     def _records(self, holder: Element) -> Iterator[ObjectRecord]:
         for metadata in children(holder)["metadata"]:
             for element in lom.records_in(metadata):
-                yield lom.read_record(element, self._files.location, self._notes)
+                yield lom.read_record(element, self._files.location, self._notes, _STAFF)
+            if standards := contributions(
+                {TagKind.ADDRESSES: map(_standard, metadata.iter("{*}labelledGUID"))}
+            ):
+                yield ObjectRecord("", "", None, (), None, self._at(metadata), contributions=standards)
             for pointer in children(metadata)["location"]:
                 if path := all_text(pointer).strip():
                     yield from self._external(path, pointer)
@@ -165,9 +241,7 @@ class Manifest:
     def _external(self, path: str, pointer: Element) -> list[ObjectRecord]:
         bases = [attribute(ancestor, "base") for ancestor in pointer.iterancestors()]
         based = "".join(base.rstrip("/") + "/" for base in reversed(bases) if base) + path
-        if based not in self._files_read:
-            self._files_read[based] = self._read_file(based, path, pointer)
-        return self._files_read[based]
+        return self._read_once(self._files_read, based, lambda: self._read_file(based, path, pointer))
 
     def _read_file(self, based: str, path: str, pointer: Element) -> list[ObjectRecord]:
         fault = "is not in the package"
@@ -175,7 +249,8 @@ class Manifest:
             for spelling in dict.fromkeys((based, path)):  # some tools ignore xml:base
                 if (root := self._files.xml(spelling)) is not None:
                     location = self._files.location_of(spelling)
-                    if records := [lom.read_record(e, location, self._notes) for e in lom.records_in(root)]:
+                    elements = lom.records_in(root)
+                    if records := [lom.read_record(e, location, self._notes, _STAFF) for e in elements]:
                         return records
                     fault = "holds no LOM record"
         except InputError as error:
@@ -183,9 +258,16 @@ class Manifest:
         message = (
             f"the metadata file {path!r} {fault}, so what it requires and teaches is unknown. Mend that."
         )
-        self._notes.findings.append(Finding("missing-metadata", Severity.ERROR, message, self._at(pointer)))
+        aspects = (*COMPETENCIES, Aspect.STUDY_TIME)
+        self._notes.unread("missing-metadata", message, self._at(pointer), *aspects, severity=Severity.ERROR)
         self._notes.skipped["metadata files that are missing or unreadable"] += 1
         return []
+
+
+def _standard(alignment: Element) -> Tag | None:
+    """The standard that a cartridge's `labelledGUID` names."""
+    name, label = (one_line(alignment.findtext(f"{{*}}{part}") or "") for part in ("GUID", "label"))
+    return Tag(name, label) if name else None
 
 
 def _title(element: Element) -> str:

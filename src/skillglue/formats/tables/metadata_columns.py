@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from skillglue.formats.objects.ages import parse_ages
+from skillglue.formats.objects.fields import parse_ages
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
