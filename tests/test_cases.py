@@ -12,21 +12,9 @@ FOLDER = Path(__file__).parent / "cases"
 CASES = tomllib.loads((FOLDER / "cases.toml").read_text(encoding="utf-8"))["case"]
 
 NOT_YET = {
-    "schema-term-set",
     "curriculum-matrix",
-    "aligned-to-a-parent",
-    "schema-syllabus",
-    "lom-taxon-source",
-    "instructor-only-item",
-    "unpublished-item",
-    "schema-relative-id",
     "two-paths",
-    "canvas-completion",
     "untagged-objects",
-    "lom-relation-requires",
-    "scorm-hidden-from-choice",
-    "misspelt-json-key",
-    "missing-metadata",
 }
 
 

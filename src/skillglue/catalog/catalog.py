@@ -217,6 +217,12 @@ class Catalog:
         gate.require_read(self._index, gate.COVERING)
         return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
 
+    @property
+    def untagged(self) -> list[str]:
+        """The ids of the objects that name no class."""
+        objects = self._index.objects
+        return [objects.records[at].id for at in objects.untagged()]
+
     def course(
         self,
         order: Iterable[str] | None = None,

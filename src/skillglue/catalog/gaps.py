@@ -11,13 +11,14 @@ from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Split, Timeline, prove, reach
 from skillglue.knowledge.closing import helpful_splits
-from skillglue.model import Location, Requirement, Statement, Timing
+from skillglue.model import PARTIAL_KINDS, Location, Requirement, Statement, TagKind, Timing
 
 # The bounds of an explanation. Verdicts have none.
 _ANCESTORS_SEARCHED = 64
 _SPLITS_SHOWN = 3
 _PARTS_SHOWN = 12
 _DEPTH_SHOWN = 2
+_NEAR_MISSES_SHOWN = 3
 
 
 class Cause(StrEnum):
@@ -49,6 +50,14 @@ class AllOf(NamedTuple):
     omitted: int  # further missing parts
 
 
+class NearMiss(NamedTuple):
+    """An earlier object whose tag would cover the requirement, if it were one that `teaches`."""
+
+    object: str
+    kind: TagKind
+    tag: str
+
+
 @dataclass(frozen=True, slots=True)
 class Gap:
     object: str
@@ -64,6 +73,7 @@ class Gap:
     place: int | None = None  # the object's, in the course, from 1
     term: str = ""  # the name of the object's term
     taught_at: int | None = None  # the place of `taught_by`, where that is another object of the course
+    near_misses: tuple[NearMiss, ...] = ()  # the first few
 
     @property
     def any_of(self) -> tuple[str, ...]:
@@ -97,6 +107,7 @@ class Walk:
         teachers = [need.taught_by for need in remedy if need.taught_by]
         later = [name for name in teachers if name in self._lesson_of]
         taught_by = min(later, key=self._lesson_of.__getitem__) if later else next(iter(teachers), None)
+        near_misses = self._near_misses(choice, lesson)
         statements: tuple[Statement, ...] = ()
         if all(self._ids[number] in self._index.names.ambiguous for number in choice):
             cause = Cause.AMBIGUOUS
@@ -104,7 +115,7 @@ class Walk:
             cause = Cause.DOUBTFUL
         elif later:
             cause = Cause.LATER
-        elif missing is not None:
+        elif missing is not None or near_misses:
             cause = Cause.PARTLY
         elif statements := self._loose(choice, lesson):
             cause = Cause.LOOSE
@@ -126,7 +137,28 @@ class Walk:
             missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),
             missing_omitted=max(0, len(missing or ()) - _PARTS_SHOWN),
             statements=statements,
+            near_misses=near_misses,
         )
+
+    def _near_misses(self, choice: Choice, lesson: int) -> tuple[NearMiss, ...]:
+        if not self._first_touches:
+            return ()
+        above = dict.fromkeys(chain.from_iterable(map(self._nearest_above, choice)))
+        touches = filter(None, map(self._first_touches.get, above))
+        return tuple(islice((miss for when, miss in touches if when < lesson), _NEAR_MISSES_SHOWN))
+
+    @cached_property
+    def _first_touches(self) -> Mapping[int, tuple[int, NearMiss]]:
+        """By class, the first lesson that addresses, introduces or practises it."""
+        objects = self._index.objects
+        touches: dict[int, tuple[int, NearMiss]] = {}
+        for lesson, at in enumerate(self._positions if objects.stated else (), 1):
+            for kind in () if at in objects.withdrawn else PARTIAL_KINDS:
+                for number in objects.tagged(at, kind):
+                    touches.setdefault(
+                        number, (lesson, NearMiss(objects.records[at].id, kind, self._ids[number]))
+                    )
+        return touches
 
     def _unknown(self, classes: Collection[int], lesson: int) -> list[int]:
         when = self.timeline.when

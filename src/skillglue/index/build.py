@@ -13,6 +13,7 @@ from skillglue.index.index import Index
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects
 from skillglue.index.tags import Tagger
+from skillglue.index.unknown_fields import with_field_findings
 from skillglue.index.unread import failed_inferences, find_unread_parts
 from skillglue.knowledge import Knowledge, Membership
 from skillglue.model import Source, Statement, Taxonomy, UnknownNameError
@@ -36,6 +37,7 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     objects = Objects(names, knowledge)
     objects.put([record for source in classes.sources for record in source.objects])
     classes.sources = list(map(ColumnJudge(objects).judge, classes.sources))
+    classes.sources = with_field_findings(classes.sources, objects)
     unread = [*find_unread_parts(classes.sources, objects), *failed_inferences(objects, objects.findings)]
     return Index(objects, Connections(classes, statements), tagger.findings, unread)
 

@@ -98,6 +98,9 @@ class Phrases:
                 return f"It is taught later, by {gap.taught_by}."
             case Cause.DOUBTFUL:
                 return f"Only doubtful statements would cover it: {self.statements(gap.statements)}."
+            case Cause.PARTLY if gap.near_misses and not gap.missing:
+                misses = [f"{name} only {kind} {self.show(tag)}" for name, kind, tag in gap.near_misses]
+                return f"It is only partly taught: {listing(misses)}."
             case Cause.PARTLY if gap.missing:
                 missing = self.classes(gap.missing, omitted=gap.missing_omitted)
                 return f"It is only partly taught. Missing: {missing}."
@@ -128,7 +131,7 @@ class Phrases:
                 lines.append("state the match as exact or broad, if it is")
             case Cause.NOT_CONNECTED:
                 lines.append("load a crosswalk between the taxonomies")
-            case Cause.PARTLY if not gap.missing:
+            case Cause.PARTLY if not gap.missing and not gap.near_misses:
                 lines.append("roll up the taxonomy, if its parents are the sums of their children")
         return lines
 
@@ -171,13 +174,15 @@ class Phrases:
         return lines + said
 
     def reason(self, object_id: str, reason: Reason) -> list[str]:
-        lines = self.proof(reason.proof, [object_id] * len(reason.proof.given))
+        lines = [f"{object_id} {reason.kind} {self.show(given)}" for given in reason.proof.given]
+        lines += self.proof(reason.proof)
         if reason.link:
             lines.append(self.statement(reason.link))
         if reason.onward:
             lines += self.proof(reason.onward)
         if reason.match is Match.PART:
-            lines.append(f"so it teaches part of {self.show(reason.goal)}")
+            verb = "teaches" if reason.kind == "teaches" else "may teach"
+            lines.append(f"so it {verb} part of {self.show(reason.goal)}")
         return lines
 
     def blocked(self, stuck: Blocked) -> str:

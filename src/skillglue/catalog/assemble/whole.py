@@ -14,7 +14,17 @@ from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
 from skillglue.knowledge.walks import explore, reverse
-from skillglue.model import InputError, LearningObject, Part, Reading, Requirement, Term, Timing
+from skillglue.model import (
+    CONTRIBUTIONS,
+    InputError,
+    LearningObject,
+    Part,
+    Reading,
+    Requirement,
+    TagKind,
+    Term,
+    Timing,
+)
 from skillglue.model.text import listing, quoted
 
 _GAPS_NAMED = 3
@@ -42,6 +52,8 @@ def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> 
     taught = _topmost(index, [number for at in sequence for number in objects.teaches[at]])
     requires = tuple(tuple(names.ids[number] for number in choice) for choice in needed)
     teaches = tuple(names.ids[number] for number in taught)
+    others = _contributions(index, sequence, Closure(index.rules, taught))
+    mentioned = list(chain(*requires, teaches, *others.values()))
     records = [objects.records[at] for at in sequence]
     # A flattened whole may state more than its parts do, such as a licence.
     described = [*records, *(objects.records[objects.position[name]] for name in flat.opened)]
@@ -52,9 +64,28 @@ def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> 
         teaches,
         total_minutes(records),
         merged(described, listed.leaves.values(), any(map(lacks_minutes, records))),
-        labels={name: label for name in chain(*requires, teaches) if (label := names.label(name))},
+        labels={name: label for name in mentioned if (label := names.label(name))},
+        schemes={name: scheme for name in mentioned if (scheme := names.own_schemes.get(name))},
+        addresses=others[TagKind.ADDRESSES],
+        introduces=others[TagKind.INTRODUCES],
+        practises=others[TagKind.PRACTISES],
+        assesses=others[TagKind.ASSESSES],
         warnings=(*_nesting_cautions(index, listed, flat), *cautions(records)),
     )
+
+
+def _contributions(index: Index, sequence: Sequence[int], taught: Closure) -> dict[TagKind, tuple[str, ...]]:
+    """The parts' other tags. What the whole teaches outright, it need not also address or introduce."""
+    objects, ids = index.objects, index.names.ids
+    in_use = [at for at in sequence if at not in objects.withdrawn]
+    return {
+        kind: tuple(
+            ids[number]
+            for number in dict.fromkeys(n for at in in_use for n in objects.tagged(at, kind))
+            if kind in (TagKind.PRACTISES, TagKind.ASSESSES) or number not in taught
+        )
+        for kind in CONTRIBUTIONS
+    }
 
 
 class _Nesting:

@@ -28,6 +28,8 @@ CODES = {
     "missing-metadata": "A package names a metadata file that cannot be read.",
     "shared-resource": "Several items show one resource, so none gets its competencies or study time.",
     "unchecked-prerequisite": "A package's condition cannot be expressed, so it never counts as met.",
+    "unnamed-competency": "An object teaches something that has no id or name.",
+    "one-sided-relation": "A LOM record is required by another that does not say so.",
     "unchecked-sequencing": "A package has a sequencing rule that no check follows.",
     "lapsed-edit": "An object's source has changed or gone since it was edited, so the edit has lapsed.",
     # Names
@@ -51,6 +53,9 @@ CODES = {
     # Requirements
     "untaught-requirement": "All the objects together do not cover a requirement.",
     "requires-what-it-teaches": "An object covers one of its own requirements.",
+    "untagged-objects": "Objects name no class, so nothing is known of what they teach.",
+    "assessed-not-taught": "An object assesses a class that is not taught by then.",
+    "looks-like-alignment": "An object teaches a class and its subclass, as an alignment would.",
     "deadlock": "Objects wait for each other, and no other object lets any of them start.",
     "prerequisite-cycle": "Classes are each other's prerequisites.",
     # Learners

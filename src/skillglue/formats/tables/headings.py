@@ -46,6 +46,13 @@ TEACHES = (
     *_with(_CLASSES + _CLASS, "taught", "covered", "gained", "acquired"),
     *_with(("taught", "teaches"), *_CLASSES, *_CLASS),
 )
+ADDRESSES = (
+    *_names("addresses standards alignedto alignments alignment alignedstandards standardsalignment"),
+    *_with(_CLASSES, "addressed"),
+)
+INTRODUCES = ("introduces", *_with(_CLASSES, "introduced"))
+PRACTISES = ("practises", "practices", "reinforces", *_with(_CLASSES, "practised", "practiced", "reinforced"))
+ASSESSES = ("assesses", *_with(_CLASSES, "assessed"))
 MINUTES = _names("minutes minute mins min minuten minutos")
 HOURS = _names("hours hour hrs stunden heures horas")
 SECONDS = _names("seconds second secs sec")

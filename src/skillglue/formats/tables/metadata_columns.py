@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from skillglue.formats.objects.fields import parse_ages
+from skillglue.formats.objects.fields import parse_ages, status_named
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
@@ -22,6 +22,7 @@ _HEADINGS = {
     "ages": "age ages agerange typicalagerange",
     "levels": "level levels educationallevel educationlevel grade grades gradelevel",
     "licences": "licence licences license licenses rights",
+    "status": "status state workflowstate publicationstatus creativeworkstatus",
 }
 FIELDS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
 _DIFFICULTIES = {normalise(word): word for word in DIFFICULTIES} | {
@@ -42,7 +43,9 @@ def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
             if not cell:
                 continue
             name, value = _field(kind, cell)
-            if not value or (name in fields and name in ("description", "url", "difficulty", "ages")):
+            if not value or (
+                name in fields and name in ("description", "url", "difficulty", "ages", "status")
+            ):
                 name, value = "other", ((heading, cell),)
             fields[name] = fields[name] + value if name in fields else value
         return Metadata(**fields) if fields else NO_METADATA
@@ -68,6 +71,8 @@ def _field(kind: str, cell: str) -> tuple[str, object]:
             return kind, _DIFFICULTIES.get(normalise(cell))
         case "ages":
             return kind, parse_ages(cell)
+        case "status":
+            return kind, status_named(cell)
     return kind, None
 
 

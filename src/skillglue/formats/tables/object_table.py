@@ -1,6 +1,7 @@
 """The objects table: `id, title, requires, teaches, minutes`, then any metadata."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, repeat
 
@@ -10,7 +11,17 @@ from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns,
 from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
 from skillglue.formats.tables.tag_columns import tag_cells
-from skillglue.model import NO_METADATA, NO_SCHEDULE, Finding, InputError, ObjectRecord, Severity, Source
+from skillglue.model import (
+    CONTRIBUTIONS,
+    NO_METADATA,
+    NO_SCHEDULE,
+    Finding,
+    InputError,
+    ObjectRecord,
+    Severity,
+    Source,
+    TagKind,
+)
 
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -46,12 +57,12 @@ def read(table: Table) -> Source:
         table.locations(),
         read_metadata(table, rest),
         read_schedules(table, columns, taught),
-        repeat(()),
+        _contributions(table, columns),
         strict=False,
     )
     objects = list(map(ObjectRecord._make, fields))
     skipped: Counter[str] = Counter()
-    if objects and objects[-1].id.lower().rstrip(":") in _TOTALS and not any(objects[-1][2:4]):
+    if objects and objects[-1].id.lower().rstrip(":") in _TOTALS and not _has_tags(objects[-1]):
         skipped["rows of totals"] = 1
         objects.pop()
     if not all(ids) or len(set(ids)) < len(ids):
@@ -66,6 +77,19 @@ def read(table: Table) -> Source:
     )
 
 
+def _contributions(
+    table: Table, columns: Mapping[str, list[int]]
+) -> Iterable[tuple[tuple[TagKind, str], ...]]:
+    if not (kinds := [kind for kind in CONTRIBUTIONS if columns[kind]]):
+        return repeat(())
+    rows = zip(*(tag_cells(table, columns[kind]) for kind in kinds), strict=True)
+    return (tuple([pair for pair in zip(kinds, cells, strict=True) if pair[1]]) for cells in rows)
+
+
+def _has_tags(row: ObjectRecord) -> bool:
+    return bool(row.requires or row.teaches or row.contributions)
+
+
 def _one_for_each_id(
     rows: list[ObjectRecord], skipped: Counter[str], findings: list[Finding]
 ) -> list[ObjectRecord]:
@@ -73,7 +97,7 @@ def _one_for_each_id(
     groups: dict[str, list[ObjectRecord]] = {}
     for row in rows:
         if not row.id:
-            if row.requires or row.teaches:
+            if _has_tags(row):
                 message = "the row has no id or title. Name it, or move its classes to their own row."
                 raise InputError(message, row.location)
             skipped["rows that name no object"] += 1
@@ -109,4 +133,6 @@ def _continues(row: ObjectRecord, first: ObjectRecord) -> bool:
 def _joined(rows: list[ObjectRecord]) -> ObjectRecord:
     requires = "\n".join(str(row.requires) for row in rows if row.requires)
     teaches = "\n".join(str(row.teaches) for row in rows if row.teaches)
-    return rows[0]._replace(requires=None if rows[0].requires is None else requires, teaches=teaches)
+    others = tuple(chain.from_iterable(row.contributions for row in rows))
+    stated = None if rows[0].requires is None else requires
+    return rows[0]._replace(requires=stated, teaches=teaches, contributions=others)

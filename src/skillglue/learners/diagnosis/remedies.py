@@ -117,7 +117,7 @@ def _order_by_path(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Se
     """In the path's order, where that passes a check. The objects may not state every prerequisite."""
 
     def last_goal(name: str) -> int:
-        taught = catalog.closure(catalog.objects[name].teaches)
+        taught = catalog.closure(catalog.objects[name].covers)
         return max((place for place, goal in enumerate(goals) if goal in taught), default=-1)
 
     order = tuple(sorted(plan.objects, key=last_goal))

@@ -28,6 +28,8 @@ class CoverageRowJson(TypedDict):
 class CoverageJson(TypedDict):
     counts: dict[str, int]
     rows: list[CoverageRowJson]
+    untagged: list[str]
+    untagged_count: int
     findings: list[FindingJson]
 
 
@@ -35,6 +37,8 @@ def coverage_json(catalog: Catalog, result: Coverage) -> CoverageJson:
     names = [catalog.classes.name(row.id) for row in result.rows]
     return {
         "counts": {str(status): count for status, count in result.counts.items()},
+        "untagged": list(result.untagged),
+        "untagged_count": result.untagged_count,
         "findings": to_json(catalog.findings_about()),
         "rows": [
             {

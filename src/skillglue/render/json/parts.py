@@ -76,6 +76,12 @@ class AllOfJson(TypedDict):
     omitted: int
 
 
+class NearMissJson(TypedDict):
+    object: str
+    kind: str
+    tag: str
+
+
 class GapJson(TypedDict):
     object: str
     any_of: list[str]
@@ -89,6 +95,7 @@ class GapJson(TypedDict):
     taught_by: str | None
     missing: list[str]
     missing_omitted: int
+    near_misses: list[NearMissJson]
     statements: list[StatementJson]
     remedy: list[NeedJson]
 
@@ -99,6 +106,7 @@ class ReasonJson(TypedDict):
     proof: ProofJson
     link: StatementJson | None
     onward: ProofJson | None
+    kind: str  # of the tags from which the proof starts
 
 
 class ChangeJson(TypedDict):
@@ -176,6 +184,10 @@ class Writer:
             "taught_by": gap.taught_by,
             "missing": self.ids(gap.missing),
             "missing_omitted": gap.missing_omitted,
+            "near_misses": [
+                {"object": name, "kind": kind.value, "tag": self.ids([tag])[0]}
+                for name, kind, tag in gap.near_misses
+            ],
             "statements": [self.statement(statement) for statement in gap.statements],
             "remedy": [self.need(need) for need in gap.remedy],
         }
@@ -184,6 +196,7 @@ class Writer:
         return {
             "goal": reason.goal,
             "match": reason.match,
+            "kind": reason.kind.value,
             "proof": self.proof(reason.proof),
             "link": self.statement(reason.link) if reason.link else None,
             "onward": self.proof(reason.onward) if reason.onward else None,

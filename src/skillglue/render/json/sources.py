@@ -39,6 +39,7 @@ class InfoJson(TypedDict):
     sources: list[SourceJson]
     taxonomies: list[TaxonomyJson]
     objects: int
+    untagged: int
     findings: list[FindingJson]
 
 
@@ -57,6 +58,7 @@ def info_json(catalog: Catalog) -> InfoJson:
             {"id": t.id, "title": t.title, "classes": len(t.classes)} for t in catalog.taxonomies.values()
         ],
         "objects": len(catalog.objects),
+        "untagged": len(catalog.untagged),
         "findings": to_json(catalog.findings),
     }
 

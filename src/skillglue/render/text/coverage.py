@@ -23,6 +23,9 @@ def coverage_lines(catalog: Catalog, result: Coverage) -> Lines:
         f"{count:,} {status.replace('_', ' ')}" for status, count in result.counts.items() if count
     )
     yield f"{counted(len(result.rows), 'class', 'classes')}: {counts}."
+    if result.untagged_count:
+        first = listing(result.untagged[:3], omitted=result.untagged_count - len(result.untagged[:3]))
+        yield f"Untagged, and so not counted: {counted(result.untagged_count, 'object')} ({first})."
     if any(count for status, count in result.counts.items() if status == "not_connected"):
         yield "Not connected: no mapping leads there from what the objects teach. Load a crosswalk."
     if len(result.taxonomies) > 1:

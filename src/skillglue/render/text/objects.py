@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from skillglue.catalog import Catalog
-from skillglue.model import LearningObject
+from skillglue.model import CONTRIBUTIONS, LearningObject
 from skillglue.render.phrases import Phrases, minutes
 from skillglue.render.text.lines import MOST_LISTED, Lines
 
@@ -18,6 +18,7 @@ def object_lines(catalog: Catalog, item: LearningObject) -> Lines:
         "parts": [part.id for part in metadata.parts],
         "requires": [say.choice(choice) for choice in item.requires] or ["nothing"],
         "teaches": [say.show(name) for name in item.teaches] or ["nothing"],
+        **{kind: list(map(say.show, item.tags.get(kind, ()))) for kind in CONTRIBUTIONS},
         "study time": [
             f"{time or 'unknown'}{' (incomplete)' if time and metadata.minutes_incomplete else ''}"
         ],

@@ -42,7 +42,9 @@ def info_lines(result: InfoJson) -> Lines:
     for taxonomy in result["taxonomies"]:
         title = taxonomy["title"] or taxonomy["id"]
         yield f"Taxonomy “{title}”: {counted(taxonomy['classes'], 'class', 'classes')}"
-    yield f"{counted(result['objects'], 'learning object')}, {counted(len(result['findings']), 'finding')}."
+    objects = counted(result["objects"], "learning object")
+    untagged = f" ({result['untagged']:,} untagged)" if result["untagged"] else ""
+    yield f"{objects}{untagged}, {counted(len(result['findings']), 'finding')}."
 
 
 def findings_lines(found: Iterable[Finding], most: int) -> Lines:

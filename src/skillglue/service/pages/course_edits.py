@@ -157,7 +157,7 @@ def _mend(catalog: Catalog, course: Draft) -> DraftChange:
 
 def _plan(catalog: Catalog, course: Draft, goal: str) -> DraftChange:
     """The shortest way to the goal from the end of this course."""
-    taught = chain.from_iterable(catalog.objects[name].teaches for name in course.order)
+    taught = chain.from_iterable(catalog.objects[name].covers for name in course.order)
     plan = catalog.plan([goal], [*course.knows, *taught])
     say = Phrases(catalog)
     return DraftChange(
