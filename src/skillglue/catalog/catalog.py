@@ -150,6 +150,10 @@ class Catalog:
         """An object as its source states it, before its tags are matched to classes."""
         return self._index.objects.records[self._index.objects.position[id]]
 
+    def body_of(self, id: str) -> str:
+        """The text under a Markdown lesson's front matter. Empty for any other object."""
+        return self._index.objects.body(self._index.objects.position[id])
+
     def findings_of(self, id: str) -> Sequence[Finding]:
         """What was noticed in one object's tags."""
         return self._index.objects.findings.get(self._index.objects.position[id], ())

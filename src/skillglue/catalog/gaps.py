@@ -131,7 +131,7 @@ class Walk:
             Requirement(tuple(self._ids[number] for number in choice), timing),
             cause,
             remedy,
-            location=None if position is None else objects.records[position].location,
+            location=None if position is None else objects.locate(position, choice),
             inferred=position is not None and timing is Timing.BEFORE and objects.is_inferred(position),
             taught_by=taught_by,
             missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),

@@ -20,18 +20,23 @@ if TYPE_CHECKING:
 
 # In the order in which they are asked. A module is imported only for the syntaxes or extensions beside it.
 FORMATS = {
+    "lessons.markdown": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
     "tables.sheets": ("table",),
     "rdf.alignment": ("xml",),
     "rdf.owlxml": ("xml",),
     "rdf.graph": ("xml", "turtle"),
+    "lessons.zipped": ("zip",),
     "packages.package": ("xml", "zip"),
     "objects.lom": ("xml",),
     "case": ("json",),
     "sssom_json": ("json",),
+    "lessons.exercism": (".json",),
     "objects.schemaorg": ("json",),
     "rdf.jsonld": ("json",),
+    "lessons.records": (".yml", ".yaml", ".json"),
 }
-_JSON_MARKS = re.compile(rb'"(@|CF|http://purl\.org/)|\0')  # of JSON-LD, CASE and ASN; UTF-16 hides them
+# Of JSON-LD, CASE, ASN and lessons. UTF-16 hides them.
+_JSON_MARKS = re.compile(rb'"(@|CF|http://purl\.org/|prerequisites"|teaches"|requires"\s*:\s*\[)|\0')
 
 
 class Format(Protocol):
@@ -65,6 +70,8 @@ def _candidates(content: Content) -> Iterator[Format]:
 
 def _only_resembles_its_syntax(content: Content) -> bool:
     """A SPARQL query opens like Turtle, and a tool's JSON settings may hold comments. Neither is damaged."""
+    if content.suffix in FORMATS["lessons.markdown"] or content.suffix in (".yml", ".yaml"):
+        return False
     if content.syntax == "json" and not _JSON_MARKS.search(content.data):
         return True
     return content.syntax in ("json", "turtle") and content.suffix not in (*MARKUP_SUFFIXES, ".txt", "")
@@ -74,7 +81,7 @@ def _unrecognised(content: Content) -> InputError:
     """A file named as an ontology is taken to be damaged, and any other to be of another kind."""
     is_ontology = content.suffix in ONTOLOGY_SUFFIXES
     if content.syntax == "json":
-        message = "it is JSON, but neither a CASE package (no CFItems) nor JSON-LD (no @context)."
+        message = "it is JSON, but neither a CASE package (no CFItems), JSON-LD (no @context) nor lessons."
         return UnknownFormatError(message, content.location)
     if content.syntax == "xml":
         opening = content.elements
@@ -87,6 +94,6 @@ def _unrecognised(content: Content) -> InputError:
     else:
         message = (
             "it is none of the kinds that are read: RDF, OWL/XML, CASE, an alignment, a table (.csv, .tsv, "
-            ".xlsx, .ods), LOM, schema.org JSON-LD or a content package."
+            ".xlsx, .ods), lessons, LOM, schema.org JSON-LD or a content package."
         )
     return (InputError if is_ontology else UnknownFormatError)(message, content.location)

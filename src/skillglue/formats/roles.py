@@ -9,7 +9,7 @@ from skillglue.model.text import fold, nearest, quoted
 ROLES = {
     "objects": "id title requires teaches minutes hours seconds duration description url language keywords "
     "format author publisher difficulty age level licence addresses introduces practises assesses status "
-    "term credits corequisites strict-corequisites",
+    "order term credits corequisites strict-corequisites",
     "a framework": "id code label parent requires description synonyms type level",
     "mappings": "from relation to confidence status decision",
     "prerequisites": "before after",

@@ -10,6 +10,7 @@ from skillglue.index.classes import Classes, Connections
 from skillglue.index.columns import ColumnJudge
 from skillglue.index.identity import reconciled
 from skillglue.index.index import Index
+from skillglue.index.lessons import with_linked_lessons
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects
 from skillglue.index.tags import Tagger
@@ -21,7 +22,7 @@ from skillglue.model.text import fold, listing
 
 
 def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str], precedes: bool) -> Index:
-    classes = Classes(reconciled(sources))
+    classes = Classes(reconciled(with_linked_lessons(sources)))
     names = Names(classes)
     tagger = Tagger(names)
     statements: list[Statement] = []

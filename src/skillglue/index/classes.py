@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from skillglue.index.identity import aliases_in, renamed
 from skillglue.knowledge import reach
-from skillglue.model import COVERING, LOOSE, Label, Relation, Source, Statement, Taxonomy
+from skillglue.model.lessons import Lesson
+from skillglue.model import Location, COVERING, LOOSE, Label, Relation, Source, Statement, Taxonomy
 from skillglue.model.source import CHANGES
 
 _Value = TypeVar("_Value")
@@ -44,6 +45,16 @@ class Classes:
         prefix, colon, rest = curie.partition(":")
         namespaces = dict.fromkeys(self.prefixes.get(prefix, ())) if colon else ()
         return [namespace + rest for namespace in namespaces if namespace + rest in self.number]
+
+    @cached_property
+    def lessons(self) -> Mapping[Location, Lesson]:
+        """By the locations of their objects."""
+        return {lesson.location: lesson for source in self.sources for lesson in source.lessons}
+
+    def locate(self, location: Location, tag: str) -> Location:
+        """The line of a tag, if the object at this location is a lesson."""
+        line = self.lessons[location].lines.get(tag) if location in self.lessons else None
+        return location._replace(line=line) if line else location
 
     @cached_property
     def aliases(self) -> Mapping[str, str]:

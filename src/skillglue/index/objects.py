@@ -52,6 +52,7 @@ class Objects(Mapping[str, LearningObject]):
         # Required tags that name no class but an object, with that object's position. It teaches the tag.
         self.named: dict[int, int] = {}
         self.findings: dict[int, Sequence[Finding]] = {}
+        self._lines: dict[Location, dict[int | None, int]] = {}  # of the lessons located so far, by class
 
     def __len__(self) -> int:
         return len(self.position)
@@ -128,6 +129,25 @@ class Objects(Mapping[str, LearningObject]):
         before = [(choice, Timing.BEFORE) for choice in self.requires[position]]
         return [*before, *self.corequisites.get(position, ())]
 
+    def locate(self, position: int, choice: Iterable[int]) -> Location:
+        """Where an object names one of these classes: in a lesson, the line of that very entry."""
+        location = self.records[position].location
+        if (lesson := self.names.classes.lessons.get(location)) is None:
+            return location
+        if location not in self._lines:
+            meanings = ((self.names.meant_by(Tag(name)), line) for name, line in lesson.lines.items())
+            self._lines[location] = {
+                found[0] if len(found) == 1 else self.names.ambiguous.get(text): line
+                for (text, found), line in reversed(list(meanings))
+            }
+        line = next(filter(None, map(self._lines[location].get, choice)), location.line)
+        return location._replace(line=line)
+
+    def body(self, position: int) -> str:
+        """The text under a lesson's front matter."""
+        lesson = self.names.classes.lessons.get(self.records[position].location)
+        return lesson.body if lesson else ""
+
     def completions(self) -> set[int]:
         """The classes that only say that an object has been taken."""
         return {*self.names.completed.values(), *self.named}
@@ -158,7 +178,7 @@ class Objects(Mapping[str, LearningObject]):
     def fork(self) -> "Objects":
         """A copy that can be changed. It shares every record."""
         fork = copy(self)
-        fork.names = self.names.fork()
+        fork.names, fork._lines = self.names.fork(), {}
         sparse = ("stated", "withdrawn", "corequisites", "findings")
         for attribute in ("position", "records", "requires", "teaches", *sparse):
             setattr(fork, attribute, copy(getattr(self, attribute)))

@@ -118,7 +118,7 @@ class Tagger:
             self._meanings[tag] = self._meaning(tag, location)
         number, finding = self._meanings[tag]
         if finding:
-            self.findings.append(replace(finding, location=location))
+            self.findings.append(replace(finding, location=self.names.classes.locate(location, tag.name)))
         return number
 
     def _meaning(self, tag: Tag, location: Location) -> tuple[int, Finding | None]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from skillglue.model.columns import FurtherColumn
 from skillglue.model.findings import Finding, Location
+from skillglue.model.lessons import Lesson
 from skillglue.model.objects import ObjectRecord
 from skillglue.model.statements import Statement, Taxonomy
 
@@ -68,6 +69,7 @@ class Source:
     further_columns: Sequence[FurtherColumn] = ()  # the index turns those that are not harmless into findings
     headings: Sequence[str] = ()  # of its tables, or its records' keys: all that a role can be given to
     unknown_fields: Sequence[UnknownField] = ()
+    lessons: Sequence[Lesson] = ()  # one for each object, where these come from front matter or records
     options: ReadOptions = NO_OPTIONS  # those that it was read with
 
     @property

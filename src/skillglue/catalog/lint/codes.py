@@ -6,6 +6,8 @@ CODES = {
     "guessed-encoding": "A text table is not UTF-8, so its encoding was guessed.",
     "unread-sheet": "A workbook's sheet was not read.",
     "unread-column": "A column was not read, and may hold something that a question depends on.",
+    "unread-key": "A key or an entry of a lesson was not read, and may hold requirements or what is taught.",
+    "partial-order": "Only some lessons or folders state their place, so no order is checked.",
     "divided-object": "A table gives requirements for the objects of another table, and is not joined to it.",
     "tied-times": "A log of answers runs newest first, and some rows share a time.",
     "unreadable-duration": "A study time cannot be read, or is a span of days or months.",

@@ -67,7 +67,8 @@ def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterat
             remedy = "Add an object that does, unless learners bring it along."
         needing = quoted([records[at].id for at in positions])
         message = f"nothing teaches {say_choice(index, choice)}, required by {needing}. {remedy}"
-        yield Finding("untaught-requirement", Severity.WARNING, message, records[positions[0]].location)
+        place = index.objects.locate(positions[0], choice)
+        yield Finding("untaught-requirement", Severity.WARNING, message, place)
 
 
 def _self_taught(index: Index, needers: _Needers, stated: Sequence[int]) -> Mapping[int, set[int]]:
@@ -93,7 +94,8 @@ def _own_requirement(index: Index, position: int, numbers: set[int]) -> Finding:
         f"“{record.id}” requires {shown}, which it teaches itself. "
         "Unless it is practice of what others teach, remove one of the tags or narrow it."
     )
-    return Finding("requires-what-it-teaches", Severity.WARNING, message, record.location)
+    place = index.objects.locate(position, sorted(numbers))
+    return Finding("requires-what-it-teaches", Severity.WARNING, message, place)
 
 
 def prerequisite_cycles(index: Index) -> Iterator[Finding]:

@@ -118,7 +118,7 @@ def _read_column(table: Table, column: int) -> list[_Reading]:
 
     def read(cell: str) -> _Reading:
         try:
-            return None if cell.lower() in _NOT_GIVEN else _minutes(cell, heading, mark)
+            return None if cell.lower() in _NOT_GIVEN else parse_minutes(cell, heading, mark)
         except InputError as error:
             return InputError(f'in the column "{table.header[column]}", {error.message}')
 
@@ -161,7 +161,7 @@ def _unit(heading: str) -> float | None:
     return next((_UNITS[word] for word in re.findall("[a-z]+", aside[1]) if word in _UNITS), None)
 
 
-def _minutes(cell: str, heading: str, mark: str) -> float:
+def parse_minutes(cell: str, heading: str, mark: str) -> float:
     text = re.sub(r"^(?:~|ca\.?|approx\.?|about|\+)\s*", "", cell[:100].lower())
     if text.startswith("p") or ":" in text:
         return _clock_minutes(cell, text, heading)

@@ -1,0 +1,1 @@
+"""Lessons where their authors keep them: Markdown front matter, YAML and JSON records, Exercism tracks."""

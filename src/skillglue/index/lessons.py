@@ -1,0 +1,143 @@
+"""Joining the lessons of several files: their ids, their references to each other, and their order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+
+from skillglue.index.lesson_order import stated_order
+from skillglue.index.lesson_paths import LessonPaths, Parts
+from skillglue.model import COMPLETED, Finding, Location, ObjectRecord, Severity, Source, Tag, Tags
+from skillglue.model.lessons import Lesson
+from skillglue.model.text import fold
+
+_ENTRIES = re.compile(r"[;,|\n]")
+_CHOICE = re.compile(r"\s+or\s+")
+
+
+def with_linked_lessons(sources: Sequence[Source]) -> Sequence[Source]:
+    if not any(source.lessons for source in sources):
+        return sources
+    linker = _Linker(sources)
+    return _in_stated_order([linker.link(source) if source.lessons else source for source in sources], linker)
+
+
+def _lessons_of(source: Source) -> Iterator[tuple[ObjectRecord, Lesson]]:
+    by_location = {lesson.location: lesson for lesson in source.lessons}
+    return ((record, by_location[record.location]) for record in source.objects if source.lessons)
+
+
+class _Linker:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+        self.filed = [pair for source in sources for pair in _lessons_of(source) if pair[1].path]
+        self.paths = LessonPaths([lesson for _, lesson in self.filed], [record.id for record, _ in self.filed])
+        self._number = {lesson.location: at for at, (_, lesson) in enumerate(self.filed)}
+        self.required: set[int] = set()  # the lessons that others refer to
+
+    def link(self, source: Source) -> Source:
+        records, lessons, ids, folders = [], [], {}, {}
+        for record, lesson in _lessons_of(source):
+            at, lines = self._number.get(lesson.location), dict(lesson.lines)
+            ids[record.id] = record.id if at is None else self.paths.ids[at]
+            folder = folders[record.id] = () if at is None else self.paths.folders[at]
+            schedule = replace(
+                record.schedule,
+                corequisites=self._linked(record.schedule.corequisites, folder, lines),
+                strict_corequisites=self._linked(record.schedule.strict_corequisites, folder, lines),
+            )
+            requires = record.requires and self._linked(record.requires, folder, lines)
+            records.append(record._replace(id=ids[record.id], requires=requires, schedule=schedule))
+            lessons.append(lesson._replace(lines=lines))
+
+        def renamed(finding: Finding) -> Finding:
+            return replace(finding, objects=finding.objects and tuple(ids.get(n, n) for n in finding.objects))
+
+        def meant(name: str, text: str) -> tuple[str, str]:
+            at = self.paths.find(text, folders.get(name, ()))
+            return ids.get(name, name), text if at is None else self.paths.ids[at]
+
+        unknown = [
+            replace(field, finding=renamed(field.finding), values=[meant(*value) for value in field.values])
+            for field in source.unknown_fields
+        ]
+        findings = list(map(renamed, source.findings))
+        return replace(source, objects=records, lessons=lessons, findings=findings, unknown_fields=unknown)
+
+    def _linked(self, tags: Tags, folder: Parts, lines: dict[str, int]) -> Tags:
+        """Requirements, with each path turned into its lesson. `lines` gains the new tags."""
+        if isinstance(tags, str):
+            entries = [entry.strip() for entry in _ENTRIES.split(tags) if entry.strip()]
+            if all(self._lesson(name, folder) is None for entry in entries for name in _CHOICE.split(entry)):
+                return tags
+            tags = tuple((Tag(entry),) for entry in entries)
+
+        def alternatives(typed: str) -> Iterator[Tag]:
+            names = _CHOICE.split(typed)
+            for name in [typed] if len(names) > 1 and fold(typed) in self._class_names else names:
+                if (at := self._lesson(name, folder)) is not None:
+                    self.required.add(at)
+                tag = Tag(name if at is None else COMPLETED + self.paths.ids[at])
+                if line := lines.get(name) or lines.get(typed):
+                    lines.setdefault(tag.name, line)
+                yield tag
+
+        return tuple(tuple(chain.from_iterable(alternatives(t.name) for t in choice)) for choice in tags)
+
+    def _lesson(self, name: str, folder: Parts) -> int | None:
+        """A name that is also a class's means the class."""
+        at = self.paths.find(name, folder)
+        return None if at is None or fold(name) in self._class_names else at
+
+    @cached_property
+    def _class_names(self) -> set[str]:
+        names: set[str] = set()
+        for source in self._sources:
+            names.update(chain.from_iterable(taxonomy.classes for taxonomy in source.taxonomies))
+            names.update(fact[1] for fact in chain(source.labels, source.codes))
+            for record in source.objects:
+                for tags in (record.teaches, *(tags for _, tags in record.contributions)):
+                    is_cell = isinstance(tags, str)
+                    names.update(_ENTRIES.split(str(tags)) if is_cell else (t.name for t in chain(*tags)))
+        return set(map(fold, names))
+
+
+def _in_stated_order(sources: list[Source], linker: _Linker) -> list[Source]:
+    """Lessons with a file each are ordered together, and those of a list or a mapping within their file."""
+    tagged = [
+        not record.metadata.status and bool(record.requires or record.teaches or at in linker.required)
+        for at, (record, _) in enumerate(linker.filed)
+    ]
+    ranks, findings = _ranks([lesson for _, lesson in linker.filed], linker.paths.paths, tagged)
+    for at, source in enumerate(sources):
+        listed = [lesson for lesson in source.lessons if not lesson.path]
+        own, more = _ranks(listed, [(f"{n:09}",) for n in range(len(listed))], [True] * len(listed))
+        places = own or ranks
+        if more := [f for f in (*findings, *more) if f.location.file == source.name]:
+            source = sources[at] = replace(source, findings=[*source.findings, *more])
+        if source.objects and all(record.location in places for record in source.objects):
+            records = sorted(source.objects, key=lambda record: places[record.location])
+            ordered = [r._replace(schedule=replace(r.schedule, ordered=True)) for r in records]
+            sources[at] = replace(source, objects=ordered)
+    slots = [at for at, source in enumerate(sources) if source.objects and source.objects[0].location in ranks]
+    moved = sorted((sources[at] for at in slots), key=lambda source: ranks[source.objects[0].location])
+    for at, source in zip(slots, moved, strict=True):
+        sources[at] = source
+    return sources
+
+
+def _ranks(
+    lessons: Sequence[Lesson], paths: Sequence[Parts], tagged: Sequence[bool]
+) -> tuple[dict[Location, int], list[Finding]]:
+    """Each lesson's place in the stated order. Nothing if none is stated, and a finding if only part is."""
+    stating = next((lesson for lesson in lessons if lesson.order is not None), None)
+    if stating is None:
+        return {}, []
+    if (order := stated_order(paths, [lesson.order for lesson in lessons], tagged)) is not None:
+        return {lessons[at].location: rank for rank, at in enumerate(order)}, []
+    message = (
+        "this lesson states its place in an order, but other lessons or folders do not, so that order is "
+        "not checked. Give each a number, or list the lessons in a file for --path."
+    )
+    return {}, [Finding("partial-order", Severity.WARNING, message, stating.location)]
