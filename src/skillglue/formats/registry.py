@@ -36,7 +36,9 @@ FORMATS = {
     "lessons.records": (".yml", ".yaml", ".json"),
 }
 # Of JSON-LD, CASE, ASN and lessons. UTF-16 hides them.
-_JSON_MARKS = re.compile(rb'"(@|CF|http://purl\.org/|prerequisites"|teaches"|requires"\s*:\s*\[)|\0')
+_JSON_MARKS = re.compile(
+    rb'"(@|CF|http://purl\.org/|teaches"|dependsOn"|(prerequisites|requires)"\s*:\s*\[)|\0'
+)
 
 
 class Format(Protocol):
@@ -71,6 +73,8 @@ def _candidates(content: Content) -> Iterator[Format]:
 def _only_resembles_its_syntax(content: Content) -> bool:
     """A SPARQL query opens like Turtle, and a tool's JSON settings may hold comments. Neither is damaged."""
     if content.suffix in FORMATS["lessons.markdown"] or content.suffix in (".yml", ".yaml"):
+        return False
+    if any(f'"{key}"'.encode() in content.data for key in content.options.columns):
         return False
     if content.syntax == "json" and not _JSON_MARKS.search(content.data):
         return True

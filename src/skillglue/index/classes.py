@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from skillglue.index.identity import aliases_in, renamed
 from skillglue.knowledge import reach
+from skillglue.model import COVERING, LOOSE, Label, Location, Relation, Source, Statement, Taxonomy
 from skillglue.model.lessons import Lesson
-from skillglue.model import Location, COVERING, LOOSE, Label, Relation, Source, Statement, Taxonomy
 from skillglue.model.source import CHANGES
 
 _Value = TypeVar("_Value")

@@ -7,7 +7,9 @@ from math import inf
 from skillglue.index.lesson_paths import Parts
 
 
-def stated_order(paths: Sequence[Parts], orders: Sequence[float | None], tagged: Sequence[bool]) -> list[int] | None:
+def stated_order(
+    paths: Sequence[Parts], orders: Sequence[float | None], tagged: Sequence[bool]
+) -> list[int] | None:
     """The lessons in order, or None if that leaves the place of a tagged one open.
 
     A folder's place is that of its index. Lessons with the same number go by name, as on a site.

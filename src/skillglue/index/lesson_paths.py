@@ -5,7 +5,8 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
+from os.path import commonpath
 from pathlib import PurePath, PurePosixPath
 
 from skillglue.model.lessons import Lesson
@@ -22,7 +23,7 @@ class LessonPaths:
     def __init__(self, lessons: Sequence[Lesson], stated_ids: Sequence[str]) -> None:
         files = [_file_parts(lesson) for lesson in lessons]
         folders = [parts[:-1] for parts in files]
-        depth = len(os.path.commonprefix(folders))
+        depth = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
         self._above = files[0][:depth] if files else ()
         self.folders = [parts[depth:] for parts in folders]
         self.paths = [parts[depth:-1] if parts[-1] in _INDEXES else parts[depth:] for parts in files]
@@ -31,7 +32,8 @@ class LessonPaths:
         wanted = [name or path for name, path in zip(stated, by_path, strict=True)]
         uses = Counter(wanted)
         self.ids = [
-            name if uses[name] == 1 else "/".join(parts[depth:]) for name, parts in zip(wanted, files, strict=True)
+            name if uses[name] == 1 else "/".join(parts[depth:])
+            for name, parts in zip(wanted, files, strict=True)
         ]
         self._by_path: dict[str, set[int]] = defaultdict(set)
         self._by_alias: dict[str, set[int]] = defaultdict(set)

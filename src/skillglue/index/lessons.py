@@ -32,7 +32,9 @@ class _Linker:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
         self.filed = [pair for source in sources for pair in _lessons_of(source) if pair[1].path]
-        self.paths = LessonPaths([lesson for _, lesson in self.filed], [record.id for record, _ in self.filed])
+        self.paths = LessonPaths(
+            [lesson for _, lesson in self.filed], [record.id for record, _ in self.filed]
+        )
         self._number = {lesson.location: at for at, (_, lesson) in enumerate(self.filed)}
         self.required: set[int] = set()  # the lessons that others refer to
 
@@ -120,7 +122,9 @@ def _in_stated_order(sources: list[Source], linker: _Linker) -> list[Source]:
             records = sorted(source.objects, key=lambda record: places[record.location])
             ordered = [r._replace(schedule=replace(r.schedule, ordered=True)) for r in records]
             sources[at] = replace(source, objects=ordered)
-    slots = [at for at, source in enumerate(sources) if source.objects and source.objects[0].location in ranks]
+    slots = [
+        at for at, source in enumerate(sources) if source.objects and source.objects[0].location in ranks
+    ]
     moved = sorted((sources[at] for at in slots), key=lambda source: ranks[source.objects[0].location])
     for at, source in zip(slots, moved, strict=True):
         sources[at] = source

@@ -7,7 +7,7 @@ from skillglue.catalog.arrangement import Arrangement
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, covers
-from skillglue.model import Finding, Severity
+from skillglue.model import Finding, Location, Severity
 from skillglue.model.text import listing, quoted
 
 _SHOWN = 4
@@ -39,11 +39,12 @@ def deadlock_findings(
         needs = [
             _say_needs(index, at, arrangement.unmet(at)) for at in circle[:_SHOWN] if arrangement.unmet(at)
         ]
+        place = index.objects.locate(circle[0], chain(*arrangement.unmet(circle[0])))
         before = len(arrangement.steps)
         arrangement.force(circle)
         # An object alone that practises what learners bring has a finding of its own.
         if len(circle) > 1 or circle[0] not in self_taught:
-            yield _finding(index, circle, needs, sorted(chain(*arrangement.steps[before + 1 :])))
+            yield _finding(index, circle, needs, sorted(chain(*arrangement.steps[before + 1 :])), place)
 
 
 def _say_needs(index: Index, position: int, choices: Sequence[Choice]) -> str:
@@ -51,7 +52,9 @@ def _say_needs(index: Index, position: int, choices: Sequence[Choice]) -> str:
     return f"“{index.objects.records[position].id}” needs {listing(unmet, most=_SHOWN)}"
 
 
-def _finding(index: Index, circle: Sequence[int], needs: Sequence[str], held_up: Sequence[int]) -> Finding:
+def _finding(
+    index: Index, circle: Sequence[int], needs: Sequence[str], held_up: Sequence[int], place: Location
+) -> Finding:
     records = index.objects.records
     waiting = "wait for each other, so none can" if len(circle) > 1 else "waits for itself, so it cannot"
     behind = f" This holds up {quoted([records[at].id for at in held_up])}." if held_up else ""
@@ -60,7 +63,7 @@ def _finding(index: Index, circle: Sequence[int], needs: Sequence[str], held_up:
         f"{'; '.join(needs)}{'; and so on' if len(circle) > _SHOWN else ''}.{behind} "
         "Drop one requirement, or add an object that teaches it."
     )
-    return Finding("deadlock", Severity.ERROR, message, records[circle[0]].location)
+    return Finding("deadlock", Severity.ERROR, message, place)
 
 
 def say_choice(index: Index, choice: Choice) -> str:

@@ -10,7 +10,7 @@ from skillglue.model.text import fold
 
 REQUIREMENT_ROLES = ("requires", "corequisites", "strict-corequisites")
 TAG_ROLES = (*REQUIREMENT_ROLES, "teaches", "addresses", "introduces", "practises", "assesses")
-NESTED = "params extra".split()  # Hugo and Zola keep an author's own keys under these
+NESTED = ["params", "extra"]  # Hugo and Zola keep an author's own keys under these
 
 # The best key of a role comes first.
 _KEYS = {
@@ -46,7 +46,19 @@ _ROLES = {
 }
 _RANKS = {key: rank for rank, key in enumerate(_ROLES)}
 # The settings of programs and packages have these too.
-_VAGUE = frozenset("dependencies depends needs require required provides covers standards addresses".split())
+_VAGUE = frozenset(
+    [
+        "dependencies",
+        "depends",
+        "needs",
+        "require",
+        "required",
+        "provides",
+        "covers",
+        "standards",
+        "addresses",
+    ]
+)
 
 _normalise = lru_cache(maxsize=4096)(normalise)
 

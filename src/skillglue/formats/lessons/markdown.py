@@ -26,7 +26,9 @@ def recognises(content: Content) -> bool:
 def read(document: Document) -> Source:
     reader = LessonReader(document)
     if not add_lesson(reader, document, document.location):
-        raise UnknownFormatError("it is Markdown with no front matter, so it is no lesson.", document.location)
+        raise UnknownFormatError(
+            "it is Markdown with no front matter, so it is no lesson.", document.location
+        )
     return reader.source("Markdown lesson")
 
 
@@ -54,7 +56,9 @@ def add_lesson(reader: LessonReader, document: Document, place: Location) -> boo
 
 
 def _parse(matter: str, fence: str, place: Location, first_line: int) -> dict[str, Value]:
-    found = [parse_toml(matter, place, first_line)] if fence == "+++" else parse_yaml(matter, place, first_line)
+    found = (
+        [parse_toml(matter, place, first_line)] if fence == "+++" else parse_yaml(matter, place, first_line)
+    )
     if len(found) != 1 or not found[0].fields:
         message = "the front matter is not a set of keys with values. Write each line as in “title: Loops”."
         raise InputError(message, place._replace(line=first_line))

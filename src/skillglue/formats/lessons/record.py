@@ -11,8 +11,8 @@ from skillglue.formats.lessons.values import Value
 from skillglue.formats.objects.fields import one_line, says_none
 from skillglue.formats.tables import study_time
 from skillglue.formats.tables.column_hints import Hint, hint_of
-from skillglue.formats.tables.metadata_columns import FIELDS, metadata_from
 from skillglue.formats.tables.headings import normalise
+from skillglue.formats.tables.metadata_columns import FIELDS, metadata_from
 from skillglue.model import (
     CONTRIBUTIONS,
     HARMLESS,
@@ -41,8 +41,14 @@ _STATUSES = {
     "unpublished": "unpublished",
 }
 # A flag's role, the value that withdraws a lesson, and the status that this gives.
-_STATUS_FLAGS = (("draft", True, "draft"), ("published", False, "unpublished"), ("deprecated", True, "retired"))
-_SINGLE_ROLES = frozenset({"id", "slug", "title", "order", "status", "draft", "published", "deprecated", "term"})
+_STATUS_FLAGS = (
+    ("draft", True, "draft"),
+    ("published", False, "unpublished"),
+    ("deprecated", True, "retired"),
+)
+_SINGLE_ROLES = frozenset(
+    {"id", "slug", "title", "order", "status", "draft", "published", "deprecated", "term"}
+)
 
 _Fields = dict[str, list[tuple[str, Value]]]  # by role, the best key first
 
@@ -116,11 +122,18 @@ class LessonReader:
             role = self.keys.role(key)
             if normalise(key) == "required" and value.text.lower() in _FLAGS:  # it is compulsory
                 role = HARMLESS
-            fields["" if role in _SINGLE_ROLES and not isinstance(value.data, str) else role].append((key, value))
+            fields["" if role in _SINGLE_ROLES and not isinstance(value.data, str) else role].append(
+                (key, value)
+            )
         return dict(fields)
 
     def _tags(
-        self, fields: list[tuple[str, Value]] | tuple[()], role: str, id: str, place: Location, lines: dict[str, int]
+        self,
+        fields: list[tuple[str, Value]] | tuple[()],
+        role: str,
+        id: str,
+        place: Location,
+        lines: dict[str, int],
     ) -> Tags:
         """One text is read as a table's cell is. An entry of a list is one name, whatever it holds."""
         is_required = role in REQUIREMENT_ROLES
@@ -150,7 +163,9 @@ class LessonReader:
     def _minutes(self, fields: _Fields, id: str, place: Location) -> float | None:
         unknown = {key: value.text for key, value in fields.get("", ())}
         parts = [unknown.get("teaching", ""), unknown.get("exercises", "0")]  # as the Carpentries give it
-        times = [(role, *field) for role in study_time.ROLES for field in fields.get(role, ()) if field[1].data]
+        times = [
+            (role, *field) for role in study_time.ROLES for field in fields.get(role, ()) if field[1].data
+        ]
         if not times:
             return sum(map(float, parts)) if all(map(str.isdecimal, parts)) else None
         minutes = {}
@@ -170,7 +185,11 @@ class LessonReader:
         for role, pairs in fields.items():
             for key, value in pairs if role == "metadata" or role in FIELDS else ():
                 texts = [entry.text or entry.fields.get("name", entry).text for entry in value.entries]
-                yield key, FIELDS[normalise(key) if role == "metadata" else role], ";".join(filter(None, texts))
+                yield (
+                    key,
+                    FIELDS[normalise(key) if role == "metadata" else role],
+                    ";".join(filter(None, texts)),
+                )
 
     def _judge(self, key: str, value: Value, id: str, place: Location) -> None:
         """Numbers and flags are harmless, unless the key itself speaks of requirements."""

@@ -29,7 +29,9 @@ def recognises(content: Content) -> bool:
 def read(document: Document) -> Source:
     reader = LessonReader(document)
     if not add_lessons(reader, document, document.location):
-        message = 'it holds no record of a lesson. If it does, name their keys, as in --column "KEY=requires".'
+        message = (
+            'it holds no record of a lesson. If it does, name their keys, as in --column "KEY=requires".'
+        )
         raise UnknownFormatError(message, document.location)
     return reader.source("lesson records")
 

@@ -39,7 +39,9 @@ def read(document: Document) -> Source:
             line = error.location.line if error.location else None
             raise InputError(error.message, place._replace(line=line)) from error
     if not reader.objects:
-        message = "the zip holds neither an imsmanifest.xml nor a lesson. If it holds other sources, unzip it."
+        message = (
+            "the zip holds neither an imsmanifest.xml nor a lesson. If it holds other sources, unzip it."
+        )
         raise UnknownFormatError(message, document.location)
     return reader.source("zip of lessons")
 

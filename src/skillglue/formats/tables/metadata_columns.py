@@ -1,7 +1,7 @@
 """The columns of an objects table that describe an object."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -38,21 +38,24 @@ def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
 
     @lru_cache(maxsize=4096)
     def metadata(*cells: str) -> Metadata:
-        fields: dict[str, Any] = {}
-        for (heading, kind), cell in zip(headings, cells, strict=True):
-            if not cell:
-                continue
-            name, value = _field(kind, cell)
-            if not value or (
-                name in fields and name in ("description", "url", "difficulty", "ages", "status")
-            ):
-                name, value = "other", ((heading, cell),)
-            fields[name] = fields[name] + value if name in fields else value
-        return Metadata(**fields) if fields else NO_METADATA
+        return metadata_from((*heading, cell) for heading, cell in zip(headings, cells, strict=True))
 
     if not columns:
         return iter([NO_METADATA] * len(table))
     return map(metadata, *(table.columns[column] for column in columns))
+
+
+def metadata_from(cells: Iterable[tuple[str, str, str]]) -> Metadata:
+    """Each cell comes after its heading, and the field in `FIELDS` that this stands for."""
+    fields: dict[str, Any] = {}
+    for heading, kind, cell in cells:
+        if not cell:
+            continue
+        name, value = _field(kind, cell)
+        if not value or (name in fields and name in ("description", "url", "difficulty", "ages", "status")):
+            name, value = "other", ((heading, cell),)
+        fields[name] = fields[name] + value if name in fields else value
+    return Metadata(**fields) if fields else NO_METADATA
 
 
 @lru_cache(maxsize=4096)
