@@ -60,10 +60,11 @@ def test_a_package_folder_is_one_source(data):
         ("a.owl", "# by hand\nPrefix: : <x:>\nClass: A", "Manchester"),
         ("a.owl", "Prefix(:=<x:>)\nOntology()", "functional"),
         ("a.obo", "format-version: 1.2", "OBO"),
-        ("a.json", '{"name": "x"}', "neither a CASE"),
+        ("a.json", '{"size": "x"}', "neither a CASE"),
         ("a.xml", "<project/>", "<project>"),
         ("a.ttl", "<x:a> <x:knows> <x:b> .", "states no"),
-        ("a.md", "# Notes", "none of the kinds"),
+        ("a.md", "# Notes", "no front matter"),
+        ("a.tex", "Notes", "none of the kinds"),
     ],
 )
 def test_a_named_file_that_is_not_understood(file, name, content, cause):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import TypedDict
 
 from skillglue.index.index import Index
@@ -41,11 +41,15 @@ class ReadingOptions(TypedDict, total=False):
 def read_terms(
     index: Index, order: Iterable[str] | None, terms: Iterable[str] | None, *, parallel: bool, any_order: bool
 ) -> list[Term]:
-    """A list of objects is taken in turn, unless it comes with terms or must run in parallel."""
+    """A list of objects is taken in turn, unless it comes with terms or must run in parallel.
+
+    With no list, the course is every object that is in use.
+    """
     objects = index.objects
     if parallel and any_order:
         raise InputError("a course cannot both run in parallel terms and have no order. Choose one.")
-    positions = objects.position.values() if order is None else map(objects.find, order)
+    in_use = filterfalse(objects.withdrawn.__contains__, objects.position.values())
+    positions = in_use if order is None else map(objects.find, order)
     records = list(map(objects.records.__getitem__, positions))
     if terms is not None and not any_order:
         if len(names := list(terms)) != len(records):

@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
-from os.path import commonpath
 from pathlib import PurePath, PurePosixPath
 
 from skillglue.model.lessons import Lesson

@@ -24,7 +24,7 @@ _Needers = Mapping[Choice, Sequence[int]]  # the objects that have each requirem
 def requirement_findings(index: Index) -> Iterator[Finding]:
     needers: defaultdict[Choice, list[int]] = defaultdict(list)
     for position, choices in enumerate(index.objects.requires):
-        for choice in choices:
+        for choice in () if position in index.objects.withdrawn else choices:
             needers[choice].append(position)
     if not needers and not index.objects.corequisites:
         return

@@ -63,6 +63,17 @@ _VAGUE = frozenset(
 _normalise = lru_cache(maxsize=4096)(normalise)
 
 
+@lru_cache(maxsize=4096)
+def is_misspelt_outcomes(key: str) -> bool:
+    """One slip in so long a name can mean nothing else."""
+    name = _normalise(key)
+    if name in _ROLES or not name.startswith("le"):
+        return False
+    from rapidfuzz.distance import OSA
+
+    return any(OSA.distance(name, meant) == 1 for meant in ("learningoutcomes", "learningobjectives"))
+
+
 class Keys:
     def __init__(self, columns: Mapping[str, str]) -> None:
         self._given = {fold(key): role for key, role in columns.items()}
@@ -72,7 +83,9 @@ class Keys:
 
     def role(self, key: str) -> str:
         """Empty for an unknown key."""
-        return self._given[fold(key)] if self.is_given(key) else _ROLES.get(_normalise(key), "")
+        if self.is_given(key):
+            return self._given[fold(key)]
+        return _ROLES.get(_normalise(key)) or ("teaches" if is_misspelt_outcomes(key) else "")
 
     def rank(self, key: str) -> int:
         """Of two keys with one role, the lower ranks better."""
