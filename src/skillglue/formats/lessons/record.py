@@ -8,7 +8,7 @@ from dataclasses import replace
 from skillglue.formats.document import Document
 from skillglue.formats.lessons.keys import NESTED, REQUIREMENT_ROLES, Keys
 from skillglue.formats.lessons.values import Value
-from skillglue.formats.objects.fields import one_line, says_none
+from skillglue.formats.objects.fields import one_line, says_none, status_named
 from skillglue.formats.tables import study_time
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.headings import normalise
@@ -35,11 +35,6 @@ _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false
 _NAMING_KEYS = ("id", "path", "slug", "ref", "lesson", "file", "code", "name", "title", "text")
 _CHOICE_KEYS = frozenset({"anyof", "oneof", "any", "or", "either"})
 _CELL_SEPARATOR = re.compile(r"[;,|\n]|\sor\s")
-_STATUSES = {
-    **dict.fromkeys(("draft", "wip", "inprogress", "workinprogress", "planned", "todo"), "draft"),
-    **dict.fromkeys(("deprecated", "retired", "archived", "obsolete", "withdrawn"), "retired"),
-    "unpublished": "unpublished",
-}
 # A flag's role, the value that withdraws a lesson, and the status that this gives.
 _STATUS_FLAGS = (
     ("draft", True, "draft"),
@@ -232,7 +227,7 @@ def _status(fields: _Fields) -> str:
     flagged = (
         status for role, flag, status in _STATUS_FLAGS if _FLAGS.get(_first(fields, role).lower()) is flag
     )
-    return next(flagged, _STATUSES.get(normalise(_first(fields, "status")), ""))
+    return next(flagged, status_named(_first(fields, "status")))
 
 
 def _names(entry: Value, may_be_choice: bool) -> list[Value] | None:
