@@ -1,5 +1,7 @@
 """Tags that are not `teaches`, objects with no tags, and objects that teach nobody."""
 
+import pytest
+
 import skillglue
 from skillglue import LearningObject
 from skillglue.formats.document import Document
@@ -65,3 +67,8 @@ def test_an_assembly_keeps_what_its_parts_only_touch():
         "practises": ("3a",),
         "assesses": ("3c",),
     }
+
+
+def test_a_course_of_drafts_alone_does_not_pass():
+    with pytest.raises(skillglue.InputError, match="not in use"):
+        load("new,3c,3a,,,,,draft").check()

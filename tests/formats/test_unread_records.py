@@ -131,3 +131,9 @@ def test_language_codes_match_by_language(wanted):
     codes = ["fre", "fra", "FR", "fr_BE", "fry", "en"]
     catalog = skillglue.load(*(resource(code, inLanguage=code) for code in codes))
     assert [hit.id for hit in catalog.search(language=wanted).hits] == [f"urn:{code}" for code in codes[:4]]
+
+
+def test_another_vocabularys_requirement_is_not_passed_over():
+    turtle = b'<urn:a> <urn:skillglue:teaches> "x" ; <http://schema.org/competencyRequired> "y" .'
+    with pytest.raises(skillglue.InputError, match="competencyRequired is not in the vocabulary"):
+        skillglue.load(Document("a.ttl", turtle))

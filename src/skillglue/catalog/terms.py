@@ -48,6 +48,11 @@ def read_terms(
     objects = index.objects
     if parallel and any_order:
         raise InputError("a course cannot both run in parallel terms and have no order. Choose one.")
+    if order is None and objects.withdrawn and len(objects.withdrawn) == len(objects):
+        raise InputError(
+            "every object is a draft or otherwise not in use, so the course is empty. "
+            "Name the objects in an order, or change their status."
+        )
     in_use = filterfalse(objects.withdrawn.__contains__, objects.position.values())
     positions = in_use if order is None else map(objects.find, order)
     records = list(map(objects.records.__getitem__, positions))

@@ -29,8 +29,6 @@ from skillglue.model import (
 )
 from skillglue.model.text import fold, nearest
 
-_NEVER_TAKEN = ("retired", "for instructors")
-
 
 class Objects(Mapping[str, LearningObject]):
     """Objects by id, in the default sequence. A LearningObject is made only when one is asked for.
@@ -103,11 +101,6 @@ class Objects(Mapping[str, LearningObject]):
         """The classes that an object states under these kinds, whatever its status."""
         stated = self.stated.get(position) or ((TagKind.TEACHES, self.teaches[position]),)
         return tuple(dict.fromkeys(n for kind, numbers in stated if kind in kinds for n in numbers))
-
-    def in_default_course(self) -> Iterable[int]:
-        """All but those that no learner will take. A draft stays, so that its author can check it."""
-        gone = {at for at in self.withdrawn if self.records[at].metadata.status in _NEVER_TAKEN}
-        return filterfalse(gone.__contains__, self.position.values())
 
     def untagged(self) -> list[int]:
         """The objects that name no class. Naming another object, as a package's items do, is no tag."""

@@ -23,7 +23,7 @@ def untagged_objects(index: Index) -> Iterator[Finding]:
 def early_assessments(index: Index) -> Iterator[Finding]:
     """In the default course. The object's own teaching counts, as does its term's if that has no order."""
     objects, names = index.objects, index.names
-    if not any(objects.tagged(at, TagKind.ASSESSES) for at in objects.stated):
+    if not any(objects.tagged(at, TagKind.ASSESSES) for at in objects.stated.keys() - objects.withdrawn):
         return
     known = Closure(index.rules)
     for term in read_terms(index, None, None, parallel=False, any_order=False):
@@ -33,7 +33,7 @@ def early_assessments(index: Index) -> Iterator[Finding]:
         for at in positions:
             known.learn(objects.teaches[at])
             untaught = [names.ids[n] for n in objects.tagged(at, TagKind.ASSESSES) if n not in known]
-            if untaught and at not in objects.withdrawn:
+            if untaught:
                 record = objects.records[at]
                 message = (
                     f"“{record.id}” assesses {listing(list(map(names.show, untaught)))}, which nothing has "

@@ -48,7 +48,9 @@ def object_records(triples: Iterable[tuple[str, str, str]], location: Location) 
         term = (value if typed else predicate).removeprefix(NAMESPACE)
         if term not in (known := CLASSES if typed else PROPERTIES):
             # A misspelled `requires` that was passed over would leave the object with no requirements.
-            message = f"{NAMESPACE}{term} is not in the vocabulary. Use one of: {', '.join(known)}."
+            message = (
+                f"{value if typed else predicate} is not in the vocabulary. Use one of: {', '.join(known)}."
+            )
             raise InputError(message, location._replace(within=subject))
         nodes[subject][term].append(value)
     subjects = [name for name, node in nodes.items() if node.keys() & _MARKS_OF_AN_OBJECT]

@@ -176,8 +176,14 @@ def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
             own += ((row[0], predicate, row[1]) for row in rows)
     if not own:
         return []
+    from skillglue.formats.objects.lookalikes import likely_role
     from skillglue.formats.objects.vocabulary import object_records
 
+    # The vocabulary refuses these, where passing over them would lose an object's requirements.
+    described = {node for node, predicate, _ in own if predicate != NAMESPACE + "label"}
+    for predicate, rows in triples.groups():
+        if not predicate.startswith(NAMESPACE) and likely_role(predicate):
+            own += ((row[0], predicate, row[1]) for row in rows if row[0] in described)
     return object_records(own, location)
 
 
