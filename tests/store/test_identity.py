@@ -161,3 +161,37 @@ def test_relative_iris_stay_with_their_file(replica):
     files = [PutSource(f"{name}/t.ttl", turtle.format(name).encode()) for name in ("one", "two")]
     second = replica.apply(files).snapshot.catalog.resolve("two")
     assert replica.apply([RemoveSource("one/t.ttl")]).snapshot.catalog.resolve("two") == second
+
+
+@pytest.mark.parametrize("seed", [0, 2, 23, 52])
+def test_nothing_moves_between_tables_that_overlap(seed, replica):
+    """Tables here are copies and near copies of each other, so they share some classes and objects."""
+    chance, pools = random.Random(seed), [*LABELS.values(), *TITLES.values()][2:4]
+    stored, previous = {}, {}
+    for _ in range(40):
+        kind = chance.randrange(2)
+        name = f"{chance.choice('abc')}{kind}.csv"
+        if name in replica.snapshot.stored and chance.random() < 0.4:
+            change = RemoveSource(name)
+        else:
+            texts = chance.choice([pools[kind], pools[kind][:2], chance.sample(pools[kind], 3)])
+            change = PutSource(name, table("first.csv" if kind else "maths.csv", texts).data)
+        is_new_version = isinstance(change, PutSource) and (name in replica.snapshot.loaded.registry)
+        snapshot = replica.apply([change]).snapshot
+        catalog = snapshot.catalog
+
+        def meanings(catalog):
+            classes = {(0, id): label(catalog, id) for t in catalog.taxonomies.values() for id in t.classes}
+            return classes | {(1, id): each.title for id, each in catalog.objects.items()}
+
+        now = meanings(catalog)
+        assert now == meanings(Replica(replica.store).snapshot.catalog)
+        if not is_new_version:
+            assert all(now.get(id, text) == text for id, text in previous.items())
+        for (is_object, key), text in stored.items():
+            id = snapshot.id_of_object(key) if is_object else snapshot.class_keys.id_of(key)
+            assert now.get((is_object, id), text) == text
+        for (is_object, id), text in now.items():
+            key = snapshot.key_of_object(id) if is_object else snapshot.class_keys.key_of(id)
+            assert stored.setdefault((is_object, key), text) == text
+        previous = now

@@ -77,7 +77,8 @@ class Changer:
             fields["teaches"] = tuple(c for c in record.teaches if c != (Tag(COMPLETED + record.id),))
         key = self._snapshot.key_of_object(record.id)
         if record.id in self._snapshot.catalog.objects:
-            edited = self._snapshot.edits[key].values if key in self._snapshot.edits else {}
+            merged = self._snapshot.merged.get(key)
+            edited = self._snapshot.edits[key].values if merged and merged.record else {}
             fields = {p: v for p, v in fields.items() if p in edited or not self._shows(record.id, p, v)}
         yield from self._discard_lapsed(record.id, key)
         yield self._edit_object(record.id, fields)

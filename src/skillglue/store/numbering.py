@@ -221,7 +221,9 @@ def _predecessor(members: Sequence[Member], absent: Iterable[Sequence[Numbered]]
     labels = {member.label for member in members} - {""}
     scored = [(len(labels.intersection(entry.label for entry in history)), history) for history in absent]
     common, history = max(reversed(scored), key=itemgetter(0), default=(0, ()))
-    return history if 2 * common > len(labels) else ()
+    # An id that this file does not bring must not get a prefix, or a mere copy would become an object.
+    own = {member.local for member in members}
+    return [e for e in history if e.id == e.local or e.local in own] if 2 * common > len(labels) else ()
 
 
 def _recognise(history: Sequence[Numbered], members: Sequence[Member], of_classes: bool) -> dict[str, str]:

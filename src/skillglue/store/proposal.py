@@ -40,7 +40,10 @@ class Import:
 
 
 class Receipt(NamedTuple):
-    """What a batch of changes did, by name of source or course, id of object, or else key."""
+    """What a batch of changes did, by name of source or course, id of object, or else key.
+
+    An import lists only its sources.
+    """
 
     snapshot: Snapshot
     added: Sequence[str] = ()
@@ -65,7 +68,7 @@ class Proposal:
         self.start = self._logged = start
         self.history: Sequence[log.Revision] = ()
         self.undoes: int | None = None
-        self._store = store
+        self._store, self._is_import = store, any(isinstance(change, Import) for change in changes)
         self._named: dict[tuple[ChangeKind, str], tuple[str, bool | None]] = {}  # its name, and if it existed
         self._sources_used: set[str | None] = set()
         contents, with_options = start, []
@@ -169,7 +172,7 @@ class Proposal:
             verb = "removed" if existed is None else "replaced" if existed else "added"
             yield name, verb if subject in changed else "unchanged"
         for (kind, key), state in changed.items():
-            if (kind, key) not in self._named:
+            if (kind, key) not in self._named and (kind is ChangeKind.SOURCE or not self._is_import):
                 is_gone = state is None or (kind is ChangeKind.SOURCE and not state.digest)
                 existed = key in (self.start.sources if kind is ChangeKind.SOURCE else self.start[kind])
                 yield key, "removed" if is_gone else "replaced" if existed else "added"
