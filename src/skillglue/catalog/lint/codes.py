@@ -34,6 +34,9 @@ CODES = {
     "one-sided-relation": "A LOM record is required by another that does not say so.",
     "unchecked-sequencing": "A package has a sequencing rule that no check follows.",
     "lapsed-edit": "An object's source has changed or gone since it was edited, so the edit has lapsed.",
+    "lost-class": "A change in the store names a class that its source no longer has.",
+    "hidden-change": "A named file has changed on disk, but a corrected copy is served in its place.",
+    "unverified-export": "An export of format 1 lists no counts, so it may be incomplete.",
     # Names
     "unknown-tag": "A tag is in no loaded taxonomy, so it matches only itself.",
     "ambiguous-tag": "A tag fits several classes, so it covers nothing.",
