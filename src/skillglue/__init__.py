@@ -1,7 +1,9 @@
 """Check, search and assemble learning objects by competency, across taxonomies."""
 
 import os
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog, GapsError, UnreachableError, load
 from skillglue.model import (
@@ -16,6 +18,10 @@ from skillglue.model import (
     UnknownNameError,
     UnreadError,
 )
+from skillglue.model.reviews import ReviewRow
+
+if TYPE_CHECKING:
+    from skillglue.suggest.reviewing import ReviewTable, suggest_mappings, suggest_tags
 
 __all__ = [
     "Catalog",
@@ -27,14 +33,27 @@ __all__ = [
     "LearningObject",
     "LimitError",
     "Metadata",
+    "ReviewRow",
+    "ReviewTable",
     "Term",
     "UnknownNameError",
     "UnreachableError",
     "UnreadError",
     "demo_sources",
     "load",
+    "suggest_mappings",
+    "suggest_tags",
     "write",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Suggestions need numpy and scipy, which a check should not wait for."""
+    if name == "suggest":
+        return import_module("skillglue.suggest")
+    if name in __all__:
+        return getattr(import_module("skillglue.suggest.reviewing"), name)
+    raise AttributeError(f"module 'skillglue' has no attribute {name!r}")
 
 
 def demo_sources() -> list[Path]:

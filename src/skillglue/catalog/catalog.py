@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
@@ -38,11 +38,13 @@ from skillglue.model import (
     UnknownNameError,
 )
 from skillglue.model.messages import argument
+from skillglue.model.reviews import ReviewRow
 from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
     from skillglue.catalog.diff import Diff
+    from skillglue.catalog.impact import Impact
     from skillglue.catalog.lint import Lint
     from skillglue.catalog.planning import Plan
     from skillglue.catalog.planning.fix import Fix
@@ -139,6 +141,37 @@ class Catalog:
     def prerequisites(self) -> list[tuple[str, str]]:
         """The stated (before, after) pairs of class ids."""
         return list(dict.fromkeys((s.subject, s.objects[0]) for s in self._index.knowledge.prerequisites))
+
+    @property
+    def decisions(self) -> Collection[ReviewRow]:
+        """The review rows that are accepted or rejected, each once, by id."""
+        return self._index.objects.reviews.decided.values()
+
+    @property
+    def pending(self) -> Sequence[ReviewRow]:
+        """The review rows that await a decision."""
+        return self._index.objects.reviews.pending
+
+    def accepted_tags(self, id: str) -> list[ReviewRow]:
+        """The accepted review rows that give an object tags which its own source does not."""
+        objects = self._index.objects
+        return [row for row, _ in objects.accepted.get(objects.position.get(id, -1), ())]
+
+    def impact(
+        self,
+        rows: Iterable[ReviewRow],
+        order: Order | None = None,
+        knows: Iterable[str] = (),
+        most_objects: int = 20,
+    ) -> list[Impact]:
+        """For each row, the gaps that accepting it alone would close, and the objects that it would link."""
+        from skillglue.catalog.impact import Impact, impacts
+
+        if not self.objects:
+            return [Impact((), (), 0) for _ in rows]
+        timetable = self._timetable(order, knows, {})
+        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
+        return impacts(timetable, list(rows), most_objects)
 
     def with_objects(
         self, objects: Iterable[LearningObject | ObjectRecord] = (), removed: Iterable[str] = ()

@@ -33,7 +33,7 @@ class Covered:
         return iter((self.object, self.any_of, self.proof, self.taught_by))
 
 
-class _Test(NamedTuple):
+class RequirementTest(NamedTuple):
     """One requirement, and the walk whose lessons before `deadline` must cover it."""
 
     place: int
@@ -47,7 +47,7 @@ class _Test(NamedTuple):
         return self.walk.timeline.first_covered(self.choice, self.deadline)
 
 
-def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[_Test]:
+def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[RequirementTest]:
     """Without the walk through the `whole` course, each step builds only on the one before it."""
 
     @lru_cache(maxsize=4)
@@ -60,17 +60,21 @@ def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[_Test]:
             own = timetable.step(place) if timing is Timing.BEFORE else timetable.same_term(place)
             deadline = own.start if timing is Timing.BEFORE else own.stop
             if whole and timing is not Timing.IN_TERM:
-                yield _Test(place, choice, timing, whole, deadline, 0)
+                yield RequirementTest(place, choice, timing, whole, deadline, 0)
                 continue
             first = own.start if timing is Timing.IN_TERM else timetable.step(max(1, own.start - 1)).start
             walk = walk_through(range(first, own.stop))
-            yield _Test(place, choice, timing, walk, deadline - first + 1, first - 1)
+            yield RequirementTest(place, choice, timing, walk, deadline - first + 1, first - 1)
+
+
+def unmet_tests(timetable: Timetable) -> Iterator[RequirementTest]:
+    """The gaps, without the work of explaining them."""
+    whole = Walk(timetable.index, timetable.knows, timetable.positions)
+    return (test for test in _tests(timetable, whole) if test.covered_class() is None)
 
 
 def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timing]]:
-    """The gaps by place, without the work of explaining them."""
-    whole = Walk(timetable.index, timetable.knows, timetable.positions)
-    return (test[:3] for test in _tests(timetable, whole) if test.covered_class() is None)
+    return (test[:3] for test in unmet_tests(timetable))
 
 
 class Report:
@@ -145,7 +149,7 @@ class Report:
                     tuple([lesson + skipped if lesson else None for lesson in lessons]),
                 )
 
-    def _gap(self, test: _Test) -> Gap:
+    def _gap(self, test: RequirementTest) -> Gap:
         timetable, place = self._timetable, test.place
         gap = test.walk.gap(test.choice, test.deadline, timetable.positions[place - 1], test.timing)
         term, cause = timetable.term(place), gap.cause

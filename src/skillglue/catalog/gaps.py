@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
+from skillglue.catalog.pending import Closers, Proposals, pending_proposals
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Split, Timeline, prove, reach
 from skillglue.knowledge.closing import helpful_splits
 from skillglue.model import PARTIAL_KINDS, Location, Requirement, Statement, TagKind, Timing
+from skillglue.model.reviews import ReviewRow
 
 # The bounds of an explanation. Verdicts have none.
 _ANCESTORS_SEARCHED = 64
@@ -19,6 +21,7 @@ _SPLITS_SHOWN = 3
 _PARTS_SHOWN = 12
 _DEPTH_SHOWN = 2
 _NEAR_MISSES_SHOWN = 3
+_PENDING_SHOWN = 3
 
 
 class Cause(StrEnum):
@@ -74,6 +77,7 @@ class Gap:
     term: str = ""  # the name of the object's term
     taught_at: int | None = None  # the place of `taught_by`, where that is another object of the course
     near_misses: tuple[NearMiss, ...] = ()  # the first few
+    pending: tuple[ReviewRow, ...] = ()  # the likeliest undecided rows that would each close it
 
     @property
     def any_of(self) -> tuple[str, ...]:
@@ -132,13 +136,21 @@ class Walk:
             cause,
             remedy,
             location=None if position is None else objects.locate(position, choice),
-            inferred=position is not None and timing is Timing.BEFORE and objects.is_inferred(position),
+            inferred=position is not None and timing is Timing.BEFORE and objects.infers(position, choice),
             taught_by=taught_by,
             missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),
             missing_omitted=max(0, len(missing or ()) - _PARTS_SHOWN),
             statements=statements,
             near_misses=near_misses,
+            pending=self._pending.closing(choice, lesson, _PENDING_SHOWN) if objects.reviews.pending else (),
         )
+
+    def closers(self, proposals: Proposals) -> Closers:
+        return Closers(self._index, proposals, self._lessons, self._positions, self.timeline)
+
+    @cached_property
+    def _pending(self) -> Closers:
+        return self.closers(pending_proposals(self._index))
 
     def _near_misses(self, choice: Choice, lesson: int) -> tuple[NearMiss, ...]:
         if not self._first_touches:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from skillglue.knowledge import Step
 from skillglue.model import Relation, Statement
+from skillglue.model.reviews import ReviewRow
 from skillglue.model.text import listing
 
 Show = Callable[[str], str]  # a class id as it should read
@@ -26,6 +27,12 @@ def say_statement(statement: Statement, show: Show) -> str:
     if len(statement.objects) > 1:
         verb = "is made up of" if statement.is_split else "lies within the union of"
     return f"{show(statement.subject)} {verb} {objects}"
+
+
+def say_row(row: ReviewRow, show: Show) -> str:
+    if row.is_tag:
+        return f"{row.item} {row.relation} {listing([show(name) for name in row.classes], 'or')}"
+    return listing([say_statement(statement, show) for statement in row.statements()])
 
 
 def say_step(step: Step, show: Show) -> str:

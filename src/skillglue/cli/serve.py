@@ -8,6 +8,7 @@ from click import IntRange, option
 
 import skillglue
 from skillglue.cli import options
+from skillglue.cli.embedding_options import embeddings
 from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show, working
 from skillglue.cli.store_options import warn_of_findings
@@ -15,6 +16,7 @@ from skillglue.model import InputError, Location
 
 if TYPE_CHECKING:
     from skillglue.store import Replica
+    from skillglue.suggest import SentenceModel
 
 
 @command()
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 @option("--max-upload", type=IntRange(1, 900), default=64, metavar="MIB", help="The largest upload.")
 @option("--demo/--no-demo", default=True, help="Offer the demo while there is no source.")
 @option("--access-log", is_flag=True, help="Log each request's route and status.")
+@embeddings
 def serve(
     sources: Sources,
     host: str,
@@ -40,6 +43,7 @@ def serve(
     max_upload: int,
     demo: bool,
     access_log: bool,
+    embeddings: "SentenceModel | None",
 ) -> None:
     """Serve the HTTP API and the pages. With no SOURCE, serve the store's sources, or else a demo."""
     import socket
@@ -65,7 +69,7 @@ def serve(
         "token": credentials.first_token(store),
         "sign_in": f"{url}/sign-in?code={credentials.create_link(store)}",
     }
-    settings = Settings(bool(hosts), hosts, max_upload, access_log, **models)
+    settings = Settings(bool(hosts), hosts, max_upload, access_log, embeddings=embeddings, **models)
     service = Service(replica, settings, server.settle_memory)
     warn_of_findings(replica)
     listener.listen()  # so that a client which reads the address is never refused

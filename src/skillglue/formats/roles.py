@@ -12,6 +12,7 @@ ROLES = {
     "order term credits corequisites strict-corequisites",
     "a framework": "id code label parent requires description synonyms type level",
     "mappings": "from relation to confidence status decision",
+    "a review": "object kind class why decision",
     "prerequisites": "before after",
     "learners": "learner knows skill verdict",
     "answers": "learner item skill correct time order attempt",

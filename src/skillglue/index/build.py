@@ -13,6 +13,7 @@ from skillglue.index.index import Index
 from skillglue.index.lessons import with_linked_lessons
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects
+from skillglue.index.reviews import Reviews
 from skillglue.index.tags import Tagger
 from skillglue.index.unknown_fields import with_field_findings
 from skillglue.index.unread import failed_inferences, find_unread_parts
@@ -25,19 +26,22 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     classes = Classes(reconciled(with_linked_lessons(sources)))
     names = Names(classes)
     tagger = Tagger(names)
+    records = [record for source in classes.sources for record in source.objects]
+    reviews = Reviews(names, records)
     statements: list[Statement] = []
     for source in classes.sources:
         statements += source.statements
         statements += tagger.statements(source.typed_statements)
+    statements += tagger.statements(reviews.typed_statements())
     exhaustive = {name for wanted in roll_up for t in taxonomies_named(classes, wanted) for name in t.classes}
     defining = {(source.name, taxonomy.id) for source in classes.sources for taxonomy in source.taxonomies}
     membership = Membership(partial(_home, classes), defining)
     knowledge = Knowledge(
         statements, dict(names.number), membership, trust=trust, exhaustive=exhaustive, precedes=precedes
     )
-    objects = Objects(names, knowledge)
-    objects.put([record for source in classes.sources for record in source.objects])
-    classes.sources = list(map(ColumnJudge(objects).judge, classes.sources))
+    objects = Objects(names, knowledge, reviews)
+    objects.put(records)
+    classes.sources = list(map(ColumnJudge(objects).judge, map(reviews.with_findings, classes.sources)))
     classes.sources = with_field_findings(classes.sources, objects)
     unread = [*find_unread_parts(classes.sources, objects), *failed_inferences(objects, objects.findings)]
     return Index(objects, Connections(classes, statements), tagger.findings, unread)

@@ -8,6 +8,7 @@ from math import inf
 from numbers import Real
 
 from skillglue.index.names import Names
+from skillglue.index.reviews import Reviews
 from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Closure, Knowledge
 from skillglue.model import (
@@ -27,6 +28,7 @@ from skillglue.model import (
     Timing,
     UnknownNameError,
 )
+from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.text import fold, nearest
 
 
@@ -36,9 +38,10 @@ class Objects(Mapping[str, LearningObject]):
     A position is never reused: a removed object keeps its own, and requires and teaches nothing.
     """
 
-    def __init__(self, names: Names, knowledge: Knowledge) -> None:
+    def __init__(self, names: Names, knowledge: Knowledge, reviews: Reviews) -> None:
         self.names = names
         self.knowledge = knowledge
+        self.reviews = reviews
         self.position: dict[str, int] = {}
         self.records: list[ObjectRecord] = []
         self.requires: list[tuple[Choice, ...]] = []
@@ -49,6 +52,8 @@ class Objects(Mapping[str, LearningObject]):
         self.corequisites: dict[int, tuple[tuple[Choice, Timing], ...]] = {}  # of the objects that have any
         # Required tags that name no class but an object, with that object's position. It teaches the tag.
         self.named: dict[int, int] = {}
+        # The tags that an object has only from accepted review rows, each with its classes.
+        self.accepted: dict[int, list[tuple[ReviewRow, Choice]]] = {}
         self.findings: dict[int, Sequence[Finding]] = {}
         self._lines: dict[Location, dict[int | None, int]] = {}  # of the lessons located so far, by class
 
@@ -151,6 +156,11 @@ class Objects(Mapping[str, LearningObject]):
     def is_inferred(self, position: int) -> bool:
         return self.records[position].requires is None and bool(self.knowledge.prerequisites)
 
+    def infers(self, position: int, choice: Choice) -> bool:
+        """Whether this requirement of an object was inferred, and not accepted in a review."""
+        accepted = (classes for row, classes in self.accepted.get(position, ()) if row.relation == REQUIRES)
+        return self.is_inferred(position) and choice not in accepted
+
     def find(self, name: str) -> int:
         """The position of the object with this id, or else of the only one with this title."""
         if name in self.position:
@@ -172,7 +182,7 @@ class Objects(Mapping[str, LearningObject]):
         """A copy that can be changed. It shares every record."""
         fork = copy(self)
         fork.names, fork._lines = self.names.fork(), {}
-        sparse = ("stated", "withdrawn", "corequisites", "findings")
+        sparse = ("stated", "withdrawn", "corequisites", "accepted", "findings")
         for attribute in ("position", "records", "requires", "teaches", *sparse):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
@@ -184,6 +194,7 @@ class Objects(Mapping[str, LearningObject]):
         self.stated.pop(position, None)
         self.withdrawn.discard(position)
         self.corequisites.pop(position, None)
+        self.accepted.pop(position, None)
         self.findings.pop(position, None)
         return position
 
@@ -218,13 +229,15 @@ class Objects(Mapping[str, LearningObject]):
 
     def _tag(self, positions: Sequence[int]) -> None:
         tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
+        reviewed = self.reviews.accepted_tags
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
         for position in sorted(positions, key=lambda at: isinstance(self.records[at].teaches, str)):
             record = self.records[position]
             requires, teaches, location = record.requires, record.teaches, record.location
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)
-            if record.contributions or record.metadata.status or position in self.stated:
+            is_reviewed = record.id in reviewed
+            if record.contributions or record.metadata.status or is_reviewed or position in self.stated:
                 self._tag_contributions(position, tagger, has_subclasses)
             if record.schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
@@ -241,6 +254,9 @@ class Objects(Mapping[str, LearningObject]):
         record, taught = self.records[position], self.teaches[position]
         others = [(kind, tagger.competencies(tags, record.location)) for kind, tags in record.contributions]
         self.stated[position] = ((TagKind.TEACHES, taught), *others)
+        if record.id in self.reviews.accepted_tags:
+            self._tag_accepted(position, tagger)
+            taught = self.tagged(position, TagKind.TEACHES)
         if record.metadata.status:
             self.withdrawn.add(position)
             self.teaches[position] = ()
@@ -248,6 +264,21 @@ class Objects(Mapping[str, LearningObject]):
             self.withdrawn.discard(position)
             whole = filterfalse(has_subclasses, self.tagged(position, TagKind.ADDRESSES))
             self.teaches[position] = tuple(dict.fromkeys((*taught, *whole)))
+
+    def _tag_accepted(self, position: int, tagger: Tagger) -> None:
+        accepted = self.accepted[position] = []
+        for row in self.reviews.accepted_tags[self.records[position].id]:
+            tags = (tuple(map(Tag, row.classes)),)
+            if row.relation == REQUIRES:
+                (classes,) = tagger.requirements(tags, row.location)
+                if classes not in self.requires[position]:
+                    self.requires[position] += (classes,)
+                    accepted.append((row, classes))
+            else:
+                kind, classes = TagKind(row.relation), tagger.competencies(tags, row.location)
+                if not set(self.tagged(position, kind)).issuperset(classes):
+                    self.stated[position] += ((kind, classes),)
+                    accepted.append((row, classes))
 
     def _tag_corequisites(self, position: int, tagger: Tagger) -> None:
         schedule, location = self.records[position].schedule, self.records[position].location
@@ -319,7 +350,9 @@ class Objects(Mapping[str, LearningObject]):
             return tuple((number,) for number in dict.fromkeys(needed) if number not in covered)
 
         for position in positions:
-            self.requires[position] = requirements(self.teaches[position])
+            inferred, accepted = requirements(self.teaches[position]), self.accepted.get(position, ())
+            added = [c for row, c in accepted if row.relation == REQUIRES and c not in inferred]
+            self.requires[position] = (*inferred, *added) if added else inferred
 
 
 def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:

@@ -101,6 +101,11 @@ class Knowledge:
         before = {doubt.statement for doubt in self.doubting.doubts}
         return [d for d in self._doubting_with(statements, number).doubts if d.statement not in before]
 
+    def with_statements(self, added: Sequence[Statement], number: Mapping[str, int]) -> "Knowledge":
+        """What loading would make of these statements too."""
+        statements = [*self.statements, *added]
+        return Knowledge(statements, number, self._membership, trust=self.trust, exhaustive=self._exhaustive)
+
     def _doubting_with(self, added: Sequence[Statement], number: Mapping[str, int]) -> "Knowledge":
         return Knowledge([*self.statements, *added], number, self._membership, exhaustive=self._exhaustive)
 

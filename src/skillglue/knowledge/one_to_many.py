@@ -25,7 +25,8 @@ def one_to_many(statements: Sequence[Statement], membership: Membership) -> dict
         for parts in _part_groups(whole, matched, membership) if len(matched) > 1 else ():
             if all(len(matches[part]) == 1 for part in parts):
                 rows = [row for part in parts for row in matched[part]]
-                splits[Statement(whole, Relation.SAME, parts, _citation(rows))] = rows
+                how = "; ".join(dict.fromkeys(row.justification for row in rows if row.justification))
+                splits[Statement(whole, Relation.SAME, parts, _citation(rows), justification=how)] = rows
     return splits
 
 

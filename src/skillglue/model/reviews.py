@@ -44,6 +44,10 @@ class ReviewRow(NamedTuple):
         return self.item, self.relation, tuple(sorted(self.classes))
 
     @property
+    def verdict(self) -> str:
+        return {True: "yes", False: "no", None: ""}[self.accepted]
+
+    @property
     def justification(self) -> str:
         return ADDED if self.confidence is None and not self.why else SUGGESTED
 

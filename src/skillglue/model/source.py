@@ -7,6 +7,7 @@ from skillglue.model.columns import FurtherColumn
 from skillglue.model.findings import Finding, Location
 from skillglue.model.lessons import Lesson
 from skillglue.model.objects import ObjectRecord
+from skillglue.model.reviews import ReviewRow
 from skillglue.model.statements import Statement, Taxonomy
 
 # The source that holds the classes and mappings made in a store. Its labels win over those of files.
@@ -64,6 +65,7 @@ class Source:
     # Their ends are names that a person typed, and `objects` holds one cell, which may list a split's parts.
     typed_statements: Sequence[Statement] = ()
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
+    review_rows: Sequence[ReviewRow] = ()  # their names are as typed; a cell may list several
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
     further_columns: Sequence[FurtherColumn] = ()  # the index turns those that are not harmless into findings

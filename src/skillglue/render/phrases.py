@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from skillglue.catalog import Catalog
 from skillglue.catalog.gaps import Cause, Gap, Need
 from skillglue.catalog.search import Match, Reason
-from skillglue.catalog.wording import say_statement, say_step
+from skillglue.catalog.wording import say_row, say_statement, say_step
 from skillglue.knowledge import Proof
-from skillglue.model import COMPLETED, Course, Reading, Requirement, Statement, Timing
+from skillglue.model import COMPLETED, Course, Reading, Requirement, Statement, TagKind, Timing
+from skillglue.model.reviews import REVIEWED, ReviewRow
 from skillglue.model.text import counted, listing, nearest, shorten
 
 if TYPE_CHECKING:
@@ -45,6 +46,11 @@ def say_reading(course: Course) -> str:
         )
         said.append(f"{which} in any order that works.")
     return " ".join(said)
+
+
+def _reviewed(statement: Statement) -> str:
+    ways = [way for way in REVIEWED if way in statement.justification]
+    return f", as {' or '.join(ways)}" if ways else ""
 
 
 def minutes(amount: float) -> str:
@@ -121,7 +127,10 @@ class Phrases:
         """What would close a gap: any one line that is not indented, with all the lines under it."""
         if gap.cause is Cause.AMBIGUOUS:
             return ["write the id of the class that you mean"]
-        lines = [line for need in gap.remedy for line in self._need(need, gap, "")]
+        lines = [
+            f"accept the pending suggestion that {say_row(r, self.show)} ({r.location})" for r in gap.pending
+        ]
+        lines += (line for need in gap.remedy for line in self._need(need, gap, ""))
         match gap.cause:
             case Cause.NOWHERE:
                 lines += (line for tag in gap.any_of for line in self._corrections(tag))
@@ -130,7 +139,9 @@ class Phrases:
             case Cause.LOOSE:
                 lines.append("state the match as exact or broad, if it is")
             case Cause.NOT_CONNECTED:
-                lines.append("load a crosswalk between the taxonomies")
+                lines.append(
+                    "load a crosswalk between the taxonomies, which “skillglue suggest mappings” can draft"
+                )
             case Cause.PARTLY if not gap.missing and not gap.near_misses:
                 lines.append("roll up the taxonomy, if its parents are the sums of their children")
         return lines
@@ -163,18 +174,32 @@ class Phrases:
     def proof(self, proof: Proof, taught_by: Iterable[str | None] = ()) -> list[str]:
         """Who taught what, if that is given, and then each step. The middle of a long proof is left out."""
         lines = [
-            f"{teacher} teaches {self.show(given)}" if teacher else f"the learner knows {self.show(given)}"
+            self._tag(teacher, TagKind.TEACHES, given) if teacher else f"the learner knows {self.show(given)}"
             for given, teacher in zip(proof.given, taught_by, strict=False)
         ]
         steps, half = proof.steps, _MOST_STEPS // 2
         shown = steps if len(steps) <= _MOST_STEPS else steps[:half] + steps[-half:]
-        said = [f"{say_step(step, self.show)} ({step.statement.location})" for step in shown]
+        said = [
+            f"{say_step(step, self.show)}{_reviewed(step.statement)} ({step.statement.location})"
+            for step in shown
+        ]
         if len(shown) < len(steps):
             said.insert(half, f"… {counted(len(steps) - len(shown), 'more step')} …")
         return lines + said
 
+    def accepted_tag(self, object_id: str, kind: str, name: str) -> ReviewRow | None:
+        """The review row that gave an object this tag. What it teaches includes what it fully addresses."""
+        kinds = (kind, TagKind.ADDRESSES) if kind == TagKind.TEACHES else (kind,)
+        rows = self._catalog.accepted_tags(object_id)
+        return next((row for row in rows if row.relation in kinds and name in row.classes), None)
+
+    def _tag(self, object_id: str, kind: str, name: str) -> str:
+        row = self.accepted_tag(object_id, kind, name)
+        how = f", as {row.justification} ({row.location})" if row else ""
+        return f"{object_id} {kind} {self.show(name)}{how}"
+
     def reason(self, object_id: str, reason: Reason) -> list[str]:
-        lines = [f"{object_id} {reason.kind} {self.show(given)}" for given in reason.proof.given]
+        lines = [self._tag(object_id, reason.kind, given) for given in reason.proof.given]
         lines += self.proof(reason.proof)
         if reason.link:
             lines.append(self.statement(reason.link))

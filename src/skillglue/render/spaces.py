@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
+from skillglue.formats.spreadsheet_writer import as_csv
 from skillglue.model.text import counted
-from skillglue.render.spreadsheet import as_csv
 from skillglue.spaces import CompetenceModel, ProblemFunction, SetFamily
 
 

@@ -12,7 +12,17 @@ from starlette.exceptions import HTTPException
 
 from skillglue.model import Error
 from skillglue.service import pages
-from skillglue.service.api import course, diagnose, learners, objects, operations, search, sources, taxonomies
+from skillglue.service.api import (
+    course,
+    diagnose,
+    learners,
+    objects,
+    operations,
+    search,
+    sources,
+    suggest,
+    taxonomies,
+)
 from skillglue.service.api.shapes import ProblemJson
 from skillglue.service.http import problems
 from skillglue.service.http.gate import REVISION_HEADER, Gate
@@ -23,6 +33,7 @@ _ROUTERS = (
     course.router,
     search.router,
     taxonomies.router,
+    suggest.router,
     diagnose.router,
     learners.reading,
     learners.writing,

@@ -20,6 +20,7 @@ from skillglue.store.credentials import Credential, valid_credentials
 
 if TYPE_CHECKING:
     from skillglue.learners import BktModel, DinaModel
+    from skillglue.suggest import SentenceModel
 
 log = logging.getLogger("skillglue.service")
 
@@ -36,6 +37,7 @@ class Settings:
     access_log: bool = False
     bkt: "BktModel | None" = None
     dina: "DinaModel | None" = None
+    embeddings: "SentenceModel | None" = None  # without one, suggestions use words alone
 
 
 class Lane(ThreadPoolExecutor):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from skillglue.model import Aspect, Finding, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
+from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.model.text import listing
 from skillglue.store.contents import ClassEdit, Contents
@@ -52,12 +53,13 @@ def subject_of(change: StateMapping | DecideTag | DecideMapping | SaveCourse) ->
 
 
 def statement_sources(contents: Contents, identified: Identified) -> list[Source]:
-    """What the store's changes add to its sources. Review decisions are stored, but add nothing yet."""
+    """What the store's changes add to its sources."""
     edits: Mapping[str, ClassEdit] = dict(
         sorted(contents[ChangeKind.CLASS].items(), key=lambda e: (e[1].label, e[0]))
     )
     mappings: list[StateMapping] = [mapping for _, mapping in sorted(contents[ChangeKind.MAPPING].items())]
-    if not (edits or mappings):
+    decisions: list[DecideTag | DecideMapping] = [d for _, d in sorted(contents[ChangeKind.DECISION].items())]
+    if not (edits or mappings or decisions):
         return []
     keys, findings = identified.class_keys, []
 
@@ -85,7 +87,34 @@ def statement_sources(contents: Contents, identified: Identified) -> list[Source
             said = Statement(mapping.subject, mapping.relation, mapping.objects, place)
             statements.append(said._replace(negated=mapping.negated, justification=mapping.justification))
     taxonomies = list(_taxonomies(edits, identified))
-    return [Source(CHANGES, "changes", taxonomies, labels, statements=statements, findings=findings)]
+    added = {key: edit.id for key, edit in contents[ChangeKind.OBJECT].items() if edit.is_new}
+    rows = []
+    for decision in decisions:
+        row = _review_row(
+            translate(decision, keys.id_of, lambda k: added.get(k) or identified.object_keys.id_of(k))
+        )
+        ends = (
+            [decision.class_id] if isinstance(decision, DecideTag) else [decision.source, *decision.targets]
+        )
+        needs = (Aspect.REQUIREMENTS,) if row.relation == REQUIRES else ()
+        if not row.accepted or holds(row.location, *ends, bears_on=needs):
+            rows.append(row)
+    return [
+        Source(
+            CHANGES, "changes", taxonomies, labels, statements=statements, review_rows=rows, findings=findings
+        )
+    ]
+
+
+def _review_row(change: DecideTag | DecideMapping) -> ReviewRow:
+    if isinstance(change, DecideTag):
+        row = ReviewRow(change.object, change.kind, (change.class_id,))
+    else:
+        row = ReviewRow(change.source, change.relation, tuple(change.targets))
+    place = Location(CHANGES, within=f"decision on {row.item}")
+    return row._replace(
+        accepted=change.accepted, confidence=change.confidence, why=change.why, location=place
+    )
 
 
 def _taxonomies(edits: Mapping[str, ClassEdit], identified: Identified) -> Iterator[Taxonomy]:

@@ -39,6 +39,8 @@ CODES = {
     "unverified-export": "An export of format 1 lists no counts, so it may be incomplete.",
     # Names
     "unknown-tag": "A tag is in no loaded taxonomy, so it matches only itself.",
+    "unknown-object": "A review table accepts a tag for an object that is not loaded.",
+    "conflicting-decisions": "One review row accepts what another rejects. It is not in force.",
     "ambiguous-tag": "A tag fits several classes, so it covers nothing.",
     "deprecated-tag": "A tag names a deprecated class.",
     "dangling-reference": "A link's end is missing from the file or taxonomy that should define it.",

@@ -39,7 +39,7 @@ class MappingRows:
         for column in (*origins, *targets):
             table.refuse_errors(column)
         self.words = table.columns[verb]
-        self.meanings = table.parse(verb, _meaning)
+        self.meanings = table.parse(verb, relation_of)
         self.subjects, self.objects = (
             ["; ".join(filter(None, cells)) for cells in zip(*(table.columns[c] for c in side), strict=True)]
             for side in (origins, targets)
@@ -98,7 +98,7 @@ class MappingRows:
         return {end for at, meaning in enumerate(self.meanings) if meaning == _SAME for end in self._ends(at)}
 
 
-def _meaning(cell: str) -> tuple[Relation | None, bool]:
+def relation_of(cell: str) -> tuple[Relation | None, bool]:
     """The relation, and whether it is denied. "same?" and "same (partly)" are not "same"."""
     plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
     text = " ".join(plain.lower().replace("_", " ").replace("-", " ").split())

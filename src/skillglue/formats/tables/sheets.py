@@ -16,6 +16,7 @@ from skillglue.formats.tables import (
     object_table,
     opensalt,
     prerequisite_table,
+    review_table,
     sssom,
     unknown_tables,
 )
@@ -29,6 +30,7 @@ _LISTS = (
     "statements",
     "typed_statements",
     "objects",
+    "review_rows",
     "findings",
     "further_columns",
 )
@@ -73,6 +75,7 @@ def _read_sheet(table: Table, document: Content) -> Source | None:
     if ctdl_asn.recognises(table):
         return ctdl_asn.read(table, document.base)
     for kind in (
+        review_table,
         curricular_analytics,
         moodle,
         canvas,

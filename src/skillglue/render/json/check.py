@@ -59,7 +59,7 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
             "object": met.object,
             "any_of": write.ids(met.any_of),
             "timing": met.requirement.timing,
-            "proof": write.proof(met.proof),
+            "proof": write.proof(met.proof, met.taught_by),
             "taught_by": list(met.taught_by),
         }
         for met in (report.covered() if proofs else ())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
@@ -18,8 +19,10 @@ from skillglue.model import (
     Location,
     Relation,
     Statement,
+    TagKind,
     Timing,
 )
+from skillglue.model.reviews import ReviewRow
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.phrases import Phrases
 
@@ -51,17 +54,29 @@ class StatementJson(TypedDict):
     justification: str
 
 
+class ReviewRowJson(TypedDict):
+    item: str  # the object that is tagged, or the class that is mapped from
+    relation: str
+    classes: list[str]
+    confidence: float | None
+    why: str
+    location: LocationJson
+    justification: str
+
+
 class StepJson(TypedDict):
     premises: list[str]
     conclusion: str
     relation: Relation
     location: LocationJson
+    justification: str
 
 
 class ProofJson(TypedDict):
     goal: str
     given: list[str]
     steps: list[StepJson]
+    accepted_tags: list[ReviewRowJson]  # the review rows behind `given`
 
 
 class NeedJson(TypedDict):
@@ -98,6 +113,7 @@ class GapJson(TypedDict):
     near_misses: list[NearMissJson]
     statements: list[StatementJson]
     remedy: list[NeedJson]
+    pending: list[ReviewRowJson]  # undecided rows that would each close it
 
 
 class ReasonJson(TypedDict):
@@ -151,17 +167,34 @@ class Writer:
             "justification": statement.justification,
         }
 
-    def proof(self, proof: Proof) -> ProofJson:
+    def review_row(self, row: ReviewRow) -> ReviewRowJson:
+        return {
+            "item": row.item if row.is_tag else self.id(row.item),
+            "relation": row.relation,
+            "classes": self.ids(row.classes),
+            "confidence": row.confidence,
+            "why": row.why,
+            "location": to_json(row.location),
+            "justification": row.justification if row.accepted else "",
+        }
+
+    def proof(
+        self, proof: Proof, taught_by: Iterable[str | None] = (), kind: str = TagKind.TEACHES
+    ) -> ProofJson:
         steps: list[StepJson] = [
             {
                 "premises": list(premises),
                 "conclusion": self.id(conclusion),
                 "relation": statement.relation,
                 "location": to_json(statement.location),
+                "justification": statement.justification,
             }
             for premises, conclusion, statement in proof.steps
         ]
-        return {"goal": proof.goal, "given": self.ids(proof.given), "steps": steps}
+        taught = zip(taught_by, proof.given, strict=False)
+        rows = (self._say.accepted_tag(teacher, kind, given) for teacher, given in taught if teacher)
+        tags = [self.review_row(row) for row in rows if row]
+        return {"goal": proof.goal, "given": self.ids(proof.given), "steps": steps, "accepted_tags": tags}
 
     def need(self, need: Need) -> NeedJson:
         splits: list[AllOfJson] = [
@@ -190,14 +223,15 @@ class Writer:
             ],
             "statements": [self.statement(statement) for statement in gap.statements],
             "remedy": [self.need(need) for need in gap.remedy],
+            "pending": list(map(self.review_row, gap.pending)),
         }
 
-    def reason(self, reason: Reason) -> ReasonJson:
+    def reason(self, object_id: str, reason: Reason) -> ReasonJson:
         return {
             "goal": reason.goal,
             "match": reason.match,
             "kind": reason.kind.value,
-            "proof": self.proof(reason.proof),
+            "proof": self.proof(reason.proof, repeat(object_id), reason.kind),
             "link": self.statement(reason.link) if reason.link else None,
             "onward": self.proof(reason.onward) if reason.onward else None,
         }

@@ -36,7 +36,7 @@ def search_json(catalog: Catalog, results: Results) -> SearchJson:
                 "title": record.title,
                 "minutes": record.minutes,
                 "match": hit.match,
-                "reasons": [write.reason(reason) for reason in hit.reasons],
+                "reasons": [write.reason(hit.id, reason) for reason in hit.reasons],
                 "missing": [write.ids(choice) for choice in hit.missing],
             }
             for hit, record in zip(results.hits, records, strict=True)

@@ -26,7 +26,9 @@ def coverage_lines(catalog: Catalog, result: Coverage) -> Lines:
     if result.untagged_count:
         first = listing(result.untagged[:3], omitted=result.untagged_count - len(result.untagged[:3]))
         yield f"Untagged, and so not counted: {counted(result.untagged_count, 'object')} ({first})."
+        yield "To tag them: skillglue suggest tags SOURCE... -o tags.csv"
     if any(count for status, count in result.counts.items() if status == "not_connected"):
         yield "Not connected: no mapping leads there from what the objects teach. Load a crosswalk."
+        yield "To draft one: skillglue suggest mappings SOURCE... --from THIS --to THAT -o mappings.csv"
     if len(result.taxonomies) > 1:
         yield f"These are {len(result.taxonomies):,} taxonomies. --taxonomy picks one."

@@ -1,0 +1,71 @@
+"""Writing a review table, and reading the one that it would replace."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from skillglue.formats.document import open_document
+from skillglue.formats.saving import save
+from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
+from skillglue.formats.tables import review_table
+from skillglue.formats.tables.review_table import TAGS, Layout
+from skillglue.formats.tables.table import read_tables
+from skillglue.model import InputError, Location, ReadOptions
+from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
+
+
+def read_replaced(path: str, layout: Layout, options: ReadOptions) -> Sequence[ReviewRow]:
+    """The rows at a path that is to be written. It is refused if it holds anything that would be lost."""
+    if PurePath(path).suffix.lower() not in ("", ".csv", ".txt", ".xlsx"):
+        raise InputError("a review table is CSV or xlsx. End the name in .csv or .xlsx.", Location(path))
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return ()
+    tables = read_tables(replace(open_document(path), options=options))
+    if not tables:
+        return ()
+    if not any(review_table.layout_of(table) is layout for table in tables):
+        fault = f"it exists, and is no review table of {'tags' if layout is TAGS else 'mappings'}"
+    elif len(tables) > 1:
+        fault = "writing it again would lose its other sheets"
+    elif any(tables[0].preamble):
+        fault = "writing it again would lose the rows above its header"
+    else:
+        return review_table.read(tables[0]).review_rows
+    raise InputError(f"{fault}. Nothing was changed. Write to another name.", Location(path))
+
+
+def write(rows: Sequence[ReviewRow], layout: Layout, path: str) -> None:
+    own = list(dict.fromkeys(name for row in rows if row.notes for name in _numbered(row.notes)))
+    lines: list[Row] = [(*layout, *(heading for heading, _ in own))]
+    for row in rows:
+        notes = _numbered(row.notes) if row.notes else {}
+        lines.append(
+            (
+                *(
+                    row.item,
+                    row.item_label,
+                    row.relation,
+                    (" or " if row.is_tag else "; ").join(row.classes),
+                    row.label,
+                ),
+                "" if row.confidence is None else row.confidence,
+                *(row.why, row.decision or row.verdict, *(notes.get(name, "") for name in own)),
+            )
+        )
+    if PurePath(path).suffix.lower() == ".xlsx":
+        relations = TAG_KINDS if layout is TAGS else list(MAPPING_RELATIONS)
+        save(path, as_xlsx(lines, "Review", {"decision": ("yes", "no"), layout.relation: relations}))
+    else:
+        save(path, as_csv(lines))
+
+
+def _numbered(notes: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:
+    """Cells by heading and by which column of that heading, since headings may repeat or be empty."""
+    seen: Counter[str] = Counter()
+    cells = {}
+    for heading, cell in notes:
+        seen[heading] += 1
+        cells[heading, seen[heading]] = cell
+    return cells

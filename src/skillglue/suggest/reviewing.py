@@ -1,0 +1,262 @@
+"""Suggestions as a review table: with the decisions so far, and with what matters most at the top."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import overload
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.impact import Linked, count_closed
+from skillglue.catalog.timetable import Timetable
+from skillglue.formats.tables import review_writer
+from skillglue.formats.tables.review_table import MAPPINGS, TAGS, Layout
+from skillglue.index.build import taxonomies_named
+from skillglue.model import NO_OPTIONS, ReadOptions
+from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.collector import collector_paused
+from skillglue.model.reviews import ReviewRow
+from skillglue.model.source import CHANGES
+from skillglue.suggest.embeddings import Embeddings
+from skillglue.suggest.mappings import MappingSuggester
+from skillglue.suggest.rows import (
+    RELATIONS,
+    MappingDecision,
+    MappingSuggestion,
+    Progress,
+    TagDecision,
+    TagSuggestion,
+)
+from skillglue.suggest.tags import TagSuggester
+
+_LONGEST_TEXT = 2_000  # of a title or a label
+
+
+class ReviewTable(Sequence[ReviewRow]):
+    """The rows that await a decision, and after them those that have one."""
+
+    def __init__(self, catalog: Catalog, layout: Layout, rows: Iterable[ReviewRow]) -> None:
+        self._catalog = catalog
+        self.layout = layout
+        self._rows = list(rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[ReviewRow]:
+        return iter(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> ReviewRow: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[ReviewRow]: ...
+    def __getitem__(self, at: int | slice) -> ReviewRow | list[ReviewRow]:
+        return self._rows[at]
+
+    def __repr__(self) -> str:
+        return f"<ReviewTable: {len(self):,} rows, {len(self.pending):,} pending>"
+
+    @property
+    def pending(self) -> list[ReviewRow]:
+        return [row for row in self._rows if row.accepted is None]
+
+    def decide(self, verdict: Callable[[ReviewRow], bool | None]) -> "ReviewTable":
+        """A table in which each pending row is accepted, rejected or, for None, left as it is."""
+        rows = (row if row.accepted is not None else _with_verdict(row, verdict(row)) for row in self._rows)
+        return ReviewTable(self._catalog, self.layout, rows)
+
+    def write(self, path: str | os.PathLike[str]) -> "ReviewTable":
+        """Write CSV or xlsx, keeping all that a person put into the file. Returns the table as written."""
+        name, reviews = os.fspath(path), self._catalog._index.objects.reviews
+        with collector_paused():
+            earlier = reviews.resolve(review_writer.read_replaced(name, self.layout, self._options_of(name)))
+            rows = self._merged_with(earlier)
+            review_writer.write(rows, self.layout, name)
+        return ReviewTable(self._catalog, self.layout, rows)
+
+    def _options_of(self, path: str) -> ReadOptions:
+        real = os.path.realpath(path)
+        return next(
+            (s.options for s in self._catalog.sources if os.path.realpath(s.name) == real), NO_OPTIONS
+        )
+
+    def _merged_with(self, earlier: Sequence[ReviewRow]) -> list[ReviewRow]:
+        """Only a suggestion that nobody touched is dropped, and only where its item has been dealt with."""
+        fresh = {row.key: row for row in self._rows}
+        dealt_with = {self._subject(row) for row in self._rows if row.accepted is not False}
+        kept: list[ReviewRow] = []
+        for row in earlier:
+            new = fresh.get(row.key)
+            if new and new.accepted is not None and (row.accepted is None or new.location.file == CHANGES):
+                kept.append(_with_verdict(row, new.accepted))
+            elif self._is_touched(row) or self._subject(row) not in dealt_with:
+                kept.append(row)
+        taken = {row.key for row in kept}
+        rows = [*(row for row in self._rows if row.key not in taken), *kept]
+        blank = tuple((heading, "") for heading, _ in earlier[0].notes) if earlier else ()
+        turn = {item: at for at, item in enumerate(dict.fromkeys(row.item for row in (*self.pending, *rows)))}
+        rows.sort(key=lambda row: (row.accepted is not None, turn[row.item], -(row.confidence or 0)))
+        return [row._replace(notes=row.notes or blank) for row in rows] if blank else rows
+
+    def _subject(self, row: ReviewRow) -> tuple[str, str, str | None]:
+        """One file may gather the suggestions of several kinds, or towards several taxonomies."""
+        home = self._catalog._index.names.classes.home.get(row.classes[0]) if row.classes else None
+        return row.item, row.relation if row.is_tag else "", home
+
+    def _is_touched(self, row: ReviewRow) -> bool:
+        is_edited = row.confidence is None or row.label != _label(self._catalog, row.classes)
+        return bool(row.decision) or is_edited or any(cell for _, cell in row.notes)
+
+
+def suggest_tags(
+    catalog: Catalog,
+    taxonomy: str | os.PathLike[str] | None = None,
+    kind: str = "addresses",
+    *,
+    objects: Iterable[str] | None = None,
+    limit: int = 5,
+    all: bool = False,
+    embeddings: Embeddings = False,
+    progress: Progress | None = None,
+) -> ReviewTable:
+    """Up to `limit` classes for each object that has no tag of this kind; with `all`, for every object.
+
+    It learns from the catalog's tags and decisions, and repeats no row that has been decided.
+    """
+    name = None if taxonomy is None else os.fspath(taxonomy)
+    suggester = TagSuggester(catalog, name, kind, embeddings=embeddings)
+    found = suggester.suggest(
+        objects, limit=limit, all=all, decisions=tag_decisions(catalog), progress=_stoppable(progress)
+    )
+    members = classes_of(catalog, name) if name else None
+    decided = (
+        row
+        for row in catalog.decisions
+        if row.relation == kind and (members is None or not members.isdisjoint(row.classes))
+    )
+    return _table(catalog, TAGS, found, decided)
+
+
+def suggest_mappings(
+    catalog: Catalog,
+    source: str | os.PathLike[str],
+    target: str | os.PathLike[str],
+    *,
+    classes: Iterable[str] | None = None,
+    limit: int = 5,
+    embeddings: Embeddings = False,
+    progress: Progress | None = None,
+) -> ReviewTable:
+    """Up to `limit` matches in the taxonomy `target` for each class of the taxonomy `source`."""
+    source, target = os.fspath(source), os.fspath(target)
+    suggester = MappingSuggester(catalog, source, target, embeddings=embeddings)
+    found = suggester.suggest(
+        classes,
+        limit=limit,
+        decisions=mapping_decisions(catalog, source, target),
+        progress=_stoppable(progress),
+    )
+    return _table(catalog, MAPPINGS, found, _between(catalog, source, target))
+
+
+def tag_decisions(catalog: Catalog) -> list[TagDecision]:
+    """The catalog's decisions, as a TagSuggester takes them."""
+    tags = (row for row in catalog.decisions if row.is_tag)
+    return [TagDecision(r.item, r.relation, name, bool(r.accepted)) for r in tags for name in r.classes]
+
+
+def mapping_decisions(catalog: Catalog, source: str, target: str) -> list[MappingDecision]:
+    """The catalog's decisions between two taxonomies, as a MappingSuggester takes them."""
+    ours, decisions = classes_of(catalog, source), []
+    for row in _between(catalog, source, target):
+        relation, accepted = row.relation if row.relation in RELATIONS else "close", bool(row.accepted)
+        if row.item in ours:
+            decisions.append(MappingDecision(row.item, relation, row.classes, accepted))
+        else:
+            is_split = relation == "same" and len(row.classes) > 1
+            inverse = {"includes": "part of", "part of": "includes"}.get(relation, relation)
+            decisions += (
+                MappingDecision(name, "part of" if is_split else inverse, (row.item,), accepted)
+                for name in row.classes
+            )
+    return decisions
+
+
+def as_rows(catalog: Catalog, found: Iterable[TagSuggestion | MappingSuggestion]) -> list[ReviewRow]:
+    """A suggester's results as rows. The items that would close most gaps, then link most objects, lead."""
+    rows = []
+    for each in found:
+        if isinstance(each, TagSuggestion):
+            row = ReviewRow(each.object, each.kind, (each.class_id,), None, each.confidence, each.why)
+        else:
+            row = ReviewRow(each.source, each.relation, each.targets, None, each.confidence, each.why)
+        rows.append(_labelled(catalog, row))
+    if not catalog.objects:
+        return rows
+    closed = count_closed(Timetable(catalog._index, catalog.course().terms, ()), rows)
+    linked = Linked(catalog._index)
+    worth: dict[str, tuple[float, float]] = {}
+    for row in rows:
+        stop_if_cancelled()
+        (gaps, objects), chance = worth.get(row.item, (0, 0)), max(row.confidence or 0, 0.001)
+        worth[row.item] = max(gaps, chance * closed[row]), max(objects, chance * len(linked.by(row)))
+    return sorted(rows, key=lambda row: worth[row.item], reverse=True)
+
+
+def _table(
+    catalog: Catalog,
+    layout: Layout,
+    found: Iterable[TagSuggestion | MappingSuggestion],
+    decided: Iterable[ReviewRow],
+) -> ReviewTable:
+    earlier = {row.key: row if row.label else _labelled(catalog, row) for row in decided}
+    with collector_paused():
+        rows = [row for row in as_rows(catalog, found) if row.key not in earlier]
+    return ReviewTable(catalog, layout, [*rows, *earlier.values()])
+
+
+def _between(catalog: Catalog, source: str, target: str) -> list[ReviewRow]:
+    ours, theirs = classes_of(catalog, source), classes_of(catalog, target)
+    return [
+        row
+        for row in catalog.decisions
+        if not row.is_tag
+        and any(
+            row.item in one and other.issuperset(row.classes)
+            for one, other in ((ours, theirs), (theirs, ours))
+        )
+    ]
+
+
+def classes_of(catalog: Catalog, taxonomy: str) -> set[str]:
+    return {
+        name for found in taxonomies_named(catalog._index.names.classes, taxonomy) for name in found.classes
+    }
+
+
+def _labelled(catalog: Catalog, row: ReviewRow) -> ReviewRow:
+    if row.is_tag:
+        title = catalog.record_of(row.item).title[:_LONGEST_TEXT] if row.item in catalog.objects else ""
+    else:
+        title = _label(catalog, (row.item,))
+    return row._replace(item_label=title, label=_label(catalog, row.classes))
+
+
+def _label(catalog: Catalog, ids: Iterable[str]) -> str:
+    """With the code, where the id does not show it."""
+    names, labels = catalog._index.names, []
+    for name in ids:
+        code, label = names.classes.codes.get(name, ""), names.label(name)
+        labels.append(f"{code} {label}".strip() if code not in ("", name, label) else label or name)
+    return " ".join("; ".join(labels).split())[:_LONGEST_TEXT].strip()
+
+
+def _with_verdict(row: ReviewRow, accepted: bool | None) -> ReviewRow:
+    return row if accepted in (None, row.accepted) else row._replace(accepted=bool(accepted), decision="")
+
+
+def _stoppable(progress: Progress | None) -> Progress:
+    def report(done: int, total: int) -> None:
+        stop_if_cancelled()
+        if progress:
+            progress(done, total)
+
+    return report
