@@ -26,9 +26,9 @@ from skillglue.store import (
 )
 from skillglue.store import address as addresses
 from skillglue.store.answers import StoredAnswer
-from skillglue.store.numbering import Keys
+from skillglue.store.numbering import KeyMap
 
-KEYS = Keys({})
+KEYS = KeyMap({})
 OLD_STORES = sorted(Path(__file__).with_name("formats").glob("*.db"))
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, Connection, Integer, cast, delete, func, inse
 
 from skillglue.model import UnknownNameError
 from skillglue.store.database import Store, insert_new
-from skillglue.store.numbering import Keys
+from skillglue.store.numbering import KeyMap
 from skillglue.store.tables import OF_LEARNERS, answers, corrections
 
 _ANSWERS_LOCK = 0x616E7377
@@ -45,7 +45,7 @@ def write_answers(connection: Connection, given: Sequence[StoredAnswer]) -> int:
     return len(connection.execute(statement, [answer._asdict() for answer in given]).all())
 
 
-def record(store: Store, given: Sequence[StoredAnswer], keys: Keys) -> int:
+def record(store: Store, given: Sequence[StoredAnswer], keys: KeyMap) -> int:
     """`keys` are the `class_keys` of the snapshot whose ids the answers hold. Returns how many were new."""
     with store.writing() as connection:
         return write_answers(connection, [each._replace(skill=keys.key_of(each.skill)) for each in given])
@@ -70,14 +70,14 @@ def every_answer(connection: Connection) -> Iterator[StoredAnswer]:
     return map(StoredAnswer._make, rows)
 
 
-def answers_of(store: Store, learner: str, keys: Keys) -> list[StoredAnswer]:
+def answers_of(store: Store, learner: str, keys: KeyMap) -> list[StoredAnswer]:
     """By time, and then by arrival, with the ids that their classes now have."""
     query = _ALL.where(answers.c.learner == learner).order_by(answers.c.seconds, answers.c.number)
     with store.reading() as connection:
         return _with_ids(map(StoredAnswer._make, connection.execute(query)), keys)
 
 
-def _with_ids(stored: Iterable[StoredAnswer], keys: Keys) -> list[StoredAnswer]:
+def _with_ids(stored: Iterable[StoredAnswer], keys: KeyMap) -> list[StoredAnswer]:
     return [
         each if (id := keys.id_of(each.skill)) == each.skill else each._replace(skill=id) for each in stored
     ]
@@ -95,7 +95,7 @@ class LaterAnswers(NamedTuple):
     checkpoint: Checkpoint
 
 
-def answers_after(store: Store, learner: str, checkpoint: Checkpoint, keys: Keys) -> LaterAnswers | None:
+def answers_after(store: Store, learner: str, checkpoint: Checkpoint, keys: KeyMap) -> LaterAnswers | None:
     """What has arrived since a checkpoint. None if an answer before it has changed, gone or come late."""
     own, read = answers.c.learner == learner, answers.c.number <= checkpoint.number
     sums = select(answers.c.skill, func.sum(_CHECKSUM)).where(own, read).group_by(answers.c.skill)

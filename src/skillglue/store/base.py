@@ -15,9 +15,9 @@ from skillglue.formats.reading import unread_source
 from skillglue.model import COMPLETED, Aspect, Finding, ReadOptions, Severity, Source, UnknownFormatError
 from skillglue.model.changes import ChangeKind
 from skillglue.model.collector import collector_paused
-from skillglue.store.contents import Contents, digest_bytes
+from skillglue.store.contents import StoreContents, digest_bytes
 from skillglue.store.named_files import NamedFiles
-from skillglue.store.numbering import Keys
+from skillglue.store.numbering import KeyMap
 from skillglue.store.parsing import Parsed, Parser
 from skillglue.store.registry import Identified, Registration, Registry, choose_bases, identify
 from skillglue.store.statements import STATEMENT_KINDS, statement_sources
@@ -44,17 +44,17 @@ class Served(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Base:
     catalog: Catalog
-    contents: Contents  # that it was built from
+    contents: StoreContents  # that it was built from
     served: Mapping[str, Served]  # by label, in order
     parsed: Mapping[str, Parsed]
     identified: Identified
 
     @property
-    def class_keys(self) -> Keys:
+    def class_keys(self) -> KeyMap:
         return self.identified.class_keys
 
     @property
-    def object_keys(self) -> Keys:
+    def object_keys(self) -> KeyMap:
         return self.identified.object_keys
 
     @property
@@ -76,11 +76,11 @@ class Base:
             return COMPLETED + self.object_keys.id_of(key.removeprefix(COMPLETED))
         return self.class_keys.id_of(key)
 
-    def has_sources_of(self, contents: Contents) -> bool:
+    def has_sources_of(self, contents: StoreContents) -> bool:
         same_ids = contents.registry in (self.contents.registry, self.registry)
         return same_ids and contents[ChangeKind.SOURCE] == self.contents[ChangeKind.SOURCE]
 
-    def is_of(self, contents: Contents) -> bool:
+    def is_of(self, contents: StoreContents) -> bool:
         return self.has_sources_of(contents) and all(contents[k] == self.contents[k] for k in STATEMENT_KINDS)
 
 
@@ -93,7 +93,7 @@ class Loader:
     read_options: ReadOptions
     options: LoadOptions
 
-    def load(self, contents: Contents, parser: Parser, previous: Base | None) -> Base:
+    def load(self, contents: StoreContents, parser: Parser, previous: Base | None) -> Base:
         """Whatever the previous base has in common with the new one is used again."""
         if previous and previous.is_of(contents):
             return previous
@@ -109,10 +109,10 @@ class Loader:
             parsed = {name: each for name, each in parser.known.items() if name in names}
             return Base(self._index(contents, served, identified), contents, served, parsed, identified)
 
-    def is_demo(self, contents: Contents) -> bool:
+    def is_demo(self, contents: StoreContents) -> bool:
         return bool(self.demo) and not self.files.sources and not contents[ChangeKind.SOURCE]
 
-    def serve(self, contents: Contents) -> Iterator[tuple[str, Served]]:
+    def serve(self, contents: StoreContents) -> Iterator[tuple[str, Served]]:
         """The named files, each replaced by any stored correction of it, and then the stored sources."""
         files, stored = self.files, contents.sources
         for path in self.demo if self.is_demo(contents) else ():
@@ -127,7 +127,7 @@ class Loader:
             if not files.has_original(label, version.origin):
                 yield label, self._serve_stored(contents, label, label)
 
-    def _serve_stored(self, contents: Contents, label: str, name: str) -> Served:
+    def _serve_stored(self, contents: StoreContents, label: str, name: str) -> Served:
         versions, blobs = contents[ChangeKind.SOURCE], contents.blobs
         version, original = versions[label], self.files.parsed.get(name)
 
@@ -140,7 +140,7 @@ class Loader:
         document = Document(name, blobs[version.digest], neighbour, version.options | self.read_options)
         return Served(document, version.digest, "store", version.may_be_unread)
 
-    def _identify(self, contents: Contents, served: Mapping[str, Served], parser: Parser) -> Identified:
+    def _identify(self, contents: StoreContents, served: Mapping[str, Served], parser: Parser) -> Identified:
         labels = {each.document.name: label for label, each in served.items()}
         bases = choose_bases(contents.registry, {label: each.digest for label, each in served.items()})
 
@@ -167,7 +167,9 @@ class Loader:
         added = {edit.id: edit.values.get("title", "") for edit in edits if edit.is_new}
         return identify(contents.registry, sources, versions, added)
 
-    def _index(self, contents: Contents, served: Mapping[str, Served], identified: Identified) -> Catalog:
+    def _index(
+        self, contents: StoreContents, served: Mapping[str, Served], identified: Identified
+    ) -> Catalog:
         """The one place where classes, mappings and decisions reach a catalog. It builds the whole index."""
         sources = [*identified.sources, *self.files.unread, *statement_sources(contents, identified)]
         if self.options.get("reason"):  # the reasoner needs the graphs, which are not kept

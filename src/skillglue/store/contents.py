@@ -80,7 +80,7 @@ class Head(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class StoreContents:
     head: Head = field(default_factory=Head)
     states: Mapping[ChangeKind, Mapping[str, Any]] = field(default_factory=dict)
     registry: Registry = field(default_factory=dict)
@@ -110,7 +110,7 @@ class Contents:
                 changed[kind][key] = state
         return replace(self, states={**self.states, **changed}, blobs={**self.blobs, **(blobs or {})})
 
-    def entries_since(self, old: "Contents") -> list[Entry]:
+    def entries_since(self, old: "StoreContents") -> list[Entry]:
         """What turns the old contents into these."""
         return [
             Entry(kind, key, new.get(key))

@@ -16,9 +16,9 @@ from skillglue.model.changes import ChangeKind
 from skillglue.model.values import to_json
 from skillglue.store import answers_file, log, tables
 from skillglue.store.answers import every_answer
-from skillglue.store.contents import Contents
+from skillglue.store.contents import StoreContents
 from skillglue.store.database import Store
-from skillglue.store.numbering import Keys
+from skillglue.store.numbering import KeyMap
 from skillglue.store.registry import Registry
 
 VERSION = 2
@@ -58,19 +58,19 @@ def export(store: Store, folder: str | os.PathLike[str]) -> dict[str, int]:
     return counts
 
 
-def count_contents(contents: Contents, answers: int, revisions: int) -> dict[str, int]:
+def count_contents(contents: StoreContents, answers: int, revisions: int) -> dict[str, int]:
     counts = {noun: len(contents[ChangeKind(kind)]) for noun, kind in _COUNTED.items()}
     return {"sources": len(contents.sources), **counts, "answers": answers, "revisions": revisions}
 
 
-def last_class_keys(registry: Registry) -> Keys:
+def last_class_keys(registry: Registry) -> KeyMap:
     """An export's answers name each class by the id that it last had, so that they match its sources."""
-    return Keys({label: known.classes for label, known in registry.items()})
+    return KeyMap({label: known.classes for label, known in registry.items()})
 
 
 def _write_folder(connection: Connection, folder: Path) -> dict[str, int]:
     history, registry = log.read_revisions(connection), log.read_registry(connection)
-    contents = Contents().with_entries(entry for revision in history for entry in revision.entries)
+    contents = StoreContents().with_entries(entry for revision in history for entry in revision.entries)
     names: dict[str, str] = {}  # by digest
     for _, name, version in (
         e for r in history for e in r.entries if e.kind is ChangeKind.SOURCE and e.state

@@ -17,7 +17,7 @@ from skillglue.model.changes import PutSource, RemoveSource
 from skillglue.model.text import listing
 from skillglue.store import answers_file, export, format_1, log
 from skillglue.store.answers import StoredAnswer, write_answers
-from skillglue.store.contents import Contents, Entry, digest_bytes
+from skillglue.store.contents import Entry, StoreContents, digest_bytes
 from skillglue.store.database import insert_new
 from skillglue.store.named_files import Paths, came_from, label_of, origin_of
 from skillglue.store.proposal import Import, Receipt
@@ -67,7 +67,7 @@ def deliver(
 ) -> tuple[Receipt, int]:
     """Also returns how many answers were new."""
     with replica.store.reading() as connection:
-        stored = log.catch_up(connection, Contents())
+        stored = log.catch_up(connection, StoreContents())
     _refuse_leftovers(stored, delivery, removed)
     exports = [_with_registry(replica, each) for each in delivery.exports]
     new: list[int] = []
@@ -95,7 +95,7 @@ def _read_file(path: str | os.PathLike[str], options: ReadOptions) -> PutSource:
     return PutSource(label_of(path), document.data, options, origin_of(path), document.neighbour)
 
 
-def _refuse_leftovers(stored: Contents, delivery: Delivery, removed: Sequence[str]) -> None:
+def _refuse_leftovers(stored: StoreContents, delivery: Delivery, removed: Sequence[str]) -> None:
     """Keeping a file that has left its folder could cover a gap, and dropping it could lose the only copy."""
     brought = {source.origin for source in delivery.sources}
     left = [
@@ -156,7 +156,7 @@ def _read_format_2(folder: Path, manifest: Any, read: Callable[[str], bytes], de
     ]
     registry = {label: Registration.from_json(value) for label, value in lines(export.REGISTRY)}
     entries = [entry for revision in history for entry in revision.entries]
-    contents = Contents(registry=registry).with_entries(entries, blobs)
+    contents = StoreContents(registry=registry).with_entries(entries, blobs)
     keys = export.last_class_keys(registry).invert()
     answers = [
         a._replace(skill=keys.get(a.skill, a.skill)) for a in answers_file.read(folder / export.ANSWERS)
@@ -186,7 +186,7 @@ def _read_format_1(folder: Path, manifest: Any, read: Callable[[str], bytes], de
     place, log_file = Location(str(folder / export.MANIFEST)), folder / export.ANSWERS
     stated = (*source_entries(), *format_1.edit_entries(manifest["edits"]))
     delivery.exports.append(
-        Import(Contents().with_entries([Entry.from_json(**e, location=place) for e in stated], blobs))
+        Import(StoreContents().with_entries([Entry.from_json(**e, location=place) for e in stated], blobs))
     )
     if not read(export.ANSWERS).rstrip(b"\0").endswith(b"\n"):
         raise InputError(

@@ -12,7 +12,7 @@ from skillglue.model import UnknownNameError
 from skillglue.model.changes import ChangeKind, PutSource
 from skillglue.model.values import to_json
 from skillglue.store import tables
-from skillglue.store.contents import Contents, Entry, Head, digest_bytes
+from skillglue.store.contents import Entry, Head, StoreContents, digest_bytes
 from skillglue.store.database import Store, insert_new
 from skillglue.store.registry import Registration, Registry
 from skillglue.store.tables import changes, revisions
@@ -89,7 +89,7 @@ def read_stamp(connection: Connection, revision: int) -> str | None:
     return stamp
 
 
-def catch_up(connection: Connection, old: Contents) -> Contents:
+def catch_up(connection: Connection, old: StoreContents) -> StoreContents:
     """The contents now. If the store's history is still that of the old ones, only what is new is read."""
     head = Head._make(connection.execute(select(*(tables.state.c[name] for name in Head._fields))).one())
     if head == old.head:
@@ -99,7 +99,7 @@ def catch_up(connection: Connection, old: Contents) -> Contents:
     ):
         start, wanted = old, changes.c.revision > old.head.revision
     else:
-        start = Contents(registry=read_registry(connection))
+        start = StoreContents(registry=read_registry(connection))
         wanted = changes.c.number.in_(select(func.max(changes.c.number)).group_by(changes.c.subject))
     new = start.with_entries(entry for _, entry in _read_entries(connection, wanted))
     blobs = {digest: old.blobs[digest] for digest in new.digests & old.blobs.keys()}

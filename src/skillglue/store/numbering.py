@@ -40,7 +40,7 @@ class Numbered(NamedTuple):
 Histories = Mapping[str, Sequence[Numbered]]  # all that each source has ever held, the latest last
 
 
-class Keys:
+class KeyMap:
     """Between a catalog's ids and the keys that the store holds. An id such as an IRI is its own key."""
 
     def __init__(self, histories: Histories, live: Iterable[Numbered] | None = None) -> None:

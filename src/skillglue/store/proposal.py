@@ -23,7 +23,7 @@ from skillglue.model.changes import (
 from skillglue.store import log
 from skillglue.store.base import Loader
 from skillglue.store.changer import Changer
-from skillglue.store.contents import Contents, Entry
+from skillglue.store.contents import Entry, StoreContents
 from skillglue.store.database import ConflictError, Store
 from skillglue.store.parsing import Parser
 from skillglue.store.registry import merge_registries
@@ -35,7 +35,7 @@ from skillglue.store.sources import SourceChanger
 class Import:
     """All that an export holds of the catalog. A store with no history of its own takes the export's."""
 
-    contents: Contents
+    contents: StoreContents
     history: Sequence[log.Revision] = ()
 
 
@@ -58,11 +58,11 @@ class Proposal:
     def __init__(
         self,
         store: Store,
-        start: Contents,
+        start: StoreContents,
         changes: Sequence[Change | Import],
         loader: Loader,
         parser: Parser,
-        build: Callable[[Contents, Parser, Snapshot | None], Snapshot],
+        build: Callable[[StoreContents, Parser, Snapshot | None], Snapshot],
         draft: Snapshot | None,
     ) -> None:
         self.start = self._logged = start
@@ -94,7 +94,7 @@ class Proposal:
         headings = [heading for source in self.snapshot.base.sources for heading in source.headings]
         require_headings({heading for change in with_options for heading in change.options.columns}, headings)
 
-    def _change(self, snapshot: Snapshot, batch: Sequence[Change | Import]) -> Contents:
+    def _change(self, snapshot: Snapshot, batch: Sequence[Change | Import]) -> StoreContents:
         changer, entries = Changer(snapshot), list[Entry]()
         for change in batch:
             assert not isinstance(change, SourceChange | Undo | Import)
@@ -108,7 +108,7 @@ class Proposal:
         self._sources_used |= changer.sources_used
         return snapshot.contents.with_entries(entries)
 
-    def _undo(self, contents: Contents, number: int) -> Contents:
+    def _undo(self, contents: StoreContents, number: int) -> StoreContents:
         with self._store.reading() as connection:
             found = log.read_revisions(connection, [number]) if log.read_stamp(connection, number) else []
             if not (found and number):
@@ -124,7 +124,7 @@ class Proposal:
         self.undoes = number
         return undone.with_entries((), blobs)
 
-    def _import(self, contents: Contents, brought: Import) -> Contents:
+    def _import(self, contents: StoreContents, brought: Import) -> StoreContents:
         theirs, versions = brought.contents, contents[ChangeKind.SOURCE]
         is_unused = not contents.head.revision
         if is_unused and brought.history:

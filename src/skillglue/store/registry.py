@@ -9,7 +9,7 @@ from skillglue.catalog import revising
 from skillglue.formats.reading import BaseNames
 from skillglue.model import InputError, ObjectRecord, Relation, Source
 from skillglue.store.bare_ids import BareIds
-from skillglue.store.numbering import Keys, Member, Numbered, Numbering, contested_ids
+from skillglue.store.numbering import KeyMap, Member, Numbered, Numbering, contested_ids
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +38,8 @@ Registry = Mapping[str, Registration]  # by the source's label
 class Identified(NamedTuple):
     sources: list[Source]  # with the ids that the catalog uses
     registry: Registry
-    class_keys: Keys
-    object_keys: Keys
+    class_keys: KeyMap
+    object_keys: KeyMap
 
 
 def choose_bases(registry: Registry, digests: Mapping[str, str]) -> dict[str, str]:
@@ -95,7 +95,7 @@ def identify(
         updated[label] = replace(
             version, since=since, classes=histories[0], objects=histories[1], bindings=bindings
         )
-    keys = (Keys(each.histories, each.live.values()) for each in (classes, objects))
+    keys = (KeyMap(each.histories, each.live.values()) for each in (classes, objects))
     return Identified(identified, updated, *keys)
 
 

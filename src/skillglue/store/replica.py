@@ -16,7 +16,7 @@ from skillglue.model import NO_OPTIONS, InputError, LimitError, ReadOptions
 from skillglue.model.changes import Change, ChangeKind, ObjectChange, SaveCourse
 from skillglue.store import log
 from skillglue.store.base import Loader, LoadOptions
-from skillglue.store.contents import Contents
+from skillglue.store.contents import StoreContents
 from skillglue.store.database import Store
 from skillglue.store.named_files import NamedFiles
 from skillglue.store.parsing import Parser
@@ -45,7 +45,7 @@ class Replica:
         """`isolated` parses what changes bring in a child process, as a server must."""
         self.store, self.files = store, files or NamedFiles()
         self._loader, self._isolated = Loader(self.files, demo, read_options, options), isolated
-        self._contents = Contents()  # ahead of the snapshot while the store's sources do not load
+        self._contents = StoreContents()  # ahead of the snapshot while the store's sources do not load
         self._snapshot: Snapshot | None = None
         self._highest = 0  # of the revisions seen, which a restored backup must not make this one use again
         self._lock = threading.RLock()  # held while the contents and the snapshot move on
@@ -76,7 +76,7 @@ class Replica:
                     return self.snapshot
 
     def build(
-        self, contents: Contents, parser: Parser | None = None, previous: Snapshot | None = None
+        self, contents: StoreContents, parser: Parser | None = None, previous: Snapshot | None = None
     ) -> Snapshot:
         """The snapshot of any contents. It writes nothing, and does not become this replica's."""
         previous = previous or self._snapshot
@@ -132,7 +132,7 @@ class Replica:
             proposal.refuse_conflicts(against)
         return proposal
 
-    def _catch_up(self) -> Contents:
+    def _catch_up(self) -> StoreContents:
         with self._lock, self.store.reading() as connection:
             self._contents = log.catch_up(connection, self._contents)
             self._highest = max(self._highest, self._contents.head.revision)
@@ -167,7 +167,7 @@ class Replica:
         self._advance(new, replace(new.contents, head=head, registry=registry))
         return True
 
-    def _register(self, old: Contents, new: Snapshot) -> bool:
+    def _register(self, old: StoreContents, new: Snapshot) -> bool:
         """Save what loading has settled: the ids of named files, and the fields of format 1's edits."""
         head = old.head._replace(registry_stamp=log.new_stamp())
         with self.store.writing() as connection:
@@ -178,7 +178,7 @@ class Replica:
         self._advance(new, replace(new.contents, head=head, registry=new.loaded.registry))
         return True
 
-    def _advance(self, snapshot: Snapshot, contents: Contents) -> None:
+    def _advance(self, snapshot: Snapshot, contents: StoreContents) -> None:
         self._contents = replace(
             contents, blobs={digest: contents.blobs[digest] for digest in contents.digests}
         )
@@ -200,5 +200,5 @@ def load_catalog(
     named = NamedFiles(files, read_options)
     with Store(where) as store:
         with store.reading() as connection:
-            contents = log.catch_up(connection, Contents())
+            contents = log.catch_up(connection, StoreContents())
         return Replica(store, named, read_options=read_options, **options).build(contents).catalog

@@ -11,9 +11,9 @@ from skillglue.model import Finding, ObjectRecord
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
 from skillglue.model.object_fields import get_field, tag_fields
 from skillglue.store.base import Base, Origin
-from skillglue.store.contents import Contents, Entry, ObjectEdit
+from skillglue.store.contents import Entry, ObjectEdit, StoreContents
 from skillglue.store.edits import Merged, merge, upgrade_edits
-from skillglue.store.numbering import Keys
+from skillglue.store.numbering import KeyMap
 from skillglue.store.statements import translate
 
 
@@ -21,7 +21,7 @@ from skillglue.store.statements import translate
 class Snapshot:
     """Immutable. It depends only on what the store holds, never on the steps that led there."""
 
-    contents: Contents
+    contents: StoreContents
     catalog: Catalog
     loaded: Base
     merged: Mapping[str, Merged] = field(default_factory=dict)  # what each edit comes to, by its key
@@ -36,7 +36,7 @@ class Snapshot:
         return self.loaded.catalog
 
     @property
-    def class_keys(self) -> Keys:
+    def class_keys(self) -> KeyMap:
         return self.loaded.class_keys
 
     @property
@@ -101,11 +101,11 @@ class Snapshot:
 
 
 def build_snapshot(
-    contents: Contents, base: Base, previous: Snapshot | None, ignore: Collection[str]
+    contents: StoreContents, base: Base, previous: Snapshot | None, ignore: Collection[str]
 ) -> Snapshot:
     """On the same base, the previous catalog is patched with only the edits that differ."""
     if previous is None or previous.loaded is not base:
-        previous = Snapshot(Contents(), base.catalog, base)
+        previous = Snapshot(StoreContents(), base.catalog, base)
     changed = [
         entry for entry in contents.entries_since(previous.contents) if entry.kind is ChangeKind.OBJECT
     ]

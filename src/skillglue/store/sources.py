@@ -10,7 +10,7 @@ from skillglue.model import InputError, Source, UnknownFormatError, UnknownNameE
 from skillglue.model.changes import ChangeKind, OrderSources, PutSource, RemoveSource, SourceChange
 from skillglue.model.source import CHANGES
 from skillglue.store.base import Loader
-from skillglue.store.contents import Contents, Entry, SourceVersion, digest_bytes
+from skillglue.store.contents import Entry, SourceVersion, StoreContents, digest_bytes
 from skillglue.store.database import ConflictError
 from skillglue.store.named_files import NOT_TEXT
 from skillglue.store.parsing import Parser
@@ -19,14 +19,14 @@ MAX_NAME = 500
 
 
 class SourceChanger:
-    def __init__(self, contents: Contents, loader: Loader, parser: Parser) -> None:
+    def __init__(self, contents: StoreContents, loader: Loader, parser: Parser) -> None:
         self._contents, self._loader, self._parser = contents, loader, parser
         self._versions: dict[str, SourceVersion] = dict(contents[ChangeKind.SOURCE])
         self._blobs: dict[str, bytes] = {}
         self.adopted: list[str] = []  # the demo's files, if they become ordinary sources so that they stay
         self.put: dict[str, PutSource] = {}  # by the name under which each is stored
 
-    def apply(self, changes: Sequence[SourceChange]) -> Contents:
+    def apply(self, changes: Sequence[SourceChange]) -> StoreContents:
         puts = [change for change in changes if isinstance(change, PutSource)]
         if self._loader.is_demo(self._contents) and any(map(self._corrects_demo, puts)):
             for path in self._loader.demo:

@@ -10,7 +10,7 @@ from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCo
 from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.model.text import listing
-from skillglue.store.contents import ClassEdit, Contents
+from skillglue.store.contents import ClassEdit, StoreContents
 from skillglue.store.registry import Identified
 
 # A change of one of these kinds needs a new index, but no source is parsed for it.
@@ -52,7 +52,7 @@ def subject_of(change: StateMapping | DecideTag | DecideMapping | SaveCourse) ->
     return ChangeKind.COURSE, change.name
 
 
-def statement_sources(contents: Contents, identified: Identified) -> list[Source]:
+def statement_sources(contents: StoreContents, identified: Identified) -> list[Source]:
     """What the store's changes add to its sources."""
     edits: Mapping[str, ClassEdit] = dict(
         sorted(contents[ChangeKind.CLASS].items(), key=lambda e: (e[1].label, e[0]))
