@@ -56,7 +56,6 @@ def test_a_row_is_said_to_close_only_the_gaps_that_it_closes():
             found, possible = found + len(said), possible + len(closed[row])
         for gap in catalog.check().gaps:
             assert all((gap.object, gap.any_of) in closed[row] for row in gap.pending), seed
-    print(found, possible)
     assert found >= 0.95 * possible > 100
 
 

@@ -70,6 +70,11 @@ def test_a_table_that_lost_its_decisions_is_refused(load, review, gone):
         load("\n".join(",".join(cells[at] for at in kept) for cells in (header, row)))
 
 
+def test_a_table_with_a_garbled_first_heading_is_not_taken_for_objects(load):
+    with pytest.raises(InputError, match='no "object" column'):
+        load("ï»¿" + tag("yes"))
+
+
 def test_a_renamed_decision_column_can_be_named(load):
     assert load(tag("yes").replace("decision", "Anna"), columns={"Anna": "decision"}).check().ok
 
@@ -186,7 +191,9 @@ def test_ids_survive_a_spreadsheet_program(tmp_path, need):
     for kind in ("xlsx", "csv:Text - txt - csv (StarCalc):44,34,76"):
         profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
         command = [office, profile, "--headless", "--convert-to", kind, "--outdir", tmp_path / "saved"]
-        subprocess.run([*command, *written], check=True, capture_output=True, timeout=120)
+        # The CSV is opened as UTF-8, with all of the program's guessing at numbers and dates.
+        for opened in (["--infilter=CSV:44,34,76,1,,1033,false,true", written[0]], [written[1]]):
+            subprocess.run([*command, *opened], check=True, capture_output=True, timeout=120)
     saved = sorted((tmp_path / "saved").iterdir())
     assert len(saved) == 4
     for path in (*written, *saved):

@@ -129,6 +129,8 @@ class Objects(Mapping[str, LearningObject]):
 
     def locate(self, position: int, choice: Iterable[int]) -> Location:
         """Where an object names one of these classes: in a lesson, the line of that very entry."""
+        if row := self._accepted_requirement(position, choice):
+            return row.location
         location = self.records[position].location
         if (lesson := self.names.classes.lessons.get(location)) is None:
             return location
@@ -158,8 +160,13 @@ class Objects(Mapping[str, LearningObject]):
 
     def infers(self, position: int, choice: Choice) -> bool:
         """Whether this requirement of an object was inferred, and not accepted in a review."""
-        accepted = (classes for row, classes in self.accepted.get(position, ()) if row.relation == REQUIRES)
-        return self.is_inferred(position) and choice not in accepted
+        return self.is_inferred(position) and not self._accepted_requirement(position, choice)
+
+    def _accepted_requirement(self, position: int, choice: Iterable[int]) -> ReviewRow | None:
+        accepted = self.accepted.get(position, ())
+        return next(
+            (row for row, classes in accepted if row.relation == REQUIRES and classes == choice), None
+        )
 
     def find(self, name: str) -> int:
         """The position of the object with this id, or else of the only one with this title."""

@@ -122,6 +122,10 @@ def suggest_tags(
     It learns from the catalog's tags and decisions, and repeats no row that has been decided.
     """
     name = None if taxonomy is None else os.fspath(taxonomy)
+    if objects is not None:
+        objects = list(
+            dict.fromkeys(map(catalog.resolve_object, [objects] if isinstance(objects, str) else objects))
+        )
     suggester = TagSuggester(catalog, name, kind, embeddings=embeddings)
     found = suggester.suggest(
         objects, limit=limit, all=all, decisions=tag_decisions(catalog), progress=_stoppable(progress)

@@ -40,15 +40,13 @@ _RELATION_WORDS = {relation: word for word, relation in MAPPING_RELATIONS.items(
 def layout_of(table: Table) -> Layout | None:
     """It is known even when it has lost its decisions, or else all its rows would be taken as stated."""
     has = table.has
+    for layout in (TAGS, MAPPINGS):
+        if sum(map(has, layout)) >= len(layout) - 1 or table.names[:6] == list(map(normalise, layout[:6])):
+            return layout
     if has("object") and has("class"):
-        marks = sum(map(has, ("kind", "label", "confidence", "why")))
-        if has("decision") or marks > 1:
-            return TAGS
-    if has("from") and has("to"):
-        labelled = has("from label", "to label")
-        if has("decision", "why") and has("decision") + has("why") + has("confidence") + labelled > 1:
-            return MAPPINGS
-    return None
+        return TAGS if has("decision") or sum(map(has, ("kind", "label", "confidence", "why"))) > 1 else None
+    marks = has("decision") + has("why") + has("confidence") + has("from label", "to label")
+    return MAPPINGS if has("from") and has("to") and has("decision", "why") and marks > 1 else None
 
 
 def recognises(table: Table) -> bool:
@@ -61,7 +59,7 @@ def read(table: Table) -> Source:
     if not table.has("decision"):
         message = (
             'it is a review table with no "decision" column, so none of its rows can be in force. '
-            'Put the column back, or name it with --column "HEADING=decision".'
+            'Add it, with yes in each row that holds, or name it with --column "HEADING=decision".'
         )
         raise InputError(message, table.location())
     decision = table.require("decision")
