@@ -231,5 +231,5 @@ def test_the_readme_links_to_every_page():
 
 def test_the_ci_job_runs_what_its_guide_shows():
     job = read(ROOT / "examples" / "spreadsheet" / "check-course.yml")
-    shown = re.findall(r"- run: .*", read(ROOT / "docs" / "guides" / "spreadsheet.md"))
-    assert shown == re.findall(r"- run: .*", job) != []
+    _, _, step = BLOCK.findall(read(ROOT / "docs" / "guides" / "spreadsheet.md"))[-1]
+    assert " ".join(step.split()) in " ".join(job.split())

@@ -6,11 +6,10 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: OWNER/skillglue@REF
         with:
-          python-version: "3.11"
-      - run: pip install tools/skillglue-*.whl
-      - run: skillglue check course.csv --html report.html
+          sources: course.csv
+          arguments: --html=report.html
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

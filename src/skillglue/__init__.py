@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog, GapsError, UnreachableError, load
+from skillglue.catalog.baseline import Baseline
 from skillglue.model import (
     Course,
     Error,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from skillglue.suggest.reviewing import ReviewTable, suggest_mappings, suggest_tags
 
 __all__ = [
+    "Baseline",
     "Catalog",
     "Course",
     "Error",

@@ -102,3 +102,30 @@ def test_common_core_as_owl_and_as_case_agree(data):
     case = skillglue.load(data / "case/ccss-math-asn-ids-2017.json.gz", units)
     found = skillglue.load(data / "courses/common-core").diff(case)
     assert found.ok and not found.started
+
+
+@pytest.fixture
+def versions(file):
+    def versions(old, new, extension=".csv"):
+        before, after = (skillglue.load(file(n + extension, t)) for n, t in (("old", old), ("new", new)))
+        return [change[:3] for change in before.diff(after).stopped]
+
+    return versions
+
+
+def test_a_new_object_brings_its_gap(versions):
+    old = "id,requires,teaches\na,p,x\n"
+    assert versions(old, old + "b,x; y,\n") == [("b", ("y",), ())]
+    assert versions(old + "b,x; y,\n", old) == []
+
+
+def test_terms_and_corequisites_count(versions):
+    plan = "id,term,credits,requires,corequisites,teaches\na,{},3,,,x\nb,2,3,x,,\nc,2,3,,x,\n".format
+    assert [name for name, *_ in versions(plan(1), plan(2))] == ["b"]
+    assert [name for name, *_ in versions(plan(2), plan(3))] == ["c"]
+
+
+def test_a_collection_has_no_order(versions):
+    a, b = "a: {teaches: x}\n", "b: {requires: x}\n"
+    assert versions(a + b, b + a, ".yml") == []
+    assert versions(a + b, b, ".yml") == [("b", ("x",), ("x",))]

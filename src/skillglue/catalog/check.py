@@ -47,7 +47,7 @@ class RequirementTest(NamedTuple):
         return self.walk.timeline.first_covered(self.choice, self.deadline)
 
 
-def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[RequirementTest]:
+def requirement_tests(timetable: Timetable, whole: Walk | None) -> Iterator[RequirementTest]:
     """Without the walk through the `whole` course, each step builds only on the one before it."""
 
     @lru_cache(maxsize=4)
@@ -70,7 +70,7 @@ def _tests(timetable: Timetable, whole: Walk | None) -> Iterator[RequirementTest
 def unmet_tests(timetable: Timetable) -> Iterator[RequirementTest]:
     """The gaps, without the work of explaining them."""
     whole = Walk(timetable.index, timetable.knows, timetable.positions)
-    return (test for test in _tests(timetable, whole) if test.covered_class() is None)
+    return (test for test in requirement_tests(timetable, whole) if test.covered_class() is None)
 
 
 def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timing]]:
@@ -85,7 +85,7 @@ class Report:
         self._index = timetable.index
         self._walk = None if pairwise else Walk(timetable.index, timetable.knows, timetable.positions)
         self.pairwise = pairwise
-        tests = _tests(timetable, self._walk)
+        tests = requirement_tests(timetable, self._walk)
         self.gaps = tuple(self._gap(test) for test in tests if test.covered_class() is None)
 
     def __repr__(self) -> str:
@@ -126,7 +126,7 @@ class Report:
         """Each requirement that is met, with its proof. Proofs are made only as they are read."""
         names, records = self._index.names, self._index.objects.records
         steps = 0
-        for test in _tests(self._timetable, self._walk):
+        for test in requirement_tests(self._timetable, self._walk):
             if (number := test.covered_class()) is not None:
                 place, choice, timing, walk, _, skipped = test
                 timeline = walk.timeline

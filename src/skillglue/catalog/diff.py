@@ -1,5 +1,6 @@
-"""What a new version of a framework or crosswalk does to the same objects."""
+"""What a new version of a framework, a crosswalk or the objects changes in a course's check."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,11 +8,17 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from skillglue.catalog.check import RequirementTest, requirement_tests
+from skillglue.catalog.gaps import Walk
+from skillglue.catalog.terms import read_terms
+from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Step, Timeline, covers, prove
-from skillglue.model import Relation, Statement, Tag, Tags
+from skillglue.knowledge import Closure, Split, covers
+from skillglue.model import ObjectRecord, Relation, Statement, Tag, Tags, Timing
+
+_Need = tuple[Choice, Timing]
 
 
 class Fate(StrEnum):
@@ -32,7 +39,7 @@ class Change(NamedTuple):
 
     object: str
     any_of: tuple[str, ...]  # as the new version reads it
-    was: tuple[str, ...]  # as the old version reads it
+    was: tuple[str, ...]  # as the old version reads it; empty for the gap of a new object
     # From the proof, those whose step fails in the other version; their ids are those of the covering one.
     # For an inferred requirement that only one version has, its prerequisites.
     # Empty where only a tag's meaning changed.
@@ -55,7 +62,10 @@ def diff(old: Index, new: Index) -> Diff:
     before, after = _Version(old), _Version(new)
     return Diff(
         tuple(_retired(before, after)),
-        tuple(Change(name, gap, met, why) for name, met, gap, why in _Loss(before, after)),
+        (
+            *(Change(name, gap, met, why) for name, met, gap, why in _Loss(before, after)),
+            *_brought(before, after),
+        ),
         tuple(Change(name, met, gap, why) for name, met, gap, why in _Loss(after, before)),
     )
 
@@ -65,13 +75,15 @@ class _Version:
         self.index = index
         self.objects = index.objects
         self.names = index.names
-        positions = index.objects.position
-        self.lesson = {name: lesson for lesson, name in enumerate(positions, 1)}
-        self.timeline = Timeline(index.rules, [(), *(index.objects.teaches[at] for at in positions.values())])
+        timetable = Timetable(index, read_terms(index, None, None, parallel=False, any_order=False), ())
+        # By object, in the order of the course. Those that are not in use have no entry.
+        self.tests: dict[str, dict[_Need, RequirementTest]] = {
+            index.objects.records[position].id: {} for position in timetable.positions
+        }
+        for test in requirement_tests(timetable, Walk(index, (), timetable.positions)):
+            name = index.objects.records[timetable.positions[test.place - 1]].id
+            self.tests[name][test.choice, test.timing] = test
         self._meanings: dict[Tag, int | None] = {}
-
-    def covered(self, name: str, choice: Choice) -> int | None:
-        return self.timeline.first_covered(choice, self.lesson[name])
 
     def ids(self, choice: Choice) -> tuple[str, ...]:
         return tuple([self.names.ids[number] for number in choice])
@@ -90,14 +102,16 @@ class _Version:
             self._meanings[tag] = found[0] if len(found) == 1 else self.names.ambiguous.get(text)
         return self._meanings[tag]
 
-    def requirements(self, name: str) -> Mapping[frozenset[str], Choice]:
-        """An object's choices, by their tags as typed. Inferred ones were never typed."""
-        position = self.objects.position[name]
-        choices = {frozenset(choice): choice for choice in self.objects.requires[position]}
+    def typed_requirements(self, name: str) -> Mapping[tuple[frozenset[str], Timing], _Need]:
+        """An object's requirements, by their tags as typed. Inferred ones were never typed."""
+        record = self.objects.records[self.objects.position[name]]
+        needs = {(frozenset(choice), timing): (choice, timing) for choice, timing in self.tests[name]}
         typed = {}
-        for entry in self.entries(self.objects.records[position].requires):
-            if choice := choices.get(frozenset(n for n in map(self.meaning, entry) if n is not None)):
-                typed[frozenset(tag.name for tag in entry)] = choice
+        for timing, tags in _stated_requirements(record).items():
+            for entry in self.entries(tags):
+                numbers = frozenset(n for n in map(self.meaning, entry) if n is not None)
+                if need := needs.get((numbers, timing)):
+                    typed[frozenset(tag.name for tag in entry), timing] = need
         return typed
 
     @cached_property
@@ -115,41 +129,43 @@ class _Loss:
         self._covering = covering
         self._lacking = lacking
         self._counterparts: dict[str, int | None] = {}
-        self._blamed: dict[int, tuple[Statement, ...]] = {}
-        self._holding: dict[Step, bool] = {}
+        self._blamed: defaultdict[Closure, dict[int, tuple[Statement, ...]]] = defaultdict(dict)
 
     def __iter__(self) -> Iterator[tuple[str, tuple[str, ...], tuple[str, ...], tuple[Statement, ...]]]:
         covering, lacking = self._covering, self._lacking
-        for name, position in lacking.objects.position.items():
-            gaps = [c for c in lacking.objects.requires[position] if lacking.covered(name, c) is None]
-            if not gaps or name not in covering.lesson:
+        for name, tests in lacking.tests.items():
+            gaps = [need for need, test in tests.items() if test.covered_class() is None]
+            if not gaps or name not in covering.tests:
                 continue
             pairs, unpaired = self._paired(name)
             for gap in gaps:
-                others = pairs.get(gap, unpaired)
-                goals = [n for other in others if (n := covering.covered(name, other)) is not None]
+                others = [covering.tests[name][other] for other in pairs.get(gap, unpaired)]
+                goals = [(test.walk, n) for test in others if (n := test.covered_class()) is not None]
                 if others and not (goals if gap in pairs else len(goals) == len(others)):
                     continue
-                blamed = chain(*map(self._blame, goals)) if others else self._inferring(position, gap)
-                there = covering.ids(others[0]) if others else lacking.ids(gap)
-                yield name, there, lacking.ids(gap), tuple(dict.fromkeys(blamed))
+                blamed = (
+                    chain(*(self._blame(walk.timeline.closure, goal) for walk, goal in goals))
+                    if others
+                    else self._inferring(lacking.objects.position[name], gap[0])
+                )
+                there = covering.ids(others[0].choice) if others else lacking.ids(gap[0])
+                yield name, there, lacking.ids(gap[0]), tuple(dict.fromkeys(blamed))
 
-    def _paired(self, name: str) -> tuple[Mapping[Choice, Sequence[Choice]], Sequence[Choice]]:
+    def _paired(self, name: str) -> tuple[Mapping[_Need, Sequence[_Need]], Sequence[_Need]]:
         """What each requirement is in the covering version, and those of that version that have no pair.
 
         These arise where a label that holds a comma is one name in one version, and a list in the other.
         """
         covering, lacking = self._covering, self._lacking
-        there, here = covering.requirements(name), lacking.requirements(name)
-        pairs: dict[Choice, list[Choice]] = {}
-        for typed, choice in here.items():
+        there, here = covering.typed_requirements(name), lacking.typed_requirements(name)
+        pairs: dict[_Need, list[_Need]] = {}
+        for typed, need in here.items():
             if typed in there:
-                pairs.setdefault(choice, []).append(there[typed])
-        if not there:
-            for choice in covering.objects.requires[covering.objects.position[name]]:
-                if (number := self._counterpart(covering.names.ids[choice[0]])) is not None:
-                    pairs.setdefault((number,), []).append(choice)
-        return pairs, [choice for typed, choice in there.items() if typed not in here]
+                pairs.setdefault(need, []).append(there[typed])
+        for choice, timing in covering.tests[name].keys() - there.values():
+            if (number := self._counterpart(covering.names.ids[choice[0]])) is not None:
+                pairs.setdefault(((number,), timing), []).append((choice, timing))
+        return pairs, [need for typed, need in there.items() if typed not in here]
 
     def _inferring(self, position: int, gap: Choice) -> Iterator[Statement]:
         index = self._lacking.index
@@ -158,20 +174,39 @@ class _Loss:
             if covers(index.rules, taught, index.names.number[statement.objects[0]]):
                 yield statement
 
-    def _blame(self, goal: int) -> tuple[Statement, ...]:
-        if goal not in self._blamed:
-            steps = prove(self._covering.timeline.closure, goal, self._covering.names.ids).steps
-            self._blamed[goal] = tuple(step.statement for step in steps if not self._holds(step))
-        return self._blamed[goal]
+    def _blame(self, closure: Closure, goal: int) -> tuple[Statement, ...]:
+        """The failing steps of the goal's proof. Proofs overlap, so each step is tried only once."""
+        blamed, pending = self._blamed[closure], [goal]
+        while pending:
+            if (number := pending.pop()) in blamed:
+                continue
+            if (reason := closure.reasons[number]) is None:
+                blamed[number] = ()
+                continue
+            premises = reason.parts if isinstance(reason, Split) else (reason,)
+            if waiting := [premise for premise in premises if premise not in blamed]:
+                pending += (number, *waiting)
+                continue
+            found = list(filter(None, map(blamed.__getitem__, premises)))
+            if not self._holds(premises, number):
+                found.append(
+                    (
+                        reason.statement
+                        if isinstance(reason, Split)
+                        else closure.rules.statement_of(reason, number),
+                    )
+                )
+            blamed[number] = found[0] if len(found) == 1 else tuple(dict.fromkeys(chain(*found)))
+        return blamed[goal]
 
-    def _holds(self, step: Step) -> bool:
-        if step not in self._holding:
-            rules, conclusion = self._lacking.index.rules, self._counterpart(step.conclusion)
-            premises = {number for number in map(self._counterpart, step.premises) if number is not None}
-            self._holding[step] = conclusion is not None and (
-                not premises.isdisjoint(rules.up.get(conclusion, ())) or covers(rules, premises, conclusion)
-            )
-        return self._holding[step]
+    def _holds(self, premises: Sequence[int], conclusion: int) -> bool:
+        """Whether a step of the covering version can be taken in the other."""
+        ids, rules = self._covering.names.ids, self._lacking.index.rules
+        goal = self._counterpart(ids[conclusion])
+        known = {number for premise in premises if (number := self._counterpart(ids[premise])) is not None}
+        return goal is not None and (
+            not known.isdisjoint(rules.up.get(goal, ())) or covers(rules, known, goal)
+        )
 
     def _counterpart(self, name: str) -> int | None:
         """The same class in the lacking version. One that got a new id is known by its code or label."""
@@ -190,6 +225,22 @@ class _Loss:
         return self._counterparts[name]
 
 
+def _stated_requirements(record: ObjectRecord) -> Mapping[Timing, Tags | None]:
+    return {
+        Timing.BEFORE: record.requires,
+        Timing.BY_TERM: record.schedule.corequisites,
+        Timing.IN_TERM: record.schedule.strict_corequisites,
+    }
+
+
+def _brought(old: _Version, new: _Version) -> Iterator[Change]:
+    """The gaps of objects that are new, or newly in use."""
+    for name, tests in new.tests.items():
+        for test in () if name in old.tests else tests.values():
+            if test.covered_class() is None:
+                yield Change(name, new.ids(test.choice), (), ())
+
+
 def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
     users: dict[tuple[str, Fate], dict[str, None]] = {}
     deprecated = new.names.classes.deprecated
@@ -201,7 +252,7 @@ def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
         was, now = _tagged(old, position), _tagged(new, other)
         if was == now and all(new.defines(tag) and tag not in deprecated for tag in now):
             continue
-        for tags in (record.requires, record.teaches):
+        for tags in (*_stated_requirements(record).values(), record.teaches):
             if tags not in fates:
                 fates[tags] = [fate for tag in chain(*old.entries(tags)) if (fate := _fate(old, new, tag))]
             for fate in fates[tags]:
@@ -216,7 +267,8 @@ def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
 
 def _tagged(version: _Version, position: int) -> list[str]:
     ids, objects = version.names.ids, version.objects
-    return [ids[number] for number in chain(objects.teaches[position], *objects.requires[position])]
+    required = (choice for choice, _ in objects.requirements(position))
+    return [ids[number] for number in chain(objects.teaches[position], *required)]
 
 
 def _fate(old: _Version, new: _Version, tag: Tag) -> tuple[str, Fate] | None:

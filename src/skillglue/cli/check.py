@@ -1,22 +1,25 @@
 """The `check` command."""
 
-from collections.abc import Sequence
-from itertools import chain
+import os
+from collections.abc import Iterator, Sequence
 
 from click import FloatRange, option
 
+from skillglue.catalog.baseline import Baseline
 from skillglue.cli import options
+from skillglue.cli.checked_paths import CheckedPath, compare_with_baseline, paths_json, paths_lines
 from skillglue.cli.options import Sources, classes_in, course_in, files_of, refuse_overwriting
-from skillglue.cli.output import command, show, working
+from skillglue.cli.output import command, working
+from skillglue.cli.reporting import Reporter, reporting
 from skillglue.formats.saving import save
-from skillglue.model import InputError
-from skillglue.render.text.check import check_lines
-from skillglue.render.text.plan import fix_lines
+from skillglue.model import InputError, Location
+from skillglue.render.annotations import Annotation, of_findings, of_gaps
 
 
 @command()
 @options.sources
 @options.order
+@option("--path", multiple=True, metavar="FILE", help="An order to check alone. Repeat it for others.")
 @options.parallel
 @options.any_order
 @options.knows
@@ -31,10 +34,14 @@ from skillglue.render.text.plan import fix_lines
     help="With --fix: the most in a term. Default: the heaviest term's.",
 )
 @options.time_limit
+@option("--baseline", metavar="FILE", help="The known gaps, which do not fail the check.")
+@option("--update-baseline", is_flag=True, help="Write the present gaps to the baseline.")
 @options.html
+@reporting
 def check(
     sources: Sources,
     order: Sequence[str],
+    path: Sequence[str],
     parallel: bool,
     any_order: bool,
     knows: Sequence[str],
@@ -44,7 +51,10 @@ def check(
     output: str | None,
     max_credits: float | None,
     time_limit: float,
+    baseline: str | None,
+    update_baseline: bool,
     html: str | None,
+    reporter: Reporter,
 ) -> None:
     """Say whether each object's requirements are covered by what comes before it."""
     if fix and pairwise:
@@ -55,32 +65,45 @@ def check(
         raise InputError(
             "--output is for the mended order. Add --fix, or use --html or --json for the report."
         )
+    if path and order:
+        raise InputError("--path and --order both state the order. Keep one.")
+    if output and len(path) > 1:
+        raise InputError("--output holds one mended order. Give one --path.")
+    if update_baseline and not baseline:
+        raise InputError("--update-baseline needs the file's name. Add --baseline FILE.")
+    if missing := next((file for file in path if not os.path.isfile(file)), None):
+        raise InputError("there is no such file. Check the name.", Location(missing))
     catalog = sources.load()
-    refuse_overwriting([*files_of(catalog), *order], output, html)
-    sequence, known = course_in(catalog, order, parallel, any_order), classes_in(catalog, knows)
+    refuse_overwriting([*files_of(catalog), *order, *path], output, html, baseline)
+    orders = {file: [file] for file in path} or {"": order}
+    courses = {file: course_in(catalog, ids, parallel, any_order) for file, ids in orders.items()}
+    known = classes_in(catalog, knows)
     with working("Checking"):
-        report = catalog.check(sequence, known, pairwise=pairwise)
-        mended = catalog.fix(sequence, known, time_limit, max_credits=max_credits) if fix else None
+        reports = {file: catalog.check(course, known, pairwise=pairwise) for file, course in courses.items()}
+        mended = {
+            file: catalog.fix(course, known, time_limit, max_credits=max_credits)
+            for file, course in courses.items()
+            if fix
+        }
+    compared = compare_with_baseline(reports, baseline, update_baseline) if baseline else {}
+    checked = [CheckedPath(file, reports[file], mended.get(file), compared.get(file)) for file in reports]
     if html:
         from skillglue.render import html as pages
 
-        save(html, pages.check_page(catalog, report).encode())
-    if mended and output:
+        save(html, pages.check_page(catalog, reports if path else reports[""], compared).encode())
+    if output:
         from skillglue.formats.tables import id_list
 
-        id_list.write(mended.course, output)
+        id_list.write(next(iter(mended.values())).course, output)
 
-    def payload() -> dict[str, object]:
-        from skillglue.render.json.check import check_json
-        from skillglue.render.json.plan import fix_json
+    def annotations() -> Iterator[Annotation]:
+        yield from of_findings(filter(options.is_worth_a_warning, catalog.warnings))
+        for file, report in reports.items():
+            yield from of_gaps(catalog, compared.get(file) or Baseline().compare(report), file, baseline)
 
-        mending = {"fix": fix_json(catalog, mended)} if mended else {}
-        return {**check_json(catalog, report, proofs is not False), **mending}
-
-    show(
-        payload,
-        lambda: chain(
-            check_lines(catalog, report, bool(proofs)), ["", *fix_lines(catalog, mended)] if mended else []
-        ),
-        report.ok,
+    reporter.show(
+        lambda: paths_json(catalog, checked, proofs is not False),
+        lambda: paths_lines(catalog, checked, bool(proofs)),
+        annotations,
+        all(each.ok for each in checked),
     )

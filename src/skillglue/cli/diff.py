@@ -13,10 +13,10 @@ from skillglue.render.text.diff import diff_lines
 
 @command()
 @options.sources
-@option("--old", multiple=True, required=True, metavar="SOURCE", help="The old taxonomy or mapping.")
+@option("--old", multiple=True, required=True, metavar="SOURCE", help="The old taxonomy, mapping or objects.")
 @option("--new", multiple=True, required=True, metavar="SOURCE", help="Its new version.")
 def diff(sources: Sources, old: Sequence[str], new: Sequence[str]) -> None:
-    """Say what a new version of a taxonomy or mapping changes for the objects in SOURCE."""
+    """Say what a new version of a taxonomy, a mapping or the objects changes in the check."""
     before, after = sources.load(*old, quiet=True), sources.load(*new)
     with working("Comparing"):
         result = before.diff(after)

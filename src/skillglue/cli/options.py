@@ -13,6 +13,7 @@ from click import Context, FloatRange, IntRange, Parameter, argument, get_curren
 from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index, read_options
 from skillglue.cli.output import LoadingOption, warn, working
+from skillglue.cli.settings import FILE_NAME, apply_settings, find_settings
 from skillglue.formats.roles import require_headings
 from skillglue.model import Course, Finding, InputError, Location, ReadOptions, UnknownNameError
 from skillglue.model.collector import collector_paused
@@ -151,7 +152,7 @@ class Sources:
             else:
                 catalog = Catalog(load_index(paths, self.read_options, **self.options))
             require_columns(self.read_options, [*tables, *_order_files()], catalog)
-            found = [] if quiet else list(filter(_is_worth_a_warning, catalog.warnings))
+            found = [] if quiet else list(filter(is_worth_a_warning, catalog.warnings))
         warn(findings_lines(found, most=3))
         return catalog
 
@@ -159,7 +160,10 @@ class Sources:
 def _order_files() -> list[str]:
     given = get_current_context().params
     return [
-        value for name in ("order", "objects") for value in given.get(name) or () if os.path.isfile(value)
+        value
+        for name in ("order", "path", "objects")
+        for value in given.get(name) or ()
+        if os.path.isfile(value)
     ]
 
 
@@ -176,10 +180,12 @@ def require_columns(given: ReadOptions, tables: Sequence[str | None], catalog: C
     require_headings(given.columns, headings)
 
 
-def _is_worth_a_warning(finding: Finding) -> bool:
+def is_worth_a_warning(finding: Finding) -> bool:
     """A folder of sources may also hold the files that the options name: an order, answers, a report."""
     if finding.code != "unknown-format":
         return True
+    if os.path.basename(finding.location.file) == FILE_NAME:
+        return False
     options = get_current_context().params
     values = [value for name, value in options.items() if name not in ("paths", "roll_up", "taxonomy")]
     named = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
@@ -222,7 +228,17 @@ def sources(command: _Command) -> _Command:
     def with_sources(**values: Any) -> None:
         command(Sources(*(values.pop(field.name) for field in fields(Sources))), **values)
 
-    return _with_parameters(reading(with_sources, _loading), _LOADING)
+    with_options = reading(with_sources, _loading)
+
+    @wraps(with_options)
+    def with_settings(**values: Any) -> None:
+        if file := find_settings(values):
+            context = get_current_context()
+            warn([f"Using {file}."])
+            values = context.params = apply_settings(file, context.command.name or "", values)
+        with_options(**values)
+
+    return _with_parameters(with_settings, _LOADING)
 
 
 def _with_parameters(command: _Command, parameters: Sequence[_Decorator]) -> _Command:
@@ -237,8 +253,13 @@ def classes_in(catalog: Catalog, values: Sequence[str]) -> list[str]:
 
 def course_in(catalog: Catalog, values: Sequence[str], parallel: bool, any_order: bool) -> Course:
     """The course that --order states. One file may give each object's term too."""
+    if len(values) > 1:
+        raise InputError(
+            "--order is given more than once. List all the ids in one, "
+            "or check several orders alone with `skillglue check --path FILE --path FILE`."
+        )
     terms = None
-    if len(values) == 1 and values[0] not in catalog.objects and os.path.isfile(values[0]):
+    if values and values[0] not in catalog.objects and os.path.isfile(values[0]):
         from skillglue.formats.tables import id_list
 
         terms = id_list.read_terms(values[0], get_current_context().meta["read_options"])

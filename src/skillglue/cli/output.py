@@ -25,7 +25,7 @@ def _is_unicode(stream: TextIO) -> bool:
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:
     table, encoding = _PRINTABLE if _is_unicode(stream) else _PLAIN, stream.encoding or "utf-8"
-    remaining = (spell(line, _as_option) for line in lines)
+    remaining = (spell(line, as_option) for line in lines)
     try:
         while batch := list(islice(remaining, 1_000)):
             keep = table is _PRINTABLE
@@ -42,7 +42,7 @@ def warn(lines: Iterable[str]) -> None:
     _write(sys.stderr, lines)
 
 
-def _as_option(argument: Argument) -> str:
+def as_option(argument: Argument) -> str:
     name = argument.name.replace("_", "-")
     if not name:
         return ""

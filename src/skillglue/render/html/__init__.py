@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.baseline import Comparison
 from skillglue.catalog.check import Report
 from skillglue.render.html.contents import Contents
 from skillglue.render.html.outline import CoverageTree
@@ -19,9 +20,19 @@ if TYPE_CHECKING:
     from skillglue.learners import Diagnosis
 
 
-def check_page(catalog: Catalog, report: Report) -> str:
+def check_page(
+    catalog: Catalog, report: Report | Mapping[str, Report], compared: Mapping[str, Comparison] | None = None
+) -> str:
+    """One report, or those of several paths by name. `compared` has the same names, or "" for the one."""
+    reports = {"": report} if isinstance(report, Report) else report
     return fill(
-        "check_report.html", contents=Contents.of(catalog), say=Phrases(catalog), layout=Layout(report)
+        "check_report.html",
+        contents=Contents.of(catalog),
+        say=Phrases(catalog),
+        layouts={
+            name: Layout(each, name and f"path-{n}-") for n, (name, each) in enumerate(reports.items(), 1)
+        },
+        compared=compared or {},
     )
 
 

@@ -56,7 +56,8 @@ class Band(NamedTuple):
 class Layout:
     """What a page shows of a report. Each part is bounded, and counts what it leaves out."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, anchor: str = "") -> None:
+        self.anchor = anchor  # goes before each element's id, where a page holds several layouts
         self.report = report
         self.causes = Counter(gap.cause for gap in report.gaps).most_common()
         first_gap = (report.gaps[0].place or 1) - 1 if report.gaps else 0

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.baseline import Comparison
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Gap
@@ -74,6 +75,12 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
         "covered": covered if proofs else None,
         **write.footer(report.order),
     }
+
+
+def comparison_json(catalog: Catalog, comparison: Comparison) -> dict[str, object]:
+    write = Writer(catalog)
+    new, known = ([write.gap(gap) for gap in gaps] for gaps in (comparison.new, comparison.known))
+    return {"new": new, "known": known, "gone": to_json(comparison.gone)}
 
 
 def gaps_json(catalog: Catalog, gaps: Sequence[Gap]) -> GapsJson:

@@ -41,7 +41,7 @@ def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:
             }
             for tag in result.retired
         ],
-        "stopped": [was.change(change) for change in result.stopped],
+        "stopped": [(was if change.was else now).change(change) for change in result.stopped],
         "started": [now.change(change) for change in result.started],
         "findings": to_json(list(dict.fromkeys((*old.findings_about(), *new.findings_about())))),
         "classes": was.classes() | now.classes(),

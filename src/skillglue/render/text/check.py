@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.baseline import Comparison, KnownGap
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Cause, Gap
@@ -36,9 +37,25 @@ def gaps_lines(catalog: Catalog, found: Iterable[Gap]) -> Lines:
         yield ""
 
 
-def check_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
+def say_gone(say: Phrases, gone: KnownGap) -> str:
+    return f"{say.item(gone.object)} no longer lacks {say.requirement(gone.requirement)}."
+
+
+def check_lines(
+    catalog: Catalog, report: Report, proofs: bool, comparison: Comparison | None = None
+) -> Lines:
+    """Beside a baseline, only the new gaps are explained."""
+    yield from gaps_lines(catalog, comparison.new if comparison else report.gaps)
+    yield from _verdict_lines(catalog, report, proofs)
+    if comparison:
+        new, known, gone = map(len, comparison)
+        yield from (f"GONE {say_gone(Phrases(catalog), gap)}" for gap in comparison.gone)
+        remedy = " To drop those that have gone, add --update-baseline." if gone else ""
+        yield f"Against the baseline: {new:,} new, {known:,} known, {gone:,} gone.{remedy}"
+
+
+def _verdict_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
     say = Phrases(catalog)
-    yield from gaps_lines(catalog, report.gaps)
     for name, covered in groupby(report.covered() if proofs else (), key=lambda met: met.object):
         yield f"OK  {say.item(name)}"
         for met in covered:

@@ -23,10 +23,17 @@ def diff_lines(old: Catalog, new: Catalog, result: Diff) -> Lines:
         ("STARTED", now, result.started, "new"),
     ):
         for change in changes:
+            if not change.was:
+                yield f"NEW GAP {now.item(change.object)} needs {now.choice(change.any_of)}"
+                continue
             needed = change.was if say is was else change.any_of
             yield f"{heading} {say.item(change.object)} needs {say.choice(needed)}"
             yield from indented(f"{verb}: {say.statement(statement)}" for statement in change.statements)
+    brought = sum(not change.was for change in result.stopped)
+    if brought:
+        yield f"New objects bring {counted(brought, 'gap')}."
+    stopped = len(result.stopped) - brought
     yield (
-        f"{counted(len(result.retired), 'tag')} retired; {counted(len(result.stopped), 'requirement')} "
+        f"{counted(len(result.retired), 'tag')} retired; {counted(stopped, 'requirement')} "
         f"stopped being covered, and {len(result.started):,} started."
     )

@@ -1,0 +1,85 @@
+"""Gaps and findings as remarks on the lines of a repository's files, for GitHub and for SARIF."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.baseline import Comparison, KnownGap
+from skillglue.formats.document import open_document
+from skillglue.model import Error, Finding, Location, Severity
+from skillglue.render.phrases import Phrases
+from skillglue.render.text.check import gap_lines, say_gone
+
+# The codes that are not those of findings.
+RULES = {
+    "gap": "What comes before an object does not cover one of its requirements.",
+    "gap-gone": "A gap in the baseline is no longer there.",
+    "no-answer": "The input cannot be used as it is, so nothing was checked.",
+}
+_DELIMITED = (".csv", ".tsv", ".tab", ".txt", "")
+
+
+class Annotation(NamedTuple):
+    code: str
+    severity: Severity
+    message: str
+    location: Location | None
+    identity: KnownGap | None = None  # what stays the same when its line moves
+
+
+class FileLine(NamedTuple):
+    file: str  # from the repository's root, with forward slashes
+    line: int | None
+    within: str  # the place where no line can tell it, such as a sheet and its row
+
+
+def of_findings(findings: Iterable[Finding]) -> list[Annotation]:
+    return [Annotation(f.code, f.severity, f.message, f.location) for f in findings]
+
+
+def of_gaps(
+    catalog: Catalog, comparison: Comparison, path: str, baseline: str | None
+) -> Iterator[Annotation]:
+    """Known gaps get none, since GitHub shows only the first few."""
+    say, where = Phrases(catalog), f"In {path}, " if path else ""
+    for gap in comparison.new:
+        needs = f"{where}{say.item(gap.object)} needs {say.requirement(gap.requirement)}."
+        message = "\n".join((needs, *gap_lines(say, gap)))
+        yield Annotation("gap", Severity.ERROR, message, gap.location, KnownGap.of(gap, path))
+    for gone in comparison.gone:
+        message = f"{where}{say_gone(say, gone)} Add --update-baseline to drop it."
+        yield Annotation("gap-gone", Severity.INFO, message, Location(baseline or ""), gone)
+
+
+class LineFinder:
+    """GitHub counts paths from the checkout's root, wherever the command runs."""
+
+    def __init__(self) -> None:
+        self._root = Path(os.environ.get("GITHUB_WORKSPACE") or ".").resolve()
+        self._row_starts = cache(_row_starts)
+
+    def find(self, location: Location) -> FileLine:
+        path = Path(location.file).resolve()
+        file = (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
+        if location.row and not location.within and path.suffix.lower() in _DELIMITED:
+            starts = self._row_starts(location.file)
+            if location.row <= len(starts):
+                return FileLine(file, starts[location.row - 1], "")
+        if location.row or path.suffix.lower() in (".zip", ".imscc", ".gz"):
+            return FileLine(file, None, str(location._replace(file="")))
+        return FileLine(file, location.line, "")
+
+
+def _row_starts(file: str) -> Sequence[int]:
+    """The line on which each row starts: a quoted cell may hold line breaks."""
+    from skillglue.formats.tables.delimited import read_rows
+
+    try:
+        rows = read_rows(open_document(file)).rows if os.path.isfile(file) else ()
+        return list(accumulate((1 + sum(cell.count("\n") for cell in row) for row in rows), initial=1))
+    except Error:  # the annotation may be about just that
+        return ()
