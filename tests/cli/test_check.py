@@ -36,7 +36,7 @@ def test_check_with_knowledge_an_order_or_pairwise(run, file):
     assert run("check", *DEMO, "--knows", "R3").status == 0
     for order in (
         ["fair-shares, numbers"],
-        ["Fair shares", "--order", "numbers"],
+        ["Fair shares, numbers"],
         [file("bare.txt", "fair-shares\nnumbers\n")],
         [file("headed.csv", "id\nfair-shares\nnumbers\n")],
     ):

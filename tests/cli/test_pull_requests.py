@@ -38,12 +38,18 @@ def test_the_command_line_wins(run):
     assert run("check").status == 1
     assert run("check", "--order", "a,b,c").status == 0
     assert run("check", "--knows", "x").status == 0
+    settle("")
     assert run("check", "--column", "builds on=other").status == 0
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [("basline = 'x'", "“baseline”"), ("trust = 'no'", "true or false"), ("paths = '*.no'", "no file"), ("=", "TOML")],
+    [
+        ("basline = 'x'", "“baseline”"),
+        ("trust = 'no'", "true or false"),
+        ("paths = '*.no'", "no file"),
+        ("=", "TOML"),
+    ],
 )
 def test_a_wrong_setting_is_an_error(run, line, cause):
     settle(line)
@@ -102,7 +108,9 @@ def test_annotations_count_lines_and_escape_text(run, monkeypatch):
     done = run("check", "a,b.csv", "--column", "Builds on=requires", "--format", "github")
     (line,) = done.out.splitlines()
     assert done.status == 1
-    assert line.startswith("::error file=repo/a%2Cb.csv,line=6,title=skillglue gap::c “100%25 {sure}” needs “z”.%0A")
+    assert line.startswith(
+        "::error file=repo/a%2Cb.csv,line=6,title=skillglue gap::c “100%25 {sure}” needs “z”.%0A"
+    )
 
 
 @pytest.mark.parametrize(("command", "rule"), [("check", "gap"), ("lint", "untaught-requirement")])

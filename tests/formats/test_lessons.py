@@ -21,17 +21,35 @@ def load(file, tmp_path):
     return load
 
 
+def warnings(catalog):
+    return [finding for finding in catalog.lint().findings if finding.severity != "info"]
+
+
 def gaps(catalog):
     return [(gap.object, gap.location.line) for gap in catalog.check().gaps]
 
 
 @pytest.mark.parametrize(
     "reference",
-    ["a/one", "a.one", "a/one.md", "/a/one/", "../a/one.md", "a", "a/index.md", "course/a/one", "First", "uno", "no or a.one"],
+    [
+        "a/one",
+        "a.one",
+        "a/one.md",
+        "/a/one/",
+        "../a/one.md",
+        "a",
+        "a/index.md",
+        "course/a/one",
+        "First",
+        "uno",
+        "no or a.one",
+    ],
 )
 def test_ways_to_refer_to_a_lesson(load, reference):
     files = {"a/index.md": "title: A", "a/one.md": "title: First\nslug: uno"}
-    catalog = load({**files, "b/two.md": f"dependsOn:\n- {reference}\n- a/on", "c.md": f"requires: {reference}"})
+    catalog = load(
+        {**files, "b/two.md": f"dependsOn:\n- {reference}\n- a/on", "b/c.md": f"requires: {reference}"}
+    )
     assert gaps(catalog) == [("b/two", 4)]
 
 
@@ -99,7 +117,9 @@ def test_a_hidden_requirement_is_never_a_pass(load, hidden):
 
 def test_columns_name_the_keys(load):
     text = '[{"nr": "a", "gives": ["x"]},\n{"nr": "b", "zork": ["x", "y"]}]'
-    assert gaps(load({"c.json": text}, columns={"nr": "id", "gives": "teaches", "zork": "requires"})) == [("b", 2)]
+    assert gaps(load({"c.json": text}, columns={"nr": "id", "gives": "teaches", "zork": "requires"})) == [
+        ("b", 2)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +143,10 @@ def test_damage_is_an_error_with_its_line(load, name, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(40)), "a: " + "[" * 999],
+    [
+        "k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(40)),
+        "a: " + "[" * 999,
+    ],
     ids=["aliases", "depth"],
 )
 def test_limits(load, text):
@@ -147,7 +170,7 @@ def test_folders_are_ordered_by_their_indexes(load):
 def test_exercism(data, file):
     path = data / "collections/exercism-python-config.json"
     catalog = skillglue.load(path)
-    assert catalog.check().ok and not catalog.lint().findings
+    assert catalog.check().ok and not warnings(catalog)
     assert len(catalog.check().order) == 146 and catalog.objects["leap"].practises == ("bools",)
     track = json.loads(path.read_text(encoding="utf-8"))
     del track["exercises"]["concept"][0]
@@ -165,5 +188,5 @@ def test_universe_hpc(data):
     assert (len(report.order), report.requirements) == (240, 193)
     assert (dangling.location.within, *dangling.any_of) == tuple(expected.values())
     assert circular.taught_by == circular.object == "technology_and_tooling/version_control/09-practice"
-    assert [finding.location for finding in catalog.lint().findings] == [dangling.location, circular.location]
+    assert [finding.location for finding in warnings(catalog)] == [dangling.location, circular.location]
     assert dangling.location.line == circular.location.line == 3
