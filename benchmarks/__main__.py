@@ -3,12 +3,21 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import interfaces, learning, planning, problem_functions, reasoning, searching, wide
+from benchmarks import (
+    interfaces,
+    learning,
+    planning,
+    problem_functions,
+    reasoning,
+    searching,
+    text_search,
+    wide,
+)
 from benchmarks.harness import Setting, compare
 
 _MODULES = (reasoning, searching, problem_functions, learning, interfaces)
 REPORTS = {c.name: partial(compare, c) for module in _MODULES for c in module.COMPARISONS}
-REPORTS |= {"plan": planning.report, "wide": wide.report}
+REPORTS |= {"plan": planning.report, "words": text_search.report, "wide": wide.report}
 
 
 def main():

@@ -13,7 +13,6 @@ CASES = tomllib.loads((FOLDER / "cases.toml").read_text(encoding="utf-8"))["case
 
 NOT_YET = {
     "curriculum-matrix",
-    "untagged-objects",
 }
 
 

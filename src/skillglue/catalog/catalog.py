@@ -200,6 +200,7 @@ class Catalog:
         """Build now what the first searches would, so that they are as quick as the rest."""
         self._index.ready(Closure(self._rules, ()), self._index.everything)
         self._index.covering(())
+        self._index.word_searcher()
         self.find_classes("no such class", 1)
 
     def resolve(self, name: str) -> str:
@@ -224,7 +225,7 @@ class Catalog:
         return self.classes[self.resolve(name)]
 
     def find_classes(self, words: str, limit: int = 20) -> list[Class]:
-        """Classes by words of their label or code. A word's beginning is enough."""
+        """Classes by words of their labels, code or description, the best first. Beginnings will do."""
         return [self._names.describe(name) for name in self._names.find(words, max(0, limit))]
 
     def covers(self, known: Iterable[str], c: str) -> bool:

@@ -1,20 +1,20 @@
 """How well objects match one goal, and why."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, reduce
-from itertools import islice
-from operator import and_, or_
+from functools import cached_property, partial, reduce
+from itertools import chain
+from operator import and_, eq, or_
 from typing import NamedTuple, TypedDict
 
 from pyroaring import BitMap
 
+from skillglue.catalog.relevance import Candidates, Ranker, rank_by_words
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Cone, Proof, prove, reach
 from skillglue.model import PARTIAL_KINDS, InputError, Statement, TagKind
 from skillglue.model.languages import language_key
-from skillglue.model.text import words as words_of
 
 _STEPS_RANKED = 8  # hits further from the goal than this rank alike
 
@@ -144,7 +144,8 @@ class Options(TypedDict, total=False):
     before: str | None  # an object's id: find those that cover all its requirements, or part of them
     language: str | None
     max_minutes: float | None
-    words: str | None  # each must be in the title
+    words: str | None  # each must be in the title, keywords, description or text, in some form
+    ranker: Ranker  # how `words` are matched and ranked
 
 
 @dataclass(slots=True)
@@ -208,8 +209,9 @@ def search(
     language: str | None = None,
     max_minutes: float | None = None,
     words: str | None = None,
+    ranker: Ranker = rank_by_words,
 ) -> Results:
-    """Hits are ranked by their weakest match over the goals, by nearness, and then in catalog order."""
+    """Hits are ranked by their weakest match over the goals, by relevance, and by nearness to the goals."""
     if match not in _MATCHES:
         raise InputError(f"match is “{match}”, but must be one of {', '.join(Match)}.")
     if limit < 0 or offset < 0 or short < 0:
@@ -226,19 +228,24 @@ def search(
         if criteria
         else [index.everything]
     )
-    if known or language or words or max_minutes is not None or after is not None:
-        allowed = _filtered(index, tiers[-1], language, max_minutes, words)
-        if after is not None:
-            known = known or Closure(index.rules)
-            position = index.objects.find(after)
-            allowed = allowed - index.ready(known, allowed) - BitMap((position,))
-            known.learn(index.objects.teaches[position])
-        if known:
-            allowed = index.ready(known, allowed, short)
-        tiers = [*(tier & allowed for tier in tiers[:-1]), allowed]
+    previous = None if after is None else index.objects.find(after)
+    if previous is not None:
+        known = known or Closure(index.rules)
+    filters = None
+    if known or language or max_minutes is not None:
+        filters = _Filters(index, language, max_minutes, known, short, previous).apply
+    candidates, question = Candidates(tiers[-1], filters), _Question(index, goals, known)
 
-    total = len(tiers[-1])
-    hits = _page(_Question(index, goals, known), tiers, offset, limit)
+    if words and words.strip() and not criteria:
+        total, positions, _ = ranker(index, words, candidates, offset + limit)
+        hits = [Hit(question, at, Match.COVERS) for at in positions[offset : offset + limit]]
+    else:
+        ranking = ranker(index, words, candidates, None) if words and words.strip() else None
+        allowed = BitMap(ranking.positions) if ranking else candidates.allowed()
+        if allowed is not tiers[-1]:
+            tiers = [*(tier & allowed for tier in tiers[:-1]), allowed]
+        scores = dict(zip(ranking.positions, ranking.scores, strict=True)) if ranking else {}
+        total, hits = len(allowed), _page(question, tiers, scores, offset, limit)
     apart = [] if total else [names.ids[goal.number] for goal in goals if index.is_unconnected(goal.number)]
     return Results(total, hits, [names.ids[goal.number] for goal in goals], apart)
 
@@ -251,23 +258,30 @@ def _preparing(index: Index, position: int, known: Closure | None) -> list[BitMa
     return [reduce(and_, covering), some, some]
 
 
-def _filtered(
-    index: Index, found: BitMap, language: str | None, max_minutes: float | None, words: str | None
-) -> BitMap:
-    """An object that does not state its language or minutes does not pass a filter on them."""
-    if language:
-        found = found & index.facet("language").any_of((language_key(language),))
-    if max_minutes is not None:
-        by_minutes = index.facet("minutes")
-        found = found & by_minutes.any_of(
-            m for m in by_minutes if isinstance(m, int | float) and m <= max_minutes
-        )
-    for word in words_of(words or ""):
-        found = found & index.facet("word").any_of((word,))
-    return found
+class _Filters(NamedTuple):
+    catalog: Index
+    language: str | None
+    max_minutes: float | None
+    known: Closure | None
+    short: int
+    previous: int | None  # the object that must make the others ready
+
+    def apply(self, found: BitMap) -> BitMap:
+        """An object that does not state its language or minutes does not pass a filter on them."""
+        index, language, most, known, short, previous = self
+        if language:
+            found = index.having("language", partial(eq, language_key(language)), found)
+        if most is not None:
+            found = index.having("minutes", lambda minutes: minutes is not None and minutes <= most, found)
+        if known and previous is not None:
+            found = found - index.ready(known, found) - BitMap((previous,))
+            known.learn(index.objects.teaches[previous])
+        return index.ready(known, found, short) if known else found
 
 
-def _page(question: _Question, tiers: Sequence[BitMap], offset: int, limit: int) -> list[Hit]:
+def _page(
+    question: _Question, tiers: Sequence[BitMap], scores: Mapping[int, float], offset: int, limit: int
+) -> list[Hit]:
     hits: list[Hit] = []
     stronger = None
     for match, tier in zip(_MATCHES[Match.LOOSE], tiers, strict=False):
@@ -275,10 +289,13 @@ def _page(question: _Question, tiers: Sequence[BitMap], offset: int, limit: int)
         if offset >= len(exactly) or len(hits) == limit:
             offset = max(0, offset - len(exactly))
             continue
-        for group in _nearest_first(question.goals, match, exactly):
+        groups: Iterable[BitMap | list[int]] = _nearest_first(question.goals, match, exactly)
+        if scores:
+            groups = [sorted(chain.from_iterable(groups), key=scores.__getitem__, reverse=True)]
+        for group in groups:
             if offset < len(group):
-                rest = group.iter_equal_or_larger(group[offset]) if offset else group
-                hits += [Hit(question, at, match) for at in islice(rest, min(limit - len(hits), len(group)))]
+                some = group[offset : min(len(group), offset + limit - len(hits))]
+                hits += [Hit(question, at, match) for at in some]
             offset = max(0, offset - len(group))
             if len(hits) == limit:
                 break

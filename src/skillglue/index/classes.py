@@ -51,6 +51,11 @@ class Classes:
         """By the locations of their objects."""
         return {lesson.location: lesson for source in self.sources for lesson in source.lessons}
 
+    @cached_property
+    def package_titles(self) -> Mapping[Location, str]:
+        """By the locations of their items."""
+        return {item.location: each.title for each in self.sources if each.title for item in each.objects}
+
     def locate(self, location: Location, tag: str) -> Location:
         """The line of a tag, if the object at this location is a lesson."""
         line = self.lessons[location].lines.get(tag) if location in self.lessons else None

@@ -1,30 +1,32 @@
 """The immutable, indexed catalog that every question is answered from."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyroaring import BitMap
 
 from skillglue.index.classes import Connections
+from skillglue.index.fulltext import Passage
 from skillglue.index.objects import Objects
+from skillglue.index.passages import object_passages
 from skillglue.index.postings import Entries, Postings
 from skillglue.index.tags import Choice
 from skillglue.index.unread import UnreadPart, failed_inferences, without_objects
+from skillglue.index.words import WordIndex
 from skillglue.knowledge import Closure, Split, reach
 from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord
 from skillglue.model.collector import collector_paused
 from skillglue.model.languages import language_key
-from skillglue.model.text import words
 
 if TYPE_CHECKING:
+    from skillglue.index.fulltext.searcher import WordSearcher
     from skillglue.index.requirements import RequirementIndex
 
 
 _FACETS: dict[str, Callable[[ObjectRecord], Iterable[Hashable]]] = {
     "minutes": lambda record: (record.minutes,),
-    "word": lambda record: words(record.title or record.id),
     "language": lambda record: map(language_key, record.metadata.languages),
 }
 _FEW_OBJECTS = 2_000  # so few are tested faster one by one
@@ -48,6 +50,8 @@ class Index:
         self.statement_findings = findings
         self.unread = unread
         self._facets: dict[str, Postings] = {}
+        self._facet_sets: dict[str, dict[Hashable, BitMap]] = {}
+        self._words = WordIndex[ObjectRecord]()
         self._ready: tuple[RequirementIndex, BitMap] | None = (
             None  # with the positions changed since it was built
         )
@@ -67,6 +71,7 @@ class Index:
             index.part_teachers = self.part_teachers.changed(self._parts(old), index._parts(new))
         for name, postings in self._facets.copy().items():
             index._facets[name] = postings.changed(self._entries(name, old), index._entries(name, new))
+        index._words = self._words.fork()
         if self._ready and len(stale := self._ready[1] | positions) <= _FEW_OBJECTS:
             index._ready = self._ready[0], stale
         return index
@@ -110,11 +115,36 @@ class Index:
         return ((at, objects.tagged(at, *PARTIAL_KINDS)) for at in positions if at not in objects.withdrawn)
 
     def facet(self, name: str) -> Postings:
-        """Objects by "minutes", by title "word" or by "language"."""
+        """Objects by "minutes" or by "language"."""
         if name not in self._facets:
             with collector_paused():
                 self._facets[name] = Postings(self._entries(name, self.everything))
         return self._facets[name]
+
+    def having(self, facet: str, accepts: Callable[[Any], bool], among: BitMap) -> BitMap:
+        """Those of the objects with a value of the facet that passes a test."""
+        if facet not in self._facet_sets:
+            postings = self.facet(facet)
+            self._facet_sets[facet] = {key: postings.any_of((key,)) for key in postings}
+        by_value = self._facet_sets[facet].items()
+        return BitMap().union(*(among & found for value, found in by_value if accepts(value)))
+
+    def word_searcher(self) -> "WordSearcher":
+        return self._words.searcher(lambda: self._records_at(self.everything), self._passages)
+
+    def word_searcher_for(self, positions: BitMap) -> "WordSearcher":
+        """One that knows only these objects, and is not kept."""
+        return WordIndex[ObjectRecord]().searcher(lambda: self._records_at(positions), self._passages)
+
+    @cached_property
+    def _passages(self) -> Callable[[ObjectRecord], Iterable[Passage]]:
+        return partial(object_passages, self.names.classes)
+
+    def _records_at(self, positions: BitMap) -> list[ObjectRecord | None]:
+        records: list[ObjectRecord | None] = list(self.objects.records)
+        for at in positions.flip(0, len(records)):
+            records[at] = None
+        return records
 
     def _entries(self, facet: str, positions: Iterable[int]) -> Entries:
         keys, records = _FACETS[facet], self.objects.records

@@ -1,7 +1,6 @@
 """Finding the classes that a piece of text names."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,7 +8,7 @@ from urllib.parse import unquote
 
 from skillglue.index.cells import note_openings
 from skillglue.index.classes import Classes
-from skillglue.model.text import fold, is_iri, words
+from skillglue.model.text import fold, is_iri
 
 _KINDS = ("id", "code", "last part", "label", "synonym")
 _MAY_HIDE_SEPARATOR = re.compile("[,;|% ]")
@@ -42,8 +41,6 @@ class NameLookup:
                 return chain.from_iterable(source.codes for source in sources)
             case "label":
                 return (label[:2] for source in sources for label in source.labels)
-            case "description":
-                return (text[:2] for source in sources for text in source.descriptions)
         return chain.from_iterable(source.synonyms for source in sources)
 
     def candidates(self, text: str) -> Sequence[str]:
@@ -115,27 +112,3 @@ class NameLookup:
         endings = tuple(mark + fold(text) for mark in ".-_:/")
         codes = self._index("code", folded=True)
         return [name for code, names in codes.items() if code.endswith(endings) for name in names][:3]
-
-    @cached_property
-    def _searchable(self) -> Mapping[str, str]:
-        """Each class's words, with a space before each. The shortest come first."""
-        classes = self._classes
-        texts: dict[str, str] = {}
-        for name, text in chain.from_iterable(map(self._names, ("code", "label", "synonym", "description"))):
-            texts[name] = f"{texts.get(name, '')} {text}"
-        ranked = sorted(classes.ids, key=lambda name: len(classes.labels.get(name, name)))
-        return {name: _searchable(texts.get(name) or last_part(name)) for name in ranked}
-
-    def having(self, text: str) -> Iterator[str]:
-        """The classes in whose code, labels or description each word of the text begins a word."""
-        wanted = sorted((f" {word}" for word in _searchable(text).split()), key=len, reverse=True)
-        for name, searchable in self._searchable.items() if wanted else ():
-            if wanted[0] in searchable and all(word in searchable for word in wanted):
-                yield name
-
-
-def _searchable(text: str) -> str:
-    """Words without their accents, since people search without them."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " " + " ".join(words(text))

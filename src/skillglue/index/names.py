@@ -3,17 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import cache, partial
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import proxy
 
 from skillglue.index.cells import note_openings, refuse_choices, split_cell
 from skillglue.index.classes import Classes
+from skillglue.index.fulltext import Passage
 from skillglue.index.lookup import NameLookup, last_part
+from skillglue.index.passages import class_passages
 from skillglue.index.schemes import Schemes, is_scoped
+from skillglue.index.words import WordIndex
 from skillglue.model import COMPLETED, Class, InputError, Location, Part, Tag, UnknownNameError
 from skillglue.model.text import fold, is_iri, nearest, shorten, words
 
+if TYPE_CHECKING:
+    from skillglue.index.fulltext.searcher import WordSearcher
+
+_OFFERED = 5  # classes, for a name that is none
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 # A code such as 3.OA.A.1 is too elaborate to recur in an unrelated taxonomy.
 _ELABORATE_CODE = re.compile(r"(?=.*[^\W\d])[^\W_]+(?:[\W_]+[^\W_]+){3,}")
@@ -48,6 +56,7 @@ class Names:
         self._own: dict[str, int] = {}
         self._own_labels: dict[str, str] = {}
         self._own_openings: dict[str, int] = {}
+        self._class_words = WordIndex[str]()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"number": dict(self.number)}
@@ -61,6 +70,7 @@ class Names:
         own = ("own_schemes", "_qualified", "_own", "_own_labels", "_own_openings")
         for attribute in ("ids", "ambiguous", "completed", *own):
             setattr(fork, attribute, copy(getattr(self, attribute)))
+        fork._class_words = self._class_words.fork()
         return fork
 
     def add(self, text: str, tag: Tag) -> int:
@@ -170,6 +180,8 @@ class Names:
         if found:
             raise UnknownNameError(self.ambiguity(text, found), name, found)
         near = self.near(text)
+        if " " in text or not near:  # one word that is nearly a name is a slip
+            near = list(dict.fromkeys((*near, *self.near_in_words(text, _OFFERED))))[:_OFFERED]
         raise UnknownNameError(f"no class is named “{text}”. {self.suggestion(near)}", name, near)
 
     def _standing_for(self, text: str) -> list[str]:
@@ -201,13 +213,30 @@ class Names:
         names, spellings = self.lookup.spellings if self.classes.defined else (self.ids, self.ids)
         return self.lookup.ending_in(text) or nearest(last_part(text), names, spellings)
 
+    def near_in_words(self, text: str, limit: int) -> list[str]:
+        """The classes that share the most telling words with a text."""
+        searcher = self._word_searcher()
+        return [self.ids[number] for number in searcher.rank(searcher.any_word(text), limit).positions]
+
     def find(self, text: str, limit: int) -> list[str]:
-        """The class that the text names, then those that have its words, shortest label first."""
-        key = fold(text)
-        named = (self.ids[number] for number in self.candidates(text.strip()))
-        own = (self.ids[number] for own_key, number in self._own.items() if key and key in own_key)
-        found = list(dict.fromkeys(islice(chain(named, self.lookup.having(text), own), 2 * limit)))
-        return found[:limit]
+        """The class that the text names, then those that have all its words, or words that begin so."""
+        key, searcher = fold(text), self._word_searcher()
+        having = searcher.rank(searcher.all_words(text, beginnings=True), limit).positions
+        own = (number for own_key, number in self._own.items() if key and key in own_key)
+        found = dict.fromkeys(chain(self.candidates(text.strip()), having, islice(own, limit)))
+        return [self.ids[number] for number in list(found)[:limit]]
+
+    def _word_searcher(self) -> "WordSearcher":
+        stated = cache(partial(class_passages, self.classes))
+
+        def passages(name: str) -> Sequence[Passage]:
+            return stated().get(name) or [("title", "", self._own_labels.get(name) or last_part(name))]
+
+        def by_number() -> list[str | None]:
+            hidden = {*self.ambiguous.values(), *self.completed.values()}
+            return [None if number in hidden else name for number, name in enumerate(self.ids)]
+
+        return self._class_words.searcher(by_number, passages)
 
     def label(self, name: str) -> str:
         title = owner.title if (owner := self.owners.get(name)) else ""

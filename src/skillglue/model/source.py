@@ -72,6 +72,7 @@ class Source:
     headings: Sequence[str] = ()  # of its tables, or its records' keys: all that a role can be given to
     unknown_fields: Sequence[UnknownField] = ()
     lessons: Sequence[Lesson] = ()  # one for each object, where these come from front matter or records
+    title: str = ""  # of a content package as a whole
     options: ReadOptions = NO_OPTIONS  # those that it was read with
 
     @property

@@ -51,7 +51,9 @@ def read(document: Document) -> Source:
     if not objects:
         message = "the package lists no item that shows a resource, so it holds no learning object."
         notes.findings.append(Finding("empty-package", Severity.INFO, message, files.location))
-    return notes.source(document.name, _standard(files.manifest), objects)
+    titles = [manifest.root.title, *(record.title for record in manifest.root.records)]
+    source = notes.source(document.name, _standard(files.manifest), objects)
+    return replace(source, title=" / ".join(dict.fromkeys(filter(None, titles))))
 
 
 def _standard(manifest: Element) -> str:

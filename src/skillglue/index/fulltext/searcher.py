@@ -1,0 +1,114 @@
+"""Ranking the items of a full-text index by BM25, over all the forms of each word."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from math import log
+from operator import itemgetter
+from typing import NamedTuple
+
+from tantivy import Filter, Index, Occur, Query, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+from skillglue.index.fulltext import FIELDS, Ranking
+from skillglue.index.fulltext.forms import LONGER, Vocabulary
+from skillglue.index.fulltext.terms import split_terms
+
+_MOST_SCORED = 100  # longer words; if a word has more, they score alike
+_MOST_WORDS = 60  # of a text for which the nearest items are sought
+_FILTER_COST = 4  # naming a position to tantivy takes as long as reading this many hits
+# Where any word will do, a long text that has them all is nearer than a title that has one.
+_LEVEL_WEIGHTS = {"title": 1.0, "keywords": 0.9, "description": 0.8, "text": 0.3}
+
+
+class WordQuery(NamedTuple):
+    query: Query
+    most_hits: int
+
+
+class WordSearcher:
+    """The index as it was at one moment. Queries are built, never parsed, so no text is syntax."""
+
+    def __init__(self, index: Index, vocabularies: Mapping[str, Vocabulary], fields: Sequence[str]) -> None:
+        self._schema, self._searcher = index.schema, index.searcher()
+        self._vocabularies = vocabularies
+        self._fields = fields
+        self._written = self._searcher.doc_freq("written", True)  # BM25 counts deleted documents too
+
+    def all_words(self, text: str, *, beginnings: bool = False) -> WordQuery:
+        """The items that have each word in some form. A text with no word matches nothing."""
+        words = []
+        for word in dict.fromkeys(split_terms(text, is_query=True)):
+            words.append(self._word(word, FIELDS, beginnings))
+            if not words[-1].most_hits:
+                break
+        if len(words) == 1:
+            return words[0]
+        query = Query.boolean_query([(Occur.Must, word.query) for word in words])
+        return WordQuery(query, min((word.most_hits for word in words), default=0))
+
+    def any_word(self, text: str) -> WordQuery:
+        """The items that have a form of some word, other than such as "the"."""
+        telling = _without_stop_words().analyze(" ".join(split_terms(text, is_query=True)))
+        words = [self._word(word, _LEVEL_WEIGHTS) for word in list(dict.fromkeys(telling))[:_MOST_WORDS]]
+        query = Query.boolean_query([(Occur.Should, word.query) for word in words])
+        return WordQuery(query, sum(word.most_hits for word in words))
+
+    def rank(self, words: WordQuery, limit: int | None = None) -> Ranking:
+        """The first hits, or all of them."""
+        if not words.most_hits:
+            return Ranking(0, (), ())
+        most = words.most_hits if limit is None else min(limit, words.most_hits)
+        result = self._searcher.search(words.query, max(1, most), count=True)
+        hits = result.hits[:most]
+        positions = self._searcher.fast_field_values("position", list(map(itemgetter(1), hits)))
+        return Ranking(result.count, positions, list(map(itemgetter(0), hits)))
+
+    def narrow(self, words: WordQuery, positions: Collection[int]) -> WordQuery:
+        """Leave out the hits at other positions, if that is quicker than to read them."""
+        if len(positions) * _FILTER_COST >= words.most_hits:
+            return words
+        among = Query.const_score_query(Query.term_set_query(self._schema, "position", list(positions)), 0)
+        query = Query.boolean_query([(Occur.Must, words.query), (Occur.Must, among)])
+        return WordQuery(query, len(positions))
+
+    def _word(self, word: str, weights: Mapping[str, float], is_beginning: bool = False) -> WordQuery:
+        """An item scores by its best form in its best field.
+
+        The forms share one rarity, as in Lucene's BlendedTermQuery. Otherwise a rare form, or a field in
+        which the word is rare, would beat the word itself in a title.
+        """
+        forms = {
+            f"{language}:{form}": fit
+            for language, vocabulary in self._vocabularies.items()
+            for form, fit in vocabulary.forms(word, is_beginning=is_beginning).items()
+        }
+        longer = [term for term, fit in forms.items() if fit == LONGER]
+        unscored = longer if len(longer) > _MOST_SCORED else []
+        for term in unscored:
+            del forms[term]
+        found = [
+            (field, term, weights[field] * fit, holders)
+            for term, fit in forms.items()
+            for field in self._fields
+            if (holders := self._searcher.doc_freq(field, term))
+        ]
+        most_hits = self._written if unscored else min(self._written, sum(map(itemgetter(3), found)))
+        rarity = self._rarity(most_hits)
+        queries = [
+            Query.boost_query(
+                Query.term_query(self._schema, field, term, "freq"), weight * rarity / self._rarity(holders)
+            )
+            for field, term, weight, holders in found
+        ]
+        for field in self._fields if unscored else ():
+            any_term = Query.term_set_query(self._schema, field, unscored)
+            queries.append(Query.const_score_query(any_term, weights[field] * LONGER * rarity))
+        return WordQuery(queries[0] if len(queries) == 1 else Query.disjunction_max_query(queries), most_hits)
+
+    def _rarity(self, holders: int) -> float:
+        """BM25's inverse document frequency."""
+        return log((self._written + 1) / (holders + 0.5))
+
+
+@cache
+def _without_stop_words() -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stopword("english")).build()

@@ -1,0 +1,70 @@
+"""Bringing a tantivy index into line with a list of items."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count, starmap, zip_longest
+from operator import is_not
+from typing import TypeVar
+
+from tantivy import Document, Index, Query, SchemaBuilder
+
+from skillglue.index.fulltext import FIELDS, Passage
+from skillglue.index.fulltext.forms import Vocabulary, stemming_language
+from skillglue.index.fulltext.searcher import WordSearcher
+from skillglue.index.fulltext.terms import split_terms
+from skillglue.model.collector import collector_paused
+
+Item = TypeVar("Item")
+
+_MOST_BYTES = 2_000_000_000  # until it needs more, the index is one segment, whose ties keep their order
+
+
+class WordWriter:
+    """Words are indexed as they are written, after their language: "de:bruche". Queries find their forms."""
+
+    def __init__(self) -> None:
+        schema = SchemaBuilder()
+        schema.add_integer_field("position", indexed=True, fast=True)
+        schema.add_boolean_field("written", indexed=True)
+        for field in FIELDS:
+            schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+        self._index = Index(schema.build())
+        self._index.config_reader("manual")
+        self._items: Sequence[object] = ()
+        self._vocabularies: dict[str, Vocabulary] = {}
+        self._fields: set[str] = set()  # those in use
+
+    def update(
+        self, items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
+    ) -> WordSearcher:
+        """Write each item that is not the very one that its position held."""
+        changed = list(compress(count(), starmap(is_not, zip_longest(self._items, items))))
+        words: defaultdict[str, set[str]] = defaultdict(set)
+        writer = self._index.writer(_MOST_BYTES, num_threads=1)
+        try:
+            if stale := [at for at in changed if at < len(self._items)]:
+                writer.delete_documents_by_query(Query.term_set_query(self._index.schema, "position", stale))
+            with collector_paused():
+                for at in changed:
+                    if at < len(items) and (item := items[at]) is not None:
+                        writer.add_document(self._document(at, passages(item), words))
+                for language, found in words.items():
+                    self._vocabularies.setdefault(language, Vocabulary(language)).add(found)
+            writer.commit()
+            self._items = items
+        finally:
+            writer.wait_merging_threads()
+        self._index.reload()
+        return WordSearcher(self._index, dict(self._vocabularies), [f for f in FIELDS if f in self._fields])
+
+    def _document(self, at: int, passages: Iterable[Passage], words: defaultdict[str, set[str]]) -> Document:
+        document = Document()
+        document.add_integer("position", at)
+        document.add_boolean("written", True)
+        for field, code, text in passages:
+            if text and (terms := split_terms(text)):
+                language = stemming_language(code)
+                words[language].update(terms)
+                self._fields.add(field)
+                document.add_text(field, f"{language}:" + f" {language}:".join(terms))
+        return document
