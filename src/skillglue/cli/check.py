@@ -75,7 +75,7 @@ def check(
         raise InputError("there is no such file. Check the name.", Location(missing))
     catalog = sources.load()
     refuse_overwriting([*files_of(catalog), *order, *path], output, html, baseline)
-    orders = {file: [file] for file in path} or {"": order}
+    orders: dict[str, Sequence[str]] = {file: [file] for file in path} or {"": order}
     courses = {file: course_in(catalog, ids, parallel, any_order) for file, ids in orders.items()}
     known = classes_in(catalog, knows)
     with working("Checking"):
@@ -97,7 +97,7 @@ def check(
         id_list.write(next(iter(mended.values())).course, output)
 
     def annotations() -> Iterator[Annotation]:
-        yield from of_findings(filter(options.is_worth_a_warning, catalog.warnings))
+        yield from of_findings(catalog.warnings)
         for file, report in reports.items():
             yield from of_gaps(catalog, compared.get(file) or Baseline().compare(report), file, baseline)
 

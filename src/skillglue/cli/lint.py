@@ -24,6 +24,6 @@ def lint(sources: Sources, everything: bool, reporter: Reporter) -> None:
     reporter.show(
         lambda: lint_json(result),
         lambda: lint_lines(result.findings, most),
-        lambda: of_findings(filter(options.is_worth_a_warning, result.findings)),
+        lambda: of_findings(result.findings),
         result.ok,
     )

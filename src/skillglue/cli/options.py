@@ -152,7 +152,7 @@ class Sources:
             else:
                 catalog = Catalog(load_index(paths, self.read_options, **self.options))
             require_columns(self.read_options, [*tables, *_order_files()], catalog)
-            found = [] if quiet else list(filter(is_worth_a_warning, catalog.warnings))
+            found = [] if quiet else list(filter(_is_worth_a_warning, catalog.warnings))
         warn(findings_lines(found, most=3))
         return catalog
 
@@ -180,7 +180,7 @@ def require_columns(given: ReadOptions, tables: Sequence[str | None], catalog: C
     require_headings(given.columns, headings)
 
 
-def is_worth_a_warning(finding: Finding) -> bool:
+def _is_worth_a_warning(finding: Finding) -> bool:
     """A folder of sources may also hold the files that the options name: an order, answers, a report."""
     if finding.code != "unknown-format":
         return True

@@ -38,7 +38,9 @@ class FileLine(NamedTuple):
 
 
 def of_findings(findings: Iterable[Finding]) -> list[Annotation]:
-    return [Annotation(f.code, f.severity, f.message, f.location) for f in findings]
+    """A repository is full of other files, and GitHub shows only the first few annotations."""
+    telling = (f for f in findings if f.code != "unknown-format" or f.bears_on)
+    return [Annotation(f.code, f.severity, f.message, f.location) for f in telling]
 
 
 def of_gaps(

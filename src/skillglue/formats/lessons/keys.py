@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from skillglue.formats.tables import headings, metadata_columns
+from skillglue.formats.tables.column_hints import hint_of
 from skillglue.formats.tables.headings import normalise
 from skillglue.model import HARMLESS
 from skillglue.model.text import fold
@@ -61,6 +62,7 @@ _VAGUE = frozenset(
 )
 
 _normalise = lru_cache(maxsize=4096)(normalise)
+key_hint = lru_cache(maxsize=4096)(hint_of)
 
 
 @lru_cache(maxsize=4096)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skillglue.formats.document import Document
-from skillglue.formats.lessons.keys import NESTED, REQUIREMENT_ROLES, Keys
+from skillglue.formats.lessons.keys import NESTED, REQUIREMENT_ROLES, Keys, key_hint
 from skillglue.formats.lessons.values import Value
 from skillglue.formats.objects.fields import one_line, says_none, status_named
 from skillglue.formats.tables import study_time
-from skillglue.formats.tables.column_hints import Hint, hint_of
+from skillglue.formats.tables.column_hints import Hint
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.metadata_columns import FIELDS, metadata_from
 from skillglue.model import (
@@ -163,7 +163,7 @@ class LessonReader:
         ]
         if not times:
             return sum(map(float, parts)) if all(map(str.isdecimal, parts)) else None
-        minutes = {}
+        minutes: dict[str, float] = {}
         for role, key, value in times:
             try:
                 minutes.setdefault(role, study_time.parse_minutes(value.text, role, "."))
@@ -196,7 +196,7 @@ class LessonReader:
             f'Add --column "{key}=requires", or --column "{key}={HARMLESS}" if it is harmless.'
         )
         finding = _unread(message, place, Aspect.REQUIREMENTS, id)
-        hint = hint_of(key)
+        hint = key_hint(key)
         if hint is Hint.REQUIREMENTS or self._nests_requirements(value):
             self.findings.append(finding)
         elif isinstance(value.data, list) or hint is Hint.ORDER or not all(map(_NUMBER.fullmatch, texts)):

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import NamedTuple
 
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
-from skillglue.formats.lessons.keys import Keys
+from skillglue.formats.lessons.keys import Keys, key_hint
 from skillglue.formats.lessons.record import LessonReader
 from skillglue.formats.lessons.values import Value, locate_json, parse_yaml
 from skillglue.formats.markup import parse_json, unicode_text
+from skillglue.formats.tables.column_hints import Hint
 from skillglue.model import HARMLESS, InputError, Location, Source, UnknownFormatError
 
 SUFFIXES = (".yml", ".yaml", ".json")
 _KEY = re.compile(r"""(?m)(?:^[ \t-]*+|[{,][ \t]*+)["']?([^\n:"'{}\[\],]{1,80}+)["']?[ \t]*:""")
+_SETTINGS = re.compile(
+    r"_|.*(config|settings|manifest)|(site|hugo|book|citation|meta|metadata|params)$", re.IGNORECASE
+)
 
 
 class _Record(NamedTuple):
@@ -44,7 +49,11 @@ def add_lessons(reader: LessonReader, document: Document, place: Location) -> bo
         if any(map(reader.keys.lists_tags, _keys_in(document))):
             raise
         return False
+    if {"$schema", "properties"} <= root.fields.keys() or "openapi" in root.fields:
+        return False
     records = list(_records(_Record(root), reader.keys))
+    if not records and "title" in root.fields and not _SETTINGS.match(PurePath(document.name).stem):
+        records = [_Record(root)]  # a first lesson may have no tags at all
     for value, name, is_listed in records:
         is_whole_file = value is root and len(records) == 1
         reader.add(value, place, name=name, path=document.name if is_whole_file else "", ordered=is_listed)
@@ -116,4 +125,5 @@ def _is_lesson(record: _Record, keys: Keys) -> bool:
     """A site's settings and menus have titles too, but no ids beside them."""
     roles = {keys.role(key) for key, field in record.value.fields.items() if field.text}
     is_titled = "title" in record.value.fields or (record.is_listed and "title" in roles)
-    return _has_tags(record.value, keys) or (is_titled and not roles.isdisjoint(("id", "slug")))
+    is_keyed = bool(record.name) and any(key_hint(key) is Hint.REQUIREMENTS for key in record.value.fields)
+    return _has_tags(record.value, keys) or (is_titled and (is_keyed or not roles.isdisjoint(("id", "slug"))))

@@ -98,7 +98,7 @@ def _yaml_documents(text: str, place: Location, first_line: int) -> list[Value]:
     anchors: dict[str | None, tuple[Value, int]] = {}  # with its size, were it written out
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, _LOADER):
-        line = first_line + event.start_mark.line
+        line = first_line + (event.start_mark.line if event.start_mark else 0)
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in _NULLS
             anchors[event.anchor] = tree.add(Value("" if is_null else event.value, line)), len(event.value)
