@@ -115,6 +115,18 @@ def test_a_hidden_requirement_is_never_a_pass(load, hidden):
     assert load(files, columns={hidden.partition(":")[0]: "other"}).check().ok
 
 
+def test_lessons_that_are_alike_or_untagged_are_all_read(load, tmp_path):
+    files = {"a/x.md": "requires: [./y]", "b/x.md": "requires: [./y]", "a/y.yml": "title: Y"}
+    assert gaps(load(files)) == [("b/x", 2)]
+    assert len(skillglue.load(tmp_path / "course", tmp_path / "course/a/x.md").objects) == 3
+
+
+@pytest.mark.parametrize("text", ["title: B\nbuilds_on: [x]", "b:\n  title: B\n  builds_on: [x]"])
+def test_a_record_with_only_a_hidden_requirement_is_not_passed_over(load, text):
+    with pytest.raises(UnreadError):
+        load({"a.md": "title: A", "b.yml": text}).check()
+
+
 def test_columns_name_the_keys(load):
     text = '[{"nr": "a", "gives": ["x"]},\n{"nr": "b", "zork": ["x", "y"]}]'
     assert gaps(load({"c.json": text}, columns={"nr": "id", "gives": "teaches", "zork": "requires"})) == [

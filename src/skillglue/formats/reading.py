@@ -70,6 +70,7 @@ def _read(
     found: list[Source] = []
     bases = BaseNames()
     unread: set[str] = set()
+    lesson_files: set[str] = set()  # two that are alike are two lessons, since their paths name them
     # By length and first bytes, which spares hashing the whole of a large file.
     seen: defaultdict[tuple[int, bytes, str], list[bytes]] = defaultdict(list)
 
@@ -77,10 +78,14 @@ def _read(
         # Manifests made from one template are alike, and differ in the metadata files beside them.
         place = os.path.realpath(document.name) if _is_manifest(document.name) else ""
         alike = seen[len(document.data), document.data[: 1 << 16], place]
-        if document.data not in alike and not _is_sssom_metadata(document):
+        is_new = document.data not in alike and os.path.abspath(document.name) not in lesson_files
+        if is_new and not _is_sssom_metadata(document):
             document = replace(document, options=options | document.options)
             found.append(parse(document, bases.take(document.name)))
-            alike.append(document.data)
+            if any(lesson.path == document.name for lesson in found[-1].lessons):
+                lesson_files.add(os.path.abspath(document.name))
+            else:
+                alike.append(document.data)
 
     for source in sources:
         if isinstance(source, Document):
