@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+import numpy as np
+
 from skillglue.index.build import taxonomies_named
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
+from skillglue.knowledge import reach
 from skillglue.model import InputError
 from skillglue.suggest.terms import plain
-from skillglue.suggest.vectors import Matrix, incidence
+from skillglue.suggest.levels import Levels
+from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows
 
 
 class Framework:
@@ -70,3 +74,41 @@ class Framework:
             if statement.subject in self.place and statement.objects[0] in self.place:
                 before[self.place[statement.objects[0]]].add(self.place[statement.subject])
         return incidence(before, len(self))
+
+    @cached_property
+    def class_levels(self) -> list[tuple[str, ...]]:
+        """A class with no level of its own has its parent's."""
+        stated = self._index.names.classes.levels
+        levels = [stated.get(name, ()) for name in self.ids]
+        if any(levels):
+            children = dict(enumerate(self.parents.T.tolil().rows))
+            for at in reach(children, [at for at, own in enumerate(levels) if own]):
+                for child in children[at]:
+                    levels[child] = levels[child] or levels[at]
+        return levels
+
+    @cached_property
+    def levels(self) -> Levels:
+        return Levels(self.class_levels)
+
+    @cached_property
+    def traits(self) -> dict[str, Array]:
+        """What makes a class a likely tag, whatever the text: people tag near the leaves, and central ones."""
+        lengths = np.log([len(text) + 1 for text in self.texts])
+        traits = {
+            "class length": lengths - lengths.mean(),
+            "needs": np.log1p(self.prerequisites.sum(axis=1).clip(max=8)),
+            "needed": np.log1p(self.prerequisites.sum(axis=0).clip(max=8)),
+        }
+        reached = np.ones(len(self), np.float32)
+        for height in (1, 2, 3):
+            traits[f"height {height}"] = reached = np.sign(self.parents.T @ reached)
+        return traits
+
+    def with_context(self, vectors: Matrix) -> Matrix:
+        """Each class's vector, with some of its parent's, its grandparent's and its children's."""
+        if not self.parents.nnz:
+            return vectors
+        up = scale_rows(self.parents, 1)
+        above = up @ vectors
+        return scale_rows(vectors + 0.5 * above + 0.3 * (up @ above) + 0.3 * scale_rows(up.T @ vectors))

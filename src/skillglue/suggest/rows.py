@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from skillglue.model import InputError
+
 KINDS = ("addresses", "teaches", "requires")
 SAME, INCLUDES, PART_OF, CLOSE = RELATIONS = ("same", "includes", "part of", "close")
 CONFIDENT = 0.5
@@ -49,3 +51,8 @@ class MappingDecision(NamedTuple):
     relation: str
     targets: tuple[str, ...]
     accepted: bool
+
+
+def require_limit(limit: int) -> None:
+    if not isinstance(limit, int) or limit < 1:
+        raise InputError(f"the limit is {limit!r}. Give a whole number from 1 up.")

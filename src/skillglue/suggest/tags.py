@@ -1,21 +1,37 @@
 """Suggesting what objects address, teach or require."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
-from skillglue.model.text import quoted
+from skillglue.model.text import quoted, shorten
 from skillglue.suggest.embeddings import Embeddings, open_model
+from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagSuggestion
-from skillglue.suggest.terms import plain, split_words
-from skillglue.suggest.vectors import Encoder, dense
+from skillglue.suggest.matcher import Item, Match, Matcher, join_matches, spread_sample
+from skillglue.suggest.matrices import blocks
+from skillglue.suggest.objects import ObjectEvidence
+from skillglue.suggest.ranking import Block, Ranker
+from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagSuggestion, require_limit
+from skillglue.suggest.terms import plain, stems_of
+
+_REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
+
+
+class Verdicts(NamedTuple):
+    """What people have said, as classes by object, and the examples that this gives."""
+
+    given: Mapping[str, set[int]]
+    refused: Mapping[str, set[int]]
+    examples: Examples | None
+    counterexamples: Examples | None
 
 
 class TagSuggester:
-    """Keeps the classes' vectors, so that it can score a few objects or texts at once."""
+    """Keeps its vectors, so that it can rank a few objects again after each decision, or place a text."""
 
     def __init__(
         self,
@@ -28,10 +44,18 @@ class TagSuggester:
         if kind not in KINDS:
             raise InputError(f"“{kind}” is no kind of tag. Use {quoted(KINDS, 'or')}.")
         self.kind = kind
-        self._objects = catalog.objects
+        self._catalog = catalog
+        self._ids = list(catalog.objects)
         self._framework = Framework(catalog._index, taxonomy)
-        self._encoder = Encoder(self._framework.texts, open_model(embeddings))
-        self._classes = self._encoder.encode(self._framework.texts)
+        self._evidence = ObjectEvidence(catalog._index, self._framework, kind)
+        self._stated = {name: set(tags) for name in self._ids if (tags := self._evidence.tags(name))}
+        sample = {self._ids[at]: self._evidence.item(self._ids[at]) for at in spread_sample(len(self._ids))}
+        self._matcher = Matcher(self._framework, list(sample.values()), open_model(embeddings))
+        # The first pass over the sample and the examples: each object's row, and all the rows.
+        self._kept: tuple[dict[str, int], Match] | None = None
+        block = self._block(list(sample), keep=True) if sample else None
+        self._ranker = Ranker(self._matcher, block, kind == "requires")
+        self._learned: tuple[Sequence[TagDecision], Verdicts] | None = None
 
     def suggest(
         self,
@@ -42,29 +66,99 @@ class TagSuggester:
         decisions: Iterable[TagDecision] = (),
         progress: Progress | None = None,
     ) -> list[TagSuggestion]:
-        decided = {(d.object, d.class_id) for d in decisions if d.kind == self.kind}
-        items = [self._objects[name] for name in (self._objects if objects is None else objects)]
-        if objects is None and not all:
-            items = [
-                item for item in items if not (item.requires if self.kind == "requires" else item.teaches)
-            ]
-        rows = []
-        for done, item in enumerate(items, 1):
-            near = self.near(f"{item.title}. {item.metadata.description}", limit + len(decided))
-            new = [found for found in near if (item.id, found.class_id) not in decided]
-            rows += [TagSuggestion(item.id, self.kind, *found) for found in new[:limit]]
+        """Candidates for these objects. By default, for those with no tag of this kind, or with `all`, every one.
+
+        No row repeats a tag or a decision.
+        """
+        require_limit(limit)
+        verdicts = self._learn([decision for decision in decisions if decision.kind == self.kind])
+        if objects is None:
+            wanted = [name for name in self._ids if all or name not in verdicts.given]
+        else:
+            wanted = list(map(self._catalog.resolve_object, [objects] if isinstance(objects, str) else objects))
+        rows, done = [], 0
+        for ids in blocks(wanted, len(self._framework)):
+            for name, found in zip(ids, self._rank(self._block(ids), verdicts, limit), strict=True):
+                rows += [TagSuggestion(name, self.kind, *near) for near in found]
             if progress:
-                progress(done, len(items))
+                progress(done := done + len(ids), len(wanted))
         return rows
 
     def near(self, text: str, limit: int = 5) -> list[NearClass]:
-        vectors = self._encoder.encode([plain(text)])
-        scores = np.mean([dense(vectors[view] @ self._classes[view].T)[0] for view in vectors], axis=0)
-        framework, words = self._framework, set(split_words(text))
-        shared = {at: words & {*split_words(framework.texts[at])} for at in np.argsort(-scores)[:limit]}
-        return [
-            NearClass(framework.ids[at], float(scores[at]), " ".join(sorted(shared[at]))) for at in shared
-        ]
+        """The classes for a free text, such as a question or a goal. It learns from the catalog's tags."""
+        require_limit(limit)
+        items = [Item(plain(text))]
+        block = Block([None], items, self._matcher.match(items), [self._evidence.cited(text)])
+        return next(self._rank(block, self._learn([]), limit))
+
+    def _block(self, ids: Sequence[str], keep: bool = False) -> Block:
+        items = {name: self._evidence.item(name) for name in ids}
+        rows, match = self._kept or ({}, None)
+        if new := [name for name in items if name not in rows]:
+            matched = self._matcher.match([items[name] for name in new])
+            if not keep:
+                old = [name for name in items if name in rows]
+                match = match.rows([rows[name] for name in old]) if match and old else None
+                rows = {name: at for at, name in enumerate(old)}
+            rows = rows | {name: at for at, name in enumerate(new, len(rows))}
+            match = join_matches([match, matched]) if match else matched
+            if keep:
+                self._kept = rows, match
+        assert match
+        hints = [self._evidence.hints(name, items[name].text) for name in ids]
+        return Block(ids, [items[name] for name in ids], match.rows([rows[name] for name in ids]), hints)
+
+    def _learn(self, decisions: Sequence[TagDecision]) -> Verdicts:
+        if (learned := self._learned) and learned[0] == decisions:
+            return learned[1]
+        given, place = dict(self._stated), self._framework.place
+        refused: dict[str, set[int]] = {}
+        for (name, class_id), accepted in {(d.object, d.class_id): d.accepted for d in decisions}.items():
+            if name in self._catalog.objects and class_id in place:
+                tags = given if accepted else refused
+                tags[name] = tags.pop(name, set()) | {place[class_id]}
+        verdicts = Verdicts(given, refused, self._examples(given), self._examples(refused))
+        self._learned = decisions, verdicts
+        return verdicts
+
+    def _examples(self, tags: Mapping[str, set[int]]) -> Examples | None:
+        ids = choose_examples(tags)
+        return Examples(ids, self._block(ids, keep=True).match, tags) if ids else None
+
+    def _rank(self, block: Block, verdicts: Verdicts, limit: int) -> Iterator[list[NearClass]]:
+        examples, against = verdicts.examples, verdicts.counterexamples
+        settled = [self._settled(name, verdicts) if name else set() for name in block.ids]
+        shortlist, chances = self._ranker.rank(block, examples, limit + max(map(len, settled)))
+        if against:
+            likest, _ = against.likest(against.compare(block.ids, block.match.vectors), shortlist)
+            chances *= 1 - _REJECTED * likest**2
+        if examples:
+            likest, example = examples.likest(examples.compare(block.ids, block.match.vectors), shortlist)
+        for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
+            places, stems, hints = shortlist[row].tolist(), stems_of(block.items[row].text), block.hints[row]
+            found = []
+            if hints or block.match.closeness[row].any() and stems:
+                for at in [at for at in order if places[at] not in settled[row]][:limit]:
+                    like = examples.ids[example[row, at]] if examples and likest[row, at] > 0.1 else None
+                    why = self._explain(places[at], stems, hints, like)
+                    found.append(NearClass(self._framework.ids[places[at]], round(float(chances[row, at]), 3), why))
+            yield found
+
+    def _settled(self, name: str, verdicts: Verdicts) -> set[int]:
+        """No object requires what it teaches."""
+        taught = self._evidence.taught(name) if self.kind == "requires" else ()
+        return {*verdicts.given.get(name, ()), *verdicts.refused.get(name, ()), *taught}
+
+    def _explain(self, place: int, stems: set[str], hints: Mapping[int, str], like: str | None) -> str:
+        reasons = [hints[place]] if place in hints else []
+        if self.kind == "requires":
+            later = (at for at in hints if place in self._framework.prerequisites[[at]].indices)
+            reasons += [f"a prerequisite, as it {hints[at]}" for at in later][:1]
+        if words := self._matcher.shared_words(stems, place):
+            reasons.append(f"words: {', '.join(words)}")
+        if like:
+            reasons.append(f"like “{shorten(self._evidence.item(like).text)}”, which has it")
+        return "; ".join(reasons) or "near the classes that its text suggests"
 
 
 def suggest_tags(

@@ -50,6 +50,10 @@ def stem(word: str) -> str:
     return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
 
 
+def stems_of(text: str) -> set[str]:
+    return set(map(stem, set(split_words(text))))
+
+
 def term(text: str) -> int:
     return crc32(text.encode()) % TERMS
 

@@ -1,67 +1,52 @@
-"""Texts as unit vectors, in up to three views: word stems, runs of characters, and a model's meaning."""
+"""Texts as vectors of terms, in three views: word stems, pairs of stems, and runs of characters."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import Any, TypeAlias
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+
+from skillglue.suggest.matrices import Array, Matrix, scale_rows
+from skillglue.suggest.terms import TERMS, grams, split_words, stem, term
+from skillglue.suggest.matrices import incidence
 from scipy import sparse
 
-from skillglue.suggest.embeddings import SentenceModel
-from skillglue.suggest.terms import TERMS, grams, split_words, stem, term
-
-Array: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = Any  # dense or sparse, with a row for each text
-Vectors: TypeAlias = dict[str, Matrix]  # by view
-
-
-def incidence(rows: Iterable[Iterable[int]], width: int) -> Matrix:
-    """A sparse matrix that counts the columns which each row lists."""
-    listed = [tuple(row) for row in rows]
-    columns = np.fromiter(chain.from_iterable(listed), np.int32)
-    starts = np.cumsum([0, *map(len, listed)], dtype=np.int32)
-    matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(listed), width))
-    matrix.sum_duplicates()
-    return matrix
-
-
-def scale_rows(matrix: Matrix, norm: int = 2) -> Matrix:
-    """Each row at length 1, or with norm 1 at a sum of 1. Empty rows stay so."""
-    lengths = (abs(matrix) ** norm).sum(axis=1) ** (1 / norm)
-    factors = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)
-    return sparse.diags_array(factors) @ matrix if sparse.issparse(matrix) else matrix * factors[:, None]
-
-
-def dense(matrix: Matrix) -> Array:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+Vectors: TypeAlias = dict[str, Matrix]  # by view, with a row for each text
 
 
 def count_terms(texts: Sequence[str]) -> Vectors:
-    numbers: dict[str, int] = {}
-    rows = [[numbers.setdefault(word, len(numbers)) for word in split_words(text)] for text in texts]
-    counts = incidence(rows, len(numbers))
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    split = [list(map(numbers.__getitem__, split_words(text))) for text in texts]
+    words = np.fromiter(chain.from_iterable(split), np.int32)
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), list(map(len, split)))
+    stems = np.array([term(stem(word)) for word in numbers], np.int64)[words]
+    pairs, joined = (stems[:-1] * 1_000_003 + stems[1:]) % TERMS, rows[:-1] == rows[1:]
+
+    def tally(rows: Array, columns: Array, width: int) -> Matrix:
+        cells = np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))
+        return sparse.csr_array(cells, (len(texts), width))
+
     return {
-        "stems": counts @ incidence(((term(stem(word)),) for word in numbers), TERMS),
-        "grams": counts @ incidence(map(grams, numbers), TERMS),
+        "stems": tally(rows, stems, TERMS),
+        "pairs": tally(rows[1:][joined], pairs[joined], TERMS),
+        "grams": tally(rows, words, len(numbers)) @ incidence(map(grams, numbers), TERMS),
     }
 
 
-class Encoder:
-    """Weighs terms by how rare they are in some texts (TF-IDF)."""
+class Rarity:
+    """Weighs terms by how few of some texts have them (TF-IDF)."""
 
-    def __init__(self, texts: Sequence[str], model: SentenceModel | None) -> None:
-        self.model = model
-        self.rarity = {
-            view: np.log((len(texts) + 2) / (np.bincount(counts.indices, minlength=TERMS) + 1)).astype("f4")
-            for view, counts in count_terms(texts).items()
-        }
+    def __init__(self, *counted: Vectors) -> None:
+        texts = sum(counts["stems"].shape[0] for counts in counted)
+        self.of = {}
+        for view in counted[0]:
+            having = np.bincount(np.concatenate([c[view].indices for c in counted]), minlength=TERMS)
+            self.of[view] = np.log((texts + 2) / (having.astype(np.float32) + 1))
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        vectors = count_terms(texts)
+    def weigh(self, counted: Vectors) -> Vectors:
+        """Unit vectors."""
+        vectors = {view: counts.copy() for view, counts in counted.items()}
         for view, counts in vectors.items():
-            counts.data = (1 + np.log(counts.data)) * self.rarity[view][counts.indices]
-            vectors[view] = scale_rows(counts)
-        if self.model:
-            vectors["meaning"] = self.model.embed(texts)
-        return vectors
+            counts.data = (1 + np.log(counts.data)) * self.of[view][counts.indices]
+        return {view: scale_rows(weights) for view, weights in vectors.items()}

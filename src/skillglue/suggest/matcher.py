@@ -1,0 +1,129 @@
+"""The first pass: which classes an item is about, by its own text and level."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from skillglue.suggest.embeddings import SentenceModel
+from skillglue.suggest.framework import Framework
+from skillglue.suggest.matrices import (
+    Array, Bank, Matrix, blocks, gather, scale_rows, scatter, stack, standardise, top,
+)
+from skillglue.suggest.meaning import Meaning
+from skillglue.suggest.networks import Signals, networks, softmax
+from skillglue.suggest.terms import split_words, stem, term
+from skillglue.suggest.vectors import Rarity, Vectors, count_terms
+
+SAMPLE = 1_500  # items that stand for a larger collection
+_SHORTLIST = 100
+
+
+class Item(NamedTuple):
+    text: str
+    levels: tuple[str, ...] = ()
+
+
+class Match(NamedTuple):
+    """What the first pass found, with a row for each item."""
+
+    vectors: Vectors  # by which items are compared with each other
+    belief: Matrix  # over the classes; each row sums to 1
+    closeness: Array  # the best similarity by stems, grams and meaning, which is low if no class fits
+
+    def rows(self, rows: Sequence[int]) -> "Match":
+        vectors = {view: matrix[rows] for view, matrix in self.vectors.items()}
+        return Match(vectors, self.belief[rows], self.closeness[rows])
+
+
+def join_matches(matches: Sequence[Match]) -> Match:
+    vectors = {view: stack([match.vectors[view] for match in matches]) for view in matches[0].vectors}
+    return Match(vectors, stack([m.belief for m in matches]), stack([m.closeness for m in matches]))
+
+
+def spread_sample(count: int, most: int = SAMPLE) -> list[int]:
+    """Up to `most` places, evenly spaced."""
+    return [at * count // min(count, most) for at in range(min(count, most))]
+
+
+class Matcher:
+    """`sample` shows what the items are like: which words are rare, and which classes are near them all."""
+
+    def __init__(self, framework: Framework, sample: Sequence[Item], model: SentenceModel | None) -> None:
+        self.framework = framework
+        self.mode = "embeddings" if model else "words"
+        texts = [item.text for item in sample]
+        of_classes, of_items = count_terms(framework.texts), count_terms(texts)
+        self._rarity = Rarity(of_classes, of_items)
+        classes, items = self._rarity.weigh(of_classes), self._rarity.weigh(of_items)
+        self._stems, self._pairs = Bank(classes["stems"]), Bank(classes["pairs"])
+        self._stems_in_context = Bank(framework.with_context(classes["stems"]))
+        self._grams_in_context = Bank(framework.with_context(classes["grams"]))
+        self._shares = Bank(scale_rows(classes["stems"] ** 2, 1))
+        self._meaning = Meaning(model, framework, texts) if model else None
+        typical = (items["grams"].sum(axis=0) + 20 * classes["grams"].mean(axis=0)) / (len(sample) + 20)
+        self.traits = framework.traits | {"hub": standardise((classes["grams"] @ typical)[None])[0]}
+        self._rare_words = cache(self._sort_words)
+
+    def match(self, items: Sequence[Item]) -> Match:
+        matches = []
+        for block in blocks(items, len(self.framework)):
+            shortlist, signals, vectors, closeness = self.signals(block)
+            belief = softmax(networks()[f"text, {self.mode}"](signals))
+            matches.append(Match(vectors, scatter(belief, shortlist, len(self.framework)), closeness))
+        return join_matches(matches)
+
+    def signals(self, items: Sequence[Item]) -> tuple[Array, Signals, Vectors, Array]:
+        """Each item's shortlist of classes with their signals, and the item's vectors and closeness."""
+        texts = [item.text for item in items]
+        vectors = self._rarity.weigh(count_terms(texts))
+        stems, grams = vectors["stems"], vectors.pop("grams")
+        similar = {
+            "stems in context": self._stems_in_context.similarity(stems),
+            "grams in context": self._grams_in_context.similarity(grams),
+        }
+        rough = similar["stems in context"] + similar["grams in context"]
+        if self._meaning:
+            plain, similar["best piece"] = self._meaning.pool(texts)
+            vectors["meaning"] = self._meaning.distinguish(plain)
+            rough += 2 * similar["best piece"]
+        gaps = self.level_gaps(items)
+        if gaps.any():
+            rough -= 0.2 * rough.max(axis=1, keepdims=True) * gaps[:, self.framework.levels.group]
+        shortlist = top(rough, _SHORTLIST)
+
+        similar["stems"] = self._stems.similarity(stems)
+        similar["class's words"] = self._shares.similarity(stems.sign())
+        found = {name: gather(matrix, shortlist) for name, matrix in similar.items()}
+        found["pairs"] = np.sqrt(gather(self._pairs.similarity(vectors["pairs"]), shortlist))
+        if self._meaning:
+            found["meaning"] = np.einsum("ikd,id->ik", self._meaning.in_context[shortlist], plain)
+            found["distinct meaning"] = np.einsum("ikd,id->ik", self._meaning.distinct[shortlist], vectors["meaning"])
+        best = [found.get(name) for name in ("stems in context", "grams in context", "distinct meaning")]
+        closeness = np.stack([values.max(axis=1) for values in best if values is not None], axis=1)
+
+        signals = {name: standardise(values) for name, values in found.items()}
+        signals["share of class's words"] = found["class's words"]
+        signals |= {name: values[shortlist] for name, values in self.traits.items()}
+        signals["level gap"] = gather(gaps, self.framework.levels.group[shortlist])
+        signals["text length"] = text_lengths(items)
+        return shortlist, signals, vectors, closeness
+
+    def level_gaps(self, items: Sequence[Item]) -> Array:
+        gaps = {levels: self.framework.levels.gaps(levels) for levels in {item.levels for item in items}}
+        return np.log1p([gaps[item.levels] for item in items])
+
+    def shared_words(self, stems: set[str], place: int) -> list[str]:
+        """The class's rarest words among these stems."""
+        return [word for key, word in self._rare_words(place) if key in stems][:4]
+
+    def _sort_words(self, place: int) -> list[tuple[str, str]]:
+        words = {stem(word): word for word in reversed(split_words(self.framework.texts[place]))}
+        rarity = {key: self._rarity.of["stems"][term(key)] for key in words}
+        least = max(rarity.values(), default=0) / 3  # below this are words like "the"
+        return sorted(((k, w) for k, w in words.items() if rarity[k] >= least), key=lambda p: -rarity[p[0]])
+
+
+def text_lengths(items: Sequence[Item]) -> Array:
+    return np.log(np.clip([[len(item.text)] for item in items], 20, 5000) / 200)

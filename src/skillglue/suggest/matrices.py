@@ -1,0 +1,84 @@
+"""The few operations on dense and sparse matrices that every signal uses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # dense or sparse
+_Item = TypeVar("_Item")
+
+_MOST_CELLS = 4_000_000  # in a block of items against all classes
+
+
+def blocks(items: Sequence[_Item], classes: int) -> Iterator[Sequence[_Item]]:
+    size = max(1, min(256, _MOST_CELLS // classes))
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def incidence(rows: Iterable[Iterable[int]], width: int) -> Matrix:
+    """A sparse matrix that counts the columns which each row lists."""
+    listed = [tuple(row) for row in rows]
+    columns = np.fromiter(chain.from_iterable(listed), np.int32)
+    starts = np.cumsum([0, *map(len, listed)], dtype=np.int32)
+    matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(listed), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def scatter(values: Array, columns: Array, width: int) -> Matrix:
+    """A sparse matrix with each row's values in that row's columns."""
+    starts = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
+    cells = values.astype(np.float32).ravel(), columns.astype(np.int32).ravel(), starts
+    return sparse.csr_array(cells, (len(values), width))
+
+
+def gather(matrix: Matrix, columns: Array) -> Array:
+    """Each row's values in that row's columns."""
+    return np.take_along_axis(dense(matrix), columns, axis=1)
+
+
+def dense(matrix: Matrix) -> Array:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+
+
+def stack(matrices: Sequence[Matrix]) -> Matrix:
+    return sparse.vstack(matrices, "csr") if sparse.issparse(matrices[0]) else np.concatenate(matrices)
+
+
+def scale_rows(matrix: Matrix, norm: int = 2) -> Matrix:
+    """Each row at length 1, or with norm 1 at a sum of 1. Empty rows stay so."""
+    lengths = (matrix**norm).sum(axis=1) ** (1 / norm)
+    factors = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)
+    if not sparse.issparse(matrix):
+        return matrix * factors[:, None]
+    scaled = sparse.csr_array(matrix, copy=True)
+    scaled.data *= np.repeat(factors, np.diff(scaled.indptr))
+    return scaled
+
+
+def top(scores: Array, count: int) -> Array:
+    """The columns of each row's highest scores, in the order of the columns."""
+    if count >= scores.shape[1]:
+        return np.tile(np.arange(scores.shape[1]), (len(scores), 1))
+    return np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1)
+
+
+def standardise(scores: Array) -> Array:
+    spread = scores.std(axis=1, keepdims=True) + 1e-3
+    return np.asarray((scores - scores.mean(axis=1, keepdims=True)) / spread)
+
+
+class Bank:
+    """Vectors that are kept so that others can be compared with them."""
+
+    def __init__(self, vectors: Matrix) -> None:
+        self._columns = vectors.T.tocsr() if sparse.issparse(vectors) else vectors.T
+
+    def similarity(self, vectors: Matrix) -> Array:
+        """The dot products, with a row for each of these vectors."""
+        return dense(vectors @ self._columns)

@@ -1,0 +1,49 @@
+"""Comparing items with classes by a sentence model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skillglue.suggest.embeddings import SentenceModel
+from skillglue.suggest.framework import Framework
+from skillglue.suggest.matrices import Array, blocks, scale_rows, stack
+from skillglue.suggest.terms import split_pieces
+
+_FOCUS = 12  # how much more a piece of text counts for being near some class
+_FEW_ITEMS = 20  # with fewer, what they have in common is taken to be their subject, and is kept
+
+
+class Meaning:
+    """Has each vector twice: plain, and "distinct", less what all classes or all items have in common."""
+
+    def __init__(self, model: SentenceModel, framework: Framework, sample: Sequence[str]) -> None:
+        self._model = model
+        self._plain = model.embed(framework.texts)
+        items = stack([self._plain[:0], *(self.pool(some)[0] for some in blocks(sample, len(framework)))])
+        class_centre = self._plain.mean(axis=0)
+        self._centre = (items.sum(axis=0) + _FEW_ITEMS * class_centre) / (len(items) + _FEW_ITEMS)
+        spread = stack([self._plain - class_centre, items - self._centre])
+        variances, axes = np.linalg.eigh(spread.T @ spread / len(spread))
+        self._whiten = axes / (variances + 0.1 * variances.mean() + 1e-4) ** 0.25
+        self.in_context = framework.with_context(self._plain)
+        self.distinct = framework.with_context(scale_rows((self._plain - class_centre) @ self._whiten))
+
+    def pool(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """Each text's vector, and its best piece's similarity to each class.
+
+        Early pieces count more, as do those near a class, which leaves out instructions and boilerplate.
+        """
+        split = [split_pieces(text) for text in texts]
+        pieces = self._model.embed([piece for some in split for piece in some])
+        vectors = np.empty((len(texts), pieces.shape[1]), np.float32)
+        best = np.empty((len(texts), len(self._plain)), np.float32)
+        ends = np.cumsum(list(map(len, split)))
+        for at, similarities in enumerate(np.split(pieces @ self._plain.T, ends[:-1])):
+            count = len(similarities)
+            weights = np.exp(_FOCUS * similarities.max(axis=1)) / np.sqrt(np.arange(count) + 1)
+            vectors[at] = weights @ pieces[ends[at] - count : ends[at]]
+            best[at] = similarities.max(axis=0)
+        return scale_rows(vectors), best
+
+    def distinguish(self, vectors: Array) -> Array:
+        return np.asarray(scale_rows((vectors - self._centre) @ self._whiten))

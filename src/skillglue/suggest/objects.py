@@ -1,0 +1,80 @@
+"""What a catalog says of an object, as evidence for its tags in one framework."""
+
+import re
+from functools import cache
+from itertools import chain
+
+from skillglue.index.index import Index
+from skillglue.knowledge import reach
+from skillglue.model import TagKind
+from skillglue.suggest.framework import Framework
+from skillglue.suggest.matcher import Item
+from skillglue.suggest.terms import plain
+
+# A code has a digit, and a letter or two dots: "1.2" in a text is a number far more often than a code.
+_CODE = re.compile(r"(?<![\w.:-])(?=[\w.:-]*\d)\w+(?:[.:-]\w+)+(?:\(\w+\))?|\b[A-Z]+\d{3,}\b")
+_NUMBER = re.compile(r"\d+([.:-]\d+)?")
+_COUNTED_AS = {
+    "addresses": (TagKind.ADDRESSES, TagKind.TEACHES),  # what teaches a class addresses it too
+    "teaches": (TagKind.TEACHES,),
+    "requires": (),
+}
+_MOST_HINTS = 12  # a tag that leads to more classes says little of any
+
+
+class ObjectEvidence:
+    def __init__(self, index: Index, framework: Framework, kind: str) -> None:
+        self._index, self._objects, self._framework, self._kind = index, index.objects, framework, kind
+        self._own_kinds = _COUNTED_AS[kind]
+        codes = index.names.classes.codes
+        self._by_code = {codes.get(name, name).casefold(): at for at, name in enumerate(framework.ids)}
+        self._mapped = cache(self._map)
+
+    def item(self, name: str) -> Item:
+        record = self._objects.records[self._objects.position[name]]
+        metadata = record.metadata
+        parts = (record.title, metadata.description, ", ".join(metadata.keywords))
+        text = ". ".join(filter(None, parts)) or name.replace("-", " ")
+        return Item(plain(text), metadata.levels)
+
+    def tags(self, name: str) -> list[int]:
+        """Its stated tags of this kind in the framework."""
+        position = self._objects.position[name]
+        if self._kind != "requires":
+            return self._framework.places(self._objects.tagged(position, *self._own_kinds))
+        stated = () if self._objects.is_inferred(position) else self._objects.requires[position]
+        return self._framework.places(chain.from_iterable(stated))
+
+    def taught(self, name: str) -> list[int]:
+        return self._framework.places(self._objects.teaches[self._objects.position[name]])
+
+    def hints(self, name: str, text: str) -> dict[int, str]:
+        """The classes that its other tags lead to, or that its text cites, each with the reason."""
+        hints = self.cited(text)
+        position, names = self._objects.position[name], self._index.names
+        for kind in TagKind:
+            for number in self._objects.tagged(position, kind):
+                if kind not in self._own_kinds or names.ids[number] not in self._framework.place:
+                    reason = f"{kind} {names.show(names.ids[number])}"
+                    hints.update(dict.fromkeys(self._mapped(number), reason))
+        return hints
+
+    def cited(self, text: str) -> dict[int, str]:
+        cited = {}
+        for code in _CODE.findall(text):
+            parts = code.split(".")  # a code is often cited with its framework's name before it
+            for ending in (".".join(parts[start:]) for start in range(max(1, len(parts) - 1))):
+                if ending.casefold() in self._by_code and not _NUMBER.fullmatch(ending):
+                    cited[self._by_code[ending.casefold()]] = f"cites {ending}"
+                    break
+        return cited
+
+    def _map(self, number: int) -> list[int]:
+        """A class itself, or else the nearest that the crosswalk puts below, beside or above it."""
+        framework, rules = self._framework, self._index.rules
+        beside = [other for other, _ in self._index.knowledge.loose_links.get(number, ())]
+        for numbers in ([number], rules.down.get(number, ()), beside, rules.up.get(number, ())):
+            if places := framework.places(numbers):
+                return places if len(places) <= _MOST_HINTS else []
+        below = framework.places(reach(rules.down, [number]))
+        return below if 0 < len(below) <= _MOST_HINTS else framework.places(rules.above(number))[:1]

@@ -1,0 +1,97 @@
+"""The second pass: ranking an item's classes by its neighbours, the examples and the framework's structure."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from skillglue.suggest.examples import Examples
+from skillglue.suggest.matcher import Item, Match, Matcher, text_lengths
+from skillglue.suggest.matrices import Array, Matrix, dense, gather, incidence, scale_rows, top
+from skillglue.suggest.neighbours import Neighbours
+from skillglue.suggest.networks import Signals, log_share, logistic, networks, softmax
+from skillglue.suggest.structure import Structure
+
+_SHORTLIST = 60
+_HINTED = 0.8  # the share of the belief that goes to the classes which tags or citations point to
+
+
+class Block(NamedTuple):
+    """Some items, with what the first pass found."""
+
+    ids: Sequence[str | None]  # None for a free text
+    items: Sequence[Item]
+    match: Match
+    hints: Sequence[Mapping[int, str]]  # the classes that other tags or citations point to, and why
+
+
+def with_hints(belief: Matrix, hints: Sequence[Collection[int]]) -> Matrix:
+    hinted = incidence(hints, belief.shape[1])
+    # Among several hints the text still chooses.
+    shares = scale_rows(hinted * belief + 0.05 * hinted, 1)
+    return scale_rows(belief + _HINTED / (1 - _HINTED) * shares, 1)
+
+
+class Ranker:
+    """`sample` stands for the whole collection, and `requires` asks for what comes before an item."""
+
+    def __init__(self, matcher: Matcher, sample: Block | None, requires: bool) -> None:
+        self._matcher, self._requires = matcher, requires
+        self._structure = Structure(matcher.framework)
+        self.name = f"{'requires' if requires else 'tags'}, {matcher.mode}"
+        self._others = None
+        if sample:
+            self._others = Neighbours([name or "" for name in sample.ids], sample.match.vectors)
+            self._beliefs = with_hints(sample.match.belief, sample.hints)
+            self._claims = self._beliefs.sum(axis=0)
+
+    def rank(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Array]:
+        """Each item's shortlist of classes, and the chance that each is right."""
+        shortlist, signals = self.signals(block, examples, limit)
+        evidence = self.evidence(block, signals)
+        return shortlist, logistic(networks()[f"confidence in {self.name}"](evidence))
+
+    def evidence(self, block: Block, signals: Signals) -> Signals:
+        """For the confidence: a class's share among the candidates, and whether any of them fits."""
+        share = softmax(networks()[self.name](signals))
+        closeness = block.match.closeness.copy()
+        closeness[[bool(hints) for hints in block.hints]] = 0.6
+        evidence = {f"closeness {at}": np.log(closeness[:, [at]].clip(0.005, 0.6)) for at in range(closeness.shape[1])}
+        return evidence | {
+            "share": np.log(share + 1e-6),
+            "others' share": np.log(1.02 - share),
+            "text length": signals["text length"],
+            "nearest example": signals.get("examples: nearness", np.zeros((1, 1))),
+        }
+
+    def signals(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Signals]:
+        vectors, structure = block.match.vectors, self._structure
+        own = with_hints(block.match.belief, block.hints)
+        beliefs = {"own": own}
+        if self._others:
+            others = self._others.compare(block.ids, vectors)
+            beliefs["neighbours"] = others.votes @ self._beliefs
+        if examples:
+            likeness = examples.compare(block.ids, vectors)
+            beliefs["examples"] = examples.belief(likeness)
+        rough = sum(beliefs.values(), own * 3)
+        if self._requires:
+            rough += 2 * structure.earlier(rough)
+        shortlist = top(dense(rough), max(_SHORTLIST, 2 * limit))
+
+        believed = gather(own, shortlist)
+        signals = {name: values[shortlist] for name, values in self._matcher.traits.items()}
+        signals |= {"own": log_share(believed, 0.0005), "own root": np.sqrt(believed)}
+        signals["text length"] = text_lengths(block.items)
+        for whose, belief in beliefs.items():
+            signals |= structure.signals(belief, shortlist, whose)
+        if self._others:
+            signals["neighbours: votes"] = log_share(gather(beliefs["neighbours"], shortlist), 0.003)
+            signals["neighbours: ridge"] = log_share(gather(others.ridge @ self._beliefs, shortlist))
+            sampled = np.array([[name in self._others] for name in block.ids])
+            claims = (self._claims[shortlist] - believed * sampled).clip(min=0)
+            signals["claimed by others"] = np.log1p(claims)
+            signals["popularity"] = np.log1p(claims * own.shape[1] / (len(self._others.ids) + 100))
+        if examples:
+            signals |= examples.signals(likeness, shortlist)
+        return shortlist, signals
