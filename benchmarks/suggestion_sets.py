@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 import skillglue
-from skillglue.model import LearningObject, Metadata, Relation
+from skillglue.model import LearningObject, Metadata, Relation, Source
+from skillglue.suggest import MappingDecision
+from skillglue.suggest.consistency import as_statements
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SUGGEST = DATA / "suggest"
@@ -87,6 +89,18 @@ class MappingSet(NamedTuple):
     target: str
     answers: dict[tuple[str, str], str]  # the relation of each pair that people mapped
     tuning: set[str]
+
+    def relations(self):
+        """A function that gives a pair's relation, as stated or as the stated ones imply, or else ""."""
+        rows = [MappingDecision(one, word, (other,), True) for (one, other), word in self.answers.items()]
+        stated = Source("answers", "", statements=[s for row in rows for s in as_statements(row)])
+        catalog = skillglue.load(*self.catalog.sources, stated, trust=True)
+
+        def relation(one, other):
+            implied = "part of" if catalog.covers([other], one) else "includes" * catalog.covers([one], other)
+            return self.answers.get((one, other), implied)
+
+        return relation
 
 
 def _mapping_set(name, source, target, *references):

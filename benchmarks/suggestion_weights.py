@@ -7,7 +7,9 @@ none, with few examples or many, and beside a framework of another subject.
 """
 
 import json
+import re
 import sys
+from itertools import chain
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 import skillglue
-from benchmarks.suggestion_sets import english_as_objects, load_framework, mapping_sets, tag_sets
+from benchmarks.suggestion_sets import MappingSet, english_as_objects, load_framework, mapping_sets, tag_sets
 from benchmarks.suggestion_training import Batch, train
-from skillglue.model import Relation
-from skillglue.suggest import MappingSuggester, SentenceModel, TagDecision, TagSuggester
+from skillglue.model import Relation, Source, Taxonomy
+from skillglue.suggest.alignment import Alignment
+from skillglue.suggest.pairs import swap_sides
+from skillglue.suggest import RELATIONS, MappingSuggester, SentenceModel, TagDecision, TagSuggester
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Matcher
 from skillglue.suggest.ranking import Block
@@ -123,6 +127,58 @@ def fit_tags(mode, model):
         found += [ranked for labelled in sets[:3] for ranked in ranking_batches(off_topic(labelled), model)]
         evidence = [b._replace(signals=ranker.evidence(block, b.signals)) for ranker, block, b in found]
         networks()[f"confidence in {task}, {mode}"] = train(evidence, ranking=False, units=0, decay=0.001)
+
+
+def derived_sets():
+    """Standards whose relations follow from Common Core itself, since no set labels those between standards.
+
+    One has some standards against a copy without their examples, and one has them against their parents.
+    """
+    catalog = load_framework(("common-core.csv",))
+    links = (s for s in catalog.sources[0].statements if s.relation is Relation.SUBCLASS)
+    parents = {s.subject: s.objects[0] for s in links}
+    leaves = [name for name in parents if name not in parents.values()]
+
+    def file(title, ids, shorten=False):
+        classes = {f"{title}:{name}": catalog.describe(name) for name in ids}
+        cut = {key: re.split(r" For example| \(e\.g", c.label)[0] if shorten else c.label for key, c in classes.items()}
+        labels = [(key, label, "") for key, label in cut.items()]
+        levels = [(key, c.levels[0]) for key, c in classes.items()]
+        return Source(title, "", [Taxonomy(title, title, list(classes))], labels, levels=levels)
+
+    for relation, ours, theirs, partner in (
+        ("same", leaves[::2], [*leaves[::4], *leaves[1::2]], str),
+        ("part of", leaves, dict.fromkeys(map(parents.get, leaves)), parents.get),
+    ):
+        pair = skillglue.load(file("a", ours), file("b", theirs, shorten=True))
+        answers = {(f"a:{name}", f"b:{partner(name)}"): relation for name in ours}
+        yield MappingSet(f"derived: {relation}", pair, "a", "b", answers, {f"a:{name}" for name in ours})
+
+
+def fit_mappings(mode, model):
+    found = []
+    for labelled in [*mapping_sets(), *derived_sets()]:
+        suggester = MappingSuggester(labelled.catalog, labelled.source, labelled.target, embeddings=model)
+        ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
+        rows = [at for at, name in enumerate(ours) if name in labelled.tuning]
+        relation = labelled.relations()
+        said = np.array([[relation(ours[at], theirs[c]) for c in alignment.pairs.shortlist[at]] for at in rows])
+        found.append((labelled.name, alignment, rows, said))
+
+    def batches(signals, *relations, skip=""):
+        for name, alignment, rows, said in found:
+            if not (skip and name.startswith(skip)):
+                some = {key: values[rows] for key, values in signals(alignment).items()}
+                yield Batch(some, np.isin(said, relations), len(rows) ** -0.3 / (3 if "derived" in name else 1))
+
+    def fit(name, *parts):
+        networks()[f"{name}, {mode}"] = train(list(chain(*parts)), ranking=False, decay=0.002, steps=1500)
+
+    fit("names", batches(lambda alignment: alignment.pairs.signals, "same"))
+    fit("same", batches(Alignment.signals, "same"))
+    fit("related", batches(Alignment.signals, *RELATIONS, skip="derived"))
+    swapped = batches(lambda alignment: swap_sides(alignment.signals()), "includes")
+    fit("part of", batches(Alignment.signals, "part of"), swapped)
 
 
 def save():

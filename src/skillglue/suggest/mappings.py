@@ -1,20 +1,34 @@
 """Suggesting a crosswalk between two taxonomies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from skillglue.catalog import Catalog
-from skillglue.suggest.embeddings import Embeddings
+from skillglue.model import InputError
+from skillglue.model.text import quoted
+from skillglue.suggest.alignment import Alignment
+from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
+from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.rows import CLOSE, MappingDecision, MappingSuggestion, Progress
-from skillglue.suggest.tags import TagSuggester
+from skillglue.suggest.matrices import Array
+from skillglue.suggest.networks import Signals
+from skillglue.suggest.rows import (
+    CLOSE, CONFIDENT, INCLUDES, PART_OF, RELATIONS, SAME, MappingDecision, MappingSuggestion, Progress, require_limit,
+)
+from skillglue.suggest.splits import find_split
+from skillglue.suggest.terms import stems_of
 
 
 class MappingSuggester:
-    """Keeps both taxonomies' vectors, so that it can rank again after each decision."""
+    """Keeps what the texts say of each pair, so that it can rank again after each decision."""
 
     def __init__(self, catalog: Catalog, source: str, target: str, *, embeddings: Embeddings = False) -> None:
-        self._source = Framework(catalog._index, source)
-        self._target = TagSuggester(catalog, target, embeddings=embeddings)
+        self._catalog = catalog
+        self._source, self._target = Framework(catalog._index, source), Framework(catalog._index, target)
+        if self._source.place.keys() & self._target.place.keys():
+            raise InputError(f"“{source}” and “{target}” share classes. Name two different taxonomies.")
+        self._alignment = Alignment(catalog._index, self._source, self._target, open_model(embeddings))
 
     def suggest(
         self,
@@ -24,16 +38,83 @@ class MappingSuggester:
         decisions: Iterable[MappingDecision] = (),
         progress: Progress | None = None,
     ) -> list[MappingSuggestion]:
-        decided = {(d.source, d.targets) for d in decisions}
-        wanted = self._source.ids if classes is None else list(classes)
-        rows = []
+        """Candidates for these classes, or for all. No row repeats a mapping or a decision."""
+        require_limit(limit)
+        decided = list({(d.source, d.relation, tuple(d.targets)): d for d in decisions}.values())
+        if unknown := [d.relation for d in decided if d.relation not in RELATIONS]:
+            raise InputError(f"“{unknown[0]}” is no relation. Use {quoted(RELATIONS, 'or')}.")
+        wanted = self._source.ids if classes is None else self._resolve(classes)
+        chances, signals = self._alignment.chances(decided)
+        seen = {(d.source, frozenset(d.targets)) for d in decided}
+        rows: list[MappingSuggestion] = []
         for done, name in enumerate(wanted, 1):
-            near = self._target.near(self._source.texts[self._source.place[name]], limit + len(decided))
-            new = [found for found in near if (name, (found.class_id,)) not in decided]
-            rows += [MappingSuggestion(name, CLOSE, (c,), chance, why) for c, chance, why in new[:limit]]
-            if progress:
+            candidates = self._candidates(self._source.place[name], chances, signals, limit)
+            rows += [row for row in candidates if (name, frozenset(row.targets)) not in seen][:limit]
+            if progress and (done % 100 == 0 or done == len(wanted)):
                 progress(done, len(wanted))
-        return rows
+        rows = demote_conflicts(self._catalog._index, _one_to_one(rows), [d for d in decided if d.accepted])
+        turn = {name: at for at, name in enumerate(wanted)}
+        return sorted(rows, key=lambda row: (turn[row.source], -row.confidence))
+
+    def _resolve(self, classes: Iterable[str]) -> list[str]:
+        ids = list(dict.fromkeys(map(self._catalog.resolve, [classes] if isinstance(classes, str) else classes)))
+        if strangers := [name for name in ids if name not in self._source.place]:
+            raise InputError(f"“{strangers[0]}” is not in the taxonomy that is mapped from.")
+        return ids
+
+    def _candidates(self, at: int, chances: dict[str, Array], signals: Signals, limit: int) -> Iterator[MappingSuggestion]:
+        name, pairs = self._source.ids[at], self._alignment.pairs
+        places, stems = pairs.shortlist[at], stems_of(self._source.texts[at])
+        of = {relation: values[at] for relation, values in chances.items()}
+        if signals["source: rival"][at].max() < CONFIDENT and of[SAME].max() < CONFIDENT:
+            yield from self._split(at, places[signals["level gap"][at] == 0])
+        for column in np.argsort(-of[CLOSE], kind="stable")[:limit].tolist():
+            if not (related := of[CLOSE][column]):
+                break
+            relation = max((SAME, PART_OF, INCLUDES), key=lambda relation: of[relation][column])
+            if of[relation][column] < min(CONFIDENT, 0.6 * related):
+                relation = CLOSE  # which never covers
+            why = self._explain(stems, places[column], {k: signals[k][at, column] for k in _REASONS})
+            targets = (self._target.ids[places[column]],)
+            yield MappingSuggestion(name, relation, targets, round(float(of[relation][column]), 3), why)
+
+    def _split(self, at: int, places: Array) -> Iterator[MappingSuggestion]:
+        ours, theirs = self._alignment.pairs.words
+        if len(places) > 1:
+            parts, fit = find_split(self._source.labels[at], ours, at, theirs, places)
+            if parts:
+                targets = tuple(self._target.ids[part] for part in parts)
+                why = f"together they have its words: {quoted([self._target.labels[part] for part in parts])}"
+                yield MappingSuggestion(self._source.ids[at], SAME, targets, round(DOUBTFUL * fit, 3), why)
+
+    def _explain(self, stems: set[str], place: int, signals: dict[str, float]) -> str:
+        reasons = [reason for name, reason in _REASONS.items() if signals[name] >= 0.5]
+        if not signals["same words"] and (words := self._alignment.pairs.matcher.shared_words(stems, place)):
+            reasons.insert(0, f"words: {', '.join(words)}")
+        return "; ".join(reasons) or "among the nearest texts"
+
+
+_REASONS = {
+    "same words": "they have a name in common",
+    "parents match": "their parents match",
+    "children match": "their children match",
+    "source: parent matches": "it matches the parent",
+    "target: parent matches": "its parent matches",
+    "tagged together": "objects are tagged with both",
+}
+
+
+def _one_to_one(rows: Sequence[MappingSuggestion]) -> list[MappingSuggestion]:
+    """Several exact matches for one class would be read as its split, which nobody has said."""
+    taken: set[str] = set()
+    rivals = set()
+    for row in sorted(rows, key=lambda row: -row.confidence):
+        if row.relation == SAME and row.confidence >= CONFIDENT:
+            if taken.isdisjoint(ends := (row.source, *row.targets)):
+                taken.update(ends)
+            else:
+                rivals.add(row)
+    return [demote(row, "another class matches as well") if row in rivals else row for row in rows]
 
 
 def suggest_mappings(

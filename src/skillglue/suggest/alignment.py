@@ -1,0 +1,96 @@
+"""The chance of each relation for each pair, given the rest of the crosswalk."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from skillglue.index.index import Index
+from skillglue.model import COVERING, Relation, TagKind
+from skillglue.suggest.embeddings import SentenceModel
+from skillglue.suggest.framework import Framework
+from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows, scatter
+from skillglue.suggest.networks import Signals, logistic, networks
+from skillglue.suggest.pairs import Pairs, best_other_in_column, best_other_in_row, swap_sides
+from skillglue.suggest.rows import CLOSE, INCLUDES, PART_OF, SAME, MappingDecision
+
+
+class Alignment:
+    def __init__(self, index: Index, source: Framework, target: Framework, model: SentenceModel | None) -> None:
+        self._source, self._target = source, target
+        together = _tagged_together(index, source, target)
+        self.pairs = Pairs(source, target, model, together)
+        self._together = self._on_shortlist(together)
+        self.mode = self.pairs.matcher.mode
+        stated = [s for s in index.knowledge.statements if s.relation in COVERING or s.relation is Relation.CLOSE]
+        self._stated = [(s.subject, other) for s in stated for other in s.objects]
+        equal = (s for s in index.rules.statements if s.relation is Relation.SAME and not s.is_split)
+        self._equal = [(s.subject, s.objects[0]) for s in equal]
+
+    def chances(self, decisions: Sequence[MappingDecision]) -> tuple[dict[str, Array], Signals]:
+        """By relation, where "close" stands for any. Pairs that are stated or decided get 0."""
+        signals = self.signals(decisions)
+        one_way = networks()[f"part of, {self.mode}"]
+        chances = {
+            SAME: logistic(networks()[f"same, {self.mode}"](signals) + 2 * self._together),
+            PART_OF: logistic(one_way(signals)),
+            INCLUDES: logistic(one_way(swap_sides(signals))),
+        }
+        total = sum(chances.values(), np.zeros(()))
+        chances = {relation: values / total.clip(min=1) for relation, values in chances.items()}
+        related = np.maximum(logistic(networks()[f"related, {self.mode}"](signals)), total.clip(max=1))
+        chances[CLOSE] = 1 - (1 - related) * (1 - self._together)
+        decided = [(d.source, d.targets[0]) for d in decisions if len(d.targets) == 1]
+        open_pairs = self._on_shortlist(self._matrix([*self._stated, *decided])) == 0
+        return {relation: values * open_pairs for relation, values in chances.items()}, signals
+
+    def signals(self, decisions: Sequence[MappingDecision] = ()) -> Signals:
+        """Those of the texts, with support from matching relatives and competition from rivals."""
+        shortlist, up, their_up = self.pairs.shortlist, self._source.parents, self._target.parents
+        single = [d for d in decisions if len(d.targets) == 1]
+        sure = self._matrix([*self._equal, *((d.source, *d.targets) for d in single if d.accepted and d.relation == SAME)])
+        ruled_out = self._matrix([*self._stated, *((d.source, *d.targets) for d in single)])
+        guess = logistic(networks()[f"names, {self.mode}"](self.pairs.signals))
+        guess *= self._on_shortlist(ruled_out) == 0
+        same = scatter(guess * (guess > 0.02), shortlist, len(self._target)).maximum(sure)
+        around = {
+            "parents match": up @ same @ their_up.T,
+            "children match": scale_rows(up.T, 1) @ same @ their_up,
+            "source: parent matches": same @ their_up.T,
+            "target: parent matches": up @ same,
+            "source: grandparent matches": same @ their_up.T @ their_up.T,
+            "target: grandparent matches": up @ (up @ same),
+        }
+        signals = self.pairs.signals | {k: self._on_shortlist(m).clip(max=1) for k, m in around.items()}
+        return signals | {
+            "guess": guess,
+            "source: rival": np.maximum(best_other_in_row(guess), sure.sum(axis=1).clip(max=1)[:, None]),
+            "target: rival": np.maximum(best_other_in_column(guess, shortlist), sure.sum(axis=0).clip(max=1)[shortlist]),
+            "tagged together": self._together,
+        }
+
+    def _matrix(self, pairs: Iterable[tuple[str, str]]) -> Matrix:
+        """Those of the pairs, either way round, that join the two taxonomies."""
+        ours, theirs = self._source.place, self._target.place
+        rows: list[set[int]] = [set() for _ in ours]
+        for pair in pairs:
+            for one, other in (pair, pair[::-1]):
+                if one in ours and other in theirs:
+                    rows[ours[one]].add(theirs[other])
+        return incidence(rows, len(theirs))
+
+    def _on_shortlist(self, matrix: Matrix) -> Array:
+        shortlist = self.pairs.shortlist
+        rows = np.repeat(np.arange(len(shortlist)), shortlist.shape[1])
+        return np.asarray(matrix.tocsr()[rows, shortlist.ravel()]).reshape(shortlist.shape)
+
+
+def _tagged_together(index: Index, source: Framework, target: Framework) -> Matrix:
+    """Dice's overlap among the objects that have tags in both, discounted where they are few."""
+    objects = index.objects
+    tags = (set(objects.tagged(at, *TagKind)) for at in objects.position.values())
+    both = [sides for numbers in tags if all(sides := (source.places(numbers), target.places(numbers)))]
+    ours, theirs = incidence((s[0] for s in both), len(source)), incidence((s[1] for s in both), len(target))
+    shared = (ours.T @ theirs).tocoo()
+    overlap = 2 * shared.data / (ours.sum(axis=0)[shared.row] + theirs.sum(axis=0)[shared.col] + 2)
+    return sparse.csr_array((overlap, (shared.row, shared.col)), shared.shape)

@@ -1,0 +1,49 @@
+"""Keeping the confident rows of a crosswalk such that all can be accepted together."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from skillglue.index.index import Index
+from skillglue.model import Location, Relation, Statement
+from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, MappingDecision, MappingSuggestion
+
+DOUBTFUL = 0.45  # the most confidence for a row that conflicts with a likelier one
+_RELATIONS = {SAME: Relation.SAME, PART_OF: Relation.BROAD, INCLUDES: Relation.BROAD, CLOSE: Relation.CLOSE}
+
+
+def as_statements(row: MappingSuggestion | MappingDecision, confidence: float | None = None) -> list[Statement]:
+    if row.relation == SAME:
+        ends = [(row.source, tuple(row.targets))]
+    elif row.relation == INCLUDES:
+        ends = [(target, (row.source,)) for target in row.targets]
+    else:
+        ends = [(row.source, (target,)) for target in row.targets]
+    place = Location("suggestions")
+    return [Statement(one, _RELATIONS[row.relation], others, place, confidence) for one, others in ends]
+
+
+def demote_conflicts(
+    index: Index, rows: Sequence[MappingSuggestion], accepted: Iterable[MappingDecision]
+) -> list[MappingSuggestion]:
+    """Asks the engine what it would set aside, and lowers those rows' confidence, until it objects to none."""
+    settled = [statement for decision in accepted for statement in as_statements(decision)]
+    known = {doubt.statement for doubt in index.knowledge.doubts_after(settled)} if settled else set()
+    confident = [row for row in rows if row.confidence >= CONFIDENT and row.relation != CLOSE]
+    standing = {s: row for row in confident for s in as_statements(row, row.confidence)}
+    demoted = set()
+    while standing:
+        doubts = [d for d in index.knowledge.doubts_after([*settled, *standing]) if d.statement not in known]
+        if not doubts:
+            break
+        blamed = [doubt.statement for doubt in doubts if doubt.statement in standing]
+        if not blamed:  # it would sooner set aside a mapping that is in force
+            involved = {index.names.ids[number] for doubt in doubts for number in doubt.cycle}
+            involved.update(name for d in doubts for name in (d.statement.subject, *d.statement.objects))
+            suspects = [s for s in standing if not involved.isdisjoint((s.subject, *s.objects))] or list(standing)
+            blamed = sorted(suspects, key=lambda s: standing[s].confidence)[: 1 + len(suspects) // 4]
+        demoted.update(standing.pop(statement) for statement in dict.fromkeys(blamed))
+    return [demote(row, "conflicts with other mappings") if row in demoted else row for row in rows]
+
+
+def demote(row: MappingSuggestion, reason: str) -> MappingSuggestion:
+    return replace(row, confidence=round(row.confidence * DOUBTFUL, 3), why=f"{row.why}; {reason}")
