@@ -12,7 +12,7 @@ from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows, scatter
 from skillglue.suggest.networks import Signals, logistic, networks
 from skillglue.suggest.pairs import Pairs, best_other_in_column, best_other_in_row, swap_sides
-from skillglue.suggest.rows import CLOSE, INCLUDES, PART_OF, SAME, MappingDecision
+from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, MappingDecision
 
 
 class Alignment:
@@ -40,6 +40,10 @@ class Alignment:
         chances = {relation: values / total.clip(min=1) for relation, values in chances.items()}
         related = np.maximum(logistic(networks()[f"related, {self.mode}"](signals)), total.clip(max=1))
         chances[CLOSE] = 1 - (1 - related) * (1 - self._together)
+        # Where a class has its equal, its other relations follow, and only rivals are worth a look.
+        matched = (chances[SAME].max(axis=1) >= CONFIDENT) | (signals["source: rival"].min(axis=1) == 1)
+        chances[PART_OF][matched] = chances[INCLUDES][matched] = 0
+        chances[CLOSE][matched] = chances[SAME][matched]
         decided = [(d.source, d.targets[0]) for d in decisions if len(d.targets) == 1]
         open_pairs = self._on_shortlist(self._matrix([*self._stated, *decided])) == 0
         return {relation: values * open_pairs for relation, values in chances.items()}, signals

@@ -17,7 +17,8 @@ from skillglue.suggest.rows import (
     CLOSE, CONFIDENT, INCLUDES, PART_OF, RELATIONS, SAME, MappingDecision, MappingSuggestion, Progress, require_limit,
 )
 from skillglue.suggest.splits import find_split
-from skillglue.suggest.terms import stems_of
+
+_LEAST = 0.005  # a class with no likelier candidate has no match, and gets no row
 
 
 class MappingSuggester:
@@ -64,12 +65,12 @@ class MappingSuggester:
 
     def _candidates(self, at: int, chances: dict[str, Array], signals: Signals, limit: int) -> Iterator[MappingSuggestion]:
         name, pairs = self._source.ids[at], self._alignment.pairs
-        places, stems = pairs.shortlist[at], stems_of(self._source.texts[at])
+        places, stems = pairs.shortlist[at], pairs.forward.stems(at)
         of = {relation: values[at] for relation, values in chances.items()}
         if signals["source: rival"][at].max() < CONFIDENT and of[SAME].max() < CONFIDENT:
             yield from self._split(at, places[signals["level gap"][at] == 0])
         for column in np.argsort(-of[CLOSE], kind="stable")[:limit].tolist():
-            if not (related := of[CLOSE][column]):
+            if (related := of[CLOSE][column]) < _LEAST:
                 break
             relation = max((SAME, PART_OF, INCLUDES), key=lambda relation: of[relation][column])
             if of[relation][column] < min(CONFIDENT, 0.6 * related):
@@ -87,7 +88,7 @@ class MappingSuggester:
                 why = f"together they have its words: {quoted([self._target.labels[part] for part in parts])}"
                 yield MappingSuggestion(self._source.ids[at], SAME, targets, round(DOUBTFUL * fit, 3), why)
 
-    def _explain(self, stems: set[str], place: int, signals: dict[str, float]) -> str:
+    def _explain(self, stems: set[int], place: int, signals: dict[str, float]) -> str:
         reasons = [reason for name, reason in _REASONS.items() if signals[name] >= 0.5]
         if not signals["same words"] and (words := self._alignment.pairs.matcher.shared_words(stems, place)):
             reasons.insert(0, f"words: {', '.join(words)}")

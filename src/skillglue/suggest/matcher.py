@@ -32,6 +32,10 @@ class Match(NamedTuple):
     belief: Matrix  # over the classes; each row sums to 1
     closeness: Array  # the best similarity by stems, grams and meaning, which is low if no class fits
 
+    def stems(self, row: int) -> set[int]:
+        stems = self.vectors["stems"]
+        return set(stems.indices[stems.indptr[row] : stems.indptr[row + 1]].tolist())
+
     def rows(self, rows: Sequence[int]) -> "Match":
         vectors = {view: matrix[rows] for view, matrix in self.vectors.items()}
         return Match(vectors, self.belief[rows], self.closeness[rows])
@@ -57,6 +61,7 @@ class Matcher:
         of_classes, of_items = count_terms(framework.texts), count_terms(texts)
         self._rarity = Rarity(of_classes, of_items)
         classes, items = self._rarity.weigh(of_classes), self._rarity.weigh(of_items)
+        self._sample_rows, self._sample = {text: at for at, text in enumerate(texts)}, items
         self._stems, self._pairs = Bank(classes["stems"]), Bank(classes["pairs"])
         self._stems_in_context = Bank(framework.with_context(classes["stems"]))
         self._grams_in_context = Bank(framework.with_context(classes["grams"]))
@@ -77,7 +82,7 @@ class Matcher:
     def signals(self, items: Sequence[Item]) -> tuple[Array, Signals, Vectors, Array]:
         """Each item's shortlist of classes with their signals, and the item's vectors and closeness."""
         texts = [item.text for item in items]
-        vectors = self._rarity.weigh(count_terms(texts))
+        vectors = self._weigh(texts)
         stems, grams = vectors["stems"], vectors.pop("grams")
         similar = {
             "stems in context": self._stems_in_context.similarity(stems),
@@ -110,17 +115,23 @@ class Matcher:
         signals["text length"] = text_lengths(items)
         return shortlist, signals, vectors, closeness
 
+    def _weigh(self, texts: Sequence[str]) -> Vectors:
+        if all(text in self._sample_rows for text in texts):
+            rows = [self._sample_rows[text] for text in texts]
+            return {view: vectors[rows] for view, vectors in self._sample.items()}
+        return self._rarity.weigh(count_terms(texts))
+
     def level_gaps(self, items: Sequence[Item]) -> Array:
         gaps = {levels: self.framework.levels.gaps(levels) for levels in {item.levels for item in items}}
         return np.log1p([gaps[item.levels] for item in items])
 
-    def shared_words(self, stems: set[str], place: int) -> list[str]:
-        """The class's rarest words among these stems."""
+    def shared_words(self, stems: set[int], place: int) -> list[str]:
+        """The class's rarest words whose stems are among these terms."""
         return [word for key, word in self._rare_words(place) if key in stems][:4]
 
-    def _sort_words(self, place: int) -> list[tuple[str, str]]:
-        words = {stem(word): word for word in reversed(split_words(self.framework.texts[place]))}
-        rarity = {key: self._rarity.of["stems"][term(key)] for key in words}
+    def _sort_words(self, place: int) -> list[tuple[int, str]]:
+        words = {term(stem(word)): word for word in reversed(split_words(self.framework.texts[place]))}
+        rarity = {key: self._rarity.of["stems"][key] for key in words}
         least = max(rarity.values(), default=0) / 3  # below this are words like "the"
         return sorted(((k, w) for k, w in words.items() if rarity[k] >= least), key=lambda p: -rarity[p[0]])
 

@@ -13,6 +13,8 @@ Matrix: TypeAlias = Any  # dense or sparse
 _Item = TypeVar("_Item")
 
 _MOST_CELLS = 4_000_000  # in a block of items against all classes
+_COMMON = 0.025  # the share of the vectors that have a common term
+_MOST_COMMON = 1_500
 
 
 def blocks(items: Sequence[_Item], classes: int) -> Iterator[Sequence[_Item]]:
@@ -65,7 +67,9 @@ def top(scores: Array, count: int) -> Array:
     """The columns of each row's highest scores, in the order of the columns."""
     if count >= scores.shape[1]:
         return np.tile(np.arange(scores.shape[1]), (len(scores), 1))
-    return np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1)
+    # Ties go to the earlier column. Partitioning is also many times slower among equal values.
+    distinct = scores - np.linspace(0, 1e-7, scores.shape[1], dtype=np.float32)
+    return np.sort(np.argpartition(distinct, -count, axis=1)[:, -count:], axis=1)
 
 
 def standardise(scores: Array) -> Array:
@@ -74,11 +78,28 @@ def standardise(scores: Array) -> Array:
 
 
 class Bank:
-    """Vectors that are kept so that others can be compared with them."""
+    """Vectors that are kept so that others can be compared with them.
+
+    The commonest terms make up most of a product's work, and are far quicker to multiply as a dense matrix.
+    """
 
     def __init__(self, vectors: Matrix) -> None:
-        self._columns = vectors.T.tocsr() if sparse.issparse(vectors) else vectors.T
+        if not sparse.issparse(vectors):
+            self._common: Any = slice(None)
+            self._dense, self._rare = vectors.T, None
+            return
+        terms, counts = np.unique(vectors.indices, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:_MOST_COMMON]
+        self._common = terms[commonest[counts[commonest] > _COMMON * vectors.shape[0]]]
+        self._rare = vectors.T.tocsr()
+        self._dense = dense(self._rare[self._common])
+        for term in self._common:
+            self._rare.data[self._rare.indptr[term] : self._rare.indptr[term + 1]] = 0
+        self._rare.eliminate_zeros()
 
     def similarity(self, vectors: Matrix) -> Array:
         """The dot products, with a row for each of these vectors."""
-        return dense(vectors @ self._columns)
+        products: Array = dense(vectors[:, self._common]) @ self._dense
+        if self._rare is not None:
+            products += dense(vectors @ self._rare)
+        return products

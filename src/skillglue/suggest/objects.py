@@ -1,7 +1,7 @@
 """What a catalog says of an object, as evidence for its tags in one framework."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from skillglue.index.index import Index
@@ -29,8 +29,9 @@ class ObjectEvidence:
         codes = index.names.classes.codes
         self._by_code = {codes.get(name, name).casefold(): at for at, name in enumerate(framework.ids)}
         self._mapped = cache(self._map)
+        self.item = lru_cache(5_000)(self._read)
 
-    def item(self, name: str) -> Item:
+    def _read(self, name: str) -> Item:
         record = self._objects.records[self._objects.position[name]]
         metadata = record.metadata
         parts = (record.title, metadata.description, ", ".join(metadata.keywords))
@@ -61,7 +62,7 @@ class ObjectEvidence:
 
     def cited(self, text: str) -> dict[int, str]:
         cited = {}
-        for code in _CODE.findall(text):
+        for code in _CODE.findall(" ".join(token for token in text.split() if len(token) > 3 and not token[:-1].isalpha())):
             parts = code.split(".")  # a code is often cited with its framework's name before it
             for ending in (".".join(parts[start:]) for start in range(max(1, len(parts) - 1))):
                 if ending.casefold() in self._by_code and not _NUMBER.fullmatch(ending):

@@ -32,7 +32,7 @@ class Pairs:
     ) -> None:
         ours, theirs = _items(source), _items(target)
         self.matcher = Matcher(target, [ours[at] for at in spread_sample(len(ours))], model)
-        forward = self.matcher.match(ours).belief
+        self.forward = self.matcher.match(ours)
         back = Matcher(source, [theirs[at] for at in spread_sample(len(theirs))], model).match(theirs).belief
         back = back.T.tocsr()
         names = _Names(source, target, model)
@@ -42,7 +42,7 @@ class Pairs:
             rows = slice(block[0], block[-1] + 1)
             found = names.compare(rows)
             found["level gap"] = self.matcher.level_gaps(ours[rows])[:, target.levels.group]
-            found["source: belief"] = log_share(dense(forward[rows]), 0.002)
+            found["source: belief"] = log_share(dense(self.forward.belief[rows]), 0.002)
             found["target: belief"] = log_share(dense(back[rows]), 0.002)
             found["likeness"] = (found["grams"] + found["stems"] + found.get("meaning", found["grams"])) / 3
             found["likeness"] -= 0.15 * found["level gap"]

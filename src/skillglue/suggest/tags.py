@@ -16,7 +16,7 @@ from skillglue.suggest.matrices import blocks
 from skillglue.suggest.objects import ObjectEvidence
 from skillglue.suggest.ranking import Block, Ranker
 from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagSuggestion, require_limit
-from skillglue.suggest.terms import plain, stems_of
+from skillglue.suggest.terms import plain
 
 _REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
 
@@ -92,12 +92,15 @@ class TagSuggester:
         return next(self._rank(block, self._learn([]), limit))
 
     def _block(self, ids: Sequence[str], keep: bool = False) -> Block:
-        items = {name: self._evidence.item(name) for name in ids}
+        hints = [self._evidence.hints(name, self._evidence.item(name).text) for name in ids]
+        return Block(ids, list(map(self._evidence.item, ids)), self._match(ids, keep), hints)
+
+    def _match(self, ids: Sequence[str], keep: bool) -> Match:
         rows, match = self._kept or ({}, None)
-        if new := [name for name in items if name not in rows]:
-            matched = self._matcher.match([items[name] for name in new])
+        if new := [name for name in ids if name not in rows]:
+            matched = self._matcher.match(list(map(self._evidence.item, new)))
             if not keep:
-                old = [name for name in items if name in rows]
+                old = [name for name in ids if name in rows]
                 match = match.rows([rows[name] for name in old]) if match and old else None
                 rows = {name: at for at, name in enumerate(old)}
             rows = rows | {name: at for at, name in enumerate(new, len(rows))}
@@ -105,8 +108,7 @@ class TagSuggester:
             if keep:
                 self._kept = rows, match
         assert match
-        hints = [self._evidence.hints(name, items[name].text) for name in ids]
-        return Block(ids, [items[name] for name in ids], match.rows([rows[name] for name in ids]), hints)
+        return match.rows([rows[name] for name in ids])
 
     def _learn(self, decisions: Sequence[TagDecision]) -> Verdicts:
         if (learned := self._learned) and learned[0] == decisions:
@@ -123,7 +125,7 @@ class TagSuggester:
 
     def _examples(self, tags: Mapping[str, set[int]]) -> Examples | None:
         ids = choose_examples(tags)
-        return Examples(ids, self._block(ids, keep=True).match, tags) if ids else None
+        return Examples(ids, self._match(ids, keep=True), tags) if ids else None
 
     def _rank(self, block: Block, verdicts: Verdicts, limit: int) -> Iterator[list[NearClass]]:
         examples, against = verdicts.examples, verdicts.counterexamples
@@ -135,7 +137,7 @@ class TagSuggester:
         if examples:
             likest, example = examples.likest(examples.compare(block.ids, block.match.vectors), shortlist)
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
-            places, stems, hints = shortlist[row].tolist(), stems_of(block.items[row].text), block.hints[row]
+            places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
             if hints or block.match.closeness[row].any() and stems:
                 for at in [at for at in order if places[at] not in settled[row]][:limit]:
@@ -149,7 +151,7 @@ class TagSuggester:
         taught = self._evidence.taught(name) if self.kind == "requires" else ()
         return {*verdicts.given.get(name, ()), *verdicts.refused.get(name, ()), *taught}
 
-    def _explain(self, place: int, stems: set[str], hints: Mapping[int, str], like: str | None) -> str:
+    def _explain(self, place: int, stems: set[int], hints: Mapping[int, str], like: str | None) -> str:
         reasons = [hints[place]] if place in hints else []
         if self.kind == "requires":
             later = (at for at in hints if place in self._framework.prerequisites[[at]].indices)

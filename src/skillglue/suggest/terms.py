@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
@@ -17,21 +18,28 @@ _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
 # Python counts the vowel signs of Indic scripts as no letters.
 _WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0dff{_UNSPACED}]+[+#]*")
-_MARKUP = re.compile(r"\\[a-zA-Z]+|</?[a-zA-Z][^<>]{0,200}>|https?://\S+|\\[()\[\]]|[$_{}]")
+_MARKUP = [re.compile(p) for p in (r"https?://\S+", r"</?[a-zA-Z][^<>]{0,200}>", r"\\(?:[a-zA-Z]+|[()\[\]])")]
 _SENTENCE = re.compile(rf".{{1,{_PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{_PIECE}}}(?= )|.{{1,{_PIECE}}}")
 
 
 def plain(text: str) -> str:
     """On one line, without HTML, TeX or addresses."""
-    return " ".join(_MARKUP.sub(" ", text).split())
+    for pattern in _MARKUP:
+        text = pattern.sub(" ", text)
+    for sign in "$_{}":
+        text = text.replace(sign, " ")
+    return " ".join(text.split())
 
 
 def split_words(text: str) -> list[str]:
     """Without case or accents. In scripts that have no spaces, each pair of characters is a word."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", text)
-    return _WORD.findall(text.casefold())
+    return list(chain.from_iterable(map(_words_in, text.split())))
+
+
+@lru_cache(2**16)
+def _words_in(token: str) -> list[str]:
+    token = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", token)))
+    return _WORD.findall(_UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", token).casefold())
 
 
 def split_pieces(text: str) -> list[str]:
@@ -48,10 +56,6 @@ def split_pieces(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
-
-
-def stems_of(text: str) -> set[str]:
-    return set(map(stem, set(split_words(text))))
 
 
 def term(text: str) -> int:
