@@ -13,7 +13,7 @@ from skillglue.suggest.matrices import (
 )
 from skillglue.suggest.meaning import Meaning
 from skillglue.suggest.networks import Signals, networks, softmax
-from skillglue.suggest.terms import split_words, stem, term
+from skillglue.suggest.terms import PIECE, split_words, stem, term
 from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
 SAMPLE = 1_500  # items that stand for a larger collection
@@ -58,8 +58,8 @@ class Matcher:
         self.framework = framework
         self.mode = "embeddings" if model else "words"
         texts = [item.text for item in sample]
-        of_classes, of_items = count_terms(framework.texts), count_terms(texts)
-        self._rarity = Rarity(of_classes, of_items)
+        of_classes, of_items = count_terms(framework.texts), _count_with_opening(texts)
+        self._rarity = Rarity(of_classes, of_items, foreign=0.5)
         classes, items = self._rarity.weigh(of_classes), self._rarity.weigh(of_items)
         self._sample_rows, self._sample = {text: at for at, text in enumerate(texts)}, items
         self._stems, self._pairs = Bank(classes["stems"]), Bank(classes["pairs"])
@@ -119,7 +119,7 @@ class Matcher:
         if all(text in self._sample_rows for text in texts):
             rows = [self._sample_rows[text] for text in texts]
             return {view: vectors[rows] for view, vectors in self._sample.items()}
-        return self._rarity.weigh(count_terms(texts))
+        return self._rarity.weigh(_count_with_opening(texts))
 
     def level_gaps(self, items: Sequence[Item]) -> Array:
         gaps = {levels: self.framework.levels.gaps(levels) for levels in {item.levels for item in items}}
@@ -134,6 +134,11 @@ class Matcher:
         rarity = {key: self._rarity.of["stems"][key] for key in words}
         least = max(rarity.values(), default=0) / 3  # below this are words like "the"
         return sorted(((k, w) for k, w in words.items() if rarity[k] >= least), key=lambda p: -rarity[p[0]])
+
+
+def _count_with_opening(texts: Sequence[str]) -> Vectors:
+    """A long text's opening tends to say what it is for, and so counts twice."""
+    return count_terms([f"{text} {text[:PIECE]}" if len(text) > 2 * PIECE else text for text in texts])
 
 
 def text_lengths(items: Sequence[Item]) -> Array:

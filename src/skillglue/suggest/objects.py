@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, filterfalse
 
 from skillglue.index.index import Index
 from skillglue.knowledge import reach
@@ -12,8 +12,8 @@ from skillglue.suggest.matcher import Item
 from skillglue.suggest.terms import plain
 
 # A code has a digit, and a letter or two dots: "1.2" in a text is a number far more often than a code.
-_CODE = re.compile(r"(?<![\w.:-])(?=[\w.:-]*\d)\w+(?:[.:-]\w+)+(?:\(\w+\))?|\b[A-Z]+\d{3,}\b")
-_NUMBER = re.compile(r"\d+([.:-]\d+)?")
+_CODE = re.compile(r"\b\w++(?:(?:[.:-]\w++)+(?:\(\w+\))?|(?<=\d\d\d))")
+_NO_CODE = re.compile(r"\d+([.:-]\d+)?|\D+")
 _COUNTED_AS = {
     "addresses": (TagKind.ADDRESSES, TagKind.TEACHES),  # what teaches a class addresses it too
     "teaches": (TagKind.TEACHES,),
@@ -62,10 +62,10 @@ class ObjectEvidence:
 
     def cited(self, text: str) -> dict[int, str]:
         cited = {}
-        for code in _CODE.findall(" ".join(token for token in text.split() if len(token) > 3 and not token[:-1].isalpha())):
+        for code in _CODE.findall(" ".join(filterfalse(str.isalpha, text.split()))):
             parts = code.split(".")  # a code is often cited with its framework's name before it
-            for ending in (".".join(parts[start:]) for start in range(max(1, len(parts) - 1))):
-                if ending.casefold() in self._by_code and not _NUMBER.fullmatch(ending):
+            for ending in (".".join(parts[start:]) for start in range(min(5, max(1, len(parts) - 1)))):
+                if ending.casefold() in self._by_code and not _NO_CODE.fullmatch(ending):
                     cited[self._by_code[ending.casefold()]] = f"cites {ending}"
                     break
         return cited

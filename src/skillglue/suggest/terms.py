@@ -10,7 +10,7 @@ from zlib import crc32
 TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
 _STEM = 5  # letters; a word's beginning stands for its forms, whatever the language
 _GRAMS = (3, 4)
-_PIECE = 300  # characters
+PIECE = 300  # characters
 _MOST_PIECES = 60
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -19,7 +19,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
 # Python counts the vowel signs of Indic scripts as no letters.
 _WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0dff{_UNSPACED}]+[+#]*")
 _MARKUP = [re.compile(p) for p in (r"https?://\S+", r"</?[a-zA-Z][^<>]{0,200}>", r"\\(?:[a-zA-Z]+|[()\[\]])")]
-_SENTENCE = re.compile(rf".{{1,{_PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{_PIECE}}}(?= )|.{{1,{_PIECE}}}")
+_SENTENCE = re.compile(rf".{{1,{PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{PIECE}}}(?= )|.{{1,{PIECE}}}")
 
 
 def plain(text: str) -> str:
@@ -44,11 +44,11 @@ def _words_in(token: str) -> list[str]:
 
 def split_pieces(text: str) -> list[str]:
     """Runs of whole sentences, each about a short paragraph. Of a very long text, an even sample."""
-    if len(text) <= _PIECE:
+    if len(text) <= PIECE:
         return [text]
     pieces = [""]
     for sentence in _SENTENCE.findall(text):
-        if pieces[-1] and len(pieces[-1]) + len(sentence) > _PIECE:
+        if pieces[-1] and len(pieces[-1]) + len(sentence) > PIECE:
             pieces.append("")
         pieces[-1] += sentence
     return [piece.strip() for piece in pieces[:: 1 + (len(pieces) - 1) // _MOST_PIECES]]

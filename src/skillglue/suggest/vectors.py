@@ -13,6 +13,7 @@ from skillglue.suggest.matrices import incidence
 from scipy import sparse
 
 Vectors: TypeAlias = dict[str, Matrix]  # by view, with a row for each text
+_FEW = 20  # a collection of about so few texts is taken to be like the other
 
 
 def count_terms(texts: Sequence[str]) -> Vectors:
@@ -35,18 +36,26 @@ def count_terms(texts: Sequence[str]) -> Vectors:
 
 
 class Rarity:
-    """Weighs terms by how few of some texts have them (TF-IDF)."""
+    """Weighs terms by how few texts have them (TF-IDF). Two collections count alike, whatever their sizes.
 
-    def __init__(self, *counted: Vectors) -> None:
-        texts = sum(counts["stems"].shape[0] for counts in counted)
+    A term that the first lacks counts `foreign` times as much.
+    """
+
+    def __init__(self, first: Vectors, second: Vectors, foreign: float = 1) -> None:
         self.of = {}
-        for view in counted[0]:
-            having = np.bincount(np.concatenate([c[view].indices for c in counted]), minlength=TERMS)
-            self.of[view] = np.log((texts + 2) / (having.astype(np.float32) + 1))
+        for view in first:
+            ours, theirs = (np.bincount(side[view].indices, minlength=TERMS) for side in (first, second))
+            terms = np.flatnonzero(ours | theirs)
+            ours, theirs = np.append(ours[terms], 0), np.append(theirs[terms], 0)  # last, any other term
+            share = (ours + 1) / (first[view].shape[0] + 2)
+            their_share = (theirs + 1 + _FEW * share) / (second[view].shape[0] + 2 + _FEW)
+            weights = np.sqrt(np.log(share) * np.log(their_share)) * np.where(ours, 1, foreign)
+            self.of[view] = np.full(TERMS, weights[-1], np.float32)
+            self.of[view][terms] = weights[:-1]
 
     def weigh(self, counted: Vectors) -> Vectors:
-        """Unit vectors."""
+        """Unit vectors, in which repeating a term soon adds little, as in BM25."""
         vectors = {view: counts.copy() for view, counts in counted.items()}
         for view, counts in vectors.items():
-            counts.data = (1 + np.log(counts.data)) * self.of[view][counts.indices]
+            counts.data *= self.of[view][counts.indices] / (counts.data + 1.5)
         return {view: scale_rows(weights) for view, weights in vectors.items()}
