@@ -44,7 +44,10 @@ def score_tags(labelled, model, judged):
 def score_mappings(labelled, model, judged):
     """hit@5 where the set states no relations, and otherwise the F1 of the confident "same" rows."""
     rows = suggest_mappings(labelled.catalog, labelled.source, labelled.target, embeddings=model)
-    pairs, relation = {(row.source, row.targets[0]): row for row in rows if not row.targets[1:]}, labelled.relations()
+    pairs, relation = (
+        {(row.source, row.targets[0]): row for row in rows if not row.targets[1:]},
+        labelled.relations(),
+    )
     for pair, row in pairs.items():
         said = relation(*pair)
         if row.source not in labelled.tuning:
@@ -56,7 +59,11 @@ def score_mappings(labelled, model, judged):
     right = {pair for pair, word in labelled.answers.items() if word == "same"}
 
     def f1(items):
-        return 2 * sum(one in items for one, _ in found & right) / max(1, sum(p[0] in items for p in [*found, *right]))
+        return (
+            2
+            * sum(one in items for one, _ in found & right)
+            / max(1, sum(p[0] in items for p in [*found, *right]))
+        )
 
     counts = f"{len(found & right):,} right of {len(found):,}"
     return f"{both(f1, {one for one, _ in found | right}, labelled.tuning)}; {counts}" if right else counts
@@ -87,10 +94,14 @@ def main():
             score = score_mappings(labelled, model, judged[f"Mappings, {mode.lower()}"])
             cells[labelled.name] += [score, ""] if labelled.name in PEERS else [score]
     ours = [f"{mode}{how}" for mode in modes for how in ("", ", half tagged")]
-    print_table(["hit@5", "TF-IDF", "MiniLM", "Annif, half tagged", *ours], [[n, PEERS[n], *cells[n]] for n in PEERS])
+    print_table(
+        ["hit@5", "TF-IDF", "MiniLM", "Annif, half tagged", *ours], [[n, PEERS[n], *cells[n]] for n in PEERS]
+    )
     print_table(["F1 of `same`", *modes], [[name, *row] for name, row in cells.items() if name not in PEERS])
     bands = [f"{low} to {min(1, high)}" for low, high in pairwise(BANDS)]
-    print_table(["Right, at a confidence of", *bands], [[name, *calibration(judged[name])] for name in sorted(judged)])
+    print_table(
+        ["Right, at a confidence of", *bands], [[name, *calibration(judged[name])] for name in sorted(judged)]
+    )
 
 
 if __name__ == "__main__":

@@ -79,7 +79,9 @@ def tag_sets():
 
 def english_as_objects():
     """The one set whose items state their levels."""
-    return _tag_set("English", "english-common-core.csv", ("english-texas.csv",), answers="english-answers.csv")
+    return _tag_set(
+        "English", "english-common-core.csv", ("english-texas.csv",), answers="english-answers.csv"
+    )
 
 
 class MappingSet(NamedTuple):
@@ -115,7 +117,9 @@ def _mapping_set(name, source, target, *references):
     answers = {}
     for statement in (s for file in stated for s in file.statements):
         ends = statement.subject, statement.objects[0]
-        for (one, other), word in zip((ends, ends[::-1]), words.get(statement.relation, ["close"] * 2), strict=True):
+        for (one, other), word in zip(
+            (ends, ends[::-1]), words.get(statement.relation, ["close"] * 2), strict=True
+        ):
             if one in ours and other in theirs and answers.get((one, other)) != "same":
                 answers[one, other] = word
     return MappingSet(name, skillglue.load(*bare), str(source), str(target), answers, tuning_part(list(ours)))
@@ -128,7 +132,9 @@ def mapping_sets():
     pairs = {(one, other): "close" for one, others in english.answers.items() for other in others}
     return [
         MappingSet("English standards to Texas", skillglue.load(*files), *files, pairs, english.tuning),
-        _mapping_set("anatomy", anatomy / "mouse.owl.gz", anatomy / "human.owl.gz", anatomy / "reference.rdf"),
+        _mapping_set(
+            "anatomy", anatomy / "mouse.owl.gz", anatomy / "human.owl.gz", anatomy / "reference.rdf"
+        ),
         _mapping_set("resource types", skos / "oeh-new_lrt.ttl", skos / "oeh-learningResourceType.ttl"),
         _mapping_set("school levels", skos / "kim-educationalLevel.ttl", skos / "oeh-educationalContext.ttl"),
         _mapping_set("unrelated thesauri", skos / "oeh-digitalCompetencies.ttl", skos / "oeh-new_lrt.ttl"),

@@ -34,21 +34,32 @@ def time_ours(number):
 
 
 def beside_annif(python):
-    print("| Half tagged, CPU time after imports | skillglue | Annif | Ratio | Annif's hit@5 |\n|---|---|---|---|---|")
+    print(
+        "| Half tagged, CPU time after imports | skillglue | Annif | Ratio | Annif's hit@5 |\n|---|---|---|---|---|"
+    )
     for number, labelled in enumerate(tag_sets()):
         framework = load_framework(labelled.files)
         ids = [name for taxonomy in framework.taxonomies.values() for name in taxonomy.classes]
         place, scored = {name: at for at, name in enumerate(ids)}, labelled.objects[1::2]
         job = {
             "classes": [" ".join(framework.describe(name).label.split()) for name in ids],
-            "examples": [(text_of(o), [place[c] for c in labelled.answers[o.id]]) for o in labelled.objects[::2]],
+            "examples": [
+                (text_of(o), [place[c] for c in labelled.answers[o.id]]) for o in labelled.objects[::2]
+            ],
             "texts": list(map(text_of, scored)),
         }
         script = Path(__file__).with_name("suggestion_annif.py")
-        done = subprocess.run([python, script], input=json.dumps(job).encode(), stdout=subprocess.PIPE, check=True)
+        done = subprocess.run(
+            [python, script], input=json.dumps(job).encode(), stdout=subprocess.PIPE, check=True
+        )
         peer, ours = json.loads(done.stdout), in_new_process(time_ours, number)
-        hits = sum(any(ids[at] in labelled.answers[o.id] for at in some) for o, some in zip(scored, peer["found"], strict=True))
-        print(f"| {labelled.name} | {ours:.2f} s | {peer['seconds']:.2f} s | {peer['seconds'] / ours:.1f}× | {hits / len(scored):.2f} |")
+        hits = sum(
+            any(ids[at] in labelled.answers[o.id] for at in some)
+            for o, some in zip(scored, peer["found"], strict=True)
+        )
+        print(
+            f"| {labelled.name} | {ours:.2f} s | {peer['seconds']:.2f} s | {peer['seconds'] / ours:.1f}× | {hits / len(scored):.2f} |"
+        )
 
 
 def run_large(count, cache):
@@ -80,7 +91,10 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             for title, cache in (("words alone", None), ("embeddings", folder), ("embeddings again", folder)):
                 seconds, megabytes = in_new_process(run_large, arguments.objects, cache)
-                print(f"{arguments.objects:,} objects, {title}: {seconds:.1f} s, {megabytes:,.0f} MB", flush=True)
+                print(
+                    f"{arguments.objects:,} objects, {title}: {seconds:.1f} s, {megabytes:,.0f} MB",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -54,7 +54,10 @@ def train(batches, *, ranking, units=12, decay=0.01, steps=800):
         scores = np.where(real[rows], (sums[:, 0] + hidden @ outputs).reshape(len(rows), -1), -99)
         errors = ((softmax if ranking else logistic)(scores) - right[rows]).ravel() / len(rows)
         back = errors[:, None] * np.column_stack([np.ones_like(errors), outputs * (1 - hidden**2)])
-        slopes = np.vstack([cells.T @ back, back.sum(axis=0)]) + decays * weights, errors @ hidden + decay * outputs
+        slopes = (
+            np.vstack([cells.T @ back, back.sum(axis=0)]) + decays * weights,
+            errors @ hidden + decay * outputs,
+        )
         for values, slope, (mean, square) in zip((weights, outputs), slopes, moments, strict=True):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)

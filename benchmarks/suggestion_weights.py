@@ -9,8 +9,8 @@ none, with few examples or many, and beside a framework of another subject.
 import json
 import re
 import sys
-from itertools import chain
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,14 +20,14 @@ import skillglue
 from benchmarks.suggestion_sets import MappingSet, english_as_objects, load_framework, mapping_sets, tag_sets
 from benchmarks.suggestion_training import Batch, train
 from skillglue.model import Relation, Source, Taxonomy
-from skillglue.suggest.alignment import Alignment
-from skillglue.suggest.pairs import swap_sides
 from skillglue.suggest import RELATIONS, MappingSuggester, SentenceModel, TagDecision, TagSuggester
+from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Matcher
-from skillglue.suggest.ranking import Block
 from skillglue.suggest.networks import networks
 from skillglue.suggest.objects import ObjectEvidence
+from skillglue.suggest.pairs import swap_sides
+from skillglue.suggest.ranking import Block
 
 WEIGHTS = Path(__file__).resolve().parents[1] / "src/skillglue/suggest/weights.json"
 FOLDS = 4
@@ -45,7 +45,9 @@ class Setting(NamedTuple):
 def cut_framework(catalog, keep):
     """Only these classes, with their hierarchy, and no levels or prerequisites."""
     file = catalog.sources[0]
-    links = [s for s in file.statements if s.relation is Relation.SUBCLASS and {s.subject, *s.objects} <= keep]
+    links = [
+        s for s in file.statements if s.relation is Relation.SUBCLASS and {s.subject, *s.objects} <= keep
+    ]
     taxonomies = [replace(t, classes=[c for c in t.classes if c in keep]) for t in file.taxonomies]
     return skillglue.load(replace(file, taxonomies=taxonomies, statements=links, levels=()))
 
@@ -60,7 +62,13 @@ def settings(labelled):
     if not framework.prerequisites:
         return
     (classes,) = (taxonomy.classes for taxonomy in framework.taxonomies.values())
-    yield Setting(labelled, cut_framework(framework, set(classes)).with_objects(objects), tuning, weight / 2, learns=True)
+    yield Setting(
+        labelled,
+        cut_framework(framework, set(classes)).with_objects(objects),
+        tuning,
+        weight / 2,
+        learns=True,
+    )
     for level in ("2", "4", "6", "8"):
         keep = {name for name in classes if level in framework.describe(name).levels}
         course = [item for item in objects if item.id in labelled.tuning and labelled.answers[item.id] & keep]
@@ -105,7 +113,9 @@ def ranking_batches(setting, model):
     suggester = TagSuggester(catalog, kind=kind, embeddings=model)
     item = ObjectEvidence(setting.catalog._index, suggester._framework, kind).item
     for ids, given, weight in rounds(setting):
-        verdicts = suggester._learn([TagDecision(o, kind, c, True) for o in given for c in sorted(answers[o])])
+        verdicts = suggester._learn(
+            [TagDecision(o, kind, c, True) for o in given for c in sorted(answers[o])]
+        )
         if setting.alone:
             items = list(map(item, ids))
             block = Block(ids, items, suggester._matcher.match(items), [{}] * len(ids))
@@ -141,7 +151,10 @@ def derived_sets():
 
     def file(title, ids, shorten=False):
         classes = {f"{title}:{name}": catalog.describe(name) for name in ids}
-        cut = {key: re.split(r" For example| \(e\.g", c.label)[0] if shorten else c.label for key, c in classes.items()}
+        cut = {
+            key: re.split(r" For example| \(e\.g", c.label)[0] if shorten else c.label
+            for key, c in classes.items()
+        }
         labels = [(key, label, "") for key, label in cut.items()]
         levels = [(key, c.levels[0]) for key, c in classes.items()]
         return Source(title, "", [Taxonomy(title, title, list(classes))], labels, levels=levels)
@@ -162,14 +175,18 @@ def fit_mappings(mode, model):
         ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
         rows = [at for at, name in enumerate(ours) if name in labelled.tuning]
         relation = labelled.relations()
-        said = np.array([[relation(ours[at], theirs[c]) for c in alignment.pairs.shortlist[at]] for at in rows])
+        said = np.array(
+            [[relation(ours[at], theirs[c]) for c in alignment.pairs.shortlist[at]] for at in rows]
+        )
         found.append((labelled.name, alignment, rows, said))
 
     def batches(signals, *relations, skip=""):
         for name, alignment, rows, said in found:
             if not (skip and name.startswith(skip)):
                 some = {key: values[rows] for key, values in signals(alignment).items()}
-                yield Batch(some, np.isin(said, relations), len(rows) ** -0.3 / (3 if "derived" in name else 1))
+                yield Batch(
+                    some, np.isin(said, relations), len(rows) ** -0.3 / (3 if "derived" in name else 1)
+                )
 
     def fit(name, *parts):
         networks()[f"{name}, {mode}"] = train(list(chain(*parts)), ranking=False, decay=0.002, steps=1500)

@@ -16,13 +16,17 @@ from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, Ma
 
 
 class Alignment:
-    def __init__(self, index: Index, source: Framework, target: Framework, model: SentenceModel | None) -> None:
+    def __init__(
+        self, index: Index, source: Framework, target: Framework, model: SentenceModel | None
+    ) -> None:
         self._source, self._target = source, target
         together = _tagged_together(index, source, target)
         self.pairs = Pairs(source, target, model, together)
         self._together = self._on_shortlist(together)
         self.mode = self.pairs.matcher.mode
-        stated = [s for s in index.knowledge.statements if s.relation in COVERING or s.relation is Relation.CLOSE]
+        stated = [
+            s for s in index.knowledge.statements if s.relation in COVERING or s.relation is Relation.CLOSE
+        ]
         self._stated = [(s.subject, other) for s in stated for other in s.objects]
         equal = (s for s in index.rules.statements if s.relation is Relation.SAME and not s.is_split)
         self._equal = [(s.subject, s.objects[0]) for s in equal]
@@ -52,7 +56,9 @@ class Alignment:
         """Those of the texts, with support from matching relatives and competition from rivals."""
         shortlist, up, their_up = self.pairs.shortlist, self._source.parents, self._target.parents
         single = [d for d in decisions if len(d.targets) == 1]
-        sure = self._matrix([*self._equal, *((d.source, *d.targets) for d in single if d.accepted and d.relation == SAME)])
+        sure = self._matrix(
+            [*self._equal, *((d.source, *d.targets) for d in single if d.accepted and d.relation == SAME)]
+        )
         ruled_out = self._matrix([*self._stated, *((d.source, *d.targets) for d in single)])
         guess = logistic(networks()[f"names, {self.mode}"](self.pairs.signals))
         guess *= self._on_shortlist(ruled_out) == 0
@@ -69,7 +75,9 @@ class Alignment:
         return signals | {
             "guess": guess,
             "source: rival": np.maximum(best_other_in_row(guess), sure.sum(axis=1).clip(max=1)[:, None]),
-            "target: rival": np.maximum(best_other_in_column(guess, shortlist), sure.sum(axis=0).clip(max=1)[shortlist]),
+            "target: rival": np.maximum(
+                best_other_in_column(guess, shortlist), sure.sum(axis=0).clip(max=1)[shortlist]
+            ),
             "tagged together": self._together,
         }
 

@@ -5,13 +5,23 @@ from dataclasses import replace
 
 from skillglue.index.index import Index
 from skillglue.model import Location, Relation, Statement
-from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, MappingDecision, MappingSuggestion
+from skillglue.suggest.rows import (
+    CLOSE,
+    CONFIDENT,
+    INCLUDES,
+    PART_OF,
+    SAME,
+    MappingDecision,
+    MappingSuggestion,
+)
 
 DOUBTFUL = 0.45  # the most confidence for a row that conflicts with a likelier one
 _RELATIONS = {SAME: Relation.SAME, PART_OF: Relation.BROAD, INCLUDES: Relation.BROAD, CLOSE: Relation.CLOSE}
 
 
-def as_statements(row: MappingSuggestion | MappingDecision, confidence: float | None = None) -> list[Statement]:
+def as_statements(
+    row: MappingSuggestion | MappingDecision, confidence: float | None = None
+) -> list[Statement]:
     if row.relation == SAME:
         ends = [(row.source, tuple(row.targets))]
     elif row.relation == INCLUDES:
@@ -39,7 +49,9 @@ def demote_conflicts(
         if not blamed:  # it would sooner set aside a mapping that is in force
             involved = {index.names.ids[number] for doubt in doubts for number in doubt.cycle}
             involved.update(name for d in doubts for name in (d.statement.subject, *d.statement.objects))
-            suspects = [s for s in standing if not involved.isdisjoint((s.subject, *s.objects))] or list(standing)
+            suspects = [s for s in standing if not involved.isdisjoint((s.subject, *s.objects))] or list(
+                standing
+            )
             blamed = sorted(suspects, key=lambda s: standing[s].confidence)[: 1 + len(suspects) // 4]
         demoted.update(standing.pop(statement) for statement in dict.fromkeys(blamed))
     return [demote(row, "conflicts with other mappings") if row in demoted else row for row in rows]

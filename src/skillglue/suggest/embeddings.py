@@ -18,6 +18,7 @@ from skillglue.model import InputError
 RECOMMENDED_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
 _BATCH = 16
+_MANY = 2_000  # so many texts at once take long enough to be announced
 _SAVED_TOGETHER = 512  # an interrupted run loses no more than this
 
 
@@ -41,9 +42,10 @@ class SentenceModel:
         from tokenizers import Padding, Tokenizer, Truncation
 
         self.name = os.fspath(name)
+        self._notice = notice
         self.computed = 0  # how many texts were not in the cache
-        folder = _find_model(self.name, notice)
-        network, vocabulary = _network_in(folder), folder / "tokenizer.json"
+        folder, network = _find_model(self.name, notice)
+        vocabulary = folder / "tokenizer.json"
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
         try:
@@ -71,6 +73,8 @@ class SentenceModel:
                 query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
                 vectors.update(cache.execute(query, some))
             missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
+            if len(missing) > _MANY:
+                self._notice(f"Embedding {len(missing):,} texts. They are kept for the next run.")
             waiting = sorted(missing, key=lambda key: len(missing[key]))  # like lengths need little padding
             for start in range(0, len(waiting), _SAVED_TOGETHER):
                 some = waiting[start : start + _SAVED_TOGETHER]
@@ -139,14 +143,14 @@ def _pools_first_token(folder: Path) -> bool:
     return pooling.is_file() and bool(json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
 
 
-def _find_model(name: str, notice: Callable[[str], None]) -> Path:
+def _find_model(name: str, notice: Callable[[str], None]) -> tuple[Path, Path]:
     folder = Path(name) if os.path.exists(name) else _hub_folder(name, notice)
-    if not _network_in(folder):
+    if not (network := _network_in(folder)):
         raise InputError(
             f"“{name}” is no sentence model for ONNX Runtime: it needs tokenizer.json and model.onnx. "
             f'Convert it with: optimum-cli export onnx --model "{name}" FOLDER'
         )
-    return folder
+    return folder, network
 
 
 def _hub_folder(name: str, notice: Callable[[str], None]) -> Path:

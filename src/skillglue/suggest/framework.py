@@ -11,9 +11,9 @@ from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
 from skillglue.knowledge import reach
 from skillglue.model import InputError
-from skillglue.suggest.terms import plain
 from skillglue.suggest.levels import Levels
 from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows
+from skillglue.suggest.terms import plain
 
 
 class Framework:

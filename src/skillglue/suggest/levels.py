@@ -12,7 +12,9 @@ from skillglue.suggest.matrices import Array, incidence
 _BEFORE_SCHOOL = {"pk": "-1", "prek": "-1", "k": "0", "kg": "0", "kindergarten": "0"}
 _TOKEN = re.compile(r"\d{1,4}|[^\W\d_]+")
 # Words that leave a number a school year. Any other word names a scale of its own.
-_YEAR_WORD = re.compile(r"grad\w*|years?|[ck]lass\w*|jahrgang\w*|stufe|ann?[eéo]+|año|st|nd|rd|th|to|bis|[gy]")
+_YEAR_WORD = re.compile(
+    r"grad\w*|years?|[ck]lass\w*|jahrgang\w*|stufe|ann?[eéo]+|año|st|nd|rd|th|to|bis|[gy]"
+)
 
 
 class Span(NamedTuple):

@@ -14,7 +14,16 @@ from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
 from skillglue.suggest.rows import (
-    CLOSE, CONFIDENT, INCLUDES, PART_OF, RELATIONS, SAME, MappingDecision, MappingSuggestion, Progress, require_limit,
+    CLOSE,
+    CONFIDENT,
+    INCLUDES,
+    PART_OF,
+    RELATIONS,
+    SAME,
+    MappingDecision,
+    MappingSuggestion,
+    Progress,
+    require_limit,
 )
 from skillglue.suggest.splits import find_split
 
@@ -58,12 +67,16 @@ class MappingSuggester:
         return sorted(rows, key=lambda row: (turn[row.source], -row.confidence))
 
     def _resolve(self, classes: Iterable[str]) -> list[str]:
-        ids = list(dict.fromkeys(map(self._catalog.resolve, [classes] if isinstance(classes, str) else classes)))
+        ids = list(
+            dict.fromkeys(map(self._catalog.resolve, [classes] if isinstance(classes, str) else classes))
+        )
         if strangers := [name for name in ids if name not in self._source.place]:
             raise InputError(f"“{strangers[0]}” is not in the taxonomy that is mapped from.")
         return ids
 
-    def _candidates(self, at: int, chances: dict[str, Array], signals: Signals, limit: int) -> Iterator[MappingSuggestion]:
+    def _candidates(
+        self, at: int, chances: dict[str, Array], signals: Signals, limit: int
+    ) -> Iterator[MappingSuggestion]:
         name, pairs = self._source.ids[at], self._alignment.pairs
         places, stems = pairs.shortlist[at], pairs.forward.stems(at)
         of = {relation: values[at] for relation, values in chances.items()}

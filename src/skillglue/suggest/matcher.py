@@ -9,7 +9,16 @@ import numpy as np
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import (
-    Array, Bank, Matrix, blocks, gather, scale_rows, scatter, stack, standardise, top,
+    Array,
+    Bank,
+    Matrix,
+    blocks,
+    gather,
+    scale_rows,
+    scatter,
+    stack,
+    standardise,
+    top,
 )
 from skillglue.suggest.meaning import Meaning
 from skillglue.suggest.networks import Signals, networks, softmax
@@ -104,7 +113,9 @@ class Matcher:
         found["pairs"] = np.sqrt(gather(self._pairs.similarity(vectors["pairs"]), shortlist))
         if self._meaning:
             found["meaning"] = np.einsum("ikd,id->ik", self._meaning.in_context[shortlist], plain)
-            found["distinct meaning"] = np.einsum("ikd,id->ik", self._meaning.distinct[shortlist], vectors["meaning"])
+            found["distinct meaning"] = np.einsum(
+                "ikd,id->ik", self._meaning.distinct[shortlist], vectors["meaning"]
+            )
         best = [found.get(name) for name in ("stems in context", "grams in context", "distinct meaning")]
         closeness = np.stack([values.max(axis=1) for values in best if values is not None], axis=1)
 

@@ -1,7 +1,5 @@
 """Each class's shortlist in another taxonomy, and what their names and texts say of each pair."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from skillglue.suggest.embeddings import SentenceModel
@@ -9,7 +7,6 @@ from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Item, Matcher, spread_sample
 from skillglue.suggest.matrices import Array, Bank, Matrix, blocks, dense, gather, incidence, scale_rows, top
 from skillglue.suggest.networks import Signals, log_share
-from skillglue.suggest.rows import Progress
 from skillglue.suggest.terms import split_words
 from skillglue.suggest.vectors import Rarity, count_terms
 
@@ -59,7 +56,9 @@ class Pairs:
             ("source", source, np.arange(len(source))[:, None]),
             ("target", target, self.shortlist),
         ):
-            self.signals[f"{side}: length"] = np.log(np.clip(list(map(len, framework.labels)), 5, 300) / 40)[at]
+            self.signals[f"{side}: length"] = np.log(np.clip(list(map(len, framework.labels)), 5, 300) / 40)[
+                at
+            ]
             self.signals[f"{side}: has children"] = framework.traits["height 1"][at]
         self.words = names.label_words
 

@@ -56,7 +56,9 @@ class Ranker:
         share = softmax(networks()[self.name](signals))
         closeness = block.match.closeness.copy()
         closeness[[bool(hints) for hints in block.hints]] = 0.6
-        evidence = {f"closeness {at}": np.log(closeness[:, [at]].clip(0.005, 0.6)) for at in range(closeness.shape[1])}
+        evidence = {
+            f"closeness {at}": np.log(closeness[:, [at]].clip(0.005, 0.6)) for at in range(closeness.shape[1])
+        }
         return evidence | {
             "share": np.log(share + 1e-6),
             "others' share": np.log(1.02 - share),

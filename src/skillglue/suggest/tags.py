@@ -75,7 +75,9 @@ class TagSuggester:
         if objects is None:
             wanted = [name for name in self._ids if all or name not in verdicts.given]
         else:
-            wanted = list(map(self._catalog.resolve_object, [objects] if isinstance(objects, str) else objects))
+            wanted = list(
+                map(self._catalog.resolve_object, [objects] if isinstance(objects, str) else objects)
+            )
         rows, done = [], 0
         for ids in blocks(wanted, len(self._framework)):
             for name, found in zip(ids, self._rank(self._block(ids), verdicts, limit), strict=True):
@@ -139,11 +141,13 @@ class TagSuggester:
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
-            if hints or block.match.closeness[row].any() and stems:
+            if hints or (block.match.closeness[row].any() and stems):
                 for at in [at for at in order if places[at] not in settled[row]][:limit]:
                     like = examples.ids[example[row, at]] if examples and likest[row, at] > 0.1 else None
                     why = self._explain(places[at], stems, hints, like)
-                    found.append(NearClass(self._framework.ids[places[at]], round(float(chances[row, at]), 3), why))
+                    found.append(
+                        NearClass(self._framework.ids[places[at]], round(float(chances[row, at]), 3), why)
+                    )
             yield found
 
     def _settled(self, name: str, verdicts: Verdicts) -> set[int]:

@@ -39,7 +39,9 @@ def split_words(text: str) -> list[str]:
 @lru_cache(2**16)
 def _words_in(token: str) -> list[str]:
     token = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", token)))
-    return _WORD.findall(_UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", token).casefold())
+    return _WORD.findall(
+        _UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", token).casefold()
+    )
 
 
 def split_pieces(text: str) -> list[str]:

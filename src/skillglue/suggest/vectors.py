@@ -6,11 +6,10 @@ from itertools import chain, count
 from typing import TypeAlias
 
 import numpy as np
-
-from skillglue.suggest.matrices import Array, Matrix, scale_rows
-from skillglue.suggest.terms import TERMS, grams, split_words, stem, term
-from skillglue.suggest.matrices import incidence
 from scipy import sparse
+
+from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows
+from skillglue.suggest.terms import TERMS, grams, split_words, stem, term
 
 Vectors: TypeAlias = dict[str, Matrix]  # by view, with a row for each text
 _FEW = 20  # a collection of about so few texts is taken to be like the other

@@ -1,0 +1,87 @@
+"""These run the real model."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from huggingface_hub import try_to_load_from_cache
+
+import skillglue
+from skillglue import InputError, LearningObject
+from skillglue.suggest import RECOMMENDED_MODEL, SentenceModel, embeddings, suggest_mappings, suggest_tags
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLGLUE_CACHE", str(tmp_path / "cache"))
+
+
+def test_meaning_finds_what_shares_no_word(biology, file):
+    catalog = biology(LearningObject("x", "Dinosaurs died out"))
+    assert suggest_tags(catalog, embeddings=True)[0].class_id == "B.3.c"
+    other = file("other.csv", "id,label,parent\nz1,Animals dying out forever,\nz2,Chess,\n")
+    assert suggest_mappings(biology(other), "other", "biology", embeddings=True)[0].targets == ("B.3.c",)
+
+
+def test_a_second_run_computes_only_what_changed(biology):
+    first, second = SentenceModel(), SentenceModel()
+    rows = suggest_tags(biology(LearningObject("x", "Roots")), embeddings=first)
+    assert suggest_tags(biology(LearningObject("x", "Roots")), embeddings=second) == rows
+    suggest_tags(biology(LearningObject("x", "Roots"), LearningObject("y", "Leaves")), embeddings=second)
+    assert (first.computed, second.computed) == (11, 1)
+
+
+def test_a_folder_gives_the_hub_models_vectors_whatever_the_batch(tmp_path):
+    texts = ["A cat", "A kitten", "Quadratic equations " * 500, "", "\ud800"]
+    vectors = SentenceModel().embed(texts)
+    folder = try_to_load_from_cache(RECOMMENDED_MODEL, "tokenizer.json").removesuffix("tokenizer.json")
+    alone = SentenceModel(folder, cache=tmp_path / "other").embed(texts[:1])
+    assert np.allclose(alone, vectors[:1], atol=1e-3)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-2)
+    assert vectors[0] @ vectors[1] > 0.6 > 0.2 > vectors[0] @ vectors[2]
+
+
+def test_a_downloaded_model_gives_no_more_notices():
+    SentenceModel()
+    SentenceModel(notice=pytest.fail).embed(["A cat"])
+
+
+def test_processes_share_the_cache():
+    SentenceModel()
+    code = "from skillglue.suggest import SentenceModel as M; M().embed([f'text {n}' for n in range(600)])"
+    running = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
+    assert [process.wait() for process in running] == [0, 0]
+    model = SentenceModel()
+    model.embed([f"text {n}" for n in range(600)])
+    assert model.computed == 0
+
+
+def test_words_alone_load_no_model_library():
+    code = (
+        "import sys, skillglue, skillglue.suggest as s; s.TagSuggester(skillglue.load(*sys.argv[1:])).near('x');"
+        "assert not {'onnxruntime', 'huggingface_hub', 'tokenizers'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", code, *skillglue.demo_sources()], check=True)
+
+
+def test_what_is_missing_or_broken_is_named_with_its_remedy(tmp_path, file, monkeypatch):
+    with pytest.raises(InputError, match="there is no folder"):
+        SentenceModel(tmp_path / "absent")
+    with pytest.raises(InputError, match="optimum-cli export onnx"):
+        SentenceModel(tmp_path)
+    file("broken/tokenizer.json", "{}")
+    with pytest.raises(InputError, match="cannot be run as a sentence model"):
+        SentenceModel(file("broken/model.onnx", "no network").parent)
+    with pytest.raises(InputError, match="set SKILLGLUE_CACHE"):
+        SentenceModel(cache=file("taken", "")).embed(["A cat"])
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    notices = []
+    with pytest.raises(InputError, match='hf download "example/absent"'):
+        SentenceModel("example/absent", notice=notices.append)
+    assert "Downloading the model example/absent" in notices[0]
+
+    monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r'pip install "skillglue\[embeddings\]"'):
+        SentenceModel()

@@ -1,0 +1,106 @@
+import random
+
+import pytest
+
+import skillglue
+from skillglue import InputError, LearningObject
+from skillglue.suggest import CONFIDENT, MappingDecision, MappingSuggester, suggest_mappings
+
+
+@pytest.fixture
+def pair(file):
+    def pair(ours, theirs, *sources):
+        files = (file(f"{n}.csv", f"id,label,parent\n{rows}") for n, rows in (("a", ours), ("b", theirs)))
+        return skillglue.load(*files, *sources)
+
+    return pair
+
+
+def confident(rows):
+    return {(row.source, row.relation, *row.targets) for row in rows if row.confidence >= CONFIDENT}
+
+
+OURS = "a1,Fractions,\na2,Adding fractions,a1\na3,Volcanoes,\na4,Linear equations,\n"
+THEIRS = "b1,fraction,\nb2,Equations (linear),\nb3,Poetry,\n"
+
+
+def test_equal_names_are_the_same_and_a_class_may_have_no_match(pair):
+    rows = suggest_mappings(pair(OURS, THEIRS), "a", "b")
+    assert confident(rows) == {("a1", "same", "b1"), ("a2", "part of", "b1"), ("a4", "same", "b2")}
+    assert rows[0].why == "they have a name in common"
+
+
+def test_the_other_direction_includes(pair):
+    rows = suggest_mappings(pair("a1,Heart valve,\na2,Lung,\n", "b1,Left heart valve,\nb2,Skin,\n"), "a", "b")
+    assert (rows[0].source, rows[0].relation, rows[0].targets) == ("a1", "includes", ("b1",))
+
+
+def test_parents_tell_like_names_apart(pair):
+    ours = "a1,Algebra,\na2,Word problems,a1\na3,Geometry,\na4,Word problems,a3\n"
+    theirs = "b1,Geometry,\nb2,Word problems,b1\nb3,Algebra,\nb4,Word problems,b3\n"
+    rows = suggest_mappings(pair(ours, theirs), "a", "b", limit=1)
+    assert [(row.relation, *row.targets) for row in rows] == [("same", b) for b in ("b3", "b4", "b1", "b2")]
+
+
+def test_a_class_that_lists_two_others_is_offered_as_their_split(pair):
+    theirs = "b1,Add fractions,\nb2,Subtract fractions,\nb3,Multiply decimals,\n"
+    rows = suggest_mappings(pair("a1,Add and subtract fractions,\na2,Poetry,\n", theirs), "a", "b")
+    (split,) = (row for row in rows if len(row.targets) > 1)
+    assert (split.relation, split.targets) == ("same", ("b1", "b2"))
+
+
+def test_objects_tagged_in_both_connect_classes_with_no_word_in_common(pair):
+    objects = [LearningObject(f"o{at}", teaches=("a3", "b3")) for at in range(4)]
+    (row,) = MappingSuggester(pair(OURS, THEIRS, *objects), "a", "b").suggest(["a3"], limit=1)
+    assert (row.relation, row.targets, row.why) == ("close", ("b3",), "objects are tagged with both")
+    assert row.confidence >= CONFIDENT
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+def test_a_decided_or_stated_pair_is_not_repeated(pair, file, accepted):
+    decisions = [MappingDecision("a1", "same", ("b1",), accepted)]
+    stated = file("crosswalk.csv", "from,relation,to\na4,same,b2\n")
+    rows = suggest_mappings(pair(OURS, THEIRS, stated), "a", "b", decisions=decisions)
+    assert not {(row.source, *row.targets) for row in rows} & {("a1", "b1"), ("a4", "b2")}
+    assert (("a2", "part of", "b1") in confident(rows)) >= accepted
+
+
+def test_a_row_that_the_engine_would_set_aside_loses_its_confidence(pair, file):
+    ours, theirs = "a1,Algebra,\na2,Equations,a1\n", "b1,Equations,\nb2,Algebra,b1\n"
+    stated = file("crosswalk.csv", "from,relation,to\na1,same,b2\n")
+    rows = suggest_mappings(pair(ours, theirs, stated), "a", "b")
+    (row,) = (row for row in rows if (row.source, row.targets) == ("a2", ("b1",)))
+    assert row.confidence < CONFIDENT
+    assert row.why.endswith("conflicts with other mappings")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_accepting_all_confident_rows_leaves_nothing_to_set_aside(pair, file, seed):
+    draw = random.Random(seed)
+    labels = [f"{a} {b}" for a in ("red", "tall", "wet", "") for b in ("birch", "heron", "salmon", "granite")]
+
+    def tree(side):
+        parents = ["", *(f"{side}{draw.randrange(at)}" for at in range(1, 12))]
+        return "".join(
+            f"{side}{at},{text},{parents[at]}\n" for at, text in enumerate(draw.sample(labels, 12))
+        )
+
+    ours, theirs = tree("a"), tree("b")
+    accepted = sorted(confident(suggest_mappings(pair(ours, theirs), "a", "b")))
+    crosswalk = file("crosswalk.csv", "from,relation,to\n" + "".join(f"{','.join(r)}\n" for r in accepted))
+    assert len(accepted) > 2
+    assert not pair(ours, theirs, crosswalk)._index.knowledge.doubts
+
+
+def test_bad_arguments_are_named(pair):
+    catalog = pair(OURS, THEIRS)
+    with pytest.raises(InputError, match="two different taxonomies"):
+        suggest_mappings(catalog, "a", "a")
+    with pytest.raises(InputError, match="not in the taxonomy that is mapped from"):
+        MappingSuggester(catalog, "a", "b").suggest(["b1"])
+    with pytest.raises(InputError, match="no relation"):
+        suggest_mappings(catalog, "a", "b", decisions=[MappingDecision("a1", "like", ("b1",), True)])
+
+
+def test_one_class_on_each_side_is_enough(pair):
+    assert confident(suggest_mappings(pair("a1,Sets,\n", "b1,Sets,\n"), "a", "b")) == {("a1", "same", "b1")}

@@ -1,0 +1,152 @@
+import pytest
+
+import skillglue
+from skillglue import InputError, LearningObject, Metadata
+from skillglue.suggest import TagDecision, TagSuggester, matcher, suggest_tags
+from skillglue.suggest.examples import choose_examples
+from skillglue.suggest.levels import Levels
+
+
+def lesson(name, title, **metadata):
+    return LearningObject(name, title, metadata=Metadata(**metadata))
+
+
+def classes(rows, name="x"):
+    return [row.class_id for row in rows if row.object == name]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        lesson("x", "Mitosis"),
+        lesson("x", "Week 3", description="<p>How a <b>cell</b> is dividing</p>"),
+        lesson("x", "Week 3", keywords=("mitosis",)),
+    ],
+)
+def test_each_part_of_the_text_counts(biology, item):
+    rows = suggest_tags(biology(item), limit=3)
+    assert (rows[0].class_id, rows[0].kind, len(rows)) == ("B.1.b", "addresses", 3)
+    assert rows[0].why.startswith("words: ")
+    assert 1 >= rows[0].confidence > rows[1].confidence >= rows[2].confidence >= 0
+
+
+@pytest.mark.parametrize(("level", "best"), [("Grade 4", "B.3.a"), ("9", "B.3.b"), ("10th-12th", "B.3.b")])
+def test_the_level_chooses_between_like_classes(biology, level, best):
+    assert classes(suggest_tags(biology(lesson("x", "Food webs", levels=(level,)))))[0] == best
+
+
+def test_levels_are_compared_only_on_one_scale():
+    levels = Levels([("K",), ("3",), ("9-12",), ("Key stage 3",), ()])
+    assert levels.gaps(["Klasse 3"]).tolist() == [3, 0, 6, 1, 0]
+    assert levels.gaps(["key stage 3"]).tolist() == [1, 1, 1, 0, 0]
+    assert not levels.gaps(["beginner"]).any()
+
+
+def test_a_cited_code_comes_first(biology):
+    first = suggest_tags(biology(lesson("x", "Water and dodos (NGS.B.3.c)")))[0]
+    assert (first.class_id, first.why) == ("B.3.c", "cites B.3.c")
+
+
+def test_a_tag_in_another_framework_counts_through_the_crosswalk(biology, file):
+    other = file("other.csv", "id,label,parent\nleaf,Blattgrün,\nroot,Wurzel,\n")
+    crosswalk = file("crosswalk.csv", "from,relation,to\nleaf,close,B.2.a\n")
+    catalog = biology(other, crosswalk, LearningObject("x", "Woche 3", teaches=("leaf",)))
+    first = suggest_tags(catalog, "biology")[0]
+    assert first.class_id == "B.2.a"
+    assert "Blattgrün" in first.why
+
+
+def test_tagged_objects_are_examples_and_get_rows_only_when_asked(biology):
+    example = LearningObject("e", "The dodo and the mammoth", addresses=("B.3.c",))
+    catalog = biology(example, lesson("x", "Dodo and mammoth quiz"))
+    rows = suggest_tags(catalog)
+    assert {row.object for row in rows} == {"x"}
+    assert (rows[0].class_id, rows[0].why) == ("B.3.c", "like “The dodo and the mammoth”, which has it")
+    again = classes(suggest_tags(catalog, all=True), "e")
+    assert len(again) == 5
+    assert "B.3.c" not in again
+
+
+def test_an_accepted_row_teaches_what_a_tag_does(biology):
+    quiz = lesson("x", "Dodo and mammoth quiz")
+    tagged = biology(LearningObject("e", "The dodo", addresses=("B.3.c",)), quiz)
+    decisions = [TagDecision("e", "addresses", "B.3.c", True)]
+    assert suggest_tags(biology(lesson("e", "The dodo"), quiz), decisions=decisions) == suggest_tags(tagged)
+    assert suggest_tags(tagged, decisions=decisions) == suggest_tags(tagged)
+
+
+def test_a_rejected_row_is_not_repeated_and_counts_against_like_objects(biology):
+    suggester = TagSuggester(biology(lesson("x", "Roots and water"), lesson("y", "Roots and water quiz")))
+    before = suggester.suggest(["y"], limit=11)
+    rows = suggester.suggest(limit=11, decisions=[TagDecision("x", "addresses", "B.2.b", False)])
+    assert len(classes(rows)) == 10
+    assert "B.2.b" not in classes(rows)
+    after = next(row for row in rows if row.class_id == "B.2.b")
+    assert before[0].class_id == "B.2.b"
+    assert after.confidence < 0.8 * before[0].confidence
+    assert suggester.suggest(["y"], limit=11) == before
+
+
+def test_requirements_follow_the_prerequisites_of_what_is_taught(biology, file):
+    order = file("order.csv", "before,after\nB.1.a,B.2.a\n")
+    rows = suggest_tags(biology(order, LearningObject("x", "Sunlight", teaches=("B.2.a",))), kind="requires")
+    assert rows[0].class_id == "B.1.a"
+    assert "a prerequisite" in rows[0].why
+    assert "B.2.a" not in classes(rows)
+
+
+@pytest.mark.parametrize(
+    ("labels", "text"),
+    [
+        (["一次方程式を解く", "分数のたし算", "三角形の面積"], "三角形の面積を求めよう"),
+        (["Gleichungen lösen", "Brüche addieren", "Dreiecksfläche"], "Die Fläche von Dreiecken"),
+        (["Решать уравнения", "Сложение дробей", "Площадь треугольника"], "Площади треугольников"),
+        (["समीकरण हल करना", "भिन्नों का जोड़", "त्रिभुज का क्षेत्रफल"], "त्रिभुजों के क्षेत्रफल"),
+    ],
+)
+def test_a_free_text_in_any_language_finds_its_class(file, labels, text):
+    rows = "".join(f"c{at},{label},\n" for at, label in enumerate(labels))
+    suggester = TagSuggester(skillglue.load(file("f.csv", f"id,label,parent\n{rows}")))
+    assert suggester.near(text)[0].class_id == "c2"
+
+
+def test_a_text_that_says_nothing_gets_no_rows_and_another_subject_little_confidence(biology):
+    suggester = TagSuggester(biology())
+    assert suggester.suggest() == suggester.near("") == suggester.near("?!") == suggester.near("猫") == []
+    assert suggester.near("The French Revolution of 1789")[0].confidence < 0.2
+    assert suggester.near("Photosynthesis: from light to sugar")[0].confidence > 0.5
+
+
+def test_rows_do_not_depend_on_which_objects_are_scored_together(biology, monkeypatch):
+    monkeypatch.setattr(matcher.spread_sample, "__defaults__", (40,))
+    titles = ["Mitosis", "Roots", "Food webs", "Extinct species", "Light and sugar"]
+    suggester = TagSuggester(biology(*(lesson(f"o{at}", f"{titles[at % 5]} {at}") for at in range(300))))
+    told = []
+    rows = suggester.suggest(limit=1, progress=lambda *counts: told.append(counts))
+    assert told == [(256, 300), (300, 300)]
+    assert suggester.suggest(["o299", "o0", "o8"], limit=1) == [rows[299], rows[0], rows[8]]
+
+
+def test_among_too_many_examples_each_class_keeps_its_latest():
+    tags = {"rare": {1}} | {f"o{at}": {0} for at in range(4000)}
+    chosen = choose_examples(tags)
+    assert (len(chosen), chosen[0], chosen[-1]) == (3000, "rare", "o3999")
+
+
+def test_without_a_taxonomy_the_objects_own_tags_are_the_classes():
+    tagged = [LearningObject(name, name, teaches=(name,)) for name in ("loops", "strings")]
+    assert classes(suggest_tags(skillglue.load(*tagged, lesson("x", "More loops"))))[0] == "loops"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"kind": "likes"}, "no kind of tag"), ({"limit": 0}, "from 1 up"), ({"taxonomy": "z"}, "no taxonomy")],
+)
+def test_bad_arguments_are_named(biology, options, message):
+    with pytest.raises(InputError, match=message):
+        suggest_tags(biology(), **options)
+
+
+def test_no_classes_is_an_error():
+    with pytest.raises(InputError, match="Add a taxonomy"):
+        suggest_tags(skillglue.load(lesson("x", "Loops")))
