@@ -1,4 +1,4 @@
-"""Annif's tfidf backend, trained and run in an environment of its own: reads a job as JSON, prints the result."""
+"""Annif's tfidf backend, in an environment of its own. Reads a job as JSON, and prints the result."""
 
 import json
 import os

@@ -8,6 +8,7 @@ PYTHON is that of an environment with Annif, whose pins may clash with this proj
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import tempfile
@@ -33,10 +34,13 @@ def time_ours(number):
     return time.process_time() - start
 
 
+def children_seconds():
+    return sum(os.times()[2:4])
+
+
 def beside_annif(python):
-    print(
-        "| Half tagged, CPU time after imports | skillglue | Annif | Ratio | Annif's hit@5 |\n|---|---|---|---|---|"
-    )
+    print("CPU time of skillglue and Annif, with half tagged and training included.\n")
+    print("| Set | Whole process | After imports | Annif's hit@5 |\n|---|---|---|---|")
     for number, labelled in enumerate(tag_sets()):
         framework = load_framework(labelled.files)
         ids = [name for taxonomy in framework.taxonomies.values() for name in taxonomy.classes]
@@ -49,17 +53,15 @@ def beside_annif(python):
             "texts": list(map(text_of, scored)),
         }
         script = Path(__file__).with_name("suggestion_annif.py")
-        done = subprocess.run(
-            [python, script], input=json.dumps(job).encode(), stdout=subprocess.PIPE, check=True
-        )
-        peer, ours = json.loads(done.stdout), in_new_process(time_ours, number)
-        hits = sum(
-            any(ids[at] in labelled.answers[o.id] for at in some)
-            for o, some in zip(scored, peer["found"], strict=True)
-        )
-        print(
-            f"| {labelled.name} | {ours:.2f} s | {peer['seconds']:.2f} s | {peer['seconds'] / ours:.1f}× | {hits / len(scored):.2f} |"
-        )
+        start = children_seconds()
+        peer = json.loads(subprocess.check_output([python, script], input=json.dumps(job).encode()))
+        middle = children_seconds()
+        ours = in_new_process(time_ours, number)
+        times = (children_seconds() - middle, middle - start), (ours, peer["seconds"])
+        cells = " | ".join(f"{one:.2f} s, {other:.2f} s: {other / one:.1f}×" for one, other in times)
+        found = zip(scored, peer["found"], strict=True)
+        hits = sum(any(ids[at] in labelled.answers[item.id] for at in some) for item, some in found)
+        print(f"| {labelled.name} | {cells} | {hits / len(scored):.2f} |")
 
 
 def run_large(count, cache):

@@ -28,7 +28,7 @@ def _join(batches, names):
 
 
 def train(batches, *, ranking, units=12, decay=0.01, steps=800):
-    """Adam on the cross-entropy: of a softmax over each item's candidates, or else of each candidate alone."""
+    """Adam on the cross-entropy of a softmax over each item's candidates, or of each candidate alone."""
     names = sorted({name for batch in batches for name in batch.signals})
     inputs, right, real = _join(batches, names)
     odds = np.concatenate([np.full(len(batch.right), float(batch.weight)) for batch in batches])

@@ -7,6 +7,7 @@ none, with few examples or many, and beside a framework of another subject.
 """
 
 import json
+import random
 import re
 import sys
 from dataclasses import replace
@@ -20,6 +21,7 @@ import skillglue
 from benchmarks.suggestion_sets import MappingSet, english_as_objects, load_framework, mapping_sets, tag_sets
 from benchmarks.suggestion_training import Batch, train
 from skillglue.model import Relation, Source, Taxonomy
+from skillglue.model.source import CLASS_FACTS
 from skillglue.suggest import RELATIONS, MappingSuggester, SentenceModel, TagDecision, TagSuggester
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.framework import Framework
@@ -42,14 +44,18 @@ class Setting(NamedTuple):
     learns: bool = False  # it is also tried with examples
 
 
-def cut_framework(catalog, keep):
-    """Only these classes, with their hierarchy, and no levels or prerequisites."""
-    file = catalog.sources[0]
+def cut_source(file, keep):
     links = [
         s for s in file.statements if s.relation is Relation.SUBCLASS and {s.subject, *s.objects} <= keep
     ]
     taxonomies = [replace(t, classes=[c for c in t.classes if c in keep]) for t in file.taxonomies]
-    return skillglue.load(replace(file, taxonomies=taxonomies, statements=links, levels=()))
+    facts = {name: [fact for fact in getattr(file, name) if fact[0] in keep] for name in CLASS_FACTS}
+    return replace(file, taxonomies=taxonomies, statements=links, **facts)
+
+
+def cut_framework(catalog, keep):
+    """Only these classes, with their hierarchy, and no levels or prerequisites."""
+    return skillglue.load(replace(cut_source(catalog.sources[0], keep), levels=()))
 
 
 def settings(labelled):
@@ -59,9 +65,15 @@ def settings(labelled):
     whole = framework.with_objects(objects)
     yield Setting(labelled, whole, tuning, 2 * weight, learns=True)
     yield Setting(labelled, whole, tuning, weight / 3, alone=True)
+    (classes,) = (taxonomy.classes for taxonomy in framework.taxonomies.values())
+    draw = random.Random(0)
+    for _ in range(5):  # a few objects against a few classes, where some have no right one
+        few = draw.sample([item for item in objects if item.id in labelled.tuning], 16)
+        keep = {min(labelled.answers[item.id]) for item in few[:11]} | set(draw.sample(classes, 4))
+        tiny = cut_framework(framework, keep).with_objects(few)
+        yield Setting(labelled, tiny, [item.id for item in few], 0.002)
     if not framework.prerequisites:
         return
-    (classes,) = (taxonomy.classes for taxonomy in framework.taxonomies.values())
     yield Setting(
         labelled,
         cut_framework(framework, set(classes)).with_objects(objects),
@@ -123,7 +135,7 @@ def ranking_batches(setting, model):
             block = suggester._block(ids)
         shortlist, signals = suggester._ranker.signals(block, verdicts.examples)
         right = right_classes(setting, ids, suggester._framework, shortlist)
-        yield suggester._ranker, block, Batch(signals, right, weight)
+        yield suggester._ranker, Batch(signals, right, weight)
 
 
 def fit_tags(mode, model):
@@ -135,7 +147,7 @@ def fit_tags(mode, model):
         found = [ranked for setting in tried for ranked in ranking_batches(setting, model)]
         networks()[f"{task}, {mode}"] = train([batch for *_, batch in found], ranking=True)
         found += [ranked for labelled in sets[:3] for ranked in ranking_batches(off_topic(labelled), model)]
-        evidence = [b._replace(signals=ranker.evidence(block, b.signals)) for ranker, block, b in found]
+        evidence = [b._replace(signals=ranker.evidence(b.signals)) for ranker, b in found]
         networks()[f"confidence in {task}, {mode}"] = train(evidence, ranking=False, units=0, decay=0.001)
 
 
@@ -168,13 +180,26 @@ def derived_sets():
         yield MappingSet(f"derived: {relation}", pair, "a", "b", answers, {f"a:{name}" for name in ours})
 
 
+def small_sets():
+    """A few classes of each side, of which most have no match."""
+    draw = random.Random(0)
+    for labelled in mapping_sets()[:3] * 6:
+        ours, theirs = labelled.catalog.sources
+        some = draw.sample(sorted(labelled.tuning), 14)
+        keep = {*some, *draw.sample(sorted(theirs.taxonomies[0].classes), 6)}
+        keep |= {other for one, other in labelled.answers if one in some[:8]}
+        catalog = skillglue.load(cut_source(ours, keep), cut_source(theirs, keep))
+        yield labelled._replace(name=f"small: {labelled.name}", catalog=catalog), labelled.name
+
+
 def fit_mappings(mode, model):
-    found = []
-    for labelled in [*mapping_sets(), *derived_sets()]:
+    found, whole = [], [(labelled, labelled.name) for labelled in (*mapping_sets(), *derived_sets())]
+    relations = {name: labelled.relations() for labelled, name in whole}
+    for labelled, origin in [*whole, *small_sets()]:
         suggester = MappingSuggester(labelled.catalog, labelled.source, labelled.target, embeddings=model)
         ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
         rows = [at for at, name in enumerate(ours) if name in labelled.tuning]
-        relation = labelled.relations()
+        relation = relations[origin]
         said = np.array(
             [[relation(ours[at], theirs[c]) for c in alignment.pairs.shortlist[at]] for at in rows]
         )
@@ -184,9 +209,8 @@ def fit_mappings(mode, model):
         for name, alignment, rows, said in found:
             if not (skip and name.startswith(skip)):
                 some = {key: values[rows] for key, values in signals(alignment).items()}
-                yield Batch(
-                    some, np.isin(said, relations), len(rows) ** -0.3 / (3 if "derived" in name else 1)
-                )
+                weight = len(rows) ** -0.3 / (3 if ":" in name else 1)  # a made set counts less
+                yield Batch(some, np.isin(said, relations), weight)
 
     def fit(name, *parts):
         networks()[f"{name}, {mode}"] = train(list(chain(*parts)), ranking=False, decay=0.002, steps=1500)

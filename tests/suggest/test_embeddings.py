@@ -59,7 +59,8 @@ def test_processes_share_the_cache():
 
 def test_words_alone_load_no_model_library():
     code = (
-        "import sys, skillglue, skillglue.suggest as s; s.TagSuggester(skillglue.load(*sys.argv[1:])).near('x');"
+        "import sys, skillglue, skillglue.suggest as s;"
+        "s.TagSuggester(skillglue.load(*sys.argv[1:])).near('x');"
         "assert not {'onnxruntime', 'huggingface_hub', 'tokenizers'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code, *skillglue.demo_sources()], check=True)

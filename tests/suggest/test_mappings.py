@@ -31,8 +31,12 @@ def test_equal_names_are_the_same_and_a_class_may_have_no_match(pair):
 
 
 def test_the_other_direction_includes(pair):
-    rows = suggest_mappings(pair("a1,Heart valve,\na2,Lung,\n", "b1,Left heart valve,\nb2,Skin,\n"), "a", "b")
-    assert (rows[0].source, rows[0].relation, rows[0].targets) == ("a1", "includes", ("b1",))
+    rows = suggest_mappings(
+        pair("a1,Heart valve,\na2,Lung,\n", "b1,Left heart valve,\nb2,Right heart valve,\nb3,Skin,\n"),
+        "a",
+        "b",
+    )
+    assert {(row.relation, *row.targets) for row in rows[:2]} == {("includes", "b1"), ("includes", "b2")}
 
 
 def test_parents_tell_like_names_apart(pair):

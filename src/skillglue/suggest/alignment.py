@@ -57,9 +57,9 @@ class Alignment:
         shortlist, up, their_up = self.pairs.shortlist, self._source.parents, self._target.parents
         single = [d for d in decisions if len(d.targets) == 1]
         sure = self._matrix(
-            [*self._equal, *((d.source, *d.targets) for d in single if d.accepted and d.relation == SAME)]
+            [*self._equal, *((d.source, d.targets[0]) for d in single if d.accepted and d.relation == SAME)]
         )
-        ruled_out = self._matrix([*self._stated, *((d.source, *d.targets) for d in single)])
+        ruled_out = self._matrix([*self._stated, *((d.source, d.targets[0]) for d in single)])
         guess = logistic(networks()[f"names, {self.mode}"](self.pairs.signals))
         guess *= self._on_shortlist(ruled_out) == 0
         same = scatter(guess * (guess > 0.02), shortlist, len(self._target)).maximum(sure)

@@ -35,12 +35,12 @@ def as_statements(
 def demote_conflicts(
     index: Index, rows: Sequence[MappingSuggestion], accepted: Iterable[MappingDecision]
 ) -> list[MappingSuggestion]:
-    """Asks the engine what it would set aside, and lowers those rows' confidence, until it objects to none."""
+    """Lowers the confidence of the rows that the engine would set aside, until it objects to none."""
     settled = [statement for decision in accepted for statement in as_statements(decision)]
     known = {doubt.statement for doubt in index.knowledge.doubts_after(settled)} if settled else set()
     confident = [row for row in rows if row.confidence >= CONFIDENT and row.relation != CLOSE]
     standing = {s: row for row in confident for s in as_statements(row, row.confidence)}
-    demoted = set()
+    demoted: set[MappingSuggestion] = set()
     while standing:
         doubts = [d for d in index.knowledge.doubts_after([*settled, *standing]) if d.statement not in known]
         if not doubts:

@@ -93,7 +93,7 @@ class Framework:
 
     @cached_property
     def traits(self) -> dict[str, Array]:
-        """What makes a class a likely tag, whatever the text: people tag near the leaves, and central ones."""
+        """What makes a class a likely tag whatever the text: people choose low and central ones."""
         lengths = np.log([len(text) + 1 for text in self.texts])
         traits = {
             "class length": lengths - lengths.mean(),

@@ -22,7 +22,7 @@ from skillglue.suggest.matrices import (
 )
 from skillglue.suggest.meaning import Meaning
 from skillglue.suggest.networks import Signals, networks, softmax
-from skillglue.suggest.terms import PIECE, split_words, stem, term
+from skillglue.suggest.terms import PIECE, content_words, stem, term
 from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
 SAMPLE = 1_500  # items that stand for a larger collection
@@ -141,9 +141,9 @@ class Matcher:
         return [word for key, word in self._rare_words(place) if key in stems][:4]
 
     def _sort_words(self, place: int) -> list[tuple[int, str]]:
-        words = {term(stem(word)): word for word in reversed(split_words(self.framework.texts[place]))}
+        words = {term(stem(word)): word for word in reversed(content_words(self.framework.texts[place]))}
         rarity = {key: self._rarity.of["stems"][key] for key in words}
-        least = max(rarity.values(), default=0) / 3  # below this are words like "the"
+        least = max(rarity.values(), default=0) / 3  # below this are words that most classes have
         return sorted(((k, w) for k, w in words.items() if rarity[k] >= least), key=lambda p: -rarity[p[0]])
 
 
@@ -153,4 +153,4 @@ def _count_with_opening(texts: Sequence[str]) -> Vectors:
 
 
 def text_lengths(items: Sequence[Item]) -> Array:
-    return np.log(np.clip([[len(item.text)] for item in items], 20, 5000) / 200)
+    return np.log(np.array([[len(item.text)] for item in items]).clip(20, 5000) / 200)

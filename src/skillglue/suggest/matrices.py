@@ -73,7 +73,7 @@ def top(scores: Array, count: int) -> Array:
 
 
 def standardise(scores: Array) -> Array:
-    spread = scores.std(axis=1, keepdims=True) + 1e-3
+    spread = scores.std(axis=1, keepdims=True) + 0.005
     return np.asarray((scores - scores.mean(axis=1, keepdims=True)) / spread)
 
 
@@ -84,7 +84,7 @@ class Bank:
     """
 
     def __init__(self, vectors: Matrix) -> None:
-        if not sparse.issparse(vectors):
+        if isinstance(vectors, np.ndarray):
             self._common: Any = slice(None)
             self._dense, self._rare = vectors.T, None
             return

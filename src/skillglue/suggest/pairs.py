@@ -65,7 +65,7 @@ class Pairs:
 
 def best_other_in_row(values: Array) -> Array:
     second, best = np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)[:, -2:].T
-    return np.where(values >= best[:, None], second[:, None], best[:, None])
+    return np.asarray(np.where(values >= best[:, None], second[:, None], best[:, None]))
 
 
 def best_other_in_column(values: Array, shortlist: Array) -> Array:
@@ -74,7 +74,7 @@ def best_other_in_column(values: Array, shortlist: Array) -> Array:
     leads = values >= best[shortlist]
     np.maximum.at(second, shortlist[~leads], values[~leads])
     tied = np.bincount(shortlist[leads], minlength=len(best)) > 1
-    return np.where(leads & ~tied[shortlist], second[shortlist], best[shortlist])
+    return np.asarray(np.where(leads & ~tied[shortlist], second[shortlist], best[shortlist]))
 
 
 def _items(framework: Framework) -> list[Item]:
@@ -89,7 +89,7 @@ class _Names:
         self._starts, self._their_starts = (np.cumsum([0, *map(len, s.names)]) for s in (source, target))
         self.width = len(texts[1])
         counts = list(map(count_terms, texts))
-        ours, theirs = map(Rarity(*counts).weigh, counts)
+        ours, theirs = map(Rarity(counts[0], counts[1]).weigh, counts)
         shares = [scale_rows(side["stems"] ** 2, 1) for side in (ours, theirs)]
         self.label_words = shares[0][self._starts[:-1]], shares[1][self._their_starts[:-1]]
         keys = [list(map(_sorted_words, some)) for some in texts]

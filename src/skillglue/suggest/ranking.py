@@ -1,4 +1,4 @@
-"""The second pass: ranking an item's classes by its neighbours, the examples and the framework's structure."""
+"""The second pass: ranking by an item's neighbours, the examples and the framework's structure."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from skillglue.suggest.networks import Signals, log_share, logistic, networks, s
 from skillglue.suggest.structure import Structure
 
 _SHORTLIST = 60
+_CLOSE = 0.6  # a similarity above which it is plain that some class fits
+_COPIED = 0.8  # the least chance that a copy of an example has its tag
+_NEEDED = 0.5  # the least chance that an item requires a stated prerequisite of what it teaches
 _HINTED = 0.8  # the share of the belief that goes to the classes which tags or citations point to
 
 
@@ -48,18 +51,21 @@ class Ranker:
     def rank(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Array]:
         """Each item's shortlist of classes, and the chance that each is right."""
         shortlist, signals = self.signals(block, examples, limit)
-        evidence = self.evidence(block, signals)
-        return shortlist, logistic(networks()[f"confidence in {self.name}"](evidence))
+        chances = logistic(networks()[f"confidence in {self.name}"](self.evidence(signals)))
+        # Two kinds of evidence are plain whatever the text, and the labelled sets have too little of them.
+        if examples:
+            chances = np.maximum(chances, _COPIED * signals["examples: likest"] ** 3)
+        if self._requires and any(block.hints):
+            hinted = incidence(block.hints, len(self._matcher.framework))
+            needed = gather(hinted @ self._matcher.framework.prerequisites, shortlist) > 0
+            chances[needed] += _NEEDED * (1 - chances[needed])
+        return shortlist, chances
 
-    def evidence(self, block: Block, signals: Signals) -> Signals:
+    def evidence(self, signals: Signals) -> Signals:
         """For the confidence: a class's share among the candidates, and whether any of them fits."""
         share = softmax(networks()[self.name](signals))
-        closeness = block.match.closeness.copy()
-        closeness[[bool(hints) for hints in block.hints]] = 0.6
-        evidence = {
-            f"closeness {at}": np.log(closeness[:, [at]].clip(0.005, 0.6)) for at in range(closeness.shape[1])
-        }
-        return evidence | {
+        return {name: values for name, values in signals.items() if name.startswith("closeness")} | {
+            "candidates": np.log([[min(share.shape[1], _SHORTLIST)]]),
             "share": np.log(share + 1e-6),
             "others' share": np.log(1.02 - share),
             "text length": signals["text length"],
@@ -85,6 +91,9 @@ class Ranker:
         signals = {name: values[shortlist] for name, values in self._matcher.traits.items()}
         signals |= {"own": log_share(believed, 0.0005), "own root": np.sqrt(believed)}
         signals["text length"] = text_lengths(block.items)
+        closeness = block.match.closeness.clip(0.01, _CLOSE)
+        closeness[list(map(bool, block.hints))] = _CLOSE
+        signals |= {f"closeness {at}": np.log(values[:, None]) for at, values in enumerate(closeness.T)}
         for whose, belief in beliefs.items():
             signals |= structure.signals(belief, shortlist, whose)
         if self._others:

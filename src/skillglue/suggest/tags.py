@@ -66,7 +66,7 @@ class TagSuggester:
         decisions: Iterable[TagDecision] = (),
         progress: Progress | None = None,
     ) -> list[TagSuggestion]:
-        """Candidates for these objects. By default, for those with no tag of this kind, or with `all`, every one.
+        """Candidates for these objects: by default those with no tag of this kind, or with `all`, every one.
 
         No row repeats a tag or a decision.
         """
@@ -141,7 +141,7 @@ class TagSuggester:
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
-            if hints or (block.match.closeness[row].any() and stems):
+            if hints or (stems and (block.match.closeness[row].any() or (examples and likest[row].any()))):
                 for at in [at for at in order if places[at] not in settled[row]][:limit]:
                     like = examples.ids[example[row, at]] if examples and likest[row, at] > 0.1 else None
                     why = self._explain(places[at], stems, hints, like)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, filterfalse
 from zlib import crc32
 
 TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
@@ -12,6 +12,15 @@ _STEM = 5  # letters; a word's beginning stands for its forms, whatever the lang
 _GRAMS = (3, 4)
 PIECE = 300  # characters
 _MOST_PIECES = 60
+
+# A few texts cannot show which words are common, so the commonest of some languages are listed.
+_FUNCTION_WORDS = """
+    the of and or a an to in on at by for with from as is are be that this it its their how into
+    der die das den dem des ein eine einer einen und oder von zu im mit fur auf bei
+    le la les un une du de et ou en dans pour par sur avec au aux el los las una del con por para que
+    il di della che da em uma het een van voor met och av att og на по для
+"""
+_IS_FUNCTION_WORD = frozenset(_FUNCTION_WORDS.split()).__contains__
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
@@ -42,6 +51,12 @@ def _words_in(token: str) -> list[str]:
     return _WORD.findall(
         _UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", token).casefold()
     )
+
+
+def content_words(text: str) -> list[str]:
+    """Its words less the function words, unless it has no others."""
+    words = split_words(text)
+    return list(filterfalse(_IS_FUNCTION_WORD, words)) or words
 
 
 def split_pieces(text: str) -> list[str]:

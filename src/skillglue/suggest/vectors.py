@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows
-from skillglue.suggest.terms import TERMS, grams, split_words, stem, term
+from skillglue.suggest.terms import TERMS, content_words, grams, stem, term
 
 Vectors: TypeAlias = dict[str, Matrix]  # by view, with a row for each text
 _FEW = 20  # a collection of about so few texts is taken to be like the other
@@ -17,7 +17,7 @@ _FEW = 20  # a collection of about so few texts is taken to be like the other
 
 def count_terms(texts: Sequence[str]) -> Vectors:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    split = [list(map(numbers.__getitem__, split_words(text))) for text in texts]
+    split = [list(map(numbers.__getitem__, content_words(text))) for text in texts]
     words = np.fromiter(chain.from_iterable(split), np.int32)
     rows = np.repeat(np.arange(len(texts), dtype=np.int32), list(map(len, split)))
     stems = np.array([term(stem(word)) for word in numbers], np.int64)[words]
