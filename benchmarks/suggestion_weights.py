@@ -11,7 +11,6 @@ import random
 import re
 import sys
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -180,22 +179,36 @@ def derived_sets():
         yield MappingSet(f"derived: {relation}", pair, "a", "b", answers, {f"a:{name}" for name in ours})
 
 
-def small_sets():
-    """A few classes of each side, of which most have no match."""
+def small_sets(sets):
+    """A few classes of each side. Some have their match, some only a relative of it, and some nothing."""
     draw = random.Random(0)
-    for labelled in mapping_sets()[:3] * 6:
+    for labelled in sets:
         ours, theirs = labelled.catalog.sources
-        some = draw.sample(sorted(labelled.tuning), 14)
-        keep = {*some, *draw.sample(sorted(theirs.taxonomies[0].classes), 6)}
-        keep |= {other for one, other in labelled.answers if one in some[:8]}
-        catalog = skillglue.load(cut_source(ours, keep), cut_source(theirs, keep))
-        yield labelled._replace(name=f"small: {labelled.name}", catalog=catalog), labelled.name
+        links = [(s.subject, *s.objects) for s in theirs.statements]
+        links += [link[::-1] for link in links]
+        mapped = sorted({one for one, _ in labelled.answers} & labelled.tuning)
+        for size, matched, near in [
+            (4, 1, 1),
+            (4, 0, 0),
+            (12, 0, 0),
+            (12, 6, 3),
+            (24, 6, 6),
+            (24, 12, 6),
+        ] * 2:
+            some = draw.sample(mapped, size)
+            parts = some[:matched], some[matched : matched + near]
+            found, lost = ({b for a, b in labelled.answers if a in part} for part in parts)
+            relatives = {draw.choice(r) for c in sorted(lost) if (r := [b for a, b in links if a == c])}
+            keep = {*some, *found, *relatives, *draw.sample(sorted(theirs.taxonomies[0].classes), size // 2)}
+            catalog = skillglue.load(cut_source(ours, keep), cut_source(theirs, keep - lost | found))
+            yield labelled._replace(name=f"{labelled.name}: small", catalog=catalog), labelled.name
 
 
 def fit_mappings(mode, model):
-    found, whole = [], [(labelled, labelled.name) for labelled in (*mapping_sets(), *derived_sets())]
+    english, anatomy, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
+    found, whole = [], [(labelled, labelled.name) for labelled in sets]
     relations = {name: labelled.relations() for labelled, name in whole}
-    for labelled, origin in [*whole, *small_sets()]:
+    for labelled, origin in [*whole, *small_sets([english, anatomy, anatomy, types, parts])]:
         suggester = MappingSuggester(labelled.catalog, labelled.source, labelled.target, embeddings=model)
         ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
         rows = [at for at, name in enumerate(ours) if name in labelled.tuning]
@@ -205,21 +218,24 @@ def fit_mappings(mode, model):
         )
         found.append((labelled.name, alignment, rows, said))
 
-    def batches(signals, *relations, skip=""):
+    def batches(signals, relations, skip):
         for name, alignment, rows, said in found:
             if not (skip and name.startswith(skip)):
                 some = {key: values[rows] for key, values in signals(alignment).items()}
-                weight = len(rows) ** -0.3 / (3 if ":" in name else 1)  # a made set counts less
+                weight = len(rows) ** -0.3 / (4 if ":" in name else 1)  # a made set counts less
                 yield Batch(some, np.isin(said, relations), weight)
 
-    def fit(name, *parts):
-        networks()[f"{name}, {mode}"] = train(list(chain(*parts)), ranking=False, decay=0.002, steps=1500)
+    def swapped(some):
+        return (batch._replace(signals=swap_sides(batch.signals)) for batch in some)
 
-    fit("names", batches(lambda alignment: alignment.pairs.signals, "same"))
-    fit("same", batches(Alignment.signals, "same"))
-    fit("related", batches(Alignment.signals, *RELATIONS, skip="derived"))
-    swapped = batches(lambda alignment: swap_sides(alignment.signals()), "includes")
-    fit("part of", batches(Alignment.signals, "part of"), swapped)
+    for name, signals, relations, inverse, skip in (
+        ("names", lambda alignment: alignment.pairs.signals, ["same"], ["same"], ""),
+        ("same", Alignment.signals, ["same"], ["same"], ""),
+        ("related", Alignment.signals, RELATIONS, RELATIONS, "derived"),
+        ("part of", Alignment.signals, ["part of"], ["includes"], ""),
+    ):
+        both_ways = [*batches(signals, relations, skip), *swapped(batches(signals, inverse, skip))]
+        networks()[f"{name}, {mode}"] = train(both_ways, ranking=False, decay=0.002, steps=1500)
 
 
 def save():

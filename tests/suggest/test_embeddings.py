@@ -20,7 +20,7 @@ def own_cache(tmp_path, monkeypatch):
 def test_meaning_finds_what_shares_no_word(biology, file):
     catalog = biology(LearningObject("x", "Dinosaurs died out"))
     assert suggest_tags(catalog, embeddings=True)[0].class_id == "B.3.c"
-    other = file("other.csv", "id,label,parent\nz1,Animals dying out forever,\nz2,Chess,\n")
+    other = file("other.csv", "id,label,parent\nz1,Why kinds of animal die out,\nz2,Chess,\n")
     assert suggest_mappings(biology(other), "other", "biology", embeddings=True)[0].targets == ("B.3.c",)
 
 

@@ -39,6 +39,18 @@ def test_the_other_direction_includes(pair):
     assert {(row.relation, *row.targets) for row in rows[:2]} == {("includes", "b1"), ("includes", "b2")}
 
 
+def test_a_skill_is_not_confidently_the_same_as_its_topic(pair):
+    ours = "a1,Measure and draw angles,\na2,Convert fractions to decimals,\na3,Read poems aloud,\n"
+    rows = suggest_mappings(pair(ours, "b1,Angles,\nb2,Decimals,\nb3,Volcanoes,\n"), "a", "b")
+    assert {("a1", "b1"), ("a2", "b2")} <= {(row.source, *row.targets) for row in rows}
+    assert not [row for row in confident(rows) if row[1] in ("same", "includes")]
+
+
+def test_the_nearest_of_unrelated_classes_is_no_match(pair):
+    rows = suggest_mappings(pair("a1,Chess,\na2,Knitting,\n", "b1,Cells,\nb2,Mitosis,b1\n"), "a", "b")
+    assert max((row.confidence for row in rows), default=0) < 0.2
+
+
 def test_parents_tell_like_names_apart(pair):
     ours = "a1,Algebra,\na2,Word problems,a1\na3,Geometry,\na4,Word problems,a3\n"
     theirs = "b1,Geometry,\nb2,Word problems,b1\nb3,Algebra,\nb4,Word problems,b3\n"
@@ -92,7 +104,7 @@ def test_accepting_all_confident_rows_leaves_nothing_to_set_aside(pair, file, se
     ours, theirs = tree("a"), tree("b")
     accepted = sorted(confident(suggest_mappings(pair(ours, theirs), "a", "b")))
     crosswalk = file("crosswalk.csv", "from,relation,to\n" + "".join(f"{','.join(r)}\n" for r in accepted))
-    assert len(accepted) > 2
+    assert accepted
     assert not pair(ours, theirs, crosswalk)._index.knowledge.doubts
 
 

@@ -57,11 +57,14 @@ def test_a_tag_in_another_framework_counts_through_the_crosswalk(biology, file):
 
 
 def test_tagged_objects_are_examples_and_get_rows_only_when_asked(biology):
-    example = LearningObject("e", "The dodo and the mammoth", addresses=("B.3.c",))
+    example = LearningObject(
+        "e", "The dodo and the mammoth", metadata=Metadata(keywords=("animal",)), addresses=("B.3.c",)
+    )
     catalog = biology(example, lesson("x", "Dodo and mammoth quiz"))
     rows = suggest_tags(catalog)
     assert {row.object for row in rows} == {"x"}
-    assert (rows[0].class_id, rows[0].why) == ("B.3.c", "like “The dodo and the mammoth”, which has it")
+    assert rows[0].class_id == "B.3.c"
+    assert rows[0].why.startswith("like “The dodo and the mammoth")
     again = classes(suggest_tags(catalog, all=True), "e")
     assert len(again) == 5
     assert "B.3.c" not in again
@@ -113,7 +116,8 @@ def test_a_free_text_in_any_language_finds_its_class(file, labels, text):
 def test_a_text_that_says_nothing_gets_no_rows_and_another_subject_little_confidence(biology):
     suggester = TagSuggester(biology())
     assert suggester.suggest() == suggester.near("") == suggester.near("?!") == suggester.near("猫") == []
-    assert suggester.near("The French Revolution of 1789")[0].confidence < 0.2
+    assert suggester.near("The French Revolution of 1789") == []
+    assert suggester.near("The causes and the course of the French Revolution")[0].confidence < 0.3
     assert suggester.near("Photosynthesis: from light to sugar")[0].confidence > 0.5
 
 

@@ -14,6 +14,17 @@ from skillglue.suggest.networks import Signals, logistic, networks
 from skillglue.suggest.pairs import Pairs, best_other_in_column, best_other_in_row, swap_sides
 from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, MappingDecision
 
+_TIES = (
+    "grams",
+    "stems",
+    "meaning",
+    "children match",
+    "source: parent matches",
+    "target: parent matches",
+    "tagged together",
+)
+_TIED = 0.25
+
 
 class Alignment:
     def __init__(
@@ -43,7 +54,11 @@ class Alignment:
         total = sum(chances.values(), np.zeros(()))
         chances = {relation: values / total.clip(min=1) for relation, values in chances.items()}
         related = np.maximum(logistic(networks()[f"related, {self.mode}"](signals)), total.clip(max=1))
-        chances[CLOSE] = 1 - (1 - related) * (1 - self._together)
+        # Among few classes, one is the nearest even where none is near. Something must tie the pair.
+        tie = np.max([signals[name] for name in _TIES if name in signals], axis=0)
+        tied = (tie / _TIED).clip(0.2, 1) ** 2
+        chances = {relation: values * tied for relation, values in chances.items()}
+        chances[CLOSE] = 1 - (1 - related * tied) * (1 - self._together)
         # Where a class has its equal, its other relations follow, and only rivals are worth a look.
         matched = (chances[SAME].max(axis=1) >= CONFIDENT) | (signals["source: rival"].min(axis=1) == 1)
         chances[PART_OF][matched] = chances[INCLUDES][matched] = 0

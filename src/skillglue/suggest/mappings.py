@@ -6,7 +6,7 @@ import numpy as np
 
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
-from skillglue.model.text import quoted
+from skillglue.model.text import quoted, shorten
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
 from skillglue.suggest.embeddings import Embeddings, open_model
@@ -80,26 +80,30 @@ class MappingSuggester:
         name, pairs = self._source.ids[at], self._alignment.pairs
         places, stems = pairs.shortlist[at], pairs.forward.stems(at)
         of = {relation: values[at] for relation, values in chances.items()}
-        if signals["source: rival"][at].max() < CONFIDENT and of[SAME].max() < CONFIDENT:
-            yield from self._split(at, places[signals["level gap"][at] == 0])
+        named = signals["same words"][at].any() or signals["source: rival"][at].min() == 1
+        split = None if named else self._split(at, places[signals["level gap"][at] == 0])
+        if split:
+            yield split
         for column in np.argsort(-of[CLOSE], kind="stable")[:limit].tolist():
             if (related := of[CLOSE][column]) < _LEAST:
                 break
             relation = max((SAME, PART_OF, INCLUDES), key=lambda relation: of[relation][column])
             if of[relation][column] < min(CONFIDENT, 0.6 * related):
                 relation = CLOSE  # which never covers
+            chance, target = float(of[relation][column]), self._target.ids[places[column]]
+            if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
+                relation, chance = INCLUDES, min(chance, split.confidence)
             why = self._explain(stems, places[column], {k: signals[k][at, column] for k in _REASONS})
-            targets = (self._target.ids[places[column]],)
-            yield MappingSuggestion(name, relation, targets, round(float(of[relation][column]), 3), why)
+            yield MappingSuggestion(name, relation, (target,), round(chance, 3), why)
 
-    def _split(self, at: int, places: Array) -> Iterator[MappingSuggestion]:
+    def _split(self, at: int, places: Array) -> MappingSuggestion | None:
         ours, theirs = self._alignment.pairs.words
-        if len(places) > 1:
-            parts, fit = find_split(self._source.labels[at], ours, at, theirs, places)
-            if parts:
-                targets = tuple(self._target.ids[part] for part in parts)
-                why = f"together they have its words: {quoted([self._target.labels[part] for part in parts])}"
-                yield MappingSuggestion(self._source.ids[at], SAME, targets, round(DOUBTFUL * fit, 3), why)
+        parts, fit = find_split(self._source.labels[at], ours, at, theirs, places)
+        if not parts:
+            return None
+        why = f"together they have its words: {quoted([shorten(self._target.labels[p]) for p in parts])}"
+        targets = tuple(self._target.ids[part] for part in parts)
+        return MappingSuggestion(self._source.ids[at], SAME, targets, round(DOUBTFUL * fit, 3), why)
 
     def _explain(self, stems: set[int], place: int, signals: dict[str, float]) -> str:
         reasons = [reason for name, reason in _REASONS.items() if signals[name] >= 0.5]

@@ -153,4 +153,5 @@ def _count_with_opening(texts: Sequence[str]) -> Vectors:
 
 
 def text_lengths(items: Sequence[Item]) -> Array:
-    return np.log(np.array([[len(item.text)] for item in items]).clip(20, 5000) / 200)
+    lengths = np.array([[len(item.text)] for item in items])
+    return np.asarray(np.log(lengths.clip(20, 5000) / 200))

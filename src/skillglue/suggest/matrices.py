@@ -45,7 +45,7 @@ def gather(matrix: Matrix, columns: Array) -> Array:
 
 
 def dense(matrix: Matrix) -> Array:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
 
 
 def stack(matrices: Sequence[Matrix]) -> Matrix:
@@ -56,7 +56,7 @@ def scale_rows(matrix: Matrix, norm: int = 2) -> Matrix:
     """Each row at length 1, or with norm 1 at a sum of 1. Empty rows stay so."""
     lengths = (matrix**norm).sum(axis=1) ** (1 / norm)
     factors = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)
-    if not sparse.issparse(matrix):
+    if isinstance(matrix, np.ndarray):
         return matrix * factors[:, None]
     scaled = sparse.csr_array(matrix, copy=True)
     scaled.data *= np.repeat(factors, np.diff(scaled.indptr))

@@ -1,5 +1,7 @@
 """Each class's shortlist in another taxonomy, and what their names and texts say of each pair."""
 
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
 import numpy as np
 
 from skillglue.suggest.embeddings import SentenceModel
@@ -7,6 +9,7 @@ from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Item, Matcher, spread_sample
 from skillglue.suggest.matrices import Array, Bank, Matrix, blocks, dense, gather, incidence, scale_rows, top
 from skillglue.suggest.networks import Signals, log_share
+from skillglue.suggest.paraphrases import Paraphrases
 from skillglue.suggest.terms import split_words
 from skillglue.suggest.vectors import Rarity, count_terms
 
@@ -92,14 +95,14 @@ class _Names:
         ours, theirs = map(Rarity(counts[0], counts[1]).weigh, counts)
         shares = [scale_rows(side["stems"] ** 2, 1) for side in (ours, theirs)]
         self.label_words = shares[0][self._starts[:-1]], shares[1][self._their_starts[:-1]]
-        keys = [list(map(_sorted_words, some)) for some in texts]
-        numbers = {key: at for at, key in enumerate(dict.fromkeys(keys[0] + keys[1]))}
+        paraphrases = Paraphrases([*source.names, *target.names])
         views = {
             "grams": (ours["grams"], theirs["grams"]),
             "stems": (ours["stems"], theirs["stems"]),
             "source: words found": (shares[0], theirs["stems"].sign()),
             "target: words found": (ours["stems"].sign(), shares[1]),
-            "same words": tuple(incidence(([numbers[key]] for key in some), len(numbers)) for some in keys),
+            "same words": _shared_keys(texts, lambda name: [_sorted_words(name)]),
+            "paraphrase": _shared_keys(texts, paraphrases.of),
         }
         if model:
             embedded = list(map(model.embed, texts))
@@ -114,7 +117,18 @@ class _Names:
             similarity = theirs.similarity(ours[starts[0] : starts[-1]])
             found[name] = np.maximum.reduceat(np.maximum.reduceat(similarity, their_starts, axis=1), firsts)
             found[f"{name} of labels"] = similarity[firsts][:, their_starts]
+        for name in ("paraphrase", "paraphrase of labels"):
+            found[name] = found[name].clip(max=2)
         return found
+
+
+def _shared_keys(
+    texts: Sequence[Sequence[str]], keys: Callable[[str], Iterable[Hashable]]
+) -> tuple[Matrix, ...]:
+    """For each side a matrix, whose product counts the keys that two names share."""
+    numbers: dict[Hashable, int] = {}
+    sides = [[[numbers.setdefault(key, len(numbers)) for key in keys(n)] for n in names] for names in texts]
+    return tuple(incidence(rows, len(numbers)) for rows in sides)
 
 
 def _sorted_words(name: str) -> str:

@@ -17,7 +17,7 @@ def find_split(label: str, ours: Matrix, at: int, theirs: Matrix, places: Array)
 
     The matrices have each word's share in each label, and `at` is this label's row.
     """
-    if not _LISTS.search(label):
+    if len(places) < 2 or not _LISTS.search(label):
         return [], 0
     whole, candidates = ours[[at]], theirs[places].tocoo()
     wanted: Array = whole.data.copy()
