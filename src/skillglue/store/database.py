@@ -47,6 +47,8 @@ class StoreUnavailableError(Error):
 class ConflictError(Error):
     """A change that the store, as it now is, does not allow."""
 
+    revision: int | None = None  # the one that stands in its way, if any
+
 
 class Store:
     """A database in this version's format. It is safe to share between threads."""

@@ -39,6 +39,34 @@ def read_history(
         return read_revisions(connection, query.order_by(revisions.c.number.desc()).limit(limit))[::-1]
 
 
+def read_revision(store: Store, number: int) -> Revision | None:
+    with store.reading() as connection:
+        return read_revisions(connection, [number])[0] if number and read_stamp(connection, number) else None
+
+
+def read_earlier_states(store: Store, revision: Revision, most: int) -> list[Any]:
+    """For each of a revision's first entries, the state that it replaced."""
+    with store.reading() as connection:
+        return [read_state(connection, *entry[:2], revision.number - 1) for entry in revision.entries[:most]]
+
+
+def find_undoing(store: Store, number: int) -> int | None:
+    """The revision that undid this one, unless that has been undone in its turn."""
+    query = select(func.max(revisions.c.number))
+    chain = [number]
+    with store.reading() as connection:
+        while later := connection.scalar(query.where(revisions.c.undoes == chain[-1])):
+            chain.append(later)
+    return None if len(chain) % 2 else chain[1]
+
+
+def find_stamp(store: Store, stamp: str, since: int) -> int | None:
+    query = select(revisions.c.number).where(revisions.c.number > since, revisions.c.stamp == stamp)
+    with store.reading() as connection:
+        found: int | None = connection.scalar(query)
+    return found
+
+
 def read_source(store: Store, name: str, revision: int) -> PutSource:
     """A stored source as it was at a revision: to download, or to apply as a change."""
     with store.reading() as connection:

@@ -50,6 +50,7 @@ class Receipt(NamedTuple):
     replaced: Sequence[str] = ()
     unchanged: Sequence[str] = ()
     removed: Sequence[str] = ()
+    made: int | None = None  # the revision, unless nothing changed or nothing was written
 
 
 class Proposal:
@@ -160,11 +161,11 @@ class Proposal:
             if found := log.find_change(connection, touched, against):
                 raise _conflict(found, "Reload, and make your change again if it is still wanted.")
 
-    def receipt(self, snapshot: Snapshot) -> Receipt:
-        lists: dict[str, list[str]] = {verb: [] for verb in Receipt._fields[1:]}
+    def receipt(self, snapshot: Snapshot, made: int | None = None) -> Receipt:
+        lists: dict[str, list[str]] = {verb: [] for verb in ("added", "replaced", "unchanged", "removed")}
         for name, verb in self._verbs():
             lists[verb].append(name)
-        return Receipt(snapshot, **lists)
+        return Receipt(snapshot, made=made, **lists)
 
     def _verbs(self) -> Iterator[tuple[str, str]]:
         changed = {entry[:2]: entry.state for entry in self.snapshot.contents.entries_since(self.start)}
@@ -196,4 +197,6 @@ def _conflict(found: tuple[Entry, log.Revision] | None, remedy: str) -> Conflict
     )
     when = f"{datetime.fromtimestamp(revision.seconds, UTC):%Y-%m-%d %H:%M} UTC"
     who = f" by {revision.author}" if revision.author else ""
-    return ConflictError(f"{what} was changed{who} at {when}, in revision {revision.number}. {remedy}")
+    error = ConflictError(f"{what} was changed{who} at {when}, in revision {revision.number}. {remedy}")
+    error.revision = revision.number
+    return error

@@ -97,16 +97,17 @@ class Replica:
         author: str = "",
         against: int | None = None,
         also: Callable[[Connection, Snapshot], object] | None = None,
+        stamp: str = "",
     ) -> Receipt:
         """Make the changes as one revision: all or none. Changes that change nothing make no revision.
 
         With `against`, it is a ConflictError if what they touch has changed since that revision.
-        `also` writes in the same transaction.
+        `also` writes in the same transaction. `stamp` marks the revision, for `log.find_stamp`.
         """
         if self._snapshot is None and not self._catch_up().registry:
             with suppress(InputError, LimitError):  # the changes may be what mends it
                 self.refresh()  # a store of format 1 must register its ids before its sources change
-        is_quick = all(isinstance(change, ObjectChange | SaveCourse) for change in changes)
+        is_quick = are_quick(changes)
         with (
             nullcontext() if is_quick else self._rebuilding,
             closing(self._new_parser(self._isolated)) as parser,
@@ -116,8 +117,9 @@ class Replica:
             with self._lock:
                 while True:
                     proposal = self._propose(changes, against, parser, draft)
-                    if self._commit(proposal, author, also):
-                        return proposal.receipt(self.snapshot)
+                    if self._commit(proposal, author, also, stamp or log.new_stamp()):
+                        is_new = self.snapshot.revision != proposal.start.head.revision
+                        return proposal.receipt(self.snapshot, self.snapshot.revision if is_new else None)
                     draft = proposal.snapshot
 
     def _propose(
@@ -139,14 +141,18 @@ class Replica:
             return self._contents
 
     def _commit(
-        self, proposal: Proposal, author: str, also: Callable[[Connection, Snapshot], object] | None
+        self,
+        proposal: Proposal,
+        author: str,
+        also: Callable[[Connection, Snapshot], object] | None,
+        stamp: str,
     ) -> bool:
         """False, with nothing written, if the store has moved on."""
         old, new, head = proposal.start, proposal.snapshot, proposal.start.head
         history = proposal.history
         if proposal.entries or history:
             last = max(self._highest, history[-1].number if history else 0)
-            head = head._replace(revision=last + 1, stamp=log.new_stamp())
+            head = head._replace(revision=last + 1, stamp=stamp)
         registry = old.registry
         if proposal.changes_sources or count_members(new.loaded.registry) > count_members(registry):
             registry = new.loaded.registry
@@ -188,6 +194,11 @@ class Replica:
     def _new_parser(self, isolated: bool = False) -> Parser:
         known = self.files.parsed | dict(self._snapshot.loaded.parsed if self._snapshot else {})
         return Parser(known, isolated=isolated)
+
+
+def are_quick(changes: Sequence[Change | Import]) -> bool:
+    """Whether they patch the catalog, and need no new index."""
+    return all(isinstance(change, ObjectChange | SaveCourse) for change in changes)
 
 
 def load_catalog(

@@ -100,7 +100,7 @@ def test_a_course_is_built_by_keyboard_with_the_focus_kept_and_each_change_annou
     tab.server.kill()
     tab.server.wait()
     tab.get_by_role("button", name="Remove: numbers").click()
-    expect(tab.get_by_role("alert")).to_contain_text("nothing changed")
+    expect(tab.get_by_role("alert")).to_contain_text("did not answer")
 
 
 def test_hostile_names_survive_every_round_trip_and_fit_a_narrow_screen(browse, hostile):

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
@@ -13,9 +13,11 @@ from starlette.types import Receive
 
 from skillglue.catalog import Catalog
 from skillglue.model.cancellation import run_cancellable
+from skillglue.model.changes import Change
 from skillglue.service.http import limits
 from skillglue.service.state import Lane, Service
-from skillglue.store import Snapshot
+from skillglue.store import Receipt, Snapshot
+from skillglue.store.replica import are_quick
 
 _Result = TypeVar("_Result")
 
@@ -31,6 +33,19 @@ class RequestContext:
     @property
     def catalog(self) -> Catalog:
         return self.snapshot.catalog
+
+    async def catch_up(self, revision: int) -> None:
+        """See at least this revision, which another replica may only just have made."""
+        if revision > self.snapshot.revision:
+            self.snapshot = await self.service.edits.run(self.service.replica.refresh)
+
+    async def apply(self, changes: Sequence[Change], against: int | None = None, stamp: str = "") -> Receipt:
+        """Make the changes in the credential's name. From here on, the request sees what they leave."""
+        service = self.service
+        lane = service.edits if are_quick(changes) else service.imports
+        receipt = await lane.run(lambda: service.replica.apply(changes, self.author, against, stamp=stamp))
+        self.snapshot = receipt.snapshot
+        return receipt
 
     async def ask(self, question: Callable[[], _Result], lane: Lane | None = None) -> _Result:
         """Run work that changes nothing on another thread, and stop it if the client leaves.

@@ -22,9 +22,12 @@ Refuse = Callable[[Request, Exception], Awaitable[Response]]
 
 # A signed-out browser needs these to sign in, and they say nothing about the catalog.
 _OPEN_PATHS = re.compile(r"/(sign-in|static/[\w.]+)")
-_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE"})
+_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
 _PROXIED = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"})
-_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store")]
+_HEADERS = {
+    b"x-content-type-options": b"nosniff",
+    b"cache-control": b"no-store",
+}  # unless a route says otherwise
 
 
 class Gate:
@@ -56,7 +59,9 @@ class Gate:
                     message["status"],
                     (b"skillglue-revision", b"%d" % context.snapshot.revision),
                 )
-                message["headers"] = [*message["headers"], revision, *_HEADERS]
+                own = dict(message["headers"])
+                missing = [header for header in _HEADERS.items() if header[0] not in own]
+                message["headers"] = [*message["headers"], revision, *missing]
             await send(message)
 
         try:

@@ -61,7 +61,9 @@ def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, UnreachableError):
         return Refusal(409, "unreachable", _detail(error), {"goals": error.goals, "blocking": error.blocking})
     if isinstance(error, ConflictError):
-        return Refusal(409, "conflict", _detail(error))
+        return Refusal(
+            409, "conflict", _detail(error), {"revision": error.revision} if error.revision else {}
+        )
     if isinstance(error, Error):
         facts = {"location": to_json(error.location)} if error.location else {}
         if isinstance(error, UnreadError):

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from skillglue.service.pages import course, learners, search, sources, static, taxonomies
+from skillglue.service.pages import course, history, learners, search, sources, static, taxonomies
 
 router = APIRouter()
 for _part in (
@@ -13,6 +13,8 @@ for _part in (
     sources.reading,
     sources.writing,
     sources.uploading,
+    history.reading,
+    history.writing,
     static.router,
 ):
     router.include_router(_part)

@@ -1,9 +1,12 @@
 """Pages as responses, and routers whose refusals are pages too."""
 
+import re
+import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
 from typing import Annotated, TypeVar
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Query, Request, Response
@@ -19,9 +22,11 @@ from skillglue.render.html.contents import Contents
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
 from skillglue.service.http.access import Access, authorise, credential_of
-from skillglue.service.http.context import RequestContext, context_of
+from skillglue.service.http.context import context_of
 from skillglue.service.http.problems import as_refusal
 from skillglue.service.http.routing import Handler
+from skillglue.service.pages.notices import read_notice
+from skillglue.service.pages.static import SCRIPTS
 from skillglue.service.state import Lane
 from skillglue.store import StoreUnavailableError
 from skillglue.store.credentials import Credential
@@ -42,7 +47,29 @@ async def page(
 ) -> Response:
     """Work out a template's values, and fill it, on another thread. They may set the `status`."""
     context, credential = context_of(request), await _signed_in_as(request)
-    return await context.ask(lambda: _draw(context, credential, template, values()), lane)
+
+    def draw() -> Response:
+        notice = read_notice(context, revision_in(request.query_params, "done"))
+        return _draw(request, credential, template, {"notice": notice, **values()})
+
+    return await context.ask(draw, lane)
+
+
+def revision_in(fields: Mapping[str, object], name: str) -> int | None:
+    text = fields.get(name)
+    return int(text) if isinstance(text, str) and re.fullmatch("[0-9]{1,15}", text) else None
+
+
+def with_notice(address: str, done: int | None) -> str:
+    """The address with the notice of this revision, of no change if it is 0, or with no notice."""
+    parts = urlsplit(address)
+    query = [pair for pair in parts.query.split("&") if pair and not pair.startswith("done=")]
+    return parts._replace(query="&".join(query + [f"done={done}"] * (done is not None))).geturl()
+
+
+def local_address(text: object) -> str:
+    """An address that a form sent, if it is on this server."""
+    return text if isinstance(text, str) and re.fullmatch(r"/(?![/\\])[!-~]*", text) else "/"
 
 
 async def _signed_in_as(request: Request) -> Credential | None:
@@ -51,12 +78,28 @@ async def _signed_in_as(request: Request) -> Credential | None:
     return None
 
 
-def _draw(context: RequestContext, credential: Credential | None, template: str, values: Values) -> Response:
-    catalog = context.catalog
-    common = {"contents": Contents.of(catalog), "say": Phrases(catalog), "is_demo": context.snapshot.demo}
-    text = fill(template, __package__, **common, credential=credential, **values)
+def _draw(request: Request, credential: Credential | None, template: str, values: Values) -> Response:
+    context = context_of(request)
+    catalog, is_answer = context.catalog, request.method == "POST"
+    own = f"{request.scope['raw_path'].decode('latin-1')}?{request.scope['query_string'].decode('latin-1')}"
+    common = {
+        "contents": Contents.of(catalog),
+        "say": Phrases(catalog),
+        "is_demo": context.snapshot.demo,
+        "credential": credential,
+        "may_write": bool(credential and not credential.read_only),
+        "revision": context.snapshot.revision,
+        "nonce": secrets.token_hex(8),
+        "here": with_notice(getattr(request.state, "sent_from", "/") if is_answer else own, None),
+        "scripts": SCRIPTS,
+        "notice": None,
+        "failure": None,
+    }
+    text = fill(template, __package__, **{**common, **values})
     status = values.get("status")
-    return HTMLResponse(text, status if isinstance(status, int) else 200, _HEADERS)
+    # A browser that may not keep the answer to a form shows an error when Back leads to it.
+    headers = _HEADERS | ({"Cache-Control": "private, no-cache"} if is_answer else {})
+    return HTMLResponse(text, status if isinstance(status, int) else 200, headers)
 
 
 def refusal_of(error: Exception) -> Values:
@@ -69,8 +112,8 @@ def refusal_of(error: Exception) -> Values:
 
 async def refusal_page(request: Request, error: Exception) -> Response:
     """Unlike `page`, it leaves a refused body unread."""
-    context, credential = context_of(request), await _signed_in_as(request)
-    response = await run_in_threadpool(_draw, context, credential, "refusal.html", refusal_of(error))
+    credential = await _signed_in_as(request)
+    response = await run_in_threadpool(_draw, request, credential, "refusal.html", refusal_of(error))
     response.headers.update(as_refusal(error).headers or {})
     return response
 
@@ -84,6 +127,7 @@ def page_router(access: Access = Access.CATALOG) -> APIRouter:
                 try:
                     if access:
                         await authorise(request, access)
+                    await context_of(request).catch_up(revision_in(request.query_params, "done") or 0)
                     return await handler(request)
                 except (Error, HTTPException, RequestValidationError) as error:
                     return await refusal_page(request, error)

@@ -1,19 +1,26 @@
-"""The stylesheet, the icon and the scripts. Only these names are served."""
+"""The stylesheets, the icon and the scripts. Only these names are served."""
 
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
-from fastapi import Response
+from fastapi import APIRouter, Response
 
 from skillglue.service.http.problems import Refusal
-from skillglue.service.pages.responses import page_router
 
-router = page_router()
+router = APIRouter()
 
+
+def _files_in(folder: str) -> list[Traversable]:
+    return sorted((files(__package__) / folder).iterdir(), key=lambda file: file.name)
+
+
+SCRIPTS = [script.name for script in _files_in("scripts")]  # every page loads them all
 _REPORTS = files("skillglue.render.html")
 _FILES = {
-    "skillglue.css": ("text/css", _REPORTS / "skillglue.css"),
-    "mark.svg": ("image/svg+xml", _REPORTS / "templates" / "mark.svg"),
-    **{script.name: ("text/javascript", script) for script in (files(__package__) / "scripts").iterdir()},
+    "skillglue.css": ("text/css", [_REPORTS / "skillglue.css"]),
+    "pages.css": ("text/css", _files_in("styles")),
+    "mark.svg": ("image/svg+xml", [_REPORTS / "templates" / "mark.svg"]),
+    **{script.name: ("text/javascript", [script]) for script in _files_in("scripts")},
 }
 
 
@@ -21,5 +28,5 @@ _FILES = {
 def static(name: str) -> Response:
     if name not in _FILES:
         raise Refusal(404, "not-found", "There is no such file.")
-    media_type, file = _FILES[name]
-    return Response(file.read_bytes(), media_type=media_type)
+    media_type, parts = _FILES[name]
+    return Response(b"\n".join(part.read_bytes() for part in parts), media_type=media_type)

@@ -1,0 +1,20 @@
+"""What a page says of the write that led to it."""
+
+from typing import NamedTuple
+
+from skillglue.service.history import RevisionSummary, summarise
+from skillglue.service.http.context import RequestContext
+from skillglue.store import log
+
+
+class Notice(NamedTuple):
+    summary: RevisionSummary | None  # None if the write changed nothing
+
+
+def read_notice(context: RequestContext, done: int | None) -> Notice | None:
+    """It comes from the log, so an address cannot put words on a page."""
+    if not done:
+        return None if done is None else Notice(None)
+    store = context.service.store
+    revision = log.read_revision(store, done)
+    return Notice(summarise(store, context.snapshot, revision)) if revision else None
