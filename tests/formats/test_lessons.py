@@ -81,6 +81,7 @@ def test_ids_are_the_same_however_the_lessons_are_named(load, run, tmp_path, mon
         ("c.yml", "units:\n- title: U\n  lessons:\n  - id: b\n    prerequisites:\n    - any_of: [p, q]", 6),
         ("b.json", '{\n\t"title": "B \\ud83d\\ude00",\n\t"dependsOn": [{"id": "y"}]\n}', 3),
         ("b.md", '+++\ntitle = "y?"\n[extra]\nrequires = [\n  "y",\n]\n+++\n', 5),
+        ("c.yml", "- id: a\r- id: b\r  requires: [y]\r", 3),
         ("b.md", "\ufeff\r\n---\r\nrequirements: [y]\r\n---\r\n", 3),
     ],
 )
@@ -125,6 +126,13 @@ def test_lessons_that_are_alike_or_untagged_are_all_read(load, tmp_path):
 def test_a_record_with_only_a_hidden_requirement_is_not_passed_over(load, text):
     with pytest.raises(UnreadError):
         load({"a.md": "title: A", "b.yml": text}).check()
+
+
+def test_entries_that_are_mappings(load):
+    galaxy = "requirements:\n- type: internal\n  topic_name: t\n  tutorials:\n  - a\n  - gone"
+    catalog = load({"t/tutorials/a/tutorial.md": "objectives:\n- Use it: well", "b.md": galaxy})
+    assert gaps(catalog) == [("b", 7)]
+    assert catalog.objects["t/tutorials/a/tutorial"].teaches[0] == "Use it: well"
 
 
 def test_columns_name_the_keys(load):

@@ -264,6 +264,8 @@ class Names:
     def show(self, name: str) -> str:
         """A class in a sentence: its code, if any, and its label in quotes, cut to fit a line."""
         code, label = self.classes.codes.get(name, ""), shorten(self.label(name))
+        if name.startswith(COMPLETED) and (object_id := name.removeprefix(COMPLETED)) not in label:
+            label = f"completion of {object_id}"  # a long path differs from others only at its end
         if not code and _TELLING_ID.fullmatch(name) and name in self.classes.home:
             code = name
         if code and label and code != label:

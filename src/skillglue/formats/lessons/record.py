@@ -141,7 +141,7 @@ class LessonReader:
             return "\n".join(cell.text for cell in cells) or ()
         choices = []
         for key, value in stated:
-            for entry in value.entries:
+            for entry in _entries(value):
                 if (names := _names(entry, is_required)) is None:
                     aspect = Aspect.REQUIREMENTS if is_required else Aspect.TEACHING
                     message = (
@@ -228,6 +228,19 @@ def _status(fields: _Fields) -> str:
         status for role, flag, status in _STATUS_FLAGS if _FLAGS.get(_first(fields, role).lower()) is flag
     )
     return next(flagged, status_named(_first(fields, "status")))
+
+
+def _entries(value: Value) -> Iterator[Value]:
+    for entry in value.entries:
+        fields = entry.fields
+        if topic := fields.get("topic_name"):  # as the Galaxy training material names its tutorials
+            tutorials = fields["tutorials"].entries if "tutorials" in fields else []
+            paths = [Value(f"{topic.text}/tutorials/{each.text}/tutorial", each.line) for each in tutorials]
+            yield from paths or [topic]
+        elif len(fields) == 1 and " " in (key := next(iter(fields))) and fields[key].text:
+            yield Value(f"{key}: {fields[key].text}", entry.line)  # a sentence with a colon, unquoted
+        else:
+            yield entry
 
 
 def _names(entry: Value, may_be_choice: bool) -> list[Value] | None:

@@ -1,5 +1,6 @@
 """Lessons as YAML or JSON records: one to a file, a list, or a mapping by id, at any depth."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -69,7 +70,8 @@ def _parse(document: Document, place: Location) -> Value:
 
 
 def _keys_in(document: Document) -> set[str]:
-    return set(map(str.strip, _KEY.findall(document.data.replace(b"\0", b"").decode("utf-8-sig", "ignore"))))
+    text = document.data.decode(json.detect_encoding(document.data), "ignore")
+    return set(map(str.strip, _KEY.findall(text.replace("\r", "\n"))))
 
 
 def _mentions_lessons(document: Document) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -63,8 +64,14 @@ def _verdict_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
             yield from indented(say.proof(met.proof, met.taught_by), 2)
         yield ""
     gap_count, total = len(report.gaps), report.requirements
-    if left_out := len(catalog.objects.keys() - report.order):
-        yield f"Not in this order, so not checked: {counted(left_out, 'object')}."
+    left_out = Counter(
+        catalog.record_of(name).metadata.status for name in catalog.objects.keys() - report.order
+    )
+    if unlisted := left_out.pop("", 0):
+        yield f"Not in this order, so not checked: {counted(unlisted, 'object')}."
+    if left_out:
+        statuses = ", ".join(f"{count:,} {status}" for status, count in sorted(left_out.items()))
+        yield f"Not in use, so teaching nobody and not checked: {statuses}."
     if reading := say_reading(report.course):
         yield reading
     if not total:
