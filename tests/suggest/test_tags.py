@@ -35,6 +35,11 @@ def test_the_level_chooses_between_like_classes(biology, level, best):
     assert classes(suggest_tags(biology(lesson("x", "Food webs", levels=(level,)))))[0] == best
 
 
+def test_a_markdown_lessons_text_counts(biology, file):
+    page = file("lessons/x.md", "---\ntitle: Week 3\n---\nToday we watch mitosis under the microscope.\n")
+    assert suggest_tags(biology(page))[0].class_id == "B.1.b"
+
+
 def test_levels_are_compared_only_on_one_scale():
     levels = Levels([("K",), ("3",), ("9-12",), ("Key stage 3",), ()])
     assert levels.gaps(["Klasse 3"]).tolist() == [3, 0, 6, 1, 0]

@@ -17,7 +17,6 @@ from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, Ma
 _TIES = (
     "grams",
     "stems",
-    "meaning",
     "children match",
     "source: parent matches",
     "target: parent matches",
@@ -55,7 +54,9 @@ class Alignment:
         chances = {relation: values / total.clip(min=1) for relation, values in chances.items()}
         related = np.maximum(logistic(networks()[f"related, {self.mode}"](signals)), total.clip(max=1))
         # Among few classes, one is the nearest even where none is near. Something must tie the pair.
-        tie = np.max([signals[name] for name in _TIES if name in signals], axis=0)
+        tie = np.max([signals[name] for name in _TIES], axis=0)
+        if "meaning" in signals:  # few texts cannot show how alike the model finds any two
+            tie = np.maximum(tie, signals["meaning"] - 8 / (len(self._source) + len(self._target) + 20))
         tied = (tie / _TIED).clip(0.2, 1) ** 2
         chances = {relation: values * tied for relation, values in chances.items()}
         chances[CLOSE] = 1 - (1 - related * tied) * (1 - self._together)

@@ -4,32 +4,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from skillglue.index.index import Index
-from skillglue.model import Location, Relation, Statement
+from skillglue.model import Statement
+from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.reviews import ReviewRow
 from skillglue.suggest.rows import (
     CLOSE,
     CONFIDENT,
-    INCLUDES,
-    PART_OF,
-    SAME,
     MappingDecision,
     MappingSuggestion,
 )
 
 DOUBTFUL = 0.45  # the most confidence for a row that conflicts with a likelier one
-_RELATIONS = {SAME: Relation.SAME, PART_OF: Relation.BROAD, INCLUDES: Relation.BROAD, CLOSE: Relation.CLOSE}
 
 
 def as_statements(
     row: MappingSuggestion | MappingDecision, confidence: float | None = None
 ) -> list[Statement]:
-    if row.relation == SAME:
-        ends = [(row.source, tuple(row.targets))]
-    elif row.relation == INCLUDES:
-        ends = [(target, (row.source,)) for target in row.targets]
-    else:
-        ends = [(row.source, (target,)) for target in row.targets]
-    place = Location("suggestions")
-    return [Statement(one, _RELATIONS[row.relation], others, place, confidence) for one, others in ends]
+    """With a confidence, so that the engine blames the least likely row for a conflict."""
+    stated = ReviewRow(row.source, row.relation, tuple(row.targets)).statements()
+    return [statement._replace(confidence=confidence) for statement in stated]
 
 
 def demote_conflicts(
@@ -42,6 +35,7 @@ def demote_conflicts(
     standing = {s: row for row in confident for s in as_statements(row, row.confidence)}
     demoted: set[MappingSuggestion] = set()
     while standing:
+        stop_if_cancelled()
         doubts = [d for d in index.knowledge.doubts_after([*settled, *standing]) if d.statement not in known]
         if not doubts:
             break

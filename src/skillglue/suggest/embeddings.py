@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillglue.model import InputError
+from skillglue.model.cancellation import stop_if_cancelled
 
 RECOMMENDED_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
@@ -88,6 +89,7 @@ class SentenceModel:
 
     def _compute(self, texts: Sequence[str]) -> Iterator[bytes]:
         for start in range(0, len(texts), _BATCH):
+            stop_if_cancelled()
             for vector in self._run(texts[start : start + _BATCH]).astype(np.float16):
                 yield vector.tobytes()
 

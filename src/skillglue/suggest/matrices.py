@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from skillglue.model.cancellation import stop_if_cancelled
+
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # dense or sparse
 _Item = TypeVar("_Item")
@@ -19,7 +21,9 @@ _MOST_COMMON = 1_500
 
 def blocks(items: Sequence[_Item], classes: int) -> Iterator[Sequence[_Item]]:
     size = max(1, min(256, _MOST_CELLS // classes))
-    return (items[start : start + size] for start in range(0, len(items), size))
+    for start in range(0, len(items), size):
+        stop_if_cancelled()
+        yield items[start : start + size]
 
 
 def incidence(rows: Iterable[Iterable[int]], width: int) -> Matrix:

@@ -32,9 +32,15 @@ class ObjectEvidence:
         self.item = lru_cache(5_000)(self._read)
 
     def _read(self, name: str) -> Item:
-        record = self._objects.records[self._objects.position[name]]
+        position = self._objects.position[name]
+        record = self._objects.records[position]
         metadata = record.metadata
-        parts = (record.title, metadata.description, ", ".join(metadata.keywords))
+        parts = (
+            record.title,
+            metadata.description,
+            ", ".join(metadata.keywords),
+            self._objects.body(position),
+        )
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
         return Item(plain(text), metadata.levels)
 
