@@ -1,22 +1,35 @@
 """The `classes` command."""
 
+from typing import TYPE_CHECKING
+
 from click import option
 
 from skillglue.cli import options
+from skillglue.cli.embedding_options import embeddings
 from skillglue.cli.options import Sources
-from skillglue.cli.output import command, show
+from skillglue.cli.output import command, show, working
 from skillglue.model.values import to_json
 from skillglue.render.phrases import Phrases
+
+if TYPE_CHECKING:
+    from skillglue.suggest import SentenceModel
 
 
 @command()
 @options.sources
-@option("--words", required=True, metavar="TEXT", help="Words of the label or code; beginnings will do.")
+@option("--words", required=True, metavar="TEXT", help="Their forms match, and beginnings will do.")
 @options.limit
-def classes(sources: Sources, words: str, limit: int) -> None:
-    """Find classes by words of their label or code."""
+@embeddings
+def classes(sources: Sources, words: str, limit: int, embeddings: "SentenceModel | None") -> None:
+    """Find classes by words of their labels, code or description."""
     catalog = sources.load()
-    found = catalog.find_classes(words, limit)
+    with working("Searching"):
+        if embeddings:
+            from skillglue.suggest.search import classes_by_meaning
+
+            found = classes_by_meaning(catalog, words, limit, embeddings=embeddings)
+        else:
+            found = catalog.find_classes(words, limit)
     show(
         lambda: {"classes": to_json(found)},
         lambda: [f"{Phrases(catalog).show(c.id)}  {c.id}" for c in found] or ["No class has those words."],

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from threading import Event, Thread
+from time import monotonic
 from typing import Any, TextIO
 
 import click
@@ -17,6 +18,7 @@ from skillglue.model.messages import Argument, spell
 _PRINTABLE = dict.fromkeys((*range(32), *range(127, 160)), " ")
 _PLAIN = _PRINTABLE | str.maketrans({"“": '"', "”": '"', "…": "...", "’": "'"})
 _PATIENCE = 1.0  # seconds before a wait shows progress
+_LOG_SECONDS = 10.0  # between lines of progress, where there is no terminal
 
 
 def _is_unicode(stream: TextIO) -> bool:
@@ -117,3 +119,19 @@ def working(what: str) -> Iterator[Callable[[str], None]]:
     finally:
         done.set()
         spinner.join()
+
+
+@contextmanager
+def counting(what: str) -> Iterator[Callable[[int, int], None]]:
+    """A spinner on a terminal, and an occasional line in a log."""
+    logged = monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal logged
+        status(text := f"{what}: {done:,} of {total:,}")
+        if not sys.stderr.isatty() and monotonic() - logged > _LOG_SECONDS:
+            logged = monotonic()
+            warn([text])
+
+    with working(what) as status:
+        yield report

@@ -1,16 +1,22 @@
 """The `search` command."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from click import Choice, FloatRange, IntRange, option
 
+from skillglue.catalog import Catalog
+from skillglue.catalog.relevance import rank_once
 from skillglue.catalog.search import Match, Options
 from skillglue.cli import options
+from skillglue.cli.embedding_options import embeddings
 from skillglue.cli.options import Sources, classes_in
-from skillglue.cli.output import command, show, working
+from skillglue.cli.output import command, counting, show
 from skillglue.render.json.search import search_json
 from skillglue.render.text.search import search_lines
+
+if TYPE_CHECKING:
+    from skillglue.suggest import SentenceModel
 
 
 @command()
@@ -27,24 +33,40 @@ from skillglue.render.text.search import search_lines
 @option("--before", metavar="ID", help="Keep what prepares for this object.")
 @option("--language", metavar="TAG", help="Keep this language, such as en.")
 @option("--max-minutes", type=FloatRange(0), metavar="N", help="Keep what takes no longer.")
-@option("--words", metavar="TEXT", help="Keep titles with all these words.")
+@option("--words", metavar="TEXT", help="Keep what has all these words, the most relevant first.")
 @options.limit
 @option("--offset", type=IntRange(0), default=0, metavar="N", help="How many to skip.")
 @option("--proofs", is_flag=True, help="Show why each one matches.")
+@embeddings
 def search(
     sources: Sources,
     teaches: Sequence[str],
     ready_for: Sequence[str],
     limit: int,
     proofs: bool,
+    embeddings: "SentenceModel | None",
     **filters: Unpack[Options],
 ) -> None:
-    """Find objects by what they teach, across taxonomies, and by who can start them."""
+    """Find objects by their words, by what they teach, and by who can start them."""
     catalog = sources.load()
-    with working("Searching"):
-        known = classes_in(catalog, ready_for) if ready_for else None
-        results = catalog.search(classes_in(catalog, teaches), known, limit, **filters)
+    with counting("Searching") as progress:
+        filters["ranker"] = rank_once
+        if embeddings:
+            from skillglue.suggest.search import MeaningRanker
+
+            filters["ranker"] = MeaningRanker(embeddings, progress)
+        known = _classes(catalog, ready_for, embeddings) if ready_for else None
+        results = catalog.search(_classes(catalog, teaches, embeddings), known, limit, **filters)
     show(
         lambda: search_json(catalog, results),
         lambda: search_lines(catalog, results, filters["offset"], proofs),
     )
+
+
+def _classes(catalog: Catalog, values: Sequence[str], model: "SentenceModel | None") -> list[str]:
+    if model is None:
+        return classes_in(catalog, values)
+    from skillglue.suggest.search import offering_by_meaning
+
+    with offering_by_meaning(catalog, model):
+        return classes_in(catalog, values)

@@ -1,10 +1,7 @@
 """The `suggest` commands."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import monotonic
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -14,7 +11,7 @@ from skillglue.catalog import Catalog
 from skillglue.cli import options
 from skillglue.cli.embedding_options import embeddings
 from skillglue.cli.options import Sources
-from skillglue.cli.output import Command, show, warn, working
+from skillglue.cli.output import Command, counting, show, working
 from skillglue.render.json.suggest import mapping_suggestions_json, tag_suggestions_json
 from skillglue.render.text.suggest import suggestion_lines, written_lines
 
@@ -22,8 +19,6 @@ if TYPE_CHECKING:
     from skillglue.formats.tables.review_table import Layout
     from skillglue.suggest import SentenceModel
     from skillglue.suggest.reviewing import ReviewTable
-
-_LOG_SECONDS = 10.0  # between lines of progress, where there is no terminal
 
 _limit = option("--limit", type=IntRange(1), default=5, metavar="N", help="The most candidates for each.")
 _output = option(
@@ -60,7 +55,7 @@ def tags(
     from skillglue.suggest.reviewing import suggest_tags
 
     catalog = _load(sources, output, TAGS)
-    with _progress("Suggesting tags") as progress:
+    with counting("Suggesting tags") as progress:
         table = suggest_tags(
             catalog, taxonomy, kind, limit=limit, all=every, embeddings=embeddings or False, progress=progress
         )
@@ -96,7 +91,7 @@ def mappings(
     from skillglue.suggest.reviewing import suggest_mappings
 
     catalog = _load(sources, output, MAPPINGS)
-    with _progress("Suggesting mappings") as progress:
+    with counting("Suggesting mappings") as progress:
         table = suggest_mappings(
             catalog, source, target, limit=limit, embeddings=embeddings or False, progress=progress
         )
@@ -120,19 +115,3 @@ def _load(sources: Sources, output: str | None, layout: "Layout") -> Catalog:
 def _write(table: "ReviewTable", output: str | None) -> "ReviewTable":
     with working("Writing"):
         return table.write(output) if output else table
-
-
-@contextmanager
-def _progress(what: str) -> Iterator[Callable[[int, int], None]]:
-    """A spinner on a terminal, and an occasional line in a log."""
-    logged = monotonic()
-
-    def report(done: int, total: int) -> None:
-        nonlocal logged
-        status(text := f"{what}: {done:,} of {total:,}")
-        if not sys.stderr.isatty() and monotonic() - logged > _LOG_SECONDS:
-            logged = monotonic()
-            warn([text])
-
-    with working(what) as status:
-        yield report

@@ -16,12 +16,12 @@ from skillglue.index.passages import class_passages
 from skillglue.index.schemes import Schemes, is_scoped
 from skillglue.index.words import WordIndex
 from skillglue.model import COMPLETED, Class, InputError, Location, Part, Tag, UnknownNameError
-from skillglue.model.text import fold, is_iri, nearest, shorten, words
+from skillglue.model.text import fold, is_iri, listing, nearest, shorten, words
 
 if TYPE_CHECKING:
     from skillglue.index.fulltext.searcher import WordSearcher
 
-_OFFERED = 5  # classes, for a name that is none
+OFFERED = 5  # classes, for a name that is none
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 # A code such as 3.OA.A.1 is too elaborate to recur in an unrelated taxonomy.
 _ELABORATE_CODE = re.compile(r"(?=.*[^\W\d])[^\W_]+(?:[\W_]+[^\W_]+){3,}")
@@ -181,8 +181,13 @@ class Names:
             raise UnknownNameError(self.ambiguity(text, found), name, found)
         near = self.near(text)
         if " " in text or not near:  # one word that is nearly a name is a slip
-            near = list(dict.fromkeys((*near, *self.near_in_words(text, _OFFERED))))[:_OFFERED]
-        raise UnknownNameError(f"no class is named “{text}”. {self.suggestion(near)}", name, near)
+            near += self.near_in_words(text, OFFERED)
+        raise self.unknown(name, near)
+
+    def unknown(self, name: str, near: Iterable[str]) -> UnknownNameError:
+        offered = list(dict.fromkeys(near))[:OFFERED]
+        message = f"no class is named “{name.strip()}”. {self.suggestion(offered)}"
+        return UnknownNameError(message, name, offered)
 
     def _standing_for(self, text: str) -> list[str]:
         """A class for each object that the text names, by its id or title or as its class is shown."""
@@ -281,7 +286,7 @@ class Names:
     def suggestion(self, near: Sequence[str]) -> str:
         if not near:
             return "Check the spelling, and that its taxonomy is loaded."
-        return f"Did you mean {' or '.join(map(self.show, near))}?"
+        return f"Did you mean {listing([self.show(name) for name in near], 'or')}?"
 
 
 def _own_key(text: str) -> str:

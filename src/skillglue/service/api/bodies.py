@@ -77,7 +77,8 @@ class SearchBody(Body):
     before: str | None = None
     language: str | None = None
     max_minutes: Minutes | None = None
-    words: str | None = None
+    words: str | None = Field(default=None, description="Keep what has them all, the most relevant first.")
+    embeddings: bool = Field(default=False, description="Also match `words` by meaning.")
     limit: int = Field(default=20, ge=0, le=limits.PAGE)
     offset: Count = 0
 

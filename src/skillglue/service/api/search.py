@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from skillglue.model import LimitError
+from skillglue.model import InputError, LimitError
 from skillglue.render.json.readiness import ReadinessJson, readiness_json
 from skillglue.render.json.search import SearchJson, search_json
 from skillglue.service.api import bodies
@@ -16,9 +16,18 @@ router = api_router(Access.CATALOG, "Questions")
 
 @router.post("/search", response_model=SearchJson)
 async def search(context: Context, body: bodies.SearchBody = bodies.SearchBody()) -> Response:  # noqa: B008
-    """Objects by what they teach, across taxonomies, and by who can start them."""
-    catalog, options = context.catalog, body.model_dump(exclude_none=True)
-    return await context.answer(lambda: search_json(catalog, catalog.search(**options)))
+    """Objects by their words, by what they teach, and by who can start them."""
+    catalog, options = context.catalog, body.model_dump(exclude_none=True, exclude={"embeddings"})
+    if not body.embeddings:
+        return await context.answer(lambda: search_json(catalog, catalog.search(**options)))
+    if (model := context.service.settings.embeddings) is None:
+        raise InputError("this server has no sentence model. Start it with --embeddings, or search without.")
+    from skillglue.suggest.search import MeaningRanker
+
+    ranker = MeaningRanker(model)
+    return await context.answer(
+        lambda: search_json(catalog, catalog.search(**options, ranker=ranker)), context.service.solver
+    )
 
 
 @router.post("/readiness", response_model=ReadinessJson)

@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from skillglue.catalog import Catalog
-from skillglue.model import Error, InputError
+from skillglue.model import InputError, UnknownNameError
 from skillglue.service.http import limits
 from skillglue.service.http.context import Context
 from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
@@ -43,15 +43,18 @@ async def search(
     def values() -> Values:
         failure: dict[str, object] = {"refusal": ""}
         unknown: dict[str, str] = {}
+        near: dict[str, list[str]] = {}
 
         def resolve(field: str, names: tuple[str, ...], typed: str) -> list[str]:
             ids = []
             for name in filter(str.strip, (*names, typed)):
                 try:
                     ids.append(catalog.resolve(name))
-                except Error as error:
+                except UnknownNameError as error:
                     failure.update(refusal_of(error))
                     unknown[field] = name
+                    having = (found.id for found in catalog.find_classes(name, _NEAR))
+                    near[field] = list(dict.fromkeys((*having, *error.candidates)))[:_NEAR]
             return list(dict.fromkeys(ids))
 
         goals, held = resolve("goal", teaches, goal), resolve("known", knows, known)
@@ -71,7 +74,6 @@ async def search(
                 )
         except InputError as error:
             failure.update(refusal_of(error))
-        near = {field: catalog.find_classes(name, _NEAR) for field, name in unknown.items()}
         filters = {"ready": readiness, "words": words, "language": language}
         filters["minutes"] = "" if minutes == "" else f"{minutes:.10g}"
         asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown, "near": near}
