@@ -43,6 +43,7 @@ from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
+    from skillglue.catalog.curriculum_map import CurriculumMap
     from skillglue.catalog.diff import Diff
     from skillglue.catalog.impact import Impact
     from skillglue.catalog.lint import Lint
@@ -337,6 +338,16 @@ class Catalog:
         gate.require_objects(self._index)
         gate.require_read(self._index, gate.TEACHING)
         return coverage(self._index, taxonomy, most_objects)
+
+    def curriculum_map(
+        self, taxonomy: str | None = None, depth: int | None = None, order: Order | None = None
+    ) -> CurriculumMap:
+        """What each object does for each class of a taxonomy, or for those of its top `depth` levels."""
+        from skillglue.catalog.curriculum_map import curriculum_map
+
+        timetable = self._timetable(order, (), {})
+        gate.require_read(timetable.index, gate.TEACHING, lambda: timetable.positions)
+        return curriculum_map(timetable.index, timetable.terms, taxonomy, depth)
 
     def overview(self) -> Coverage:
         """Every taxonomy, with what is known so far to teach each class. For browsing: it never refuses."""

@@ -60,7 +60,7 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     loaded = names.classes.taxonomies.values()
     chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
     members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else tags_in_use(index)
-    tree = list(_tree(index, list(dict.fromkeys(members))))
+    tree = list(class_tree(index, list(dict.fromkeys(members))))
     teaching = _Teaching(index)
     behind = {
         number: (tuple([records[at].id for at in islice(objects, most_objects)]), len(objects))
@@ -85,7 +85,7 @@ def tags_in_use(index: Index) -> list[int]:
     return [n for n in sorted(used - objects.completions()) if ids[n] not in names.ambiguous]
 
 
-def _tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | None, int]]:
+def class_tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | None, int]]:
     """Each class with its parent and depth. A trusted cycle is cut above the class at which it closes."""
     unplaced = set(members)
     parent_of = {n: next((p for p in own_parents(index, n) if p in unplaced), None) for n in members}

@@ -14,7 +14,7 @@ from skillglue.model import Error
 
 _SECTIONS = {
     "Check": ("check", "explain", "readiness", "spaces"),
-    "Find": ("search", "classes", "coverage"),
+    "Find": ("search", "classes", "coverage", "map"),
     "Build": ("plan", "assemble", "suggest"),
     "Audit": ("info", "lint", "diff"),
     "Learners": ("diagnose", "fit", "trace"),

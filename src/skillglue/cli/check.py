@@ -90,7 +90,7 @@ def check(
     if html:
         from skillglue.render import html as pages
 
-        save(html, pages.check_page(catalog, reports if path else reports[""], compared).encode())
+        save(html, pages.check_page(catalog, reports if path else reports[""], compared, mended).encode())
     if output:
         from skillglue.formats.tables import id_list
 

@@ -62,6 +62,7 @@ html = option(
     help="Also write a self-contained page.",
 )
 csv = _csv_file("--csv", help="Also write a table for a spreadsheet.")
+xlsx = option("--xlsx", metavar="FILE", callback=_require_extension(".xlsx"), help="Also write a workbook.")
 time_limit = option(
     "--time-limit",
     type=FloatRange(0),

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import TypeAlias
 
 from skillglue.model import LimitError
@@ -13,6 +14,7 @@ Row: TypeAlias = Sequence[str | float]
 MAX_ROWS = 1_048_576  # of a sheet
 MAX_CELL = 32_767  # characters
 
+_MATRIX_CELL = {"num_format": "@", "align": "center", "border": 1, "border_color": "#D0D0D0"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august)"
 # After any apostrophes, since reading takes one off. Small whole numbers come back as they were.
 _NOT_TAKEN_AS_TEXT = re.compile(
@@ -42,8 +44,16 @@ def as_csv(rows: Iterable[Row]) -> bytes:
     return stream.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def as_xlsx(rows: Sequence[Row], sheet: str, choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
-    """One sheet under a fixed header, which is the first row. `choices` gives columns a drop-down list."""
+def as_xlsx(
+    rows: Sequence[Row],
+    sheet: str,
+    choices: Mapping[str, Sequence[str]] | None = None,
+    shade: Callable[[str], str | None] | None = None,
+) -> bytes:
+    """One sheet under a fixed header, which is the first row. `choices` gives columns a drop-down list.
+
+    `shade` gives some texts a background colour. It makes the sheet a matrix, with narrow columns.
+    """
     from xlsxwriter import Workbook
 
     if len(rows) > MAX_ROWS:
@@ -54,20 +64,31 @@ def as_xlsx(rows: Sequence[Row], sheet: str, choices: Mapping[str, Sequence[str]
         # A column in the text format also keeps what is typed into it later.
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
         number = book.add_format({"num_format": "General"})
+        shaded = cache(lambda colour: book.add_format({**_MATRIX_CELL, "bg_color": colour}))
+        if shade:
+            bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+            page.set_landscape()
+            page.fit_to_pages(1, 0)
+            page.repeat_rows(0)
         for column, heading in enumerate(rows[0]):
             widest = max(len(str(row[column])) for row in rows[:200])
+            if shade:  # headings wrap, and the legend runs on
+                widest = max([11, *(len(str(row[column])) for row in rows[1:-1][:200])])
             page.set_column(column, column, min(widest + 4, 50), text)
             if offered := (choices or {}).get(str(heading)):
                 rule = {"validate": "list", "source": list(offered), "show_error": False}
                 page.data_validation(1, column, MAX_ROWS - 1, column, rule)
-        page.freeze_panes(1, 0)
-        page.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
+        page.freeze_panes(1, 1 if shade else 0)
+        if not shade:
+            page.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
         for at, row in enumerate(rows):
             for column, cell in enumerate(row):
                 if not isinstance(cell, str):
                     page.write_number(at, column, cell, number)
                 elif cell:
-                    page.write_string(at, column, _sheet_text(cell), text if at else bold)
+                    colour = shade and shade(cell)
+                    style = bold if not at else shaded(colour) if colour else text
+                    page.write_string(at, column, _sheet_text(cell), style)
     return stream.getvalue()
 
 

@@ -11,6 +11,7 @@ from skillglue.index.columns import ColumnJudge
 from skillglue.index.identity import reconciled
 from skillglue.index.index import Index
 from skillglue.index.lessons import with_linked_lessons
+from skillglue.index.matrices import join_matrices, matrix_tags, with_staleness
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects
 from skillglue.index.reviews import Reviews
@@ -23,7 +24,8 @@ from skillglue.model.text import fold, listing
 
 
 def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str], precedes: bool) -> Index:
-    classes = Classes(reconciled(with_linked_lessons(sources)))
+    distinct, matrix_rows = join_matrices(reconciled(with_linked_lessons(sources)))
+    classes = Classes(distinct)
     names = Names(classes)
     tagger = Tagger(names)
     records = [record for source in classes.sources for record in source.objects]
@@ -39,10 +41,13 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     knowledge = Knowledge(
         statements, dict(names.number), membership, trust=trust, exhaustive=exhaustive, precedes=precedes
     )
+    for row in matrix_tags(distinct, matrix_rows, tagger):
+        reviews.accepted_tags.setdefault(row.item, []).append(row)
     objects = Objects(names, knowledge, reviews)
     objects.put(records)
     classes.sources = list(map(ColumnJudge(objects).judge, map(reviews.with_findings, classes.sources)))
     classes.sources = with_field_findings(classes.sources, objects)
+    classes.sources = [with_staleness(source, objects) for source in classes.sources]
     unread = [*find_unread_parts(classes.sources, objects), *failed_inferences(objects, objects.findings)]
     return Index(objects, Connections(classes, statements), tagger.findings, unread)
 

@@ -138,7 +138,12 @@ def _with_distinct_objects(sources: Sequence[Source]) -> list[Source]:
 
 def claim_order(sources: Sequence[Source]) -> list[int]:
     """A timetable that lists a course's ids must not take them, or an order would name untagged objects."""
-    return sorted(range(len(sources)), key=lambda at: not any(map(_has_tags, sources[at].objects)))
+
+    def rank(at: int) -> tuple[list[bool], bool]:
+        source = sources[at]  # a matrix's rows are joined to the courses that they name
+        return [matrix.is_written for matrix in source.matrices], not any(map(_has_tags, source.objects))
+
+    return sorted(range(len(sources)), key=rank)
 
 
 def find_copies(records: Sequence[ObjectRecord], taken: Mapping[str, ObjectRecord]) -> set[str]:

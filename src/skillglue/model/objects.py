@@ -102,6 +102,13 @@ class ObjectRecord(NamedTuple):
     schedule: Schedule = NO_SCHEDULE
     contributions: tuple[tuple[TagKind, Tags], ...] = ()  # its tags of the kinds other than `teaches`
 
+    @property
+    def catalog_code(self) -> str:
+        """Such as "MATH 125", where a table gives a prefix and a number besides the id."""
+        cells = {heading.casefold(): cell for heading, cell in self.metadata.other}
+        code = f"{cells.get('prefix', '')} {cells['number']}".strip() if "number" in cells else ""
+        return code if code[:1].isalpha() else ""
+
 
 @dataclass(frozen=True, slots=True)
 class LearningObject:

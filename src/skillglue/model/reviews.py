@@ -17,6 +17,7 @@ MAPPING_RELATIONS = {
 }
 # How an accepted row was arrived at, as proofs say it.
 SUGGESTED, ADDED = REVIEWED = ("suggested and accepted", "added in review")
+IN_MATRIX = "marked in a curriculum matrix"
 
 
 class ReviewRow(NamedTuple):
@@ -49,6 +50,8 @@ class ReviewRow(NamedTuple):
 
     @property
     def justification(self) -> str:
+        if self.why == IN_MATRIX:
+            return IN_MATRIX
         return ADDED if self.confidence is None and not self.why else SUGGESTED
 
     def statements(self) -> list[Statement]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from skillglue.model.columns import FurtherColumn
 from skillglue.model.findings import Finding, Location
 from skillglue.model.lessons import Lesson
-from skillglue.model.objects import ObjectRecord
+from skillglue.model.objects import ObjectRecord, Tag
 from skillglue.model.reviews import ReviewRow
 from skillglue.model.statements import Statement, Taxonomy
 
@@ -34,6 +34,15 @@ class UnknownField:
 
     finding: Finding  # what to report if they do
     values: Sequence[tuple[str, str]]  # an object's id, and a text that it has in this field
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    """A sheet of courses by outcomes. Its rows are objects, unless another table lists those courses."""
+
+    location: Location
+    outcomes: Sequence[Tag]
+    is_written: bool  # by `skillglue map`
 
 
 NO_OPTIONS = ReadOptions()
@@ -66,6 +75,7 @@ class Source:
     typed_statements: Sequence[Statement] = ()
     objects: Sequence[ObjectRecord] = ()  # in the default sequence
     review_rows: Sequence[ReviewRow] = ()  # their names are as typed; a cell may list several
+    matrices: Sequence[Matrix] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)  # what was left out and why -> how many
     findings: Sequence[Finding] = ()
     further_columns: Sequence[FurtherColumn] = ()  # the index turns those that are not harmless into findings

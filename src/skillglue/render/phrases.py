@@ -66,6 +66,20 @@ class Phrases:
     def title(self, object_id: str) -> str:
         return self._catalog.record_of(object_id).title if object_id in self._catalog.objects else ""
 
+    def code(self, object_id: str) -> str:
+        """What a course goes by in its institution's catalog, or else its id."""
+        is_known = object_id in self._catalog.objects
+        return (is_known and self._catalog.record_of(object_id).catalog_code) or object_id
+
+    @staticmethod
+    def term(name: str) -> str:
+        return f"Term {name}" if name.isdecimal() else name or "In no term"
+
+    def changes(self, result: Fix) -> dict[str, str]:
+        """What mending did to each object that it moved or inserted."""
+        moves = {move.object: f"moved from {self.term(move.was)}" for move in result.moves if move.was}
+        return dict.fromkeys(result.moved, "moved") | moves | dict.fromkeys(result.inserted, "inserted")
+
     def item(self, object_id: str) -> str:
         """An object's id, and its title where that says more."""
         title = shorten(self.title(object_id))

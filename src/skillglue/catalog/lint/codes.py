@@ -8,6 +8,9 @@ CODES = {
     "unread-column": "A column was not read, and may hold something that a question depends on.",
     "unread-key": "A key or an entry of a lesson was not read, and may hold requirements or what is taught.",
     "partial-order": "Only some lessons or folders state their place, so no order is checked.",
+    "unread-mark": "A curriculum matrix has a mark whose meaning cannot be told.",
+    "unjoined-row": "A curriculum matrix's row fits several courses of another table, or none.",
+    "stale-map": "A map that skillglue wrote has a mark which the other sources no longer give.",
     "divided-object": "A table gives requirements for the objects of another table, and is not joined to it.",
     "tied-times": "A log of answers runs newest first, and some rows share a time.",
     "unreadable-duration": "A study time cannot be read, or is a span of days or months.",
@@ -63,6 +66,8 @@ CODES = {
     "untagged-objects": "Objects name no class, so nothing is known of what they teach.",
     "assessed-not-taught": "An object assesses a class that is not taught by then.",
     "looks-like-alignment": "An object teaches a class and its subclass, as an alignment would.",
+    "hidden-prerequisite": "A course needs a class that the courses which it lists do not teach.",
+    "implied-prerequisite": "A course lists another that its other requisites already imply.",
     "deadlock": "Objects wait for each other, and no other object lets any of them start.",
     "prerequisite-cycle": "Classes are each other's prerequisites.",
     # Learners

@@ -1,7 +1,7 @@
 """The objects table: `id, title, requires, teaches, minutes`, then any metadata."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 
@@ -39,13 +39,18 @@ def recognises_untagged(table: Table) -> bool:
     return is_named and table.has(*titles, "description", "summary", "abstract")
 
 
+def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[list[str], Sequence[str]]:
+    titles = table.columns[columns["title"][0]] if columns["title"] else [""] * len(table)
+    typed = table.columns[columns["id"][0]]
+    return [name or title for name, title in zip(typed, titles, strict=True)], titles
+
+
 def read(table: Table) -> Source:
     columns = find_columns(table)
     times = study_time.find_columns(table)
     used = {*times, *chain.from_iterable(columns.values())}
     rest = [column for column in range(len(table.header)) if column not in used]
-    titles = table.columns[columns["title"][0]] if columns["title"] else [""] * len(table)
-    ids = [typed or title for typed, title in zip(table.columns[columns["id"][0]], titles, strict=True)]
+    ids, titles = ids_and_titles(table, columns)
     minutes, findings = study_time.read_columns(table, times, rest, ids)
     taught = tag_cells(table, columns["teaches"]) if columns["teaches"] else [""] * len(table)
     fields = zip(

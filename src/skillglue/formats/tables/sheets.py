@@ -10,6 +10,7 @@ from skillglue.formats.tables import (
     cdss,
     ctdl_asn,
     curricular_analytics,
+    curriculum_matrix,
     framework_table,
     mapping_table,
     moodle,
@@ -31,6 +32,7 @@ _LISTS = (
     "typed_statements",
     "objects",
     "review_rows",
+    "matrices",
     "findings",
     "further_columns",
 )
@@ -54,11 +56,11 @@ def read(document: Content) -> Source:
             sources.append(kind.read(group))
             tables = [table for table in tables if not kind.recognises(table)]
     read = [None if table.hidden else _read_sheet(table, document) for table in tables]
-    taken = {
-        record.id for source in (*sources, *read) if source and None in read for record in source.objects
-    }
+    listing = (source for source in (*sources, *read) if source and None in read and not source.matrices)
+    taken = {record.id for source in listing for record in source.objects}
     read = [source or _read_untagged(table, taken) for table, source in zip(tables, read, strict=True)]
     sources += filter(None, read)
+    seen += (mark for source in sources for mark in source.headings)
     unread = [table for table, source in zip(tables, read, strict=True) if source is None]
     if not sources:
         raise unknown_tables.unknown_file(unread, is_text=document.suffix in (".txt", ""))
@@ -74,6 +76,9 @@ def _read_sheet(table: Table, document: Content) -> Source | None:
         return sssom.read(table, document)
     if ctdl_asn.recognises(table):
         return ctdl_asn.read(table, document.base)
+    is_plan = curricular_analytics.recognises(table)
+    if not is_plan and (matrix := curriculum_matrix.read(table, document.options.columns)):
+        return matrix
     for kind in (
         review_table,
         curricular_analytics,

@@ -16,14 +16,19 @@ from skillglue.render.phrases import Phrases
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
+    from skillglue.catalog.curriculum_map import CurriculumMap
     from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.fix import Fix
     from skillglue.learners import Diagnosis
 
 
 def check_page(
-    catalog: Catalog, report: Report | Mapping[str, Report], compared: Mapping[str, Comparison] | None = None
+    catalog: Catalog,
+    report: Report | Mapping[str, Report],
+    compared: Mapping[str, Comparison] | None = None,
+    fixes: Mapping[str, Fix] | None = None,
 ) -> str:
-    """One report, or those of several paths by name. `compared` has the same names, or "" for the one."""
+    """One report, or those of several paths by name. The mappings have the same names, or "" for the one."""
     reports = {"": report} if isinstance(report, Report) else report
     return fill(
         "check_report.html",
@@ -33,7 +38,19 @@ def check_page(
             name: Layout(each, name and f"path-{n}-") for n, (name, each) in enumerate(reports.items(), 1)
         },
         compared=compared or {},
+        fixes={name: (fix, _mended_layout(catalog, fix)) for name, fix in (fixes or {}).items()},
     )
+
+
+def _mended_layout(catalog: Catalog, fix: Fix) -> Layout | None:
+    is_changed = fix.moved or fix.inserted or fix.blocked
+    return Layout(catalog.check(fix.course)) if is_changed and fix.order else None
+
+
+def map_page(catalog: Catalog, result: CurriculumMap) -> str:
+    from skillglue.render.html.map_grid import MapGrid
+
+    return fill("map_report.html", contents=Contents.of(catalog), say=Phrases(catalog), grid=MapGrid(result))
 
 
 def coverage_page(catalog: Catalog, coverage: Coverage) -> str:

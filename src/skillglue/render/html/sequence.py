@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 from skillglue.catalog.check import Covered, Report
 from skillglue.catalog.gaps import Gap
 from skillglue.model import LimitError
+from skillglue.render.html.term_columns import TermColumns
+from skillglue.render.phrases import say_reading
 
 MOST_ROWS = 300
 _MOST_ROOMY_ROWS = 24
@@ -19,6 +21,7 @@ _MOST_PROOFS = 2_000
 _MOST_PROOF_STEPS = 1_000_000
 _MOST_ARCS = 1_500
 _MOST_GAPS = 200
+_MOST_TERMS = 24  # as columns
 
 _Item = TypeVar("_Item")
 
@@ -81,6 +84,10 @@ class Layout:
         for arc in self.arcs:
             for place in arc:
                 self.rows[place - start - 1].arcs.append(arc)
+        self.reading = say_reading(report.course)
+        terms = report.course.terms
+        fits = len(self.rows) == len(report.order) and len(terms) <= _MOST_TERMS
+        self.terms = TermColumns(terms, self.rows) if fits and any(term.name for term in terms) else None
 
     @property
     def bands(self) -> Iterator[Band]:

@@ -7,6 +7,7 @@ from fastapi import Query, Response
 from skillglue.model.values import to_json
 from skillglue.render.json.check import ExplainJson, explain_json
 from skillglue.render.json.coverage import CoverageJson, coverage_json
+from skillglue.render.json.curriculum_map import MapJson, map_json
 from skillglue.render.json.sources import info_json
 from skillglue.service.api import bodies
 from skillglue.service.api.shapes import ClassesJson, TaxonomiesJson
@@ -46,6 +47,17 @@ async def coverage(
     """How far the objects teach each class of a taxonomy."""
     catalog = context.catalog
     return await context.answer(lambda: coverage_json(catalog, catalog.coverage(taxonomy or None)))
+
+
+@router.get("/map", response_model=MapJson)
+async def curriculum_map(
+    context: Context,
+    taxonomy: Annotated[str, Query(description="Its id, title or file. Default: all.")] = "",
+    depth: Annotated[int | None, Query(ge=1, description="How many levels to show.")] = None,
+) -> Response:
+    """Which objects introduce, reinforce, master and assess each outcome."""
+    catalog = context.catalog
+    return await context.answer(lambda: map_json(catalog, catalog.curriculum_map(taxonomy or None, depth)))
 
 
 @router.get("/taxonomies", response_model=TaxonomiesJson)
