@@ -11,9 +11,7 @@ import pytest
 FOLDER = Path(__file__).parent / "cases"
 CASES = tomllib.loads((FOLDER / "cases.toml").read_text(encoding="utf-8"))["case"]
 
-NOT_YET = {
-    "curriculum-matrix",
-}
+NOT_YET = {}
 
 
 def _parameter(case):

@@ -57,7 +57,7 @@ def tags(catalog):
         'Course,SO1,SO2\nCS101,I,I/R\nCS490,M/A,\n,,\n"Key: I = Introduced, R = Reinforced",,\n',
         "Course,SO1,SO2\nYear 1,,\nCS101,I,I/R\nYear 2,,\nCS490,M/A,\nTotal,2,1\n",
         "Course,SO1,SO2\nCS101,I,I/R\nCS490,M/A,\nLegend,,\nI = Introduced,,\nM = Mastered,,\n",
-        "B = beginning; E = emphasized; P = mastered,,\nCourse,SO1,SO2\nCS101,B,B/E\nCS490,P/A,\n",
+        "B = beginning; E = emphasized; P = mastered; A = assessed,,\nCourse,SO1,SO2\nCS101,B,B/E\nCS490,P/A,\n",
         "Course,SO1,SO2\nCS101,1,1/2\nCS490,3/A,\n1 = introduced / 2 = reinforced / 3 = mastered,,\n",
         "Course,Prerequisites,SO1,SO2\nCS101,,I,I/R\nCS490,CS101,M/A,\n",
     ],
@@ -88,6 +88,12 @@ def test_marks_that_cannot_be_told_stop_the_answer(load, rows):
 def test_the_user_says_what_a_mark_means(load):
     catalog = load("Course,SO1,SO2\nA,X,\nB,,X\n", columns={"X": "addresses"})
     assert tags(catalog) == {"A": {"addresses": ("SO1",)}, "B": {"addresses": ("SO2",)}}
+
+
+def test_numbered_outcomes_are_no_lists_of_classes(load):
+    assert tags(load("Course,Outcome 1,Outcome 2\nA,R,\nB,M,R\n"))["A"] == {"practises": ("Outcome 1",)}
+    with pytest.raises(UnreadError, match="“X”"):
+        load("Course,Outcome 1,Outcome 2\nA,X,\nB,,X\n").coverage()
 
 
 def test_letters_in_ordinary_columns_make_no_matrix(load):

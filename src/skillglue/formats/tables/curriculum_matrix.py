@@ -12,7 +12,6 @@ from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.matrix_marks import (
     ABOUT_COURSES,
     SUMMARIES,
-    TICKS,
     Legend,
     definitions,
     tokens,
@@ -73,6 +72,8 @@ def _marked_columns(table: Table, legend: Legend) -> list[int]:
 
     def is_marked(column: int) -> bool:
         cells = [marks for cell in set(table.columns[column][:2_000]) if (marks := tokens(cell[:80]))]
+        if headings.unnumbered(table.header[column]) in headings.REQUIRES:
+            return False
         return bool(cells) and 2 * sum(all(map(legend.is_mark, c)) for c in cells) >= len(cells)
 
     free = [at for at in range(1, len(table.header)) if at not in table.roles]
@@ -112,7 +113,9 @@ def _is_matrix(table: Table, marked: Sequence[int], legend: Legend) -> bool:
     if TagKind.INTRODUCES in kinds and len(kinds - {None}) > 1:
         return len(likely) > 1 or bool(coded)
     if object_table.recognises(table):
-        return bool(coded) and not marks <= TICKS
+        is_listing = any(headings.unnumbered(table.header[at]) in headings.TEACHES for at in coded)
+        capitals = {letter for at in coded for cell in set(table.columns[at]) for letter in cell}
+        return not capitals.isdisjoint("IRM" + "X✓" * is_listing)
     is_headed = table.names[0] in (*_COURSE, "courseid", "coursecode") or _OUTCOME.fullmatch(table.names[0])
     return bool(is_headed and (coded or len(likely) > 1)) or (len(coded) > 1 and "i" in marks)
 
