@@ -57,7 +57,8 @@ def tags(catalog):
         'Course,SO1,SO2\nCS101,I,I/R\nCS490,M/A,\n,,\n"Key: I = Introduced, R = Reinforced",,\n',
         "Course,SO1,SO2\nYear 1,,\nCS101,I,I/R\nYear 2,,\nCS490,M/A,\nTotal,2,1\n",
         "Course,SO1,SO2\nCS101,I,I/R\nCS490,M/A,\nLegend,,\nI = Introduced,,\nM = Mastered,,\n",
-        "B = beginning; E = emphasized; P = mastered; A = assessed,,\nCourse,SO1,SO2\nCS101,B,B/E\nCS490,P/A,\n",
+        "B = beginning; E = emphasized; P = mastered; A = assessed,,\n"
+        "Course,SO1,SO2\nCS101,B,B/E\nCS490,P/A,\n",
         "Course,SO1,SO2\nCS101,1,1/2\nCS490,3/A,\n1 = introduced / 2 = reinforced / 3 = mastered,,\n",
         "Course,Prerequisites,SO1,SO2\nCS101,,I,I/R\nCS490,CS101,M/A,\n",
     ],
