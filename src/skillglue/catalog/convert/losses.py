@@ -1,0 +1,62 @@
+"""The kinds of thing that a written framework or crosswalk may lack."""
+
+from collections.abc import Iterator, Sequence
+
+from skillglue.catalog.convert.selection import Scope
+from skillglue.index.index import Index
+from skillglue.model import Relation, Statement
+from skillglue.model.conversions import Loss
+
+_LESS = "so the file covers less"
+# By code: what is said of the items, and whether verdicts may change.
+CODES = {
+    "lost-classes": ("classes that are not in the file", True),
+    "lost-parents": (f"links to a parent that the file cannot hold, {_LESS}", True),
+    "lost-splits": (f"splits whose parts no longer give the whole, {_LESS}; owl holds them", True),
+    "lost-mappings": (f"mappings that the file cannot hold, {_LESS}; owl holds them", True),
+    "lost-denials": ("denials that the file cannot hold, so they no longer stop other files' rows", True),
+    "lost-prerequisites": ("prerequisites that the file cannot hold, so fewer requirements are inferred", True),
+    "new-leaves": ("classes left with no subclass, so that an object which addresses one would cover it", True),
+    "doubts-lifted": ("doubtful statements that would hold if their own files were loaded with this one", True),
+    "unread-parts": ("parts of the file that skillglue will ask about when it reads it", True),
+    "lost-links": ("close, related, replacing or preceding links that the file cannot hold", False),
+    "lost-labels": ("classes that lose a label, in whole or in part; tags that use it no longer fit", False),
+    "lost-codes": ("classes that lose a code; tags that use it no longer fit", False),
+    "lost-aliases": ("classes that lose a second id; tags that use it no longer fit", False),
+    "lost-synonyms": ("classes that lose a synonym", False),
+    "lost-descriptions": ("classes that lose a description", False),
+    "lost-levels": ("classes that lose a level", False),
+    "lost-types": ("classes that lose their type", False),
+    "lost-order": ("classes that lose their number among their siblings", False),
+    "lost-deprecation": ("classes that are no longer marked as deprecated", False),
+    "lost-provenance": ("mappings that lose their author, justification or confidence", False),
+    "set-aside": ("doubtful statements that are not in force, and were left out", False),
+}
+_VERBS = {
+    Relation.SUBCLASS: "is under",
+    Relation.BROAD: "is part of",
+    Relation.SAME: "is the same as",
+    Relation.CLOSE: "is close to",
+    Relation.RELATED: "is related to",
+    Relation.REPLACED_BY: "is replaced by",
+    Relation.BEFORE: "is a prerequisite of",
+    Relation.PRECEDES: "precedes",
+}
+
+
+def loss(code: str, items: Sequence[str], changes_verdicts: bool = False) -> Iterator[Loss]:
+    """Nothing, where there are no items."""
+    if items:
+        what, always = CODES[code]
+        yield Loss(code, f"{what}: {len(items):,}.", tuple(items), always or changes_verdicts)
+
+
+def set_aside(index: Index, in_scope: Scope) -> Iterator[Loss]:
+    doubtful = dict.fromkeys(doubt.statement for doubt in index.knowledge.doubts)
+    return loss("set-aside", [stated_in_words(index, s) for s in doubtful if in_scope(s)])
+
+
+def stated_in_words(index: Index, statement: Statement) -> str:
+    show = index.names.show
+    claim = f"{show(statement.subject)} {_VERBS[statement.relation]} {' + '.join(map(show, statement.objects))}"
+    return f"{'not: ' if statement.negated else ''}{claim} ({statement.location})"
