@@ -26,6 +26,9 @@ ASSOCIATIONS = {
     "replacedby": Relation.REPLACED_BY,
     "precedes": Relation.PRECEDES,
 }
+# CASE has no type for these. Each is written as the nearest one, and named in an extension.
+NARROWED = {Relation.BROAD: "isPartOf", Relation.CLOSE: "isRelatedTo", Relation.BEFORE: "precedes"}
+RELATION_KEY = "skillglue:relation"
 
 _ENDS = ("origin", "destination")
 _PREREQUISITE = re.compile("prereq|require|depend|buildson", re.IGNORECASE)
@@ -180,7 +183,7 @@ def _links(
     addresses = outside_addresses(ends, {*items, *aliases, *header_ids})
     for association in associations:
         kind = _text(association.get("associationType"))
-        relation = ASSOCIATIONS.get(_kind(association))
+        relation = _relation(association)
         origin, destination = (_end(association, end, aliases) for end in _ENDS)
         if relation is None:
             skipped[f"associations of the type {kind[:60]!r}, which is not used"] += 1
@@ -228,6 +231,13 @@ def unread_associations(kinds: Iterable[str], location: Location) -> list[Findin
         for kind in dict.fromkeys(kinds)
         if _PREREQUISITE.search(kind.replace(" ", ""))
     ]
+
+
+def _relation(association: _Node) -> Relation | None:
+    kind, extensions = _kind(association), association.get("extensions")
+    named = extensions.get(RELATION_KEY) if isinstance(extensions, dict) else None
+    fitting = (relation for relation, word in NARROWED.items() if relation == named and word.lower() == kind)
+    return next(fitting, ASSOCIATIONS.get(kind))
 
 
 def _kind(association: _Node) -> str:

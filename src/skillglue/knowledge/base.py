@@ -30,7 +30,7 @@ class Knowledge:
         self.number = number
         self.statements = statements
         self.trust = trust
-        self._membership = membership
+        self.membership = membership
         self._exhaustive = exhaustive
         subclass = Relation.SUBCLASS
         hierarchy: list[Statement] = []
@@ -62,13 +62,13 @@ class Knowledge:
             self._roll_up(hierarchy)
 
     def _join_matches(self) -> None:
-        self.rows_of = one_to_many(self.rules.statements, self._membership)
+        self.rows_of = one_to_many(self.rules.statements, self.membership)
         if rows := {row for some in self.rows_of.values() for row in some}:
             others = [statement for statement in self.rules.statements if statement not in rows]
             self.rules = Rules([*others, *self.rows_of], self.number)
 
     def _settle_conflicts(self) -> None:
-        self.rules, doubts = settle_conflicts(self.rules, self.denials, self._membership)
+        self.rules, doubts = settle_conflicts(self.rules, self.denials, self.membership)
         for doubt in doubts:
             self.doubts += [
                 doubt._replace(statement=row) for row in self.rows_of.get(doubt.statement, [doubt.statement])
@@ -104,10 +104,16 @@ class Knowledge:
     def with_statements(self, added: Sequence[Statement], number: Mapping[str, int]) -> "Knowledge":
         """What loading would make of these statements too."""
         statements = [*self.statements, *added]
-        return Knowledge(statements, number, self._membership, trust=self.trust, exhaustive=self._exhaustive)
+        return Knowledge(statements, number, self.membership, trust=self.trust, exhaustive=self._exhaustive)
+
+    def in_force_without(self, removed: Collection[Statement]) -> list[Statement]:
+        """The doubtful covering statements that would be in force if these were gone."""
+        rest = [statement for statement in self.statements if statement not in removed]
+        still = Knowledge(rest, self.number, self.membership, exhaustive=self._exhaustive).set_aside
+        return [s for s in rest if s in self.set_aside and s not in still]
 
     def _doubting_with(self, added: Sequence[Statement], number: Mapping[str, int]) -> "Knowledge":
-        return Knowledge([*self.statements, *added], number, self._membership, exhaustive=self._exhaustive)
+        return Knowledge([*self.statements, *added], number, self.membership, exhaustive=self._exhaustive)
 
     @cached_property
     def set_aside(self) -> frozenset[Statement]:

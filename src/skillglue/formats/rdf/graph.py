@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.content import Content
+from skillglue.formats.rdf.ids import with_plain_names
 from skillglue.formats.rdf.ontology import interpret
 from skillglue.formats.rdf.terms import CLASS_TYPES, PROPERTY_TYPES, RDF
 from skillglue.formats.rdf.triples import Triples
@@ -44,9 +45,11 @@ def read_in_memory(graph: Any, base: str, graphs: list[Triples] | None) -> Sourc
 
     if _is_rdflib(graph):
         name = f"rdflib graph {base.rstrip('/').partition('~')[2]}".strip()  # a second one is numbered
-        return read_triples(syntaxes.from_graph(graph, base, graphs is not None), name, graphs)
-    name = name_of(graph)
-    return read_triples(syntaxes.from_owlready(graph, name, base, graphs is not None), name, graphs)
+        triples = syntaxes.from_graph(graph, base, graphs is not None)
+    else:
+        name = name_of(graph)
+        triples = syntaxes.from_owlready(graph, name, base, graphs is not None)
+    return with_plain_names(read_triples(triples, name, graphs))
 
 
 def read_triples(triples: Triples, name: str, graphs: list[Triples] | None) -> Source:

@@ -8,6 +8,7 @@ from itertools import chain
 
 from skillglue.formats.objects.fields import NAMESPACE
 from skillglue.formats.rdf import axioms, facts, terms
+from skillglue.formats.rdf.ids import with_stated_ids
 from skillglue.formats.rdf.qualified import Qualifications
 from skillglue.formats.rdf.terms import DCTERMS, OWL, SKOS
 from skillglue.formats.rdf.triples import Triples, is_named
@@ -75,7 +76,7 @@ def interpret(triples: Triples, name: str) -> Source:
     flagged = [
         node for node, flag in triples.values(_DEPRECATED).items() if flag.strip().lower() in ("true", "1")
     ]
-    return Source(
+    source = Source(
         name,
         f"{_vocabulary(triples)} ({triples.syntax})",
         taxonomies=[
@@ -99,6 +100,9 @@ def interpret(triples: Triples, name: str) -> Source:
         skipped=dict(+skipped),
         findings=findings,
     )
+    ids = {node: text.strip() for node, text in triples.values(terms.CLASS_ID).items() if node in classes}
+    uses = Counter(ids.values())
+    return with_stated_ids(source, {node: text for node, text in ids.items() if text and uses[text] == 1})
 
 
 def _barred(triples: Triples, classes: dict[str, None], wholes: list[str]) -> dict[str, str]:
@@ -172,7 +176,7 @@ def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
         for node in nodes
     ]
     for predicate, rows in triples.groups():
-        if predicate.startswith(NAMESPACE):
+        if predicate.startswith(NAMESPACE) and predicate not in terms.ABOUT_CLASSES:
             own += ((row[0], predicate, row[1]) for row in rows)
     if not own:
         return []

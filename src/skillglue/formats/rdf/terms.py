@@ -11,6 +11,7 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOSXL = "http://www.w3.org/2008/05/skos-xl#"
 DCTERMS = "http://purl.org/dc/terms/"
 SSSOM = "https://w3id.org/sssom/"
+SEMAPV = "https://w3id.org/semapv/vocab/"
 _ASN = "http://purl.org/ASN/schema/core/"
 _CEASN = "https://purl.org/ctdlasn/terms/"
 _GEMQ = "http://purl.org/gem/qualifiers/"
@@ -78,6 +79,11 @@ NO_TERM = frozenset(_in(SSSOM, "NoTermFound NoMapping"))
 # Editions of CTDL-ASN disagree on which end of this is the prerequisite.
 PREREQUISITE = _alignments("prerequisite")
 
+# The project's own terms for what it says of classes.
+CLASS_ID, PREREQUISITE_OF, PRECEDES, COVERS = ABOUT_CLASSES = _in(
+    "urn:skillglue:", "classId prerequisiteOf precedes covers"
+)
+
 _FORWARD = {
     Relation.SUBCLASS: (SUBCLASS_OF, *_thesaurus("broader"), _GEMQ + "isChildOf", *_ceasn("isChildOf")),
     Relation.BROAD: (SKOS + "broadMatch", *_alignments("broad")),
@@ -85,6 +91,8 @@ _FORWARD = {
     Relation.CLOSE: (SKOS + "closeMatch",),
     Relation.RELATED: (SKOS + "relatedMatch", *_alignments("major minor")),
     Relation.REPLACED_BY: (DCTERMS + "isReplacedBy", "http://purl.obolibrary.org/obo/IAO_0100001"),
+    Relation.BEFORE: (PREREQUISITE_OF,),
+    Relation.PRECEDES: (PRECEDES,),
 }
 _INVERSE = {
     Relation.SUBCLASS: (*_thesaurus("narrower"), _GEMQ + "hasChild", *_ceasn("hasChild")),

@@ -14,6 +14,8 @@ from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.text import fold
 
+OUTSIDE = ("http://", "https://", "urn:")  # how a link that leads out of the table begins
+
 _LIST = re.compile("[;|\n]")
 _LEVEL_LIST = re.compile("[;|,\n]")
 _MARKUP = re.compile(r"</?[A-Za-z!][^<>]*>")
@@ -165,7 +167,7 @@ class FrameworkBuilder:
 
     def link(self, subject: str, relation: Relation, name: str, location: Location) -> None:
         """State a link to the class that `name` means. Only an IRI may lead out of the table."""
-        found = self.candidates(name) or ([name] if name.startswith(("http://", "https://", "urn:")) else [])
+        found = self.candidates(name) or ([name] if name.startswith(OUTSIDE) else [])
         self.link_among(subject, relation, name, found, location)
 
     def link_among(

@@ -1,13 +1,18 @@
 """Moodle's competency framework CSV. Its headings are localised, so columns are read by position."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 
+from skillglue.formats.objects.fields import PLAIN_NAME, decode_name
+from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
+from skillglue.model.renaming import renamed
 
 _PARENT, _ID, _NAME, _DESCRIPTION, _SCALE, _RULE, _OUTCOME, _RELATED = 0, 1, 2, 3, 6, 7, 8, 10
+_EXPORTED = 11
 _COMPLETE = "2"  # the other outcomes only attach evidence or recommend
 # One language's text, for the built-in multi-language filter or for the plugin that uses braces.
 _SPAN = (
@@ -39,7 +44,7 @@ def read(table: Table) -> Source:
         raise InputError(message, table.location(frameworks[1]))
     for column in (_PARENT, _ID, _RULE, _OUTCOME):
         table.refuse_errors(column)
-    typed_ids, names = table.columns[_ID], table.columns[_NAME]
+    typed_ids, names = table.columns[_ID], list(map(unprotect, table.columns[_NAME]))
     ids = ["" if flag else typed or name for flag, typed, name in zip(flags, typed_ids, names, strict=True)]
     builder = FrameworkBuilder(table, ids, [""] * len(table), names)
     builder.used.update(range(_flag_column(table) + 2))
@@ -62,7 +67,16 @@ def read(table: Table) -> Source:
     if frameworks and (column := _flag_column(table) + 1) < len(table.header):
         _read_types(builder, table.columns[column][frameworks[0]])
     title = next((text for text, _ in _translations(title)), title)
-    return builder.source("Moodle competency framework", builder.taxonomy(title))
+    return _with_exported_ids(builder.source("Moodle competency framework", builder.taxonomy(title)), table, ids)
+
+
+def _with_exported_ids(source: Source, table: Table, ids: list[str]) -> Source:
+    """A file that skillglue wrote has each class's own id beside its ID number, which is then its code."""
+    cells = zip(ids, table.columns[_EXPORTED], strict=True)
+    own = {name: decode_name(cell) for name, cell in cells if name and cell.startswith(PLAIN_NAME)}
+    uses = Counter(own.get(name, name) for name in set(ids))  # a copied row must not merge two classes
+    own = {name: new for name, new in own.items() if uses[new] == 1}
+    return renamed(replace(source, codes=[(name, name) for name in own]), own)
 
 
 def _translations(text: str) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2s
 
 from skillglue.formats.objects.fields import encode_name, one_line
-from skillglue.formats.spreadsheet_writer import protect_formula
+from skillglue.formats.spreadsheet_writer import protect
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import Framework
 
@@ -28,6 +28,7 @@ _TYPES = "behaviour competency concept domain indicator level outcome practice p
 _LONGEST = 100  # characters of an id or a name
 _HTML = "1"
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_FORMULA = re.compile("['=+\\-@＝＋－＠]")  # Moodle shows the apostrophe, so numbers get none
 _TAG_OPENING = re.compile(r"<(?! )")  # Moodle strips from here on, as markup
 
 
@@ -117,7 +118,8 @@ def _as_php_compares(text: str) -> str | float:
 
 def _short_name(text: str) -> str:
     """Moodle drops a competency, and all under it, whose id or name is empty or 0."""
-    name = protect_formula(_TAG_OPENING.sub("< ", one_line(text)).strip())
+    name = _TAG_OPENING.sub("< ", one_line(text)).strip()
+    name = protect(name) if _FORMULA.match(name) else name
     name = name if len(name) <= _LONGEST else name[: _LONGEST - 1].rstrip() + "…"
     return f"({name})" if name in ("", "0") else name
 

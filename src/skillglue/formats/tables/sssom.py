@@ -12,6 +12,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.mapping_force import Force, agreement_force, with_force
 from skillglue.formats.rdf.terms import NO_TERM, OWL, RDF, RDFS, RELATIONS, SKOS, SSSOM, UNIVERSAL
 from skillglue.formats.rdf.triples import refuse_long_prefixes
+from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import delimited
 from skillglue.formats.tables.mapping_columns import NOT_IN_FORCE, Forces, confidences
 from skillglue.formats.tables.table import Table
@@ -92,7 +93,7 @@ def _provenance(table: Table, metadata: dict[str, Any]) -> Iterator[Sequence[str
     creators = "|".join(map(str, creator)) if isinstance(creator, list) else str(creator)
     named = [table.cells(name) for name in ("author_label", "author_id", "creator_label", "creator_id")]
     yield table.cells("record_id", "mapping_id")
-    yield [next(filter(None, names), creators) for names in zip(*named, strict=True)]
+    yield [unprotect(next(filter(None, names), creators)) for names in zip(*named, strict=True)]
     yield table.cells("mapping_justification", "match_type")
 
 
@@ -117,7 +118,7 @@ def _labels(table: Table, ends: list[str], statements: list[Statement]) -> list[
         return []
     mapped = {end for statement in statements for end in (statement.subject, *statement.objects)}
     return [
-        (iri, text, "")
+        (iri, unprotect(text), "")
         for iri, text in dict.fromkeys(zip(ends, texts, strict=True))
         if text and iri in mapped
     ]

@@ -6,9 +6,9 @@ from typing_extensions import TypedDict
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.convert import Conversion
-from skillglue.model import Finding
 from skillglue.model.conversions import Loss
 from skillglue.model.values import JsonOf, to_json
+from skillglue.render.json.parts import FindingJson
 
 
 class ConversionJson(TypedDict):
@@ -19,7 +19,7 @@ class ConversionJson(TypedDict):
     bytes: int
     changes_verdicts: bool
     losses: list[Annotated[dict[str, Any], JsonOf(Loss)]]
-    findings: list[Annotated[dict[str, Any], JsonOf(Finding)]]
+    findings: list[FindingJson]
 
 
 def conversion_json(catalog: Catalog, conversion: Conversion) -> ConversionJson:
