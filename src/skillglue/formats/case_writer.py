@@ -30,7 +30,12 @@ def write(framework: Framework, extension: str) -> bytes:
     document = {"title": taxonomy.title, "identifier": identifier, "uri": taxonomy.id}
     links = {name: _link(framework, name) for name in framework.iris}
     package = {
-        "CFDocument": {**document, "creator": "Unknown", "caseVersion": "1.1", "lastChangeDateTime": UNKNOWN_TIME},
+        "CFDocument": {
+            **document,
+            "creator": "Unknown",
+            "caseVersion": "1.1",
+            "lastChangeDateTime": UNKNOWN_TIME,
+        },
         "CFItems": [_item(described, links[name]) for name, described in framework.classes.items()],
         "CFAssociations": list(_associations(framework, links, document)),
     }

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cache
 from typing import TypeAlias
 
@@ -60,6 +61,7 @@ def as_xlsx(
         raise LimitError(f"a sheet holds {MAX_ROWS:,} rows, and these are {len(rows):,}. Write CSV instead.")
     stream = io.BytesIO()
     with Workbook(stream, {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime(1980, 1, 1)})  # the same rows give the same bytes
         page = book.add_worksheet(sheet)
         # A column in the text format also keeps what is typed into it later.
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})

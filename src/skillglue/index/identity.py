@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import PurePath
-from typing import Any
 
 from skillglue.knowledge.walks import reach, reverse
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
 from skillglue.model.object_fields import map_tags
-from skillglue.model.source import CLASS_FACTS
+from skillglue.model.renaming import renamed
 
 
 def reconciled(sources: Sequence[Source]) -> list[Source]:
@@ -21,29 +20,6 @@ def reconciled(sources: Sequence[Source]) -> list[Source]:
 
 def aliases_in(sources: Sequence[Source]) -> dict[str, str]:
     return {alias: name for source in reversed(sources) for alias, name in source.aliases.items()}
-
-
-def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
-    """The source with some of its class ids replaced."""
-    if not new_ids:
-        return source
-    new, old_ids = new_ids.get, new_ids.keys()
-    facts: dict[str, Any] = {
-        kind: [(new(name, name), *fact) for name, *fact in getattr(source, kind)] for kind in CLASS_FACTS
-    }
-    return replace(
-        source,
-        taxonomies=[replace(t, classes=[new(name, name) for name in t.classes]) for t in source.taxonomies],
-        **facts,
-        aliases={alias: new(name, name) for alias, name in source.aliases.items()},
-        deprecated=[new(name, name) for name in source.deprecated],
-        statements=[
-            s
-            if s.subject not in new_ids and old_ids.isdisjoint(s.objects)
-            else s._replace(subject=new(s.subject, s.subject), objects=tuple(new(o, o) for o in s.objects))
-            for s in source.statements
-        ],
-    )
 
 
 def _with_implied_taxonomies(sources: list[Source]) -> list[Source]:

@@ -25,6 +25,7 @@ class Framework:
     outside: Mapping[str, Class]  # the other ends of statements
     statements: Sequence[Statement]
     iris: Mapping[str, str]  # of every class, defined or outside
+    aliases: Mapping[str, Sequence[str]]  # further ids, such as a CASE item's uri
     codes: Mapping[str, Sequence[str]]  # a class may have several
     descriptions: Mapping[str, Sequence[Label]]  # in every language
     prefixes: Mapping[str, str]

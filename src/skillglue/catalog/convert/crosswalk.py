@@ -36,8 +36,13 @@ def convert(index: Index, form: Form, request: Request) -> tuple[bytes, list[Los
     data = write_file(crosswalk, form, request)
     # It is read back as it will be used: beside the taxonomies, with all else that they state.
     rest = [
-        Source(s.name, s.format, [replace(t, local_ids=False) for t in s.taxonomies], s.labels, aliases=s.aliases)
+        Source(
+            s.name, s.format, [replace(t, local_ids=False) for t in s.taxonomies], s.labels, aliases=s.aliases
+        )
         for s in classes.sources
     ]
     rest.append(Source("", "", statements=[s for s in index.knowledge.statements if not in_scope(s)]))
-    return data, [*ReadBack(index, crosswalk, data, form, request, rest).losses(), *set_aside(index, in_scope)]
+    return data, [
+        *ReadBack(index, crosswalk, data, form, request, rest).losses(),
+        *set_aside(index, in_scope),
+    ]

@@ -19,7 +19,7 @@ _WITH_SCHEMES = ("skos", "owl")  # any other file is one framework
 def convert(index: Index, form: Form, request: Request) -> tuple[bytes, list[Loss]]:
     gate.require_read(index, gate.CHECKING, lambda: ())  # unread prerequisites too, but no object's
     taxonomies = chosen_taxonomies(index, request.taxonomy)
-    if not taxonomies:
+    if not taxonomies and not (form.name in _WITH_SCHEMES and index.rules.statements):
         raise InputError("no framework was loaded. `skillglue info` says what each file was taken for.")
     if form.name not in _WITH_SCHEMES and not request.taxonomy:
         _require_one_file(index, form, taxonomies)

@@ -39,10 +39,16 @@ def _object_triples(index: Index, iris: Mapping[str, str], covers: bool) -> Iter
     for place, (name, position) in enumerate(objects.position.items(), 1):
         node = NamedNode(iri_of(name))
         yield Triple(node, _POSITION, Literal(place))
-        for quad in parse(writing.serialise(objects[name], "turtle"), RdfFormat.TURTLE, rename_blank_nodes=True):
+        for quad in parse(
+            writing.serialise(objects[name], "turtle"), RdfFormat.TURTLE, rename_blank_nodes=True
+        ):
             subject, value = quad.subject, quad.object
             if subject == node or subject not in classes:  # a class has its labels already
-                yield Triple(subject, quad.predicate, classes.get(value, value) if isinstance(value, NamedNode) else value)
+                yield Triple(
+                    subject,
+                    quad.predicate,
+                    classes.get(value, value) if isinstance(value, NamedNode) else value,
+                )
         for number in Closure(index.rules, objects.teaches[position]).reasons if covers else ():
             if number not in completions:
                 yield Triple(node, _COVERS, NamedNode(iris.get(ids[number]) or iri_of(ids[number])))

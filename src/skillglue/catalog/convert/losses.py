@@ -12,12 +12,21 @@ _LESS = "so the file covers less"
 CODES = {
     "lost-classes": ("classes that are not in the file", True),
     "lost-parents": (f"links to a parent that the file cannot hold, {_LESS}", True),
-    "lost-splits": (f"splits whose parts no longer give the whole, {_LESS}; owl holds them", True),
+    "lost-splits": (f"splits that the file cannot hold, {_LESS}; owl holds them", True),
     "lost-mappings": (f"mappings that the file cannot hold, {_LESS}; owl holds them", True),
     "lost-denials": ("denials that the file cannot hold, so they no longer stop other files' rows", True),
-    "lost-prerequisites": ("prerequisites that the file cannot hold, so fewer requirements are inferred", True),
-    "new-leaves": ("classes left with no subclass, so that an object which addresses one would cover it", True),
-    "doubts-lifted": ("doubtful statements that would hold if their own files were loaded with this one", True),
+    "lost-prerequisites": (
+        "prerequisites that the file cannot hold, so fewer requirements are inferred",
+        True,
+    ),
+    "new-leaves": (
+        "classes left with no subclass, so that an object which addresses one would cover it",
+        True,
+    ),
+    "doubts-lifted": (
+        "doubtful statements that would hold if their own files were loaded with this one",
+        True,
+    ),
     "unread-parts": ("parts of the file that skillglue will ask about when it reads it", True),
     "lost-links": ("close, related, replacing or preceding links that the file cannot hold", False),
     "lost-labels": ("classes that lose a label, in whole or in part; tags that use it no longer fit", False),
@@ -58,5 +67,7 @@ def set_aside(index: Index, in_scope: Scope) -> Iterator[Loss]:
 
 def stated_in_words(index: Index, statement: Statement) -> str:
     show = index.names.show
-    claim = f"{show(statement.subject)} {_VERBS[statement.relation]} {' + '.join(map(show, statement.objects))}"
+    claim = (
+        f"{show(statement.subject)} {_VERBS[statement.relation]} {' + '.join(map(show, statement.objects))}"
+    )
     return f"{'not: ' if statement.negated else ''}{claim} ({statement.location})"

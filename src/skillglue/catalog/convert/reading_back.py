@@ -13,7 +13,8 @@ from skillglue.formats.document import Document
 from skillglue.formats.objects.fields import one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.index.build import build_index
-from skillglue.index.classes import Classes, grouped
+from skillglue.index.classes import Classes
+from skillglue.index.classes import _grouped as grouped
 from skillglue.index.index import Index
 from skillglue.knowledge import covers
 from skillglue.knowledge.doubts import claim
@@ -82,7 +83,9 @@ class ReadBack:
             items[code].append(name)
             lost_names.update(values if code in _NAMING else ())
         for code in CODES:
-            yield from loss(code, items[code], code in _NAMING and bool(items[code]) and self._is_used(lost_names))
+            yield from loss(
+                code, items[code], code in _NAMING and bool(items[code]) and self._is_used(lost_names)
+            )
 
     def _new_leaves(self) -> list[str]:
         old, new = (
@@ -117,7 +120,9 @@ class ReadBack:
         """Whether a loaded object may be tagged with one of these names."""
         index = self._index
         for record in map(index.objects.records.__getitem__, index.objects.position.values()):
-            for tags in filter(None, (record.requires, record.teaches, *(t for _, t in record.contributions))):
+            for tags in filter(
+                None, (record.requires, record.teaches, *(t for _, t in record.contributions))
+            ):
                 listed = chain(*index.names.split(tags)) if isinstance(tags, str) else chain(*tags)
                 if any((tag.name if isinstance(tag, Tag) else tag) in names for tag in listed):
                     return True

@@ -8,7 +8,7 @@ from skillglue.formats.objects.fields import NAMESPACE, unmet
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.tables.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named
-from skillglue.index.classes import grouped
+from skillglue.index.classes import _grouped as grouped
 from skillglue.index.index import Index
 from skillglue.model import Class, Label, Relation, Statement, Taxonomy
 from skillglue.model.conversions import Framework
@@ -57,6 +57,7 @@ def gather(index: Index, taxonomies: Sequence[Taxonomy], statements: Sequence[St
         {name: names.describe(name) for name in ends},
         statements,
         {name: _class_iri(name, addresses.get(name)) for name in (*defined, *ends)},
+        grouped((name, alias) for alias, name in classes.aliases.items()),
         grouped(pair for source in classes.sources for pair in source.codes),
         grouped((name, Label(text, language)) for name, text, language in descriptions),
         {prefix: namespaces[0] for prefix, namespaces in classes.prefixes.items()},

@@ -83,7 +83,7 @@ def _keys(statement: Statement) -> list[tuple[str, Relation, frozenset[str]]]:
 
 
 def _as_mapping(statement: Statement) -> Statement:
-    """A subclass axiom that is unsure, denied or justified in SSSOM's terms is a mapping, and no part of the taxonomy's hierarchy."""
+    """A subclass axiom that is unsure, denied or justified as in SSSOM is a mapping, not hierarchy."""
     is_qualified = statement.confidence is not None or statement.negated
     is_qualified = is_qualified or statement.justification.startswith(terms.SEMAPV)
     if is_qualified and statement.relation is Relation.SUBCLASS:

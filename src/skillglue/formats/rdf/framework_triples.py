@@ -36,13 +36,21 @@ IN_SKOS = Dialect(
     SKOS + "Concept",
     SKOS + "prefLabel",
     _IN_BOTH
-    | {Relation.SUBCLASS: SKOS + "broader", Relation.BROAD: SKOS + "broadMatch", Relation.SAME: SKOS + "exactMatch"},
+    | {
+        Relation.SUBCLASS: SKOS + "broader",
+        Relation.BROAD: SKOS + "broadMatch",
+        Relation.SAME: SKOS + "exactMatch",
+    },
 )
 IN_OWL = Dialect(
     OWL + "Class",
     RDFS + "label",
     _IN_BOTH
-    | {Relation.SUBCLASS: terms.SUBCLASS_OF, Relation.BROAD: terms.SUBCLASS_OF, Relation.SAME: terms.EQUIVALENT_CLASS},
+    | {
+        Relation.SUBCLASS: terms.SUBCLASS_OF,
+        Relation.BROAD: terms.SUBCLASS_OF,
+        Relation.SAME: terms.EQUIVALENT_CLASS,
+    },
 )
 
 
@@ -79,7 +87,10 @@ class FrameworkTriples:
                 yield from self._statement(statement)
         if self._dialect is IN_OWL:  # OWL's tools show only the annotations that are declared
             for iri, node in list(self._terms.items()):
-                if not iri.startswith((RDF, RDFS, OWL)) and iri not in (SKOS + "ConceptScheme", SSSOM + "Mapping"):
+                if not iri.startswith((RDF, RDFS, OWL)) and iri not in (
+                    SKOS + "ConceptScheme",
+                    SSSOM + "Mapping",
+                ):
                     yield self._link(node, TYPE, OWL + "AnnotationProperty")
 
     def _say(self, subject: _Node, predicate: str, value: _Node | Literal) -> Triple:
@@ -109,9 +120,14 @@ class FrameworkTriples:
             yield say(node, SKOS + "inScheme", scheme)
         if node.value != name and node.value != iri_of(name):
             yield say(node, terms.CLASS_ID, _text(name))
+        for alias in framework.aliases.get(name, ()):
+            if alias != node.value:
+                yield say(node, terms.ALIAS, _text(alias))
         languages = set()
         for text, language in described.labels:  # SKOS allows one preferred label in a language
-            yield say(node, RDFS + "label" if language in languages else self._dialect.label, _text(text, language))
+            yield say(
+                node, RDFS + "label" if language in languages else self._dialect.label, _text(text, language)
+            )
             languages.add(language)
         for code in framework.codes.get(name, ()):
             yield say(node, SKOS + "notation", _text(code))
@@ -153,7 +169,11 @@ class FrameworkTriples:
             number = f"{Decimal(str(statement.confidence)):f}"
             yield self._say(node, SSSOM + "confidence", Literal(number, datatype=NamedNode(XSD + "decimal")))
         modifier = "Not" if statement.negated else ""
-        for term, text in (("predicate_modifier", modifier), ("author_label", statement.author), ("comment", remark)):
+        for term, text in (
+            ("predicate_modifier", modifier),
+            ("author_label", statement.author),
+            ("comment", remark),
+        ):
             if text:
                 yield self._say(node, SSSOM + term, _text(text))
         yield from union
@@ -166,7 +186,10 @@ class FrameworkTriples:
         triples = [self._link(union, TYPE, OWL + "Class"), self._say(union, OWL + "unionOf", cells[0])]
         rests: list[_Node] = [*cells[1:], NamedNode(RDF + "nil")]
         for cell, name, rest in zip(cells, statement.objects, rests, strict=True):
-            triples += (self._say(cell, RDF + "first", self._classes[name]), self._say(cell, RDF + "rest", rest))
+            triples += (
+                self._say(cell, RDF + "first", self._classes[name]),
+                self._say(cell, RDF + "rest", rest),
+            )
         return union, triples
 
 

@@ -92,6 +92,7 @@ def interpret(triples: Triples, name: str) -> Source:
         types=facts.read_values(triples, terms.KINDS, classes, labels),
         orders=facts.read_orders(triples, classes),
         deprecated=frozenset(flagged + triples.typed([OWL + "DeprecatedClass"])).difference(barred),
+        aliases={text: node for node, text, _ in triples.texts.get(terms.ALIAS, ()) if node in classes},
         prefixes=triples.prefixes,
         imports=list(dict.fromkeys(target for _, target in triples.linked(terms.IMPORTS))),
         ontology_ids=ontologies + [version for _, version in triples.linked(_VERSION)] + schemes,

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     import rdflib
 
 _PREFIXES = {
-    **{name: terms.PREFIXES[name] for name in ("rdf", "rdfs", "owl", "xsd", "skos", "dcterms", "asn", "sssom")},
+    **{
+        name: terms.PREFIXES[name]
+        for name in ("rdf", "rdfs", "owl", "xsd", "skos", "dcterms", "asn", "sssom")
+    },
     "schema": "http://schema.org/",
     "semapv": terms.SEMAPV,
     "sg": NAMESPACE,

@@ -80,8 +80,8 @@ NO_TERM = frozenset(_in(SSSOM, "NoTermFound NoMapping"))
 PREREQUISITE = _alignments("prerequisite")
 
 # The project's own terms for what it says of classes.
-CLASS_ID, PREREQUISITE_OF, PRECEDES, COVERS = ABOUT_CLASSES = _in(
-    "urn:skillglue:", "classId prerequisiteOf precedes covers"
+CLASS_ID, ALIAS, PREREQUISITE_OF, PRECEDES, COVERS = ABOUT_CLASSES = _in(
+    "urn:skillglue:", "classId alias prerequisiteOf precedes covers"
 )
 
 _FORWARD = {

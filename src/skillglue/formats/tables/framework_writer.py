@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.spreadsheet_writer import as_csv, as_xlsx
 from skillglue.formats.tables.framework_builder import OUTSIDE
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import Framework
+from skillglue.model.text import is_iri
 
 _ALWAYS = ("id", "label", "parent")
 
@@ -16,16 +16,18 @@ def write(framework: Framework, extension: str) -> bytes:
     for subject, relation, (target, *_), _, _, negated, *_ in framework.statements:
         if relation is Relation.BEFORE and not negated:
             required.setdefault(target, {})[subject] = None
-        elif relation is Relation.SUBCLASS and not negated:
-            if target in framework.classes or target.startswith(OUTSIDE):
-                parents.setdefault(subject, {})[target] = None
+        can_be_named = target in framework.classes or target.startswith(OUTSIDE)
+        if relation is Relation.SUBCLASS and not negated and can_be_named:
+            parents.setdefault(subject, {})[target] = None
     languages = sorted({label.language for c in framework.classes.values() for label in c.labels})
     records = []
     for name, described in framework.classes.items():
         first, *others = parents.get(name, [""])
         record = _cells(framework, described, first, languages if languages[1:] else ())
         records.append(record | {"requires": "; ".join(required.get(name, ()))})
-        records += ({"id": name, "code": described.code, "label": described.label, "parent": p} for p in others)
+        records += (
+            {"id": name, "code": described.code, "label": described.label, "parent": p} for p in others
+        )
     header = [key for key in records[0] if key in _ALWAYS or any(record.get(key) for record in records)]
     rows = [header, *([record.get(key, "") for key in header] for record in records)]
     return as_xlsx(rows, "Framework") if extension == ".xlsx" else as_csv(rows)
@@ -33,7 +35,6 @@ def write(framework: Framework, extension: str) -> bytes:
 
 def _cells(framework: Framework, described: Class, parent: str, languages: Sequence[str]) -> dict[str, str]:
     labels = {language: text for text, language in reversed(described.labels)}
-    iri = framework.iris[described.id]
     return {
         "id": described.id,
         "code": described.code,
@@ -46,5 +47,5 @@ def _cells(framework: Framework, described: Class, parent: str, languages: Seque
         "status": "deprecated" if described.deprecated else "",
         "synonyms": "; ".join(described.synonyms),
         **{f"label@{language}": labels.get(language, "") for language in languages if language},
-        "alias": "" if iri == iri_of(described.id) else iri,
+        "alias": next(filter(is_iri, framework.aliases.get(described.id, ())), ""),
     }

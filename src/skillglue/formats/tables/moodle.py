@@ -67,7 +67,9 @@ def read(table: Table) -> Source:
     if frameworks and (column := _flag_column(table) + 1) < len(table.header):
         _read_types(builder, table.columns[column][frameworks[0]])
     title = next((text for text, _ in _translations(title)), title)
-    return _with_exported_ids(builder.source("Moodle competency framework", builder.taxonomy(title)), table, ids)
+    return _with_exported_ids(
+        builder.source("Moodle competency framework", builder.taxonomy(title)), table, ids
+    )
 
 
 def _with_exported_ids(source: Source, table: Table, ids: list[str]) -> Source:

@@ -24,7 +24,10 @@ _CONFIGURATION = json.dumps(
     [{"scaleid": "1"}, {"id": 2, "scaledefault": 1, "proficient": 1}], separators=(",", ":")
 )
 _ALL_CHILDREN = ("core_competency\\competency_rule_all", "2", "null")  # the outcome 2 is "complete"
-_TYPES = "behaviour competency concept domain indicator level outcome practice proficiency skill value".split()
+_TYPES = (
+    *("behaviour", "competency", "concept", "domain", "indicator", "level"),
+    *("outcome", "practice", "proficiency", "skill", "value"),
+)
 _LONGEST = 100  # characters of an id or a name
 _HTML = "1"
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
@@ -42,7 +45,9 @@ def write(framework: Framework, extension: str) -> bytes:
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(_HEADER)
-    writer.writerow(["", own_id, _short_name(title), "", _HTML, _SCALE, _CONFIGURATION, *[""] * 5, "1", types])
+    writer.writerow(
+        ["", own_id, _short_name(title), "", _HTML, _SCALE, _CONFIGURATION, *[""] * 5, "1", types]
+    )
     writer.writerows(_rows(framework, children, ids))
     return stream.getvalue().encode(errors="replace")
 
@@ -50,10 +55,9 @@ def write(framework: Framework, extension: str) -> bytes:
 def _tree(framework: Framework) -> dict[str, list[str]]:
     """The children of each class in order, and under "" the top. A class keeps one of its parents."""
     classes, parents = framework.classes, dict[str, list[str]]()
-    for statement in framework.statements:
-        if statement.relation is Relation.SUBCLASS and not statement.negated:
-            if statement.subject in classes and statement.objects[0] in classes:
-                parents.setdefault(statement.subject, []).append(statement.objects[0])
+    for subject, relation, (parent, *_), _, _, negated, *_ in framework.statements:
+        if relation is Relation.SUBCLASS and not negated and subject in classes and parent in classes:
+            parents.setdefault(subject, []).append(parent)
     sizes = Counter(some[0] for some in parents.values() if len(some) == 1)
     children: dict[str, list[str]] = {}
     for name in sorted(classes, key=lambda name: (classes[name].order is None, classes[name].order or 0)):
@@ -64,7 +68,9 @@ def _tree(framework: Framework) -> dict[str, list[str]]:
     return children
 
 
-def _rows(framework: Framework, children: Mapping[str, list[str]], ids: Mapping[str, str]) -> Iterator[list[str]]:
+def _rows(
+    framework: Framework, children: Mapping[str, list[str]], ids: Mapping[str, str]
+) -> Iterator[list[str]]:
     summed, related = set(), dict[str, dict[str, None]]()
     for subject, relation, objects, _, _, negated, *_ in framework.statements:
         if negated:
@@ -85,7 +91,20 @@ def _rows(framework: Framework, children: Mapping[str, list[str]], ids: Mapping[
         # Moodle does not keep the exported id, and takes any text for it.
         exported = "" if ids[name] == name else encode_name(name)
         others = ",".join(related.get(name, ()))
-        yield [ids.get(parent, ""), ids[name], short, description, _HTML, "", "", *rule, others, exported, "", ""]
+        yield [
+            ids.get(parent, ""),
+            ids[name],
+            short,
+            description,
+            _HTML,
+            "",
+            "",
+            *rule,
+            others,
+            exported,
+            "",
+            "",
+        ]
 
 
 def _id_numbers(classes: Mapping[str, Class]) -> dict[str, str]:
@@ -106,7 +125,8 @@ def _id_numbers(classes: Mapping[str, Class]) -> dict[str, str]:
 def _free_id(text: str, taken: set[str | float], seed: str = "") -> str:
     number = _short_name(text)
     if number != text or _as_php_compares(number) in taken:
-        number = f"{number[:60].strip()}-{blake2s((seed or text).encode(errors='replace'), digest_size=8).hexdigest()}"
+        digest = blake2s((seed or text).encode(errors="replace"), digest_size=8).hexdigest()
+        number = f"{number[:60].strip()}-{digest}"
     taken.add(_as_php_compares(number))
     return number
 
