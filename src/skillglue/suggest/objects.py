@@ -53,7 +53,9 @@ class ObjectEvidence:
         return self._framework.places(chain.from_iterable(stated))
 
     def taught(self, name: str) -> list[int]:
-        return self._framework.places(self._objects.teaches[self._objects.position[name]])
+        return self._framework.places(
+            self._objects.tagged(self._objects.position[name], *_COUNTED_AS["addresses"])
+        )
 
     def hints(self, name: str, text: str) -> dict[int, str]:
         """The classes that its other tags lead to, or that its text cites, each with the reason."""
