@@ -140,6 +140,7 @@ def test_an_accepted_requirement_joins_the_inferred_ones(load, file):
     before = file("before.csv", "before,after\nN1,N2\n")
     catalog = load(TAG_HEADER + "L1,,requires,N3,,,,yes\n", before, course="id,teaches\nL1,N2\n")
     assert [(gap.any_of, gap.inferred) for gap in catalog.check().gaps] == [(("N1",), True), (("N3",), False)]
+    assert catalog.check().gaps[1].location.file.endswith("review.csv")
 
 
 def test_an_accepted_tag_has_its_prerequisites_inferred(load, file):

@@ -9,7 +9,9 @@ SET_ASIDE = {
 }
 
 
-@pytest.mark.parametrize("names", [("english-common-core", "english-texas"), ("english-texas", "english-common-core")])
+@pytest.mark.parametrize(
+    "names", [("english-common-core", "english-texas"), ("english-texas", "english-common-core")]
+)
 def test_accepting_every_confident_mapping_leaves_nothing_to_set_aside(data, tmp_path, names):
     files = [data / "suggest" / f"{name}.csv" for name in names]
     table = skillglue.suggest_mappings(skillglue.load(*files), *files)
@@ -31,19 +33,32 @@ def test_crossed_hierarchies_are_not_matched_into_a_cycle(file, tmp_path):
     table.decide(lambda row: row.confidence >= CONFIDENT).write(tmp_path / "review.xlsx")
     catalog = skillglue.load(*files, tmp_path / "review.xlsx")
     assert not [finding for finding in catalog.findings if finding.code in SET_ASIDE]
-    assert any(row.accepted for row in catalog.decisions)
+    # Accepting each class's best row regardless does conflict.
+    best = {row.item: row for row in reversed(table)}.values()
+    table.decide(lambda row: row in best).write(tmp_path / "rash.csv")
+    assert any(
+        finding.code in SET_ASIDE for finding in skillglue.load(*files, tmp_path / "rash.csv").findings
+    )
 
 
 def test_a_decision_made_while_suggesting_is_kept(file, tmp_path):
-    files = file("n.csv", "id,label,parent\n1.10,Adding fractions,\n"), file("c.csv", "id,title\n007,Adding fractions\n")
+    files = (
+        file("n.csv", "id,label,parent\n1.10,Adding fractions,\n"),
+        file("c.csv", "id,title\n007,Adding fractions\n"),
+    )
     table, path = skillglue.suggest_tags(skillglue.load(*files)), tmp_path / "review.csv"
     table.decide(lambda row: True).write(path)
     assert [row.accepted for row in table.write(path)] == [True]
-    assert skillglue.load(*files, path).objects["007"].addresses == ("1.10",)
+    catalog = skillglue.load(*files, path)
+    assert catalog.objects["007"].addresses == ("1.10",)
+    path.write_bytes(path.read_bytes().replace(b'"yes"', b'"maybe"'))
+    assert [row.decision for row in skillglue.suggest_tags(catalog).write(path)] == ["maybe"]
 
 
 def test_the_objects_own_tags_can_be_suggested(file, tmp_path):
-    course = file("c.csv", "id,title,teaches\nA,Adding fractions,adding fractions\nB,More on adding fractions,\n")
+    course = file(
+        "c.csv", "id,title,teaches\nA,Adding fractions,adding fractions\nB,More on adding fractions,\n"
+    )
     table = skillglue.suggest_tags(skillglue.load(course), kind="teaches")
     table.decide(lambda row: True).write(tmp_path / "review.csv")
     assert skillglue.load(tmp_path / "review.csv", course).objects["B"].teaches == ("adding fractions",)
@@ -59,8 +74,12 @@ UNTAGGED = {
     "table.csv": "id,title\nL1,Adding fractions\n",
     "titles.csv": "title,description\nAdding fractions,With like denominators\n",
     "lom.xml": LOM,
-    "schema.jsonld": '{"@context": "https://schema.org", "@type": "LearningResource", "name": "Adding fractions"}',
-    "schema.ttl": '@prefix s: <https://schema.org/> . <urn:x:1> a s:LearningResource; s:name "Adding fractions" .',
+    "schema.jsonld": '{"@context": "https://schema.org", "@type": "LearningResource", '
+    '"name": "Adding fractions"}',
+    "object.ttl": '@prefix sg: <urn:skillglue:> . [] a sg:LearningObject; '
+    'sg:id "1"; sg:title "Adding fractions" .',
+    "config.json": '{"language": "Maths", "slug": "maths", "exercises": {"concept": [], '
+    '"practice": [{"slug": "a", "name": "Adding fractions", "practices": [], "prerequisites": []}]}}',
     "imsmanifest.xml": MANIFEST,
     "lesson.md": "---\ntitle: Adding fractions\n---\nWe add them.\n",
     "plan.csv": "Curriculum,Maths\nCourses\nCourse ID,Course Name,Prefix,Number,Prerequisites,Corequisites,"

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Timeline, reach
-from skillglue.model import Relation, TagKind
-from skillglue.model.reviews import ReviewRow
+from skillglue.model import InputError, Relation, TagKind
+from skillglue.model.reviews import MAPPING_RELATIONS, ReviewRow
 
 _MOST_SUFFICIENT = 256  # classes looked at for one gap
 _MOST_CONSIDERED = 20  # rows for one class
@@ -32,6 +32,8 @@ class Proposals:
         self.mapped: dict[int, list[tuple[Choice, ReviewRow]]] = {}  # by a class: those that would give it
         number, objects = index.names.number, index.objects
         for row in rows:
+            if not (row.classes and (row.is_tag or row.relation in MAPPING_RELATIONS)):
+                raise InputError("a row needs a class, and a review table's kind or relation.", row.location)
             if not all(name in number for name in (*row.classes, *(() if row.is_tag else (row.item,)))):
                 continue
             if not row.is_tag:

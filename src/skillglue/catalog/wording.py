@@ -9,6 +9,8 @@ from skillglue.model.text import listing
 
 Show = Callable[[str], str]  # a class id as it should read
 
+CROSSWALK_REMEDY = "Load a crosswalk, or draft one with `skillglue suggest mappings`."
+
 _VERBS = {
     Relation.SUBCLASS: "is under",
     Relation.BROAD: "is narrower than",

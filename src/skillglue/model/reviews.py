@@ -18,6 +18,7 @@ MAPPING_RELATIONS = {
 # How an accepted row was arrived at, as proofs say it.
 SUGGESTED, ADDED = REVIEWED = ("suggested and accepted", "added in review")
 IN_MATRIX = "marked in a curriculum matrix"
+UNWRITTEN = Location("suggestions")  # of a row that is in no file yet
 
 
 class ReviewRow(NamedTuple):
@@ -29,7 +30,7 @@ class ReviewRow(NamedTuple):
     accepted: bool | None = None  # None while it is pending
     confidence: float | None = None
     why: str = ""
-    location: Location = Location("suggestions")
+    location: Location = UNWRITTEN
     item_label: str = ""  # the title or label that the reviewer saw
     label: str = ""  # and that of the classes
     decision: str = ""  # as typed

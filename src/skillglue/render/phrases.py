@@ -154,7 +154,7 @@ class Phrases:
                 lines.append("state the match as exact or broad, if it is")
             case Cause.NOT_CONNECTED:
                 lines.append(
-                    "load a crosswalk between the taxonomies, which “skillglue suggest mappings” can draft"
+                    "load a crosswalk between the taxonomies, which `skillglue suggest mappings` can draft"
                 )
             case Cause.PARTLY if not gap.missing and not gap.near_misses:
                 lines.append("roll up the taxonomy, if its parents are the sums of their children")

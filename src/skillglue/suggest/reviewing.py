@@ -13,7 +13,7 @@ from skillglue.index.build import taxonomies_named
 from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
-from skillglue.model.reviews import ReviewRow
+from skillglue.model.reviews import UNWRITTEN, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.suggest.embeddings import Embeddings
 from skillglue.suggest.mappings import MappingSuggester
@@ -68,7 +68,7 @@ class ReviewTable(Sequence[ReviewRow]):
         name, reviews = os.fspath(path), self._catalog._index.objects.reviews
         with collector_paused():
             earlier = reviews.resolve(review_writer.read_replaced(name, self.layout, self._options_of(name)))
-            rows = self._merged_with(earlier)
+            rows = self._merged_with(earlier, name)
             review_writer.write(rows, self.layout, name)
         return ReviewTable(self._catalog, self.layout, rows)
 
@@ -78,9 +78,12 @@ class ReviewTable(Sequence[ReviewRow]):
             (s.options for s in self._catalog.sources if os.path.realpath(s.name) == real), NO_OPTIONS
         )
 
-    def _merged_with(self, earlier: Sequence[ReviewRow]) -> list[ReviewRow]:
+    def _merged_with(self, earlier: Sequence[ReviewRow], path: str) -> list[ReviewRow]:
         """Only a suggestion that nobody touched is dropped, and only where its item has been dealt with."""
-        fresh = {row.key: row for row in self._rows}
+        # The file may have been edited since these rows were read from it.
+        files = {row.location.file for row in self._rows} if earlier else ()
+        stale = {file for file in files if os.path.realpath(file) == os.path.realpath(path)}
+        fresh = {row.key: row for row in self._rows if row.accepted is None or row.location.file not in stale}
         dealt_with = {self._subject(row) for row in self._rows if row.accepted is not False}
         kept: list[ReviewRow] = []
         for row in earlier:
@@ -90,7 +93,7 @@ class ReviewTable(Sequence[ReviewRow]):
             elif self._is_touched(row) or self._subject(row) not in dealt_with:
                 kept.append(row)
         taken = {row.key for row in kept}
-        rows = [*(row for row in self._rows if row.key not in taken), *kept]
+        rows = [*(row for key, row in fresh.items() if key not in taken), *kept]
         blank = tuple((heading, "") for heading, _ in earlier[0].notes) if earlier else ()
         turn = {item: at for at, item in enumerate(dict.fromkeys(row.item for row in (*self.pending, *rows)))}
         rows.sort(key=lambda row: (row.accepted is not None, turn[row.item], -(row.confidence or 0)))
@@ -254,7 +257,9 @@ def _label(catalog: Catalog, ids: Iterable[str]) -> str:
 
 
 def _with_verdict(row: ReviewRow, accepted: bool | None) -> ReviewRow:
-    return row if accepted in (None, row.accepted) else row._replace(accepted=bool(accepted), decision="")
+    if accepted in (None, row.accepted):
+        return row
+    return row._replace(accepted=bool(accepted), decision="", location=UNWRITTEN)
 
 
 def _stoppable(progress: Progress | None) -> Progress:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from skillglue.catalog.coverage import tags_in_use
+from skillglue.catalog.wording import CROSSWALK_REMEDY
 from skillglue.index.index import Index
 from skillglue.model import COMPLETED, Finding, Location, Relation, Severity, Statement
 from skillglue.model.text import is_iri, listing, quoted
@@ -144,7 +145,7 @@ def unconnected_taxonomies(index: Index) -> Iterator[Finding]:
     for group in others:
         message = (
             f"no mapping connects {titles(group)} with {titles(main)}, "
-            "so nothing on one side covers anything on the other. Load a crosswalk."
+            f"so nothing on one side covers anything on the other. {CROSSWALK_REMEDY}"
         )
         severity = Severity.WARNING if group in used else Severity.INFO
         yield Finding("unconnected-taxonomy", severity, message, files[groups[group][0]])

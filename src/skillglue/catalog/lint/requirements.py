@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pyroaring import BitMap
 
 from skillglue.catalog.lint.deadlocks import deadlock_findings, say_choice
+from skillglue.catalog.wording import CROSSWALK_REMEDY
 from skillglue.index.flow import flow
 from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
@@ -62,7 +63,7 @@ def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterat
         elif near:
             remedy = f"Did you mean {listing(list(map(names.show, near)), 'or')}?"
         elif all(map(index.is_unconnected, choice)):
-            remedy = "No mapping connects its taxonomy with what is taught. Load a crosswalk."
+            remedy = "No mapping connects its taxonomy with what is taught. " + CROSSWALK_REMEDY
         else:
             remedy = "Add an object that does, unless learners bring it along."
         needing = quoted([records[at].id for at in positions])

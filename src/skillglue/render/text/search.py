@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Results
+from skillglue.catalog.wording import CROSSWALK_REMEDY
 from skillglue.model.text import counted
 from skillglue.render.phrases import Phrases, minutes
 from skillglue.render.text.lines import Lines, indented
@@ -18,7 +19,8 @@ def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) 
         for reason in hit.reasons if proofs else ():
             yield from indented(say.reason(hit.id, reason), 4)
     for goal in results.not_connected:
-        yield f"{say.show(goal)} is not connected to any taxonomy that the objects teach. Load a crosswalk."
+        yield f"{say.show(goal)} is not connected to any taxonomy that the objects teach."
+        yield CROSSWALK_REMEDY
     found, last = f"{counted(results.total, 'object')} found", offset + len(results.hits)
     partial = results.hits and len(results.hits) < results.total
     yield f"{found}; these are {offset + 1:,} to {last:,}." if partial else f"{found}."

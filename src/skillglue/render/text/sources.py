@@ -25,6 +25,7 @@ _READ = {
     "replaced_by": ("replacement", ""),
     "before": ("prerequisite", ""),
     "precedes": ("“precedes” link", ""),
+    "accepted": ("accepted row", ""),
     "denials": ("denied mapping", ""),
 }
 
