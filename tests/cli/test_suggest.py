@@ -147,6 +147,13 @@ def test_gaps_name_pending_rows_and_proofs_name_accepted_ones(run, file, tmp_pat
     }
 
 
+def test_a_proof_says_where_an_accepted_requirement_came_from(run, file):
+    course = file("course.csv", "id,requires,teaches\nA,,M1\nB,,M2\n")
+    command = ("check", course, SCHOOL, file("r.csv", "object,kind,class,decision\nB,requires,M1,yes\n"))
+    assert "needs M1 “Perimeter of polygons”, as added in review" in run(*command, "--proofs").out
+    assert run(*command, "--json").json["covered"][0]["accepted"]["location"]["row"] == 2
+
+
 def test_coverage_points_to_the_command_that_helps(run, file):
     assert "skillglue suggest tags" in run("coverage", LESSONS, SCHOOL).out
     course = file("course.csv", "id,teaches\nA,M1\n")

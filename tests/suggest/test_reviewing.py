@@ -76,7 +76,7 @@ UNTAGGED = {
     "lom.xml": LOM,
     "schema.jsonld": '{"@context": "https://schema.org", "@type": "LearningResource", '
     '"name": "Adding fractions"}',
-    "object.ttl": '@prefix sg: <urn:skillglue:> . [] a sg:LearningObject; '
+    "object.ttl": "@prefix sg: <urn:skillglue:> . [] a sg:LearningObject; "
     'sg:id "1"; sg:title "Adding fractions" .',
     "config.json": '{"language": "Maths", "slug": "maths", "exercises": {"concept": [], '
     '"practice": [{"slug": "a", "name": "Adding fractions", "practices": [], "prerequisites": []}]}}',

@@ -12,7 +12,7 @@ from skillglue.catalog.search import Match, Reason
 from skillglue.catalog.wording import say_row, say_statement, say_step
 from skillglue.knowledge import Proof
 from skillglue.model import COMPLETED, Course, Reading, Requirement, Statement, TagKind, Timing
-from skillglue.model.reviews import REVIEWED, ReviewRow
+from skillglue.model.reviews import REQUIRES, REVIEWED, ReviewRow
 from skillglue.model.text import counted, listing, nearest, shorten
 
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ def say_reading(course: Course) -> str:
         )
         said.append(f"{which} in any order that works.")
     return " ".join(said)
+
+
+def _as_reviewed(row: ReviewRow | None) -> str:
+    return f", as {row.justification} ({row.location})" if row else ""
 
 
 def _reviewed(statement: Statement) -> str:
@@ -94,6 +98,14 @@ class Phrases:
 
     def requirement(self, requirement: Requirement) -> str:
         return f"{self.choice(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
+
+    def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRow | None:
+        rows = self._catalog.accepted_tags(object_id)
+        return next((row for row in rows if row.relation == REQUIRES and row.classes == any_of), None)
+
+    def origin(self, object_id: str, any_of: tuple[str, ...]) -> str:
+        """What follows a requirement that came from a review."""
+        return _as_reviewed(self.accepted_requirement(object_id, any_of))
 
     def statement(self, statement: Statement) -> str:
         return f"{say_statement(statement, self.show)} ({statement.location})"
@@ -208,9 +220,7 @@ class Phrases:
         return next((row for row in rows if row.relation in kinds and name in row.classes), None)
 
     def _tag(self, object_id: str, kind: str, name: str) -> str:
-        row = self.accepted_tag(object_id, kind, name)
-        how = f", as {row.justification} ({row.location})" if row else ""
-        return f"{object_id} {kind} {self.show(name)}{how}"
+        return f"{object_id} {kind} {self.show(name)}{_as_reviewed(self.accepted_tag(object_id, kind, name))}"
 
     def reason(self, object_id: str, reason: Reason) -> list[str]:
         lines = [self._tag(object_id, reason.kind, given) for given in reason.proof.given]

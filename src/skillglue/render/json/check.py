@@ -18,6 +18,7 @@ from skillglue.render.json.parts import (
     GapJson,
     ProofJson,
     ResultJson,
+    ReviewRowJson,
     Writer,
 )
 
@@ -28,6 +29,7 @@ class CoveredJson(TypedDict):
     timing: Timing
     proof: ProofJson
     taught_by: list[str | None]
+    accepted: ReviewRowJson | None  # the review row that the requirement came from
 
 
 class GapsJson(ResultJson):
@@ -62,6 +64,7 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
             "timing": met.requirement.timing,
             "proof": write.proof(met.proof, met.taught_by),
             "taught_by": list(met.taught_by),
+            "accepted": write.accepted_requirement(met.object, met.any_of),
         }
         for met in (report.covered() if proofs else ())
     ]

@@ -178,6 +178,10 @@ class Writer:
             "justification": row.justification if row.accepted else "",
         }
 
+    def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRowJson | None:
+        row = self._say.accepted_requirement(object_id, any_of)
+        return self.review_row(row) if row else None
+
     def proof(
         self, proof: Proof, taught_by: Iterable[str | None] = (), kind: str = TagKind.TEACHES
     ) -> ProofJson:

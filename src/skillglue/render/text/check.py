@@ -60,7 +60,7 @@ def _verdict_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
     for name, covered in groupby(report.covered() if proofs else (), key=lambda met: met.object):
         yield f"OK  {say.item(name)}"
         for met in covered:
-            yield f"  needs {say.requirement(met.requirement)}"
+            yield f"  needs {say.requirement(met.requirement)}{say.origin(met.object, met.any_of)}"
             yield from indented(say.proof(met.proof, met.taught_by), 2)
         yield ""
     gap_count, total = len(report.gaps), report.requirements
