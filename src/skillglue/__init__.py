@@ -65,8 +65,11 @@ def demo_sources() -> list[Path]:
     return sorted(Path(str(file)) for file in files("skillglue_demo").iterdir())
 
 
-def write(learning_object: LearningObject, path: str | os.PathLike[str]) -> None:
-    """Write an object's metadata, whole or not at all: .xml as LOM, .jsonld as schema.org, .ttl as Turtle."""
+def write(learning_object: LearningObject, path: str | os.PathLike[str], format: str = "") -> list[str]:
+    """Write an object, whole or not at all, and return what other systems will not find in the file.
+
+    .xml is LOM, .jsonld schema.org, .ttl Turtle, and .imscc Common Cartridge 1.1 or, as "imscc-1.3", 1.3.
+    """
     from skillglue.formats.objects import writing
 
-    writing.write(learning_object, path)
+    return writing.write(learning_object, path, format)

@@ -10,6 +10,7 @@ import rdflib
 import referencing
 from lxml import etree
 
+import skillglue
 from skillglue.formats import reading
 from skillglue.formats.document import Document
 from skillglue.formats.objects import lom, schemaorg, vocabulary, writing
@@ -90,6 +91,9 @@ COURSE = LearningObject(
 )
 
 
+METADATA_FORMATS = ("lom", "jsonld", "turtle")
+
+
 def random_object(seed):
     chance = random.Random(seed)
 
@@ -109,14 +113,23 @@ def random_object(seed):
         chance.choice(["", *DIFFICULTIES]),
         chance.choice([None, (0, 5), (None, 12), (18, None), (9, 7)]),
         *(words(), words()),
-        tuple(Part(name, maybe()) for name in words() * chance.randint(1, 2)),
+        tuple(Part(name, maybe(), maybe(), maybe()) for name in words() * chance.randint(1, 2)),
         chance.random() < 0.5,
         tuple((name, maybe()) for name in words()),
     )
     requires = tuple(dict.fromkeys(words(1) for _ in range(chance.randint(0, 3))))
     minutes = chance.choice([None, 0, 45, 1e-7, 1e17, chance.random() * 5000])
     labels = {name: word() for name in WORDS if chance.random() < 0.3}
-    return LearningObject(word(), maybe(), requires, words(), minutes, metadata, labels=labels)
+    by_term, in_term = (tuple(dict.fromkeys(words(1) for _ in range(chance.randint(0, 2)))) for _ in "12")
+    return LearningObject(
+        *(word(), maybe(), requires, words(), minutes, metadata),
+        labels=labels,
+        corequisites=by_term,
+        strict_corequisites=in_term,
+        term=maybe(),
+        credits=chance.choice([None, 0, 3, 7.5]),
+        ordered=chance.random() < 0.8,
+    )
 
 
 def read_turtle(data):
@@ -139,18 +152,29 @@ def read_back(data, format):
 
 
 def as_object(record):
-    requires = tuple(tuple(tag.name for tag in choice) for choice in record.requires)
+    schedule = record.schedule
+    requires, by_term, in_term = (
+        tuple(tuple(tag.name for tag in choice) for choice in choices)
+        for choices in (record.requires, schedule.corequisites, schedule.strict_corequisites)
+    )
     teaches = tuple(tag.name for (tag,) in record.teaches)
-    return LearningObject(record.id, record.title, requires, teaches, record.minutes, record.metadata)
+    return LearningObject(
+        *(record.id, record.title, requires, teaches, record.minutes, record.metadata),
+        corequisites=by_term,
+        strict_corequisites=in_term,
+        term=schedule.term,
+        credits=schedule.credits,
+        ordered=schedule.ordered,
+    )
 
 
-@pytest.mark.parametrize("format", writing.FORMATS)
+@pytest.mark.parametrize("format", METADATA_FORMATS)
 def test_any_object_reads_back_the_same(format):
     for described in [COURSE, LearningObject("bare"), *map(random_object, range(400))]:
         assert read_back(writing.serialise(described, format), format) == described
 
 
-@pytest.mark.parametrize("format", writing.FORMATS)
+@pytest.mark.parametrize("format", METADATA_FORMATS)
 @pytest.mark.parametrize("name", ["strings", "http://x.org/strings"])
 def test_a_class_may_share_the_objects_id(format, name):
     described = LearningObject(name, "T", ((name,), ("http://x.org/ö", "http://x.org/%C3%B6")), (name,))
@@ -206,7 +230,7 @@ def test_a_reader_that_ignores_the_extensions_requires_every_alternative(data):
     assert read_back(without, "lom").requires == (("http://x.org/m",), ("b1",), ("C++",))
 
 
-@pytest.mark.parametrize("format", writing.FORMATS)
+@pytest.mark.parametrize("format", METADATA_FORMATS)
 def test_ordinary_metadata_needs_no_exact_values(format):
     written = writing.serialise(COURSE, format)
     assert b"exact" not in written and b"C plus plus" in written
@@ -226,7 +250,7 @@ def test_later_edits_win_over_the_extensions():
     assert (edited.title, edited.requires) == ("Edited", (*COURSE.requires, ("http://x.org/new",)))
 
 
-@pytest.mark.parametrize("format", writing.FORMATS)
+@pytest.mark.parametrize("format", METADATA_FORMATS)
 def test_an_empty_choice_stays_unmet(format):
     ((name,),) = read_back(writing.serialise(LearningObject("a", requires=((),)), format), format).requires
     assert name.startswith("urn:skillglue:unmet:")
@@ -284,3 +308,48 @@ def test_turtle_typed_by_a_person():
 def test_faults_in_turtle_are_named(statement, reason):
     with pytest.raises(InputError, match=f"o.ttl, urn:x:a: .*{reason}"):
         read_turtle(f"@prefix sg: <urn:skillglue:> . <urn:x:a> a sg:LearningObject ; {statement} .".encode())
+
+
+def test_a_harvester_gets_valid_codes_and_the_rest_is_reported(tmp_path):
+    metadata = Metadata(
+        languages=("fre", "de_ch", "English", "haw"), formats=("PDF", "Text/HTML; charset=utf-8", "video")
+    )
+    described = LearningObject("a", metadata=metadata)
+    cautions = writing.write(described, tmp_path / "a.xml")
+    root = etree.parse(tmp_path / "a.xml")
+    assert [each.text for each in root.iter("{*}language")] == ["fr", "de-CH", "haw"]
+    assert [each.text for each in root.iter("{*}format")] == ["application/pdf", "text/html"]
+    assert [line.rpartition(": ")[2] for line in cautions] == ["“English”.", "“video”."]
+    assert "“English” and “haw”" in writing.write(described, tmp_path / "a.json")[0]
+    node = json.loads((tmp_path / "a.json").read_bytes())
+    assert (node["inLanguage"], node["encodingFormat"]) == (["fr", "de"], ["application/pdf", "text/html"])
+
+
+def test_a_harvester_finds_the_parts_addresses_and_terms():
+    whole = LearningObject("u", metadata=Metadata(parts=(Part("a", "A", "https://x.org/a", "Autumn"),)))
+    written = writing.serialise(whole, "lom")
+    (resource,) = etree.fromstring(written).iter("{*}resource")
+    assert "".join(resource.itertext()).split() == ["local", "a", "URL", "https://x.org/a", "A", "Autumn"]
+    (part,) = json.loads(writing.serialise(whole, "jsonld"))["hasPart"]
+    assert (part["url"], part["skillglue:inTerm"]) == ("https://x.org/a", "Autumn")
+    assert b"exact" not in written
+
+
+def test_exact_values_of_parts_with_only_an_id_and_a_title_still_apply():
+    node = json.loads(
+        writing.serialise(LearningObject("u", metadata=Metadata(parts=(Part("a", "A b"),))), "jsonld")
+    )
+    exact = {"parts": {"stated": [["a", "A b"]], "exact": [["a", "A  b"]]}}
+    node["skillglue:exact"] = {"@type": "@json", "@value": exact}
+    assert read_back(json.dumps(node).encode(), "jsonld").metadata.parts == (Part("a", "A  b"),)
+
+
+def test_taxon_paths_name_their_taxonomy_so_that_a_code_stays_in_it(tmp_path):
+    for name, label in (("maths", "Fractions"), ("music", "Rhythm")):
+        (tmp_path / f"{name}.csv").write_text(f"id,label,parent\n0,{name},\n1,{label},0\n")
+    catalog = skillglue.load(tmp_path / "maths.csv", LearningObject("a", teaches=("Fractions",)))
+    for described in (catalog.objects["a"], catalog.assemble()):
+        writing.write(described, tmp_path / "a.xml")
+        assert "maths" in etree.parse(tmp_path / "a.xml").findtext(".//{*}taxonPath/{*}source/{*}string")
+        both = skillglue.load(tmp_path)
+        assert both.objects[described.id].teaches == (both.resolve("Fractions"),)

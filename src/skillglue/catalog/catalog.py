@@ -362,14 +362,21 @@ class Catalog:
         title: str = "",
         knows: Iterable[str] = (),
         allow_gaps: bool = False,
+        *,
+        skip_unlinked: bool = False,
         **reading: Unpack[ReadingOptions],
     ) -> LearningObject:
-        """A sequence as one learning object. `allow_gaps` makes its gaps entry requirements."""
+        """A sequence as one learning object. `allow_gaps` makes its gaps entry requirements.
+
+        `skip_unlinked` first leaves out the objects with no web address, which a cartridge cannot link to.
+        """
         from skillglue.catalog.assemble.whole import assemble
 
         timetable = self._timetable(order, knows, reading)
         gate.require_read(timetable.index, gate.TIMING, lambda: timetable.positions)
-        return assemble(timetable, id=id, title=title or id, allow_gaps=allow_gaps)
+        return assemble(
+            timetable, id=id, title=title or id, allow_gaps=allow_gaps, skip_unlinked=skip_unlinked
+        )
 
     def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
         """The objects, in order, that reach the goals in the fewest minutes."""

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterable
 
 from skillglue.formats.document import Document
 from skillglue.model import InputError, LimitError, Location
@@ -38,3 +39,14 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location
 
 def _damaged(error: Exception, location: Location) -> InputError:
     return InputError(f"the zip file is damaged or cut short ({error}). Get a fresh copy.", location)
+
+
+def pack(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """A zip with no times or owners in it, so that the same files give the same bytes."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, data in files:
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # a plain Unix file
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return stream.getvalue()

@@ -11,6 +11,7 @@ from skillglue.knowledge import reach
 from skillglue.model import COVERING, LOOSE, Label, Location, Relation, Source, Statement, Taxonomy
 from skillglue.model.lessons import Lesson
 from skillglue.model.source import CHANGES
+from skillglue.model.text import is_iri
 
 _Value = TypeVar("_Value")
 
@@ -55,6 +56,11 @@ class Classes:
     def package_titles(self) -> Mapping[Location, str]:
         """By the locations of their items."""
         return {item.location: each.title for each in self.sources if each.title for item in each.objects}
+
+    def taxonomy_names(self, names: Iterable[str]) -> dict[str, str]:
+        """For those of these classes that a taxonomy defines, what other systems can call that taxonomy."""
+        homes = ((name, self.taxonomies.get(self.home.get(name, ""))) for name in names)
+        return {name: home.id if is_iri(home.id) else home.title for name, home in homes if home}
 
     def locate(self, location: Location, tag: str) -> Location:
         """The line of a tag, if the object at this location is a lesson."""

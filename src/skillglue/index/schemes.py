@@ -81,7 +81,8 @@ def _telling_words(name: str) -> frozenset[str]:
 
 
 def _listed_tags(record: ObjectRecord) -> Iterator[Tag]:
-    for tags in (record.requires, record.teaches, *(tags for _, tags in record.contributions)):
+    concurrent = record.schedule.corequisites, record.schedule.strict_corequisites
+    for tags in (record.requires, record.teaches, *concurrent, *(tags for _, tags in record.contributions)):
         if isinstance(tags, tuple):
             for choice in tags:
                 yield from choice

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from skillglue.model.courses import Timing
 from skillglue.model.findings import Location
 
 DIFFICULTIES = ("very easy", "easy", "medium", "difficult", "very difficult")  # LOM's scale, ascending
@@ -38,6 +39,8 @@ class Contributor(NamedTuple):
 class Part(NamedTuple):
     id: str
     title: str = ""
+    url: str = ""
+    term: str = ""  # the one in which the assembly places it
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,11 +139,21 @@ class LearningObject:
     fully_addressed: tuple[str, ...] = field(default=(), compare=False, repr=False)
     # By class id, the scheme of each code that no loaded taxonomy defines, so that it can be written too.
     schemes: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    # By class id, the IRI or title of the loaded taxonomy that defines it.
+    taxonomies: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    # An assembly's loaded parts by id, so that a cartridge can describe each.
+    members: Mapping[str, "LearningObject"] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def covers(self) -> tuple[str, ...]:
         """The classes that a learner gains from it."""
         return () if self.metadata.status else (*self.teaches, *self.fully_addressed)
+
+    @property
+    def requirements(self) -> dict[Timing, tuple[tuple[str, ...], ...]]:
+        """Its choices under each timing."""
+        stated = self.requires, self.corequisites, self.strict_corequisites
+        return dict(zip(Timing, stated, strict=True))
 
     @property
     def tags(self) -> dict[TagKind, tuple[str, ...]]:

@@ -58,7 +58,7 @@ def test_each_question_gives_the_librarys_answer(api):
     ]:
         response = api.stranger.request("POST" if body else "GET", f"/api/v1/{path}", json=body)
         assert response.json() == plain(expected), path
-    for format, (extension, *_) in writing.FORMATS.items():
+    for format, extension in (("lom", ".xml"), ("jsonld", ".jsonld"), ("turtle", ".ttl")):
         response = api.post(
             "assemble/download", json={"order": order[1:], "title": 'Ä "b"', "format": format}
         )

@@ -1,9 +1,11 @@
 """A sequence as one learning object. These rules are this project's own; docs/assembly.md states them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
 from skillglue.catalog.check import Report, unmet_requirements
 from skillglue.catalog.errors import GapsError
@@ -25,12 +27,15 @@ from skillglue.model import (
     Term,
     Timing,
 )
+from skillglue.model.addresses import web_address
 from skillglue.model.text import listing, quoted
 
 _GAPS_NAMED = 3
 
 
-def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> LearningObject:
+def assemble(
+    timetable: Timetable, *, id: str, title: str, allow_gaps: bool, skip_unlinked: bool = False
+) -> LearningObject:
     """The whole requires what its parts need and earlier parts do not cover, and teaches what they teach."""
     index = timetable.index
     objects, names = index.objects, index.names
@@ -43,6 +48,11 @@ def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> 
     flat = _Nesting(index, given, lambda at: is_plain and _is_sum_of_parts(index, at))
     if is_plain:
         timetable = Timetable(index, [Term(tuple(flat.leaves))], timetable.knows)
+    linked = _linked_parts(timetable)
+    if skip_unlinked and (unlinked := [n for n in flat.leaves if not _is_linked(index, n)]):
+        whole = assemble(_without(timetable, unlinked), id=id, title=title, allow_gaps=allow_gaps)
+        left_out = f"Left out, with what they teach, for lack of a web address: {quoted(unlinked)}."
+        return replace(whole, warnings=(left_out, *whole.warnings))
     sequence = [objects.position[name] for name in flat.leaves]
     _check_id(index, id, title, listed, sequence)
     if not allow_gaps and (gaps := _gaps(timetable)):
@@ -63,15 +73,45 @@ def assemble(timetable: Timetable, *, id: str, title: str, allow_gaps: bool) -> 
         requires,
         teaches,
         total_minutes(records),
-        merged(described, listed.leaves.values(), any(map(lacks_minutes, records))),
+        merged(described, linked, any(map(lacks_minutes, records))),
         labels={name: label for name in mentioned if (label := names.label(name))},
         schemes={name: scheme for name in mentioned if (scheme := names.own_schemes.get(name))},
+        taxonomies=names.classes.taxonomy_names(mentioned),
+        members=Members(objects, (part.id for part in linked)),
         addresses=others[TagKind.ADDRESSES],
         introduces=others[TagKind.INTRODUCES],
         practises=others[TagKind.PRACTISES],
         assesses=others[TagKind.ASSESSES],
         warnings=(*_nesting_cautions(index, listed, flat), *cautions(records)),
     )
+
+
+def _linked_parts(timetable: Timetable) -> list[Part]:
+    """The innermost parts, each in its term."""
+    index = timetable.index
+    given = [Part(name, term=term.name) for term in timetable.terms for name in term.objects]
+    return list(_Nesting(index, given, partial(_is_taken_by_parts, index)).leaves.values())
+
+
+def _is_taken_by_parts(index: Index, position: int) -> bool:
+    """Not so where only the whole has an address, as a course has that lists its chapters."""
+    records, loaded = index.objects.records, index.objects.position
+    metadata = records[position].metadata
+    urls = (records[loaded[p.id]].metadata.url or p.url if p.id in loaded else p.url for p in metadata.parts)
+    return not web_address(metadata.url) or all(map(web_address, urls))
+
+
+def _is_linked(index: Index, name: str) -> bool:
+    nesting = _Nesting(index, [Part(name)], partial(_is_taken_by_parts, index))
+    return all(web_address(part.url) for part in nesting.leaves.values())
+
+
+def _without(timetable: Timetable, names: Sequence[str]) -> Timetable:
+    dropped = set(names)
+    terms = [replace(t, objects=tuple(n for n in t.objects if n not in dropped)) for t in timetable.terms]
+    if not (kept := [term for term in terms if term.objects]):
+        raise InputError(f"no part has an http(s) address, so none is left. Give a url to {quoted(names)}.")
+    return Timetable(timetable.index, kept, timetable.knows)
 
 
 def _contributions(index: Index, sequence: Sequence[int], taught: Closure) -> dict[TagKind, tuple[str, ...]]:
@@ -112,9 +152,14 @@ class _Nesting:
                 self.leaves[part.id] = part
             elif (record := index.objects.records[at]).metadata.parts and opens(at):
                 self.opened[part.id] = None
-                path[part.id], pending = pending, iter(record.metadata.parts)
+                path[part.id], pending = (
+                    pending,
+                    iter([inner._replace(term=part.term or inner.term) for inner in record.metadata.parts]),
+                )
             else:
-                self.leaves[part.id] = Part(part.id, record.title or part.title)
+                self.leaves[part.id] = part._replace(
+                    title=record.title or part.title, url=record.metadata.url or part.url
+                )
 
 
 def _nesting_cautions(index: Index, listed: _Nesting, flat: _Nesting) -> Iterator[str]:

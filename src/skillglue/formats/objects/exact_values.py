@@ -7,6 +7,7 @@ field still states that value. So an edit made by a tool that ignores the extens
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from skillglue.formats.objects.notes import Notes
@@ -41,20 +42,34 @@ def _pair(read: Callable[[Any], Any], values: Any) -> tuple[Any, Any]:
     return first, second
 
 
+def _credits(value: Any) -> float | None:
+    if value is not None and (isinstance(value, bool) or not 0 <= value < inf):
+        raise ValueError(value)
+    return None if value is None else float(value)
+
+
 _FIELDS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("title", "description", "url"), _text),
     **dict.fromkeys(("languages", "keywords", "formats", "levels", "licences"), _each(_text)),
     "contributors": _each(lambda row: Contributor(_text(row[0]), _text(row[1]), _of(bool, row[2]))),
     "difficulty": lambda value: {level: level for level in ("", *DIFFICULTIES)}[value],
-    "ages": lambda ages: _pair(lambda age: age if age is None else _of(int, age), ages),
-    "parts": _each(lambda row: Part(*_pair(_text, row))),
+    "ages": lambda ages: ages and _pair(lambda age: age if age is None else _of(int, age), ages),
+    "parts": _each(lambda row: Part(*_each(_text)(row))),
     "minutes_incomplete": lambda value: _of(bool, value),
     "status": lambda value: {status: status for status in ("", *STATUSES)}[value],
     "other": _each(lambda row: _pair(_text, row)),
 }
+_SCHEDULE: dict[str, Callable[[Any], Any]] = {
+    "term": _text,
+    "credits": _credits,
+    "ordered": lambda value: _of(bool, value),
+}
+_FIELDS |= _SCHEDULE
 
 
 def _value(described: LearningObject | ObjectRecord, name: str) -> Any:
+    if name in _SCHEDULE:
+        return getattr(described.schedule if isinstance(described, ObjectRecord) else described, name)
     return described.title if name == "title" else getattr(described.metadata, name)
 
 
@@ -69,13 +84,15 @@ def with_exact_values(record: ObjectRecord, entries: Any, notes: Notes) -> Objec
     exact = {}
     try:
         for name, entry in _of(dict, json.loads(entries) if isinstance(entries, str) else entries).items():
-            if entry["stated"] == json.loads(json.dumps(_value(record, name))):
+            if _FIELDS[name](entry["stated"]) == _value(record, name):
                 exact[name] = _FIELDS[name](entry["exact"])
             else:
                 notes.skipped["exact values whose standard field was edited since"] += 1
-    except (TypeError, ValueError, LookupError, AttributeError, RecursionError):
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError):
         message = "its skillglue extension is damaged, so only the standard fields are read. Write it again."
         notes.findings.append(Finding("damaged-extension", Severity.WARNING, message, record.location))
         return record
     title = exact.pop("title", record.title)
+    if scheduled := {name: exact.pop(name) for name in _SCHEDULE if name in exact}:
+        record = record._replace(schedule=replace(record.schedule, **scheduled))
     return record._replace(title=title, metadata=replace(record.metadata, **exact))

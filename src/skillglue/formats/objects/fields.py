@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar
 from urllib.parse import quote, unquote
 
-from skillglue.model import CONTRIBUTIONS, Tag, TagKind
+from skillglue.model import CONTRIBUTIONS, NO_SCHEDULE, Schedule, Tag, TagKind, Timing
 
 NAMESPACE = "urn:skillglue:"
 PLAIN_NAME = NAMESPACE + "name:"  # followed by any text, percent-encoded
 UNMET = NAMESPACE + "unmet:"  # a requirement that cannot be checked; nothing teaches it
+# The vocabulary's term for each kind of co-requisite.
+COREQUISITES = {Timing.BY_TERM: "corequisite", Timing.IN_TERM: "strictCorequisite"}
 
 Choices: TypeAlias = tuple[tuple[Tag, ...], ...]
 Ages: TypeAlias = tuple[int | None, int | None]  # None is an open end
@@ -83,6 +85,15 @@ def one_each(tags: Iterable[Tag | None]) -> Choices:
 def contributions(tags: Mapping[str, Iterable[Tag | None]]) -> tuple[tuple[TagKind, Choices], ...]:
     """A record's tags of the kinds other than `teaches`, from lists by kind."""
     return tuple((kind, some) for kind in CONTRIBUTIONS if (some := one_each(tags.get(kind, ()))))
+
+
+def schedule_of(
+    corequisites: Iterable[Choices], term: str = "", credits: float | None = None, ordered: bool = True
+) -> Schedule:
+    """`corequisites` gives those of each kind in COREQUISITES."""
+    by_term, in_term = corequisites
+    stated = Schedule(term, credits, by_term, in_term, ordered)
+    return NO_SCHEDULE if stated == NO_SCHEDULE else stated
 
 
 def status_named(text: str) -> str:

@@ -14,6 +14,7 @@ from skillglue.formats.objects.fields import (
     distinct,
     one_each,
     one_line,
+    schedule_of,
     status_named,
 )
 from skillglue.formats.objects.lom_tags import RecordTags
@@ -131,7 +132,8 @@ def read_record(
     title = first_text(general.pop("title", ()))
     requires = None if tags.requires is None else distinct(tags.requires)
     teaches, others = one_each(tags.by_kind[TagKind.TEACHES]), contributions(tags.by_kind)
-    record = ObjectRecord(name, title, requires, teaches, minutes, location, metadata, contributions=others)
+    schedule = schedule_of(map(distinct, tags.corequisites.values()))
+    record = ObjectRecord(name, title, requires, teaches, minutes, location, metadata, schedule, others)
     for annotation in sections.pop("annotation", ()):
         strings = annotation.iter("{*}string")
         exact = next((text for text in strings if text.get("language") == EXTENSION_LANGUAGE), None)

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from skillglue.formats.objects.elements import Element, children, folded_name
-from skillglue.formats.objects.fields import NAMESPACE, decode_name, distinct, says_none
+from skillglue.formats.objects.fields import COREQUISITES, NAMESPACE, decode_name, distinct, says_none
 from skillglue.formats.objects.lom_values import first_text, identifier, raw_text, terms, texts
 from skillglue.formats.objects.notes import COMPETENCIES, Notes
 from skillglue.model import COMPLETED, CONTRIBUTIONS, HARMLESS, Location, Part, Tag, TagKind
 
 ANY_OF = NAMESPACE + "anyOf"  # as a classification's keyword, makes its taxon paths a choice
+TERM_LANGUAGE = "x-sg-term"  # marks the description of a part that names its term
 # LOM has no purpose for these kinds, so a keyword marks them.
 _KIND_OF_KEYWORD = {NAMESPACE + kind: kind for kind in CONTRIBUTIONS}
 # By its stem, since a purpose that is passed over for its spelling would hide a gap.
@@ -43,6 +44,9 @@ class RecordTags:
     def __init__(self, file: Location, notes: Notes) -> None:
         self._file, self._notes = file, notes
         self.requires: list[tuple[Tag, ...]] | None = None
+        self.corequisites: dict[str, list[tuple[Tag, ...]]] = {
+            NAMESPACE + k: [] for k in COREQUISITES.values()
+        }
         self.by_kind: defaultdict[str, list[Tag | None]] = defaultdict(list)
         self.levels: list[str] = []
         self.parts: list[Part] = []
@@ -53,8 +57,11 @@ class RecordTags:
         purposes = terms(parts["purpose"])
         paths = [taxa for path in parts["taxonpath"] if any(taxa := _taxa(path))]
         meant = [tag for path in paths if (tag := path[-1])]
-        role = self._role(purposes, texts(parts["keyword"]))
-        if role == "requires":
+        keywords = texts(parts["keyword"])
+        role = self._role(purposes, keywords)
+        if role == "requires" and paths and (kinds := [k for k in keywords if k in self.corequisites]):
+            self.corequisites[kinds[0]] += self._prerequisites(parts, paths, location)
+        elif role == "requires":
             self.requires = [*(self.requires or ()), *self._prerequisites(parts, paths, location)]
         elif role in tuple(TagKind):
             self.by_kind[role] += meant
@@ -107,10 +114,13 @@ class RecordTags:
         kinds = [term.replace(" ", "") for term in terms(parts["kind"])] or ["no kind"]
         kind = next(filter(None, map(notes.role, kinds)), kinds[0])
         resource = children(*parts["resource"])
-        title = first_text(resource["description"])
+        placing = [text for text in resource["description"] if _names_term(text)]
+        title = first_text(text for text in resource["description"] if text not in placing)
         name = identifier(resource["identifier"] + resource["catalogentry"])
         if kind == "haspart" and (name or title):
-            self.parts.append(Part(name or title, title))
+            self.parts.append(
+                Part(name or title, title, _address(resource["identifier"]), first_text(placing))
+            )
         elif kind == "requires":
             tag = Tag(COMPLETED + name, title) if name else Tag(title)
             known = tag if tag.name else notes.unchecked("a relation", "names no resource", location)
@@ -123,6 +133,14 @@ class RecordTags:
             ] += 1
         else:
             notes.unknown("kind of relation", kinds[-1], [name or title], location)
+
+
+def _names_term(description: Element) -> bool:
+    return any(string.get("language") == TERM_LANGUAGE for string in description)
+
+
+def _address(identifiers: Iterable[Element]) -> str:
+    return identifier(each for each in identifiers if first_text(children(each)["catalog"]).upper() == "URL")
 
 
 def _misspelt_parts(parts: Mapping[str, list[Element]]) -> list[str]:

@@ -10,34 +10,46 @@ from lxml.builder import ElementMaker
 from skillglue.formats.objects import exact_values, lom, vcards
 from skillglue.formats.objects.durations import iso_duration
 from skillglue.formats.objects.elements import Element
-from skillglue.formats.objects.fields import NAMESPACE, age_text, decode_name, encode_name, printable
-from skillglue.formats.objects.lom_tags import ANY_OF
+from skillglue.formats.objects.fields import (
+    COREQUISITES,
+    NAMESPACE,
+    age_text,
+    decode_name,
+    distinct,
+    encode_name,
+    printable,
+)
+from skillglue.formats.objects.lom_tags import ANY_OF, TERM_LANGUAGE
 from skillglue.formats.objects.notes import Notes
-from skillglue.model import CONTRIBUTIONS, LearningObject, Location, Metadata
+from skillglue.formats.objects.standard_values import language_code, media_type
+from skillglue.model import CONTRIBUTIONS, LearningObject, Location, Metadata, Part, Timing
 
 _LOM = "http://ltsc.ieee.org/xsd/LOM"
-_LANGUAGE = re.compile("[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
 _E = ElementMaker(namespace=_LOM, nsmap={None: _LOM})
+_REMARKS = {
+    Timing.BY_TERM: "May be taken in the same term.",
+    Timing.IN_TERM: "Must be taken in the same term.",
+}
 
 
 def serialise(described: LearningObject) -> bytes:
+    return etree.tostring(record(described), encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def record(described: LearningObject, profile: str = "") -> Element:
+    """The `lom` element. `profile` is the namespace of a cartridge's binding, which has no metadataSchema."""
     metadata = described.metadata
     sections = [
         _E.general(*_general(described)),
         _E.lifeCycle(*_life_cycle(metadata)),
-        _E.metaMetadata(_E.metadataSchema("LOMv1.0")),
+        _E.metaMetadata(*([] if profile else [_E.metadataSchema("LOMv1.0")])),
         _E.technical(
-            *(_E.format(printable(media_type)) for media_type in metadata.formats),
+            *map(_E.format, distinct(f if f == "non-digital" else media_type(f) for f in metadata.formats)),
             *([_E.location(printable(metadata.url))] if metadata.url else []),
         ),
         _E.educational(*_educational(described)),
         _E.rights(*_strings("description", "; ".join(metadata.licences))),
-        *(
-            _E.relation(
-                _term("kind", "haspart"), _E.resource(_identifier(name), *_strings("description", title))
-            )
-            for name, title in metadata.parts
-        ),
+        *map(_part, metadata.parts),
         *_classifications(described),
     ]
     root = _E.lom(*(section for section in sections if len(section)))
@@ -45,7 +57,21 @@ def serialise(described: LearningObject) -> bytes:
         root.append(
             _E.annotation(_E.description(_E.string(json.dumps(exact), language=lom.EXTENSION_LANGUAGE)))
         )
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    return _in_namespace(root, profile) if profile else root
+
+
+def _in_namespace(root: Element, namespace: str) -> Element:
+    return etree.fromstring(etree.tostring(root).replace(_LOM.encode(), namespace.encode(), 1))
+
+
+def _part(part: Part) -> Element:
+    resource = _E.resource(_identifier(part.id))
+    if part.url:
+        resource.append(_E.identifier(_E.catalog("URL"), _E.entry(printable(part.url))))
+    resource.extend(_strings("description", part.title))
+    if part.term:
+        resource.append(_E.description(_E.string(printable(part.term), language=TERM_LANGUAGE)))
+    return _E.relation(_term("kind", "haspart"), resource)
 
 
 def _strings(name: str, *texts: str) -> list[Element]:
@@ -56,12 +82,13 @@ def _term(name: str, value: str) -> Element:
     return _E(name, _E.source("LOMv1.0"), _E.value(value))
 
 
-def _name(name: str) -> str:
+def exact_name(name: str) -> str:
+    """The name, encoded if XML would change it."""
     return name if decode_name(name) == name else encode_name(name)
 
 
 def _identifier(name: str) -> Element:
-    written = _name(name)
+    written = exact_name(name)
     catalog = "URI" if re.match(r"urn:|[a-z]+://", written) else "local"
     return _E.identifier(_E.catalog(catalog), _E.entry(written))
 
@@ -70,7 +97,7 @@ def _general(described: LearningObject) -> Iterable[Element]:
     metadata = described.metadata
     yield _identifier(described.id)
     yield from _strings("title", described.title)
-    yield from (_E.language(code) for code in metadata.languages if _LANGUAGE.fullmatch(code))
+    yield from map(_E.language, distinct(map(language_code, metadata.languages)))
     yield from _strings("description", metadata.description)
     yield from _strings("keyword", *metadata.keywords)
     if metadata.parts:
@@ -99,16 +126,21 @@ def _educational(described: LearningObject) -> Iterable[Element]:
 
 def _classifications(described: LearningObject) -> Iterable[Element]:
     def path(name: str) -> Element:
-        taxon = _E.taxon(_E.id(_name(name)), *_strings("entry", described.labels.get(name, "")))
-        return _E.taxonPath(*_strings("source", described.schemes.get(name, "")), taxon)
+        taxon = _E.taxon(_E.id(exact_name(name)), *_strings("entry", described.labels.get(name, "")))
+        source = described.schemes.get(name) or described.taxonomies.get(name, "")
+        return _E.taxonPath(*_strings("source", source), taxon)
 
     def classification(purpose: str, names: Iterable[str], *remarks: Element) -> Element:
         return _E.classification(_term("purpose", purpose), *map(path, names), *remarks)
 
-    for choice in described.requires:
-        remarks = [*_strings("description", "Any one of these is enough."), *_strings("keyword", ANY_OF)]
-        yield classification("prerequisite", choice, *(remarks if len(choice) > 1 else ()))
-    if not described.requires:
+    for timing, choices in described.requirements.items():
+        for choice in choices:
+            marks = {ANY_OF: "Any one of these is enough."} if choice[1:] else {}
+            if timing in COREQUISITES:
+                marks[NAMESPACE + COREQUISITES[timing]] = _REMARKS[timing]
+            remark = _strings("description", " ".join(marks.values()))
+            yield classification("prerequisite", choice, *remark, *_strings("keyword", *marks))
+    if not described.requires and not described.inferred:
         yield classification("prerequisite", (), *_strings("description", "None"))
     if described.teaches:
         yield classification("educational objective", described.teaches)

@@ -7,8 +7,8 @@ from typing import Any
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.objects import exact_values
-from skillglue.formats.objects.fields import NAMESPACE as SG
 from skillglue.formats.objects.fields import (
+    COREQUISITES,
     Choices,
     contributions,
     distinct,
@@ -16,8 +16,10 @@ from skillglue.formats.objects.fields import (
     one_line,
     printable,
     says_none,
+    schedule_of,
     status_named,
 )
+from skillglue.formats.objects.fields import NAMESPACE as SG
 from skillglue.formats.objects.linked_nodes import Node, nodes_of
 from skillglue.formats.objects.lookalikes import likely_role
 from skillglue.formats.objects.notes import Notes
@@ -67,6 +69,7 @@ _READ = {
         SG + term
         for term in ("id", "requires", "difficulty", "level", "licence", "minutesIncomplete", "exact")
     ),
+    *(SG + term for term in COREQUISITES.values()),
 }
 _ROLE_OF_ALIGNMENT: dict[str, str] = {
     **dict.fromkeys(("requires", "prerequisite", "prerequisites", "competencyrequired"), "requires"),
@@ -113,7 +116,7 @@ def read_json(document: Document, json_value: Any) -> Source:
         records[node] = _record(node, name, location, mentions, notes)
         for part in node.values(*PARTS):
             if isinstance(part, Node) and part not in wholes:
-                judge_keys(part, _READ | {"about"}, location, notes)
+                judge_keys(part, _READ | {"about", SG + "inTerm"}, location, notes)
         omitted[node] = notes.take_pending()
     for node, record in records.items():
         # What a whole leaves unread may be a requirement of its parts.
@@ -143,15 +146,17 @@ def _record(node: Node, name: str, location: Location, mentions: Mentions, notes
     notes.skipped["competencies that have no id or name"] += sum(some.count(None) for some in tags.values())
     has_field = stated["requires"] or node.properties.keys() & {*REQUIRES, SG + "requires"}
     levels = (value.label for value, _ in stated["level"] if isinstance(value, Node))
+    requires, *corequisites = _requirements(node, stated["requires"], location, mentions, notes)
     record = ObjectRecord(
         name,
         node.label,
-        _requirements(node, stated["requires"], location, mentions, notes) if has_field else None,
+        requires if has_field else None,
         one_each(tags[TagKind.TEACHES]),
         notes.study_time(texts(node, "timeRequired") or _workloads(node), location),
         location,
         _metadata(node, levels, notes),
-        contributions=contributions(tags),
+        schedule_of(corequisites),
+        contributions(tags),
     )
     for exact in node.values(SG + "exact"):
         entries = exact.json if isinstance(exact, Node) else exact
@@ -181,7 +186,9 @@ def _role(value: Node | str, under: str, location: Location, notes: Notes) -> st
 
 def _requirements(
     node: Node, stated: list[tuple[Node | str, str]], location: Location, mentions: Mentions, notes: Notes
-) -> Choices:
+) -> list[Choices]:
+    """Its prerequisites, and then its co-requisites of each kind."""
+
     def tags(entries: Iterable[tuple[Node | str, str]]) -> Iterator[Tag]:
         for value, under in entries:
             if not (isinstance(value, str) and says_none(one_line(value))):
@@ -191,11 +198,12 @@ def _requirements(
     def members(entry: Node | str) -> list[Node | str]:
         return (isinstance(entry, Node) and entry.values(SG + "anyOf")) or [entry]
 
-    choices = [
-        distinct(tags((value, "a choice") for value in members(e))) for e in node.values(SG + "requires")
+    before, *concurrent = kinds = [
+        distinct(distinct(tags((value, "a choice") for value in members(e))) for e in node.values(SG + term))
+        for term in ("requires", *COREQUISITES.values())
     ]
-    grouped = {tag.name for choice in choices for tag in choice}
-    return distinct([*choices, *((tag,) for tag in tags(stated) if tag.name not in grouped)])
+    grouped = {tag.name for choices in kinds for choice in choices for tag in choice}
+    return [distinct([*before, *((tag,) for tag in tags(stated) if tag.name not in grouped)]), *concurrent]
 
 
 def _metadata(node: Node, levels: Iterable[str], notes: Notes) -> Metadata:
@@ -245,6 +253,6 @@ def _parts(node: Node, notes: Notes) -> Iterator[Part]:
     for value in in_position(node.values(*PARTS)):
         part = value if isinstance(value, Node) else Node(value)
         if name := object_id(part):
-            yield Part(name, part.label)
+            yield Part(name, part.label, next(iter(addresses(part, "url")), ""), part.text(SG + "inTerm"))
         else:
             notes.skipped["parts with no id or name"] += 1

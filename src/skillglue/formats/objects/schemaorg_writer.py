@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 from urllib.parse import quote
@@ -9,7 +10,15 @@ from urllib.parse import quote
 from skillglue.formats.document import Document
 from skillglue.formats.objects import exact_values, schemaorg
 from skillglue.formats.objects.durations import iso_duration
-from skillglue.formats.objects.fields import NAMESPACE, age_text, decode_name, distinct, encode_name
+from skillglue.formats.objects.fields import (
+    COREQUISITES,
+    NAMESPACE,
+    age_text,
+    decode_name,
+    distinct,
+    encode_name,
+)
+from skillglue.formats.objects.standard_values import language_code, media_type
 from skillglue.model import PARTIAL_KINDS, LearningObject, Metadata, TagKind
 from skillglue.model.languages import language_key
 
@@ -41,34 +50,50 @@ _PROPERTY_OF_ROLE = {"author": "creator", "publisher": "publisher", "editor": "e
 
 
 def serialise(described: LearningObject) -> bytes:
+    return json.dumps(_node(described), ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def serialise_all(objects: Iterable[LearningObject]) -> bytes:
+    """A list with a record on each line. Each has its own context, so it is valid alone too."""
+    lines = (json.dumps(_node(described), ensure_ascii=False).encode() for described in objects)
+    return b"[\n" + b",\n".join(lines) + b"\n]\n"
+
+
+def _node(described: LearningObject) -> dict[str, Any]:
     metadata = described.metadata
-    languages = distinct(map(_two_letter_code, metadata.languages))
+    languages = distinct(map(two_letter_code, metadata.languages))
     language = languages[0] if languages else "en"  # AMB demands one for the texts
 
+    schemes = {**described.taxonomies, **described.schemes}
+    required = described.requirements
+
+    def choices(some: Iterable[Iterable[str]]) -> list[dict[str, Any]]:
+        return [{"skillglue:anyOf": [term(name) for name in choice]} for choice in some]
+
     def term(name: str) -> dict[str, Any]:
-        label, scheme = described.labels.get(name), described.schemes.get(name)
+        label, scheme = described.labels.get(name), schemes.get(name)
         stated = {"prefLabel": label and {language: label}, "inDefinedTermSet": scheme}
-        return _reference(name) | {key: value for key, value in stated.items() if value}
+        return _reference(name) | _filled(stated)
 
     def alignment(kind: TagKind, name: str) -> dict[str, str]:
         reference = _reference(name)
         stated = {
             "targetUrl": reference["id"] if len(reference) == 1 else encode_name(name),
             "targetName": described.labels.get(name),
-            "educationalFramework": described.schemes.get(name),
+            "educationalFramework": schemes.get(name),
         }
-        return {"type": "AlignmentObject", "alignmentType": kind.value} | {
-            k: v for k, v in stated.items() if v
-        }
+        return {"type": "AlignmentObject", "alignmentType": kind.value} | _filled(stated)
 
+    needed = [term(name) for name in distinct(chain(*chain(*required.values())))]
+    is_grouped = any(choice[1:] for choice in described.requires) or any(map(required.get, COREQUISITES))
     optional = {
         "teaches": [term(name) for name in described.teaches],
         "assesses": [term(name) for name in described.assesses],
         "educationalAlignment": [
             alignment(kind, name) for kind in PARTIAL_KINDS for name in described.tags.get(kind, ())
         ],
-        "skillglue:requires": any(choice[1:] for choice in described.requires)
-        and [{"skillglue:anyOf": [term(name) for name in choice]} for choice in described.requires],
+        "skillglue:requires": is_grouped and choices(described.requires),
+        **{f"skillglue:{name}": choices(required[timing]) for timing, name in COREQUISITES.items()},
         "timeRequired": described.minutes is not None and iso_duration(described.minutes),
         "inLanguage": list(languages),
         **_description(metadata),
@@ -78,18 +103,23 @@ def serialise(described: LearningObject) -> bytes:
         **_reference(described.id),
         "type": ["LearningResource"],
         "name": described.title or described.id,
-        "competencyRequired": [term(name) for name in distinct(chain(*described.requires))],
-        **{key: value for key, value in optional.items() if value},
+        **({"competencyRequired": needed} if needed or not described.inferred else {}),
+        **_filled(optional),
     }
     (stated,) = schemaorg.read_json(Document("", b""), node).objects
     if exact := exact_values.differences(described, stated):
         node["skillglue:exact"] = {"@type": "@json", "@value": exact}
-    return json.dumps(node, ensure_ascii=False, indent=2).encode() + b"\n"
+    return node
 
 
-def _two_letter_code(language: str) -> str:
-    code = re.split("[-_]", language)[0].lower()
+def two_letter_code(language: str) -> str:
+    """Empty for a language that has none."""
+    code = re.split("[-_]", language)[0].lower() if language_code(language) else ""
     return code if code in _LANGUAGES or (code := language_key(language)) in _LANGUAGES else ""
+
+
+def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
 
 
 def _reference(name: str) -> dict[str, str]:
@@ -109,15 +139,16 @@ def _description(metadata: Metadata) -> dict[str, Any]:
         "description": metadata.description,
         "url": metadata.url,
         "keywords": list(metadata.keywords),
-        "encodingFormat": list(metadata.formats),
+        "encodingFormat": list(distinct(map(media_type, metadata.formats))),
         "typicalAgeRange": metadata.ages and age_text(metadata.ages),
         "skillglue:difficulty": metadata.difficulty,
         "skillglue:level": list(metadata.levels),
         "license": sole and {"id": metadata.licences[0]},
         "skillglue:licence": not sole and list(metadata.licences),
         "hasPart": [
-            _reference(name) | ({"name": title} if title else {}) | {"position": position}
-            for position, (name, title) in enumerate(metadata.parts, 1)
+            _reference(name)
+            | _filled({"name": title, "url": url, "skillglue:inTerm": term, "position": position})
+            for position, (name, title, url, term) in enumerate(metadata.parts, 1)
         ],
     }
     for name, role, organisation in metadata.contributors:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from pyoxigraph import Literal, NamedNode
 
-from skillglue.formats.objects.fields import NAMESPACE, decode_name, distinct, encode_name
+from skillglue.formats.objects.fields import COREQUISITES, NAMESPACE, decode_name, distinct, encode_name
 from skillglue.model import LearningObject, Metadata
 
 _Pair: TypeAlias = tuple[str, str]  # a property's local name, and its value in Turtle
@@ -21,7 +21,7 @@ def serialise(described: LearningObject) -> bytes:
     ]
     labels = [
         f"{_iri(name)} sg:{term} {Literal(text)} .\n"
-        for name in distinct(chain(*described.requires, *described.tags.values()))
+        for name in distinct(chain(*chain(*described.requirements.values()), *described.tags.values()))
         for term, texts in (("label", described.labels), ("scheme", described.schemes))
         if (text := texts.get(name))
     ]
@@ -46,13 +46,22 @@ def _blank(pairs: Iterable[_Pair]) -> str:
 
 def _competencies(described: LearningObject) -> Iterator[_Pair]:
     yield from _texts("title", described.title)
-    for choice in described.requires:
-        yield "requires", _blank([("anyOf", ", ".join(map(_iri, choice)))]) if choice[1:] else _iri(choice[0])
-    if not described.requires:
+    for timing, choices in described.requirements.items():
+        for choice in choices:
+            options = ", ".join(map(_iri, choice))
+            yield (
+                COREQUISITES.get(timing, "requires"),
+                _blank([("anyOf", options)]) if choice[1:] else options,
+            )
+    if not described.requires and not described.inferred:
         yield "requiresNothing", "true"
     yield from ((kind, _iri(name)) for kind, names in described.tags.items() for name in names)
-    if described.minutes is not None:
-        yield "minutes", f"{Decimal(str(described.minutes)):f}"
+    for unit, amount in (("minutes", described.minutes), ("credits", described.credits)):
+        if amount is not None:
+            yield unit, f"{Decimal(str(amount)):f}"
+    yield from _texts("term", described.term)
+    if not described.ordered:
+        yield "unordered", "true"
 
 
 def _description(metadata: Metadata) -> Iterator[_Pair]:
@@ -78,7 +87,10 @@ def _entries(metadata: Metadata) -> Iterator[_Pair]:
             [*_texts("name", name), *_texts("role", role), ("organisation", str(organisation).lower())]
             for name, role, organisation in metadata.contributors
         ],
-        "part": [[("object", _iri(name)), *_texts("label", title)] for name, title in metadata.parts],
+        "part": [
+            [("object", _iri(name)), *_texts("label", title), *_texts("url", url), *_texts("inTerm", term)]
+            for name, title, url, term in metadata.parts
+        ],
         "field": [[*_texts("name", name), *_texts("value", value)] for name, value in metadata.other],
     }
     for term, entries in ordered.items():

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from skillglue.formats.objects.fields import (
+    COREQUISITES,
     NAMESPACE,
-    Choices,
     contributions,
     decode_name,
     distinct,
     one_each,
+    schedule_of,
 )
 from skillglue.formats.rdf.terms import TYPE
 from skillglue.model import (
@@ -34,8 +35,10 @@ PROPERTIES = (
     *("minutesIncomplete", "description", "url", "language", "keyword", "format", "difficulty", "level"),
     *("licence", "youngest", "oldest", "contributor", "name", "role", "organisation", "part", "object"),
     *("position", "field", "value", "exact", "status", "scheme", *CONTRIBUTIONS),
+    *("term", "inTerm", "credits", "unordered", *COREQUISITES.values()),
 )
 _MARKS_OF_AN_OBJECT = {"LearningObject", "title", "requires", "requiresNothing", "minutes", *TagKind}
+_MARKS_OF_AN_OBJECT.update(COREQUISITES.values())
 _Node: TypeAlias = defaultdict[str, list[str]]
 _Nodes: TypeAlias = defaultdict[str, _Node]
 
@@ -67,9 +70,11 @@ def _record(subject: str, nodes: _Nodes, file: Location) -> ObjectRecord:
 
     if any(nodes[taught]["anyOf"] for kind in TagKind for taught in node[kind]):
         raise InputError("a choice cannot be taught. List each class that is taught.", location)
-    requires: Choices = distinct(
-        distinct(map(tag, nodes[entry]["anyOf"] or [entry])) for entry in node["requires"]
+    requires, *corequisites = (
+        distinct(distinct(map(tag, nodes[entry]["anyOf"] or [entry])) for entry in node[term])
+        for term in ("requires", *COREQUISITES.values())
     )
+    credits = _number(node, "credits", location)
     return ObjectRecord(
         name,
         _first(node, "title"),
@@ -78,7 +83,8 @@ def _record(subject: str, nodes: _Nodes, file: Location) -> ObjectRecord:
         _number(node, "minutes", location),
         location,
         _metadata(node, nodes, location),
-        contributions=contributions({kind: map(tag, node[kind]) for kind in CONTRIBUTIONS}),
+        schedule_of(corequisites, _first(node, "term"), credits, not _is_true(node, "unordered")),
+        contributions({kind: map(tag, node[kind]) for kind in CONTRIBUTIONS}),
     )
 
 
@@ -113,7 +119,10 @@ def _metadata(node: _Node, nodes: _Nodes, location: Location) -> Metadata:
         ages=None if ages == (None, None) else ages,
         levels=distinct(node.get("level", ())),
         licences=distinct(node.get("licence", ())),
-        parts=tuple(Part(decode_name(part["object"][0]), _first(part, "label")) for part in entries("part")),
+        parts=tuple(
+            Part(decode_name(part["object"][0]), *(_first(part, term) for term in ("label", "url", "inTerm")))
+            for part in entries("part")
+        ),
         minutes_incomplete=_is_true(node, "minutesIncomplete"),
         other=tuple((_first(cell, "name"), _first(cell, "value")) for cell in entries("field")),
         status=status,

@@ -7,10 +7,11 @@ from typing import TypeVar
 
 from skillglue.formats.objects import lom
 from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
-from skillglue.formats.objects.fields import contributions, one_line
+from skillglue.formats.objects.fields import contributions, decode_name, one_line
 from skillglue.formats.objects.ids import renamed_duplicate
 from skillglue.formats.objects.notes import COMPETENCIES, Notes, Omitted
 from skillglue.formats.packages.canvas import CanvasModules
+from skillglue.formats.packages.item_ids import decode_item_id
 from skillglue.formats.packages.package_files import PackageFiles
 from skillglue.model import (
     NO_METADATA,
@@ -18,6 +19,7 @@ from skillglue.model import (
     Finding,
     InputError,
     Location,
+    Metadata,
     ObjectRecord,
     Severity,
     Tag,
@@ -164,7 +166,9 @@ class Manifest:
         is_resource = folded_name(element.tag) == "resource"
         reference = attribute(element, "identifier" if is_resource else "identifierref")
         title = _title(element)
-        name = self._free_id(attribute(element, "identifier") or reference or title or "item", element)
+        name = self._free_id(
+            decode_item_id(attribute(element, "identifier")) or reference or title or "item", element
+        )
         records = [] if is_resource else list(self._records(element))
         item = Item(name, title, element, self._at(element), parent, records, start=len(self.contents))
         self.by_id[name] = item
@@ -219,6 +223,18 @@ class Manifest:
             for record in self._records(file):
                 if record.requires or record.teaches or record.contributions:
                     yield record._replace(id="", title="", minutes=None, metadata=NO_METADATA)
+            if attribute(resource, "type").startswith("imswl_") and (url := self._link_address(file)):
+                yield ObjectRecord("", "", None, (), None, self._at(file), Metadata(url=url))
+
+    def _link_address(self, file: Element) -> str:
+        """Where a web link leads. No verdict depends on it, so a damaged link stops nothing."""
+        try:
+            link = self._files.xml(attribute(file, "href"))
+        except InputError:
+            link = None
+        urls = [] if link is None else children(link)["url"]
+        self._notes.skipped["web links that cannot be read"] += not urls
+        return attribute(urls[0], "href") if urls else ""
 
     def _dangling(self, fault: str, element: Element) -> None:
         message = f"{fault} Check the id."
@@ -267,7 +283,7 @@ class Manifest:
 def _standard(alignment: Element) -> Tag | None:
     """The standard that a cartridge's `labelledGUID` names."""
     name, label = (one_line(alignment.findtext(f"{{*}}{part}") or "") for part in ("GUID", "label"))
-    return Tag(name, label) if name else None
+    return Tag(decode_name(name), label) if name else None
 
 
 def _title(element: Element) -> str:

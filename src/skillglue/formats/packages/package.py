@@ -21,6 +21,7 @@ from skillglue.formats.packages.package_files import PackageFiles
 from skillglue.formats.packages.prerequisites import Prerequisites, unite
 from skillglue.model import (
     NO_METADATA,
+    NO_SCHEDULE,
     Finding,
     Metadata,
     ObjectRecord,
@@ -143,7 +144,8 @@ def _merge_records(item: Item, records: Sequence[ObjectRecord], inherited: _Inhe
         next((record.minutes for record in records if record.minutes is not None), None),
         item.location,
         metadata if metadata.status == item.status else replace(metadata, status=item.status),
-        contributions=contributions(others),
+        next((record.schedule for record in records if record.schedule != NO_SCHEDULE), NO_SCHEDULE),
+        contributions(others),
     )
 
 

@@ -20,6 +20,7 @@ Minutes = Annotated[float, Field(ge=0, le=1e9)]
 Seconds = Annotated[float, Field(ge=0, le=limits.SOLVER_SECONDS)]
 Chance = Annotated[float, Field(gt=0, lt=1)]
 FileFormat = Literal["lom", "jsonld", "turtle"]
+AssemblyFormat = Literal[FileFormat, "imscc", "imscc-1.3"]
 
 
 class Body(BaseModel):
@@ -54,10 +55,11 @@ class AssembleBody(SequenceBody):
     id: Name = "assembly"
     title: str = ""
     allow_gaps: bool = False
+    skip_unlinked: bool = Field(default=False, description="Leave out the parts that have no web address.")
 
 
 class DownloadBody(AssembleBody):
-    format: FileFormat = "lom"
+    format: AssemblyFormat = "lom"
 
 
 class ExplainBody(Body):

@@ -94,7 +94,7 @@ async def assemble(context: Context, body: bodies.AssembleBody = bodies.Assemble
 
 @router.post("/assemble/download", response_class=Response, responses=AS_FILE)
 async def download_assembly(context: Context, body: bodies.DownloadBody) -> Response:
-    """The assembly's metadata as LOM, schema.org JSON-LD or Turtle."""
+    """The assembly's metadata as LOM, schema.org JSON-LD or Turtle, or its parts as a Common Cartridge."""
     catalog = context.catalog
     return await context.ask(lambda: as_file(_assemble(catalog, body), body.format))
 
@@ -102,14 +102,19 @@ async def download_assembly(context: Context, body: bodies.DownloadBody) -> Resp
 def _assemble(catalog: Catalog, body: bodies.AssembleBody) -> LearningObject:
     try:
         return catalog.assemble(
-            _course(catalog, body), body.id, body.title, body.knows or (), body.allow_gaps
+            _course(catalog, body),
+            body.id,
+            body.title,
+            body.knows or (),
+            body.allow_gaps,
+            skip_unlinked=body.skip_unlinked,
         )
     except GapsError as error:
         raise Refusal(409, "gaps", str(error), gaps_json(catalog, error.gaps)) from None
 
 
 def as_file(item: LearningObject, format: str) -> Response:
-    extension, media_type, _ = writing.FORMATS[format]
+    extension, media_type, *_ = writing.FORMATS[format]
     stem = "-".join(re.findall(r"\w+", item.title or item.id))[:80] or "object"
     disposition = f"attachment; filename*=UTF-8''{quote(stem)}{extension}"
     return Response(writing.serialise(item, format), 200, {"Content-Disposition": disposition}, media_type)

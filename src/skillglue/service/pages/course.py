@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from skillglue.model import Error, InputError
 from skillglue.render.html import check_page
 from skillglue.render.html.sequence import Layout
-from skillglue.service.api.bodies import FileFormat
+from skillglue.service.api.bodies import AssemblyFormat
 from skillglue.service.api.course import as_file
 from skillglue.service.http.context import Context
 from skillglue.service.pages.course_edits import DraftChange, apply_action, course_of, read_draft
@@ -66,14 +66,15 @@ async def builder(
 @router.get("/download")
 async def download(
     context: Context,
-    format: Literal["html", FileFormat],
+    format: Literal["html", AssemblyFormat],
     order: str | None = None,
     knows: str = "[]",
     title: str = "",
     id: str = "",
     allow_gaps: bool = False,
+    skip_unlinked: bool = False,
 ) -> Response:
-    """The course's metadata, or its report. With no order, that of every object."""
+    """The course's metadata, cartridge or report. With no order, that of every object."""
     catalog = context.catalog
 
     def write_file() -> Response:
@@ -84,7 +85,9 @@ async def download(
         if format == "html":
             attachment = {"Content-Disposition": 'attachment; filename="course-check.html"'}
             return Response(check_page(catalog, catalog.check(sequence, known)), 200, attachment, "text/html")
-        whole = catalog.assemble(sequence, id.strip() or "course", title.strip(), known, allow_gaps)
+        whole = catalog.assemble(
+            sequence, id.strip() or "course", title.strip(), known, allow_gaps, skip_unlinked=skip_unlinked
+        )
         return as_file(whole, format)
 
     return await context.ask(write_file)
