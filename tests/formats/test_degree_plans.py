@@ -25,6 +25,38 @@ PLAN = (
 )
 
 
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        *(("1; 4", cell) for cell in ("1.0;4.0", "01;04", "1 4", '"[1, 4]"', "BW 2; Algebra", "1;4;")),
+        ("BW,2,,,,3,1", "BW,2,0,None,nan,3,1.0"),
+        ("Curriculum,Weaving\nDegree Plan,Short\nInstitution,\nCourses\n", ""),
+        ("\nCourses\n", "\nCourses\n# as of spring\n"),
+        ("2,Forms,", "Term 2\n2,Forms,"),
+        ("Additional Courses", ",Total,,,,,,7,\nAdditional Courses,# optional"),
+    ],
+)
+def test_a_plan_as_other_tools_and_people_write_it(file, clean, typed):
+    assert clean in PLAN
+    expected = skillglue.load(file("clean.csv", PLAN))
+    catalog = skillglue.load(file("typed.csv", PLAN.replace(clean, typed)))
+    assert dict(catalog.objects) == dict(expected.objects)
+    assert catalog.check().course == expected.check().course
+
+
+def test_metrics_and_electives_without_ids_are_harmless(file):
+    rows = "1,A,,,,,,3,1,2,1,2,0\n2,B,,,1,,,,2,1,0,2,0\n,Elective,,,,,,3,1\n,Elective,,,,,,3,2\n"
+    text = f"Courses\n{HEADER.strip()},Complexity,Blocking,Delay,Centrality\n{rows}"
+    catalog = skillglue.load(file("plan.csv", text))
+    assert [term.objects for term in catalog.check().course.terms] == [("1", "row 5"), ("2", "row 6")]
+    assert not catalog.warnings
+
+
+def test_two_plans_in_one_file_are_refused(file):
+    with pytest.raises(InputError, match="second curriculum"):
+        skillglue.load(file("plan.csv", PLAN + PLAN))
+
+
 def test_the_published_plans_give_just_their_gaps(data):
     found = set()
     for path in (data / "degree-plans").glob("*.csv"):

@@ -46,7 +46,8 @@ def _terms(table: Table, column: int, is_degree_plan: bool) -> list[str]:
         return accumulate(cells, lambda above, cell: cell or above)
 
     # Lessons often name their term only in its first row. A course with no term is not yet placed.
-    terms = table.columns[column] if is_degree_plan else filled_down(table.columns[column])
+    cells = table.parse(column, lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))  # as data frames write 2
+    terms = cells if is_degree_plan else filled_down(cells)
     years = filled_down(table.cells(*_YEARS))
     return [
         f"{'Year ' * (year.isdecimal() and len(year) < 3)}{year}, {'term ' * term.isdecimal()}{term}"
