@@ -51,3 +51,8 @@ def confidence(text: str, location: Location | None = None, most: float = 1) -> 
             return value
     message = f'"{text[:60]}" is not a confidence between 0 and 1. Write one such as 0.85 or 85%.'
     raise InputError(message, location)
+
+
+def without_point(cell: str) -> str:
+    """A data frame writes 2 as 2.0 in a column that has an empty cell."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell

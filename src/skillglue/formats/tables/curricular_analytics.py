@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from skillglue.formats import numerals
 from skillglue.formats.tables import object_table
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.table import Table
@@ -32,7 +33,7 @@ def read(table: Table) -> Source:
     rows = list(_course_rows(table, skipped))
     ids = table.require("Course ID", "id")
     for number, cells in rows:  # an elective needs no id, since nothing requires it
-        cells[ids] = cells[ids] or f"row {number}"
+        cells[ids] = numerals.without_point(cells[ids]) or f"row {number}"
     courses = replace(
         table,
         columns=[[cells[column] for _, cells in rows] for column in range(len(table.header))],

@@ -13,12 +13,12 @@ from skillglue.model import NO_SCHEDULE, InputError, Schedule
 _YEARS = ("year", "year of study", "study year", "academic year", "school year", "year group", "grade")
 # As in "3", "7.5 ECTS" or "3-4". Of a range, the most counts toward a term's load.
 _CREDITS = re.compile(r"(?:[\d.,]+\s*(?:-|–|to|or)\s*)?(\d[\d.,]*)\s*[^\W\d]*\.?")
-_NO_CREDITS = frozenset({"", "-", "–", "n/a", "na", "none"})
+_NOTHING = frozenset({"", "-", "–", "n/a", "na", "none"})
 
 
 def holds_credits(table: Table, column: int) -> bool:
     """A column headed so may as well thank a photographer."""
-    cells = {cell for cell in table.columns[column] if cell.lower() not in _NO_CREDITS}
+    cells = {cell for cell in table.columns[column] if cell.lower() not in _NOTHING}
     return column in table.roles or 2 * sum(bool(_CREDITS.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
@@ -45,8 +45,11 @@ def _terms(table: Table, column: int, is_degree_plan: bool) -> list[str]:
     def filled_down(cells: Iterable[str]) -> Iterable[str]:
         return accumulate(cells, lambda above, cell: cell or above)
 
+    def tidy(cell: str) -> str:
+        return "" if cell.lower() in _NOTHING else numerals.without_point(cell)
+
+    cells = table.parse(column, tidy)
     # Lessons often name their term only in its first row. A course with no term is not yet placed.
-    cells = table.parse(column, lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))  # as data frames write 2
     terms = cells if is_degree_plan else filled_down(cells)
     years = filled_down(table.cells(*_YEARS))
     return [
@@ -61,7 +64,7 @@ def _credits(table: Table, column: int) -> list[float | None]:
     mark = table.decimal_mark_of(column)
 
     def parse(cell: str) -> float | None:
-        if cell.lower() in _NO_CREDITS:
+        if cell.lower() in _NOTHING:
             return None
         if not (stated := _CREDITS.fullmatch(cell)):
             raise InputError(f'"{cell[:60]}" is not a number of credits. Write one such as 3, or nothing.')
