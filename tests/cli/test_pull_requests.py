@@ -28,6 +28,8 @@ def test_settings_are_found_here_in_a_named_folder_or_by_name(run, monkeypatch):
     assert run("check")[::2] == (1, "Using skillglue.toml.\n")
     assert "untaught-requirement" in run("lint").out
     assert run("plan", "--goal", "y", "--json").json["objects"] == ["a", "b"]
+    assert run("import", "--db", "s.db").status == 0
+    assert run("check", "--db", "s.db")[::2] == (1, "")
     assert "Using" not in run("check", "course.csv").err
     monkeypatch.chdir("..")
     assert [run("check", name).status for name in ("repo", "repo/skillglue.toml")] == [1, 1]

@@ -135,6 +135,10 @@ def test_entries_that_are_mappings(load):
     assert catalog.objects["t/tutorials/a/tutorial"].teaches[0] == "Use it: well"
 
 
+def test_a_lesson_can_be_a_goal(load):
+    assert list(load({"u/a.md": "title: A", "b.md": "requires: [u.a]"}).plan(["b"]).objects) == ["u/a", "b"]
+
+
 def test_columns_name_the_keys(load):
     text = '[{"nr": "a", "gives": ["x"]},\n{"nr": "b", "zork": ["x", "y"]}]'
     assert gaps(load({"c.json": text}, columns={"nr": "id", "gives": "teaches", "zork": "requires"})) == [

@@ -44,7 +44,8 @@ def find_settings(given: Mapping[str, Any]) -> str | None:
         first, *others = given["paths"]
         file = first if os.path.basename(first) == FILE_NAME else os.path.join(first, FILE_NAME)
         return os.path.normpath(file) if os.path.isfile(file) and (file == first or not others) else None
-    return FILE_NAME if os.path.isfile(FILE_NAME) and not (given["db"] or given.get("remove")) else None
+    has_other_work = given.get("remove", given["db"])  # to `import`, the store is no source
+    return FILE_NAME if os.path.isfile(FILE_NAME) and not has_other_work else None
 
 
 def apply_settings(file: str, command: str, given: Mapping[str, Any]) -> dict[str, Any]:

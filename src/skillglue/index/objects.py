@@ -248,7 +248,8 @@ class Objects(Mapping[str, LearningObject]):
                 self._tag_contributions(position, tagger, has_subclasses)
             if record.schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
-                if record.schedule.in_degree_plan and not teaches:  # so that the course can be a goal
+                is_goal = record.schedule.in_degree_plan or location in self.names.classes.lessons
+                if is_goal and not teaches:  # a plan can then aim at the object itself
                     tagger.competencies(((Tag(COMPLETED + record.id),),), location)
             if tagger.findings:
                 self.findings[position], tagger.findings = tagger.findings, []
