@@ -147,6 +147,10 @@ class Phrases:
             case Cause.NOT_CONNECTED:
                 return "Its taxonomy is not connected to any that is taught before it."
             case Cause.NOWHERE:
+                named = (name.removeprefix(COMPLETED) for name in gap.any_of if name.startswith(COMPLETED))
+                for name in filter(self._catalog.objects.__contains__, named):
+                    if status := self._catalog.record_of(name).metadata.status:
+                        return f"{name} has the status “{status}”, so it teaches nobody."
                 return "It is taught nowhere."
 
     def remedy(self, gap: Gap) -> list[str]:
