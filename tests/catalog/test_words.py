@@ -217,6 +217,7 @@ tri,Pythagorean theorem,Find the hypotenuse of a right triangle
 zh,分数的加法,
 cpp,C++,
 c,C,
+8.F.A,Functions,
 """
 
 
@@ -231,6 +232,7 @@ def test_classes_are_found_by_forms_beginnings_and_descriptions(load):
     assert classes("triangles") == ["tri"]
     assert classes("加法") == ["zh"]
     assert classes("c++") == ["cpp"]
+    assert classes("f.a")[0] == "8.F.A"
     assert classes("??") == []
 
 
@@ -239,8 +241,16 @@ def test_a_goal_in_other_words_is_refused_with_the_nearest_classes(load):
     with pytest.raises(UnknownNameError, match="Did you mean “Add fractions with") as raised:
         catalog.plan(["adding two fractions"])
     assert raised.value.candidates == ("add", "frac")
+    with pytest.raises(UnknownNameError, match="Did you mean “Fractions”"):
+        catalog.resolve("fractoins")
     with pytest.raises(UnknownNameError, match="Check the spelling"):
         catalog.search(["the art of war"])
+
+
+def test_a_word_that_a_class_has_is_not_taken_for_a_slip(load):
+    with pytest.raises(UnknownNameError) as raised:
+        load(f=CLASSES.replace("frac,Fractions,\n", "")).resolve("fractions")
+    assert raised.value.candidates == ("add", "8.F.A")
 
 
 def test_tags_are_offered_where_no_taxonomy_is_loaded():

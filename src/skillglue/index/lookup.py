@@ -112,3 +112,11 @@ class NameLookup:
         endings = tuple(mark + fold(text) for mark in ".-_:/")
         codes = self._index("code", folded=True)
         return [name for code, names in codes.items() if code.endswith(endings) for name in names][:3]
+
+    def coded_with(self, text: str) -> list[str]:
+        """The classes whose code or id holds this text from the start of a part. The shortest come first."""
+        part = re.compile(rf"(?<![^\W_]){re.escape(key := fold(text))}")
+        codes = chain(self._index("code", folded=True).items(), self._index("id", folded=True).items())
+        found = [(code, names) for code, names in codes if key in code and part.search(code)]
+        found.sort(key=lambda entry: len(entry[0]))
+        return [name for _, names in found for name in names if name in self._classes.number]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from skillglue.index.fulltext.searcher import WordSearcher
 
 OFFERED = 5  # classes, for a name that is none
+_CODE = re.compile(r"(?=.*(?:[0-9]|://|\w\.\w))[!-~]+")  # its parts say little as words
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 # A code such as 3.OA.A.1 is too elaborate to recur in an unrelated taxonomy.
 _ELABORATE_CODE = re.compile(r"(?=.*[^\W\d])[^\W_]+(?:[\W_]+[^\W_]+){3,}")
@@ -179,10 +180,7 @@ class Names:
             return self.number[found[0]]
         if found:
             raise UnknownNameError(self.ambiguity(text, found), name, found)
-        near = self.near(text)
-        if " " in text or not near:  # one word that is nearly a name is a slip
-            near += self.near_in_words(text, OFFERED)
-        raise self.unknown(name, near)
+        raise self.unknown(name, self.near(text) if _CODE.fullmatch(text) else self._near_in_words(text))
 
     def unknown(self, name: str, near: Iterable[str]) -> UnknownNameError:
         offered = list(dict.fromkeys(near))[:OFFERED]
@@ -218,24 +216,37 @@ class Names:
         names, spellings = self.lookup.spellings if self.classes.defined else (self.ids, self.ids)
         return self.lookup.ending_in(text) or nearest(last_part(text), names, spellings)
 
-    def near_in_words(self, text: str, limit: int) -> list[str]:
-        """The classes that share the most telling words with a text."""
+    def _near_in_words(self, text: str) -> list[str]:
+        """Those that share the most telling words with a text, and those spelled like it.
+
+        A text whose words some class has is no slip: "fractions" does not mean "Functions".
+        """
         searcher = self._word_searcher()
-        return [self.ids[number] for number in searcher.rank(searcher.any_word(text), limit).positions]
+        worded = [self.ids[number] for number in searcher.rank(searcher.any_word(text), OFFERED).positions]
+        spelled = self.near(text)
+        if " " not in text and worded and worded[0] in spelled:  # "Ratio" for "Ratios" needs no more
+            return spelled
+        is_slip = not searcher.rank(searcher.all_words(text), 0).total
+        return [*spelled, *worded] if is_slip else [*worded, *spelled]
 
     def find(self, text: str, limit: int) -> list[str]:
-        """The class that the text names, then those that have all its words, or words that begin so."""
+        """The class that the text names, then those with it in their code, then those with its words."""
         key, searcher = fold(text), self._word_searcher()
         having = searcher.rank(searcher.all_words(text, beginnings=True), limit).positions
+        coded = self.lookup.coded_with(text)[:limit] if _CODE.fullmatch(text.strip()) else ()
         own = (number for own_key, number in self._own.items() if key and key in own_key)
-        found = dict.fromkeys(chain(self.candidates(text.strip()), having, islice(own, limit)))
+        found = dict.fromkeys(
+            chain(self.candidates(text.strip()), self.numbers(coded), having, islice(own, limit))
+        )
         return [self.ids[number] for number in list(found)[:limit]]
 
     def _word_searcher(self) -> "WordSearcher":
         stated = cache(partial(class_passages, self.classes))
 
         def passages(name: str) -> Sequence[Passage]:
-            return stated().get(name) or [("title", "", self._own_labels.get(name) or last_part(name))]
+            if name in self.classes.number:
+                return stated()[name]
+            return [("title", "", self._own_labels.get(name) or last_part(name))]
 
         def by_number() -> list[str | None]:
             hidden = {*self.ambiguous.values(), *self.completed.values()}

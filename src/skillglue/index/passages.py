@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from skillglue.index.classes import Classes
 from skillglue.index.fulltext import Passage
+from skillglue.index.lookup import last_part
 from skillglue.model import ObjectRecord
 
 
@@ -33,4 +34,7 @@ def class_passages(classes: Classes) -> Mapping[str, Sequence[Passage]]:
             found[name]["keywords", "", text] = None
         for name, text, language in source.descriptions:
             found[name]["description", language, text] = None
+    for name in classes.ids:
+        if name not in found:
+            found[name]["title", "", last_part(name)] = None
     return {name: list(passages) for name, passages in found.items()}

@@ -81,4 +81,4 @@ def offering_by_meaning(catalog: Catalog, embeddings: Embeddings = True) -> Iter
         if not names.ids or names.candidates(text):
             raise
         near = (each.id for each in classes_by_meaning(catalog, text, OFFERED, embeddings=embeddings))
-        raise names.unknown(error.name, [*names.near(text), *near]) from None
+        raise names.unknown(error.name, [*names.lookup.ending_in(text), *near]) from None

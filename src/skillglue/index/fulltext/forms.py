@@ -9,7 +9,7 @@ from Stemmer import Stemmer
 
 from skillglue.model.languages import language_key
 
-SAME, INFLECTED, LONGER = 1.0, 0.8, 0.35  # how well each kind of form stands for the word
+SAME, INFLECTED, LONGER = 1.0, 0.9, 0.35  # how well each kind of form stands for the word
 
 _COMPOUNDING = {"da", "de", "et", "fi", "hu", "nl", "no", "sv"}
 _GUESSES = {  # the languages that are tried for a text that states none

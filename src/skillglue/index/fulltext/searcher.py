@@ -1,11 +1,12 @@
 """Ranking the items of a full-text index by BM25, over all the forms of each word."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import log
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from pyroaring import BitMap
 from tantivy import Filter, Index, Occur, Query, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from skillglue.index.fulltext import FIELDS, Ranking
@@ -60,9 +61,10 @@ class WordSearcher:
         result = self._searcher.search(words.query, max(1, most), count=True)
         hits = result.hits[:most]
         positions = self._searcher.fast_field_values("position", list(map(itemgetter(1), hits)))
-        return Ranking(result.count, positions, list(map(itemgetter(0), hits)))
+        total: int = result.count  # type: ignore[attr-defined]  # tantivy's stubs leave it out
+        return Ranking(total, cast("list[int]", positions), list(map(itemgetter(0), hits)))
 
-    def narrow(self, words: WordQuery, positions: Collection[int]) -> WordQuery:
+    def narrow(self, words: WordQuery, positions: BitMap) -> WordQuery:
         """Leave out the hits at other positions, if that is quicker than to read them."""
         if len(positions) * _FILTER_COST >= words.most_hits:
             return words

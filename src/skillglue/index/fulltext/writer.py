@@ -38,7 +38,14 @@ class WordWriter:
         self, items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
     ) -> WordSearcher:
         """Write each item that is not the very one that its position held."""
-        changed = list(compress(count(), starmap(is_not, zip_longest(self._items, items))))
+        if changed := list(compress(count(), starmap(is_not, zip_longest(self._items, items)))):
+            self._write(changed, items, passages)
+        self._index.reload()
+        return WordSearcher(self._index, dict(self._vocabularies), [f for f in FIELDS if f in self._fields])
+
+    def _write(
+        self, changed: list[int], items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
+    ) -> None:
         words: defaultdict[str, set[str]] = defaultdict(set)
         writer = self._index.writer(_MOST_BYTES, num_threads=1)
         try:
@@ -54,8 +61,6 @@ class WordWriter:
             self._items = items
         finally:
             writer.wait_merging_threads()
-        self._index.reload()
-        return WordSearcher(self._index, dict(self._vocabularies), [f for f in FIELDS if f in self._fields])
 
     def _document(self, at: int, passages: Iterable[Passage], words: defaultdict[str, set[str]]) -> Document:
         document = Document()
