@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+import rdflib
+from worlds import random_world
+
+import skillglue
+
+EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
+SG = rdflib.Namespace("urn:skillglue:")
+
+
+def verdicts(catalog):
+    gaps = [(gap.object, sorted(gap.requirement.any_of)) for gap in catalog.check().gaps]
+    covered = {name: catalog.closure(item.covers) for name, item in catalog.objects.items()}
+    return list(catalog.objects), sorted(gaps), covered
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_loading_the_graph_gives_the_same_verdicts(trust):
+    for seed in range(25):
+        catalog = random_world(seed, objects=8, loose=1).load(trust=trust)
+        assert verdicts(skillglue.load(catalog.graph(covers=bool(seed % 2)), trust=trust)) == verdicts(catalog)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "crosswalk",
+        "degree/plan.csv",
+        "lessons/lessons",
+        "untagged reviewed",
+        "remedial/lessons.csv remedial/prerequisites.csv",
+    ],
+)
+def test_so_do_the_examples(names):
+    catalog = skillglue.load(*(EXAMPLES / name for name in names.split()))
+    assert verdicts(skillglue.load(catalog.graph())) == verdicts(catalog)
+
+
+def test_a_broad_match_does_not_become_a_subclass_that_addressing_would_miss(file):
+    catalog = skillglue.load(
+        file("f.csv", "id,label,parent\na,A,\n"),
+        file("m.csv", "from,relation,to\na,includes,http://o.org/b\n"),
+        file("c.csv", "id,requires,addresses\nL1,,a\n"),
+    )
+    assert skillglue.load(catalog.graph()).objects["L1"].covers == ("a",)
+
+
+def test_objects_point_at_the_classes_of_a_case_package(data, file):
+    package = data / "case/opencase-roundtrip.json"
+    (taxonomy,) = skillglue.load(package).taxonomies.values()
+    top = next(iter(taxonomy.classes))
+    catalog = skillglue.load(package, skillglue.LearningObject("L1", teaches=(top,)))
+    graph = catalog.graph(covers=True)
+    covered = {str(graph.value(node, SG.classId)) for node in graph.objects(None, SG.covers)}
+    assert covered == catalog.closure([top])
+    assert str(graph.value(next(graph.objects(None, SG.teaches)), SG.classId)) == top
+    assert not list(catalog.graph().objects(None, SG.covers))
+    assert verdicts(skillglue.load(graph)) == verdicts(catalog)
