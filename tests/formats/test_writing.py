@@ -14,6 +14,7 @@ import skillglue
 from skillglue.formats import reading
 from skillglue.formats.document import Document
 from skillglue.formats.objects import lom, schemaorg, vocabulary, writing
+from skillglue.formats.rdf.terms import ABOUT_CLASSES
 from skillglue.model import (
     COMPLETED,
     DIFFICULTIES,
@@ -283,7 +284,8 @@ def test_a_refusal_leaves_the_old_file(file, name, change):
 def test_the_ontology_declares_exactly_the_terms_that_are_read():
     graph = rdflib.Graph().parse(Path(__file__).parents[2] / "ontologies/skillglue.ttl")
     declared = {term.removeprefix(vocabulary.NAMESPACE) for term in graph.subjects(rdflib.RDFS.comment)}
-    assert declared == {"", *vocabulary.CLASSES, *vocabulary.PROPERTIES}
+    of_classes = (term.removeprefix("urn:skillglue:") for term in ABOUT_CLASSES)
+    assert declared == {"", *vocabulary.CLASSES, *vocabulary.PROPERTIES, *of_classes}
 
 
 def test_turtle_typed_by_a_person():

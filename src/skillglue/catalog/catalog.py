@@ -42,6 +42,9 @@ from skillglue.model.reviews import ReviewRow
 from skillglue.spaces import ProblemFunction, SetFamily
 
 if TYPE_CHECKING:
+    import rdflib
+
+    from skillglue.catalog.convert import Conversion
     from skillglue.catalog.coverage import Coverage
     from skillglue.catalog.curriculum_map import CurriculumMap
     from skillglue.catalog.diff import Diff
@@ -433,6 +436,24 @@ class Catalog:
         for catalog in (self, new):
             gate.require_read(catalog._index, gate.CHECKING)
         return diff(self._index, new._index)
+
+    def convert(
+        self, to: str, taxonomy: str | None = None, *, only: str | None = None, extension: str | None = None
+    ) -> Conversion:
+        """A file for another system, such as "skos", "case" or "sssom", with a list of what it lacks.
+
+        `extension` chooses among the form's syntaxes. `only` says whether a table holds the "framework"
+        or the "objects", where both are loaded.
+        """
+        from skillglue.catalog.convert import Request, convert
+
+        return convert(self._index, Request(to, taxonomy, only, extension))
+
+    def graph(self, *, covers: bool = False) -> rdflib.Graph:
+        """The classes and mappings in force as OWL, and the objects. `covers` adds all that each covers."""
+        from skillglue.catalog.convert.graph import graph
+
+        return graph(self._index, covers)
 
     def _timetable(self, order: Order | None, knows: Iterable[str], reading: ReadingOptions) -> Timetable:
         """Its index also holds any objects that the order brings along."""

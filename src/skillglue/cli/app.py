@@ -15,7 +15,7 @@ from skillglue.model import Error
 _SECTIONS = {
     "Check": ("check", "explain", "readiness", "spaces"),
     "Find": ("search", "classes", "coverage", "map"),
-    "Build": ("plan", "assemble", "suggest"),
+    "Build": ("plan", "assemble", "suggest", "convert"),
     "Audit": ("info", "lint", "diff"),
     "Learners": ("diagnose", "fit", "trace"),
     "Serve": ("serve", "import", "export", "token"),

@@ -7,9 +7,9 @@ from click import Choice, UsageError, option
 
 from skillglue.catalog import GapsError
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, course_in, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, course_in, files_of
 from skillglue.cli.output import command, show, warn, working
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.render.json.check import gaps_json
 from skillglue.render.json.objects import object_json
 from skillglue.render.text.check import gaps_lines

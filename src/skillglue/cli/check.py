@@ -8,10 +8,10 @@ from click import FloatRange, option
 from skillglue.catalog.baseline import Baseline
 from skillglue.cli import options
 from skillglue.cli.checked_paths import CheckedPath, compare_with_baseline, paths_json, paths_lines
-from skillglue.cli.options import Sources, classes_in, course_in, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, course_in, files_of
 from skillglue.cli.output import command, working
 from skillglue.cli.reporting import Reporter, reporting
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.model import InputError, Location
 from skillglue.render.annotations import Annotation, of_findings, of_gaps
 

@@ -3,9 +3,9 @@
 from click import option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, files_of
 from skillglue.cli.output import command, show, working
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.render import spreadsheet
 from skillglue.render.json.coverage import coverage_json
 from skillglue.render.text.coverage import coverage_lines

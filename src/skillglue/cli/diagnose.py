@@ -17,9 +17,9 @@ from skillglue.cli.learner_options import (
     q_matrix_option,
     report_progress,
 )
-from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, files_of
 from skillglue.cli.output import command, show, warn, working
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines
 

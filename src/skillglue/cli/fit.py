@@ -13,8 +13,9 @@ from skillglue.cli.learner_options import (
     q_matrix_option,
     report_progress,
 )
-from skillglue.cli.options import reading, refuse_overwriting, require_columns
+from skillglue.cli.options import reading, require_columns
 from skillglue.cli.output import command, show, warn, working
+from skillglue.formats.saving import refuse_overwriting
 from skillglue.model import InputError, ReadOptions
 from skillglue.render.text import learners as learner_text
 from skillglue.render.text.sources import findings_lines

@@ -6,9 +6,9 @@ from pathlib import PurePath
 from click import IntRange, option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, course_in, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, course_in, files_of
 from skillglue.cli.output import command, show, working
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.formats.spreadsheet_writer import as_csv, as_xlsx
 from skillglue.model import InputError, Location
 from skillglue.render.curriculum_map import matrix_rows, shade

@@ -15,6 +15,7 @@ from skillglue.catalog.loading import load_index, read_options
 from skillglue.cli.output import LoadingOption, warn, working
 from skillglue.cli.settings import FILE_NAME, apply_settings, find_settings
 from skillglue.formats.roles import require_headings
+from skillglue.formats.saving import is_same_file
 from skillglue.model import Course, Finding, InputError, Location, ReadOptions, UnknownNameError
 from skillglue.model.collector import collector_paused
 from skillglue.render.text.sources import findings_lines
@@ -190,11 +191,7 @@ def _is_worth_a_warning(finding: Finding) -> bool:
     options = get_current_context().params
     values = [value for name, value in options.items() if name not in ("paths", "roll_up", "taxonomy")]
     named = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
-    return not any(_is_same_file(name, finding.location.file) for name in named if isinstance(name, str))
-
-
-def _is_same_file(one: str, other: str) -> bool:
-    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+    return not any(is_same_file(name, finding.location.file) for name in named if isinstance(name, str))
 
 
 def reading(command: _Command, make: Callable[..., _Decorator] = option) -> _Command:
@@ -294,13 +291,6 @@ def _listed_objects(catalog: Catalog, text: str) -> list[str]:
         if _FILE_NAME.fullmatch(text):
             raise InputError("there is no such file. Check the name.", Location(text)) from None
         raise
-
-
-def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
-    """An output may not be one of the inputs."""
-    for output in filter(None, outputs):
-        if any(_is_same_file(output, name) for name in filter(None, inputs)):
-            raise InputError("this is one of the inputs. Choose another name.", Location(output))
 
 
 def files_of(catalog: Catalog) -> list[str]:

@@ -6,8 +6,9 @@ from click import option
 
 from skillglue.catalog import UnreachableError
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, files_of, refuse_overwriting
+from skillglue.cli.options import Sources, classes_in, files_of
 from skillglue.cli.output import command, show, working
+from skillglue.formats.saving import refuse_overwriting
 from skillglue.model import Course
 from skillglue.render.json.plan import plan_json
 from skillglue.render.text.plan import plan_lines

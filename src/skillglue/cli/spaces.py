@@ -6,7 +6,7 @@ from click import argument, option
 
 from skillglue.cli import options
 from skillglue.cli.output import command, show
-from skillglue.formats.saving import save
+from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.model import InputError, ReadOptions
 from skillglue.render import spaces as render
 from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competencies
@@ -39,7 +39,7 @@ def spaces(
         raise InputError("--solve and --state are different questions. Leave one out.")
     if exact and solve is None:
         raise InputError("--exact narrows --solve. Add --solve ITEMS.")
-    options.refuse_overwriting([table], csv)
+    refuse_overwriting([table], csv)
     options.require_columns(read_options, [table])
     skill_map = skill_table.read(table, read_options)
     if solve is not None:

@@ -10,11 +10,11 @@ from skillglue.model import Error, InputError, Location
 def refuse_overwriting(inputs: Sequence[str | None], *outputs: str | None) -> None:
     """An output may not be one of the inputs."""
     for output in filter(None, outputs):
-        if any(_is_same_file(output, name) for name in filter(None, inputs)):
+        if any(is_same_file(output, name) for name in filter(None, inputs)):
             raise InputError("this is one of the inputs. Choose another name.", Location(output))
 
 
-def _is_same_file(one: str, other: str) -> bool:
+def is_same_file(one: str, other: str) -> bool:
     return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 

@@ -6,10 +6,11 @@ from itertools import chain, filterfalse
 from operator import attrgetter
 from typing import TypeVar
 
-from skillglue.index.identity import aliases_in, renamed
+from skillglue.index.identity import aliases_in
 from skillglue.knowledge import reach
 from skillglue.model import COVERING, LOOSE, Label, Location, Relation, Source, Statement, Taxonomy
 from skillglue.model.lessons import Lesson
+from skillglue.model.renaming import renamed
 from skillglue.model.source import CHANGES
 from skillglue.model.text import is_iri
 
@@ -84,15 +85,15 @@ class Classes:
     @cached_property
     def all_labels(self) -> Mapping[str, tuple[Label, ...]]:
         stated = (label for source in self.sources for label in source.labels)
-        return _grouped((name, Label(text, language)) for name, text, language in stated)
+        return grouped((name, Label(text, language)) for name, text, language in stated)
 
     @cached_property
     def synonyms(self) -> Mapping[str, tuple[str, ...]]:
-        return _grouped(pair for source in self.sources for pair in source.synonyms)
+        return grouped(pair for source in self.sources for pair in source.synonyms)
 
     @cached_property
     def levels(self) -> Mapping[str, tuple[str, ...]]:
-        return _grouped(pair for source in self.sources for pair in source.levels)
+        return grouped(pair for source in self.sources for pair in source.levels)
 
     @cached_property
     def types(self) -> Mapping[str, str]:
@@ -145,7 +146,7 @@ def _preferred(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:
     return chosen
 
 
-def _grouped(pairs: Iterable[tuple[str, _Value]]) -> dict[str, tuple[_Value, ...]]:
+def grouped(pairs: Iterable[tuple[str, _Value]]) -> dict[str, tuple[_Value, ...]]:
     """Each class's distinct values, in order."""
     values: dict[str, list[_Value]] = {}
     for name, value in dict.fromkeys(pairs):

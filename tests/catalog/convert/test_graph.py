@@ -20,7 +20,9 @@ def verdicts(catalog):
 def test_loading_the_graph_gives_the_same_verdicts(trust):
     for seed in range(25):
         catalog = random_world(seed, objects=8, loose=1).load(trust=trust)
-        assert verdicts(skillglue.load(catalog.graph(covers=bool(seed % 2)), trust=trust)) == verdicts(catalog)
+        assert verdicts(skillglue.load(catalog.graph(covers=bool(seed % 2)), trust=trust)) == verdicts(
+            catalog
+        )
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,18 @@ import io
 import json
 import random
 import re
+import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import jsonschema
 import owlready2
 import pytest
 import rdflib
-from worlds import World, random_world
+from worlds import SAME, World, random_world
 
 import skillglue
+from skillglue.formats.objects.fields import decode_name
 from skillglue.formats.rdf.ids import iri_of
 
 FRAMEWORKS = (
@@ -25,9 +26,9 @@ FRAMEWORKS = (
     "skos/oeh-digitalCompetencies.ttl",
     "spreadsheets/moodle/lpimportcsv-example.csv",
 )
-ODD = 'id,label,parent\n0,0,\n1.1,<b>,0\n1.10,,0\n1e1,a,1.10\n10,b,1.1\n"{0}1",{0},1e1\n"{0}2",c,10\nz,d,{0}2\n'.format(
-    "y" * 100
-)
+LONG = "y" * 100
+ODD = "id,label,parent\n0,0,\n1.1,<b>,0\n1.10,,0\n1e1,a,1.10\n10,b,1.1\n"
+ODD += f"{LONG}1,{LONG}!,1e1\n{LONG}2,c,10\nz,d,{LONG}2\n"
 
 
 @pytest.fixture(params=[*FRAMEWORKS, "odd"])
@@ -46,7 +47,7 @@ def test_case_fits_its_schema(data, catalog):
 
 
 def import_as_moodle(data):
-    """Each imported competency's row, with its parent's. Moodle's rules, written from its importer's behaviour."""
+    """The row of each competency that Moodle's rules would import, with its parent's."""
 
     def cleaned(text):
         return re.sub(r"<(?!\s)[^>]*>?", "", text.strip())
@@ -67,7 +68,9 @@ def import_as_moodle(data):
     for parent, _ in imported:
         number = "" if parent is framework else cleaned(parent[1])[:100]
         children = (row for row in flat.values() if equal(cleaned(row[0]), number))
-        imported += ((row, parent) for row in children if {cleaned(row[1]), cleaned(row[2])}.isdisjoint(("", "0")))
+        imported += (
+            (row, parent) for row in children if {cleaned(row[1]), cleaned(row[2])}.isdisjoint(("", "0"))
+        )
         assert len(imported) <= len(rows)
     assert all(len(row[1]) <= 100 >= len(row[2]) for row in rows)
     return [(row, None if parent is framework else parent) for row, parent in imported[1:]]
@@ -75,7 +78,7 @@ def import_as_moodle(data):
 
 def test_moodle_would_import_each_class_once_under_a_parent_of_its_own(catalog):
     def class_of(row):
-        return catalog.navigate(skillglue.formats.objects.fields.decode_name(row[11]) or row[1])
+        return catalog.navigate(decode_name(row[11]) or row[1])
 
     imported = import_as_moodle(catalog.convert("moodle").data)
     defined = [name for taxonomy in catalog.taxonomies.values() for name in taxonomy.classes]
@@ -100,11 +103,16 @@ def test_a_sum_of_children_is_moodles_rule(file):
 
 def test_the_sssom_package_validates_crosswalks(need, data, file):
     """It has an environment of its own, since it brings a JSON-LD plugin that would replace rdflib's."""
-    python = Path(sys.prefix, "sssom", "bin", "python")
-    need(python.exists(), "the sssom package in .venv/sssom; see .ci/run")
-    plain = "from,relation,to,author,confidence\n1.1,same,a b; c,=Ann,0.9\nx,not same,y,https://orcid.org/0-1,\n"
+    python = Path(need(shutil.which("sssom"), "the sssom program on the PATH")).resolve().with_name("python")
+    plain = (
+        "from,relation,to,author,confidence\n1.1,same,a b; c,=Ann,0.9\nx,not same,y,https://orcid.org/0-1,\n"
+    )
     plain += 'z,replaced by,http://e.org/z/,"A ""B"" #1",\n'
-    sources = (skillglue.demo_sources(), [file("m.csv", plain)], [data / "sssom/spec/foodie-inc-2022-05-01.sssom.tsv"])
+    sources = (
+        skillglue.demo_sources(),
+        [file("m.csv", plain)],
+        [data / "sssom/spec/foodie-inc-2022-05-01.sssom.tsv"],
+    )
     written = [skillglue.load(*some).convert("sssom").data for some in sources]
     written.append(written[0].replace(b"UnspecifiedMatching", b"Guessing"))  # this one must fail
     script = (
@@ -115,7 +123,9 @@ def test_the_sssom_package_validates_crosswalks(need, data, file):
         "    print('checked', len(table.df), not any(report.results for report in reports))"
     )
     paths = [file(f"{at}.sssom.tsv", text) for at, text in enumerate(written)]
-    printed = subprocess.run([python, "-c", script, *paths], capture_output=True, text=True, check=True).stdout
+    printed = subprocess.run(
+        [python, "-c", script, *paths], capture_output=True, text=True, check=True
+    ).stdout
     rows = [sum(not line.startswith(b"#") for line in text.splitlines()) - 1 for text in written]
     *sound, damaged = re.findall(r"checked (\d+) (\w+)", printed)
     assert sound == [(str(count), "True") for count in rows[:-1]]
@@ -128,16 +138,21 @@ def test_hermit_on_the_written_owl_agrees_with_the_closure(java, file):
         world = random_world(seed, loose=1)
         classes += (f"{name}_{seed}" for name in world.classes)
         statements += (
-            s._replace(subject=f"{s.subject}_{seed}", objects=tuple(f"{o}_{seed}" for o in s.objects), confidence=0.9)
+            s._replace(
+                subject=f"{s.subject}_{seed}", objects=tuple(f"{o}_{seed}" for o in s.objects), confidence=0.9
+            )
             if s.location.file != s.subject[0]
             else s._replace(subject=f"{s.subject}_{seed}", objects=(f"{s.objects[0]}_{seed}",))
             for s in world.statements
         )
-    denial = statements[0]._replace(subject="a0_0", relation=skillglue.model.Relation.SAME, objects=("a0_1",))
+    denial = statements[0]._replace(subject="a0_0", relation=SAME, objects=("a0_1",))
     catalog = World(classes, [*statements, denial._replace(negated=True)]).load(trust=False)
     world, rng = owlready2.World(), random.Random(0)
     ontology = world.get_ontology(file("written.owl", catalog.convert("owl").data).as_uri()).load()
-    questions = [["a0_1"], *(rng.sample(classes[at : at + 15], n) for at in range(0, 120, 15) for n in (1, 3, 6))]
+    questions = [
+        ["a0_1"],
+        *(rng.sample(classes[at : at + 15], n) for at in range(0, 120, 15) for n in (1, 3, 6)),
+    ]
     with ontology:
         unions = [type(f"Known{at}", (owlready2.Thing,), {}) for at in range(len(questions))]
         for union, known in zip(unions, questions, strict=True):

@@ -19,7 +19,22 @@ from skillglue.model import Location, Statement
 
 FRAMEWORK_FORMS = ("skos", "owl", "case", "moodle", "table")
 COVERING_LESS = {"lost-parents", "lost-splits", "lost-mappings"}
-ODD_IDS = ["1", "1.1", "1.10", "0", "007", "1e1", "10", "=1+1", "a, b", "a or b", "x" * 120, "<i>", "é/ü#", "'2"]
+ODD_IDS = [
+    "1",
+    "1.1",
+    "1.10",
+    "0",
+    "007",
+    "1e1",
+    "10",
+    "=1+1",
+    "a, b",
+    "a or b",
+    "x" * 120,
+    "<i>",
+    "é/ü#",
+    "'2",
+]
 
 
 def document(conversion):
@@ -65,7 +80,9 @@ def test_random_worlds_cover_no_more_and_less_only_as_reported(form, trust):
         back, kept = read_back(conversion, *beside), not_reported(catalog, conversion)
         for count in (1, 1, 2, 3, 5):
             known = rng.sample(world.classes, count)
-            assert kept.closure(known) <= closure_in(back, known, world.classes) <= catalog.closure(known), seed
+            assert kept.closure(known) <= closure_in(back, known, world.classes) <= catalog.closure(known), (
+                seed
+            )
         lossy += bool(COVERING_LESS & codes(conversion).keys())
         whole += not COVERING_LESS & codes(conversion).keys()
     assert whole > 0 or form in ("moodle", "table")
@@ -73,14 +90,30 @@ def test_random_worlds_cover_no_more_and_less_only_as_reported(form, trust):
 
 
 REAL = [
-    *("case/ccss-math-asn-ids-2017.json.gz", "case/opensalt-docs-sample.json", "case/opencase-roundtrip.json"),
-    *(f"case/opensalt-tests/{name}.json" for name in ("Ordering", "SequenceNumberFramework", "MarkdownFramework")),
+    *(
+        "case/ccss-math-asn-ids-2017.json.gz",
+        "case/opensalt-docs-sample.json",
+        "case/opencase-roundtrip.json",
+    ),
+    *(
+        f"case/opensalt-tests/{name}.json"
+        for name in ("Ordering", "SequenceNumberFramework", "MarkdownFramework")
+    ),
     *(f"case/opensalt-tests/{name}Framework.json" for name in ("SmartLevel", "Utf8Test")),
     *(f"skos/oeh-{name}.ttl" for name in ("learningResourceType", "new_lrt", "digitalCompetencies")),
     *("skos/oeh-educationalContext.ttl", "skos/kim-educationalLevel.ttl"),
     *("skos/physh.ttl.gz", "skos/oeh-escoKnowledge.ttl.gz"),
-    *("owl/OntoMathPro_v2.owl.gz", "owl/competence-ontology.ttl", "owl/owl2-primer.owx", "owl/go-large.owl.gz"),
-    *("alignment/anatomy/human.owl.gz", "alignment/anatomy/mouse.owl.gz", "courses/common-core/standards.owl"),
+    *(
+        "owl/OntoMathPro_v2.owl.gz",
+        "owl/competence-ontology.ttl",
+        "owl/owl2-primer.owx",
+        "owl/go-large.owl.gz",
+    ),
+    *(
+        "alignment/anatomy/human.owl.gz",
+        "alignment/anatomy/mouse.owl.gz",
+        "courses/common-core/standards.owl",
+    ),
     *("spreadsheets/moodle/lpimportcsv-example.csv", "spreadsheets/opensalt/sample_case.csv"),
     "spreadsheets/opensalt/spreadsheet_import_sample.xlsx",
 ]
@@ -116,7 +149,13 @@ def test_a_real_course_has_the_same_gaps_with_the_written_framework(data, form):
 
 @pytest.mark.parametrize(
     ("form", "extension"),
-    [*((form, None) for form in FRAMEWORK_FORMS), ("table", "xlsx"), ("skos", ".rdf"), ("owl", ".ttl"), ("owl", ".nt")],
+    [
+        *((form, None) for form in FRAMEWORK_FORMS),
+        ("table", "xlsx"),
+        ("skos", ".rdf"),
+        ("owl", ".ttl"),
+        ("owl", ".nt"),
+    ],
 )
 def test_odd_ids_and_labels_come_back_as_they_were(file, form, extension):
     rows = zip(ODD_IDS, ["", *ODD_IDS], strict=False)
@@ -193,7 +232,10 @@ def test_a_split_is_never_written_as_exact_matches(file, two, form, rows):
 
 @pytest.mark.parametrize("form", ["sssom", "skos", "case", "owl"])
 def test_a_class_under_a_union_is_under_neither_member(form):
-    statements = [Statement("a0", BROAD, ("b0", "b1"), Location("m")), Statement("a1", SAME, ("b2",), Location("m"))]
+    statements = [
+        Statement("a0", BROAD, ("b0", "b1"), Location("m")),
+        Statement("a1", SAME, ("b2",), Location("m")),
+    ]
     conversion = World(["a0", "a1", "b0", "b1", "b2"], statements).load(False).convert(form)
     assert (b"broadMatch" in conversion.data, b"isPartOf" in conversion.data) == (False, False)
     assert list(codes(conversion)) == ([] if form == "owl" else ["lost-splits"])
@@ -207,7 +249,10 @@ def test_a_crosswalk_has_what_is_in_force_and_the_denials(file, two):
     conversion = skillglue.load(*two, mappings, review).convert("sssom")
     assert list(codes(conversion)) == ["set-aside"]
     stated = statements_in_force(read_back(conversion)._index)
-    assert {(s.subject, s.relation, *s.objects, s.negated, s.confidence, s.author, s.justification) for s in stated} == {
+    assert {
+        (s.subject, s.relation, *s.objects, s.negated, s.confidence, s.author, s.justification)
+        for s in stated
+    } == {
         ("a1", SAME, "b1", False, 0.9, "Ann", "semapv:LexicalMatching"),
         ("b2", BROAD, "a2", False, None, "", "semapv:ManualMappingCuration"),
         ("a2", SAME, "b3", True, None, "", "semapv:UnspecifiedMatching"),
@@ -216,7 +261,9 @@ def test_a_crosswalk_has_what_is_in_force_and_the_denials(file, two):
 
 def test_a_crosswalk_that_would_cover_more_is_refused(file):
     own = "@prefix : <http://e.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
-    own += "".join(f":{c} a owl:Class . " for c in "wxyz") + ":w owl:equivalentClass [ owl:unionOf (:x :y) ] ."
+    own += (
+        "".join(f":{c} a owl:Class . " for c in "wxyz") + ":w owl:equivalentClass [ owl:unionOf (:x :y) ] ."
+    )
     denial = file("m.csv", "from,relation,to\nw,not same,x; y\nz,same,http://o.org/z\n")
     with pytest.raises(InputError, match="more would be covered"):
         skillglue.load(file("own.ttl", own), denial).convert("sssom")
@@ -254,7 +301,8 @@ def test_the_bytes_are_the_same_in_every_run_and_folder(file, two, tmp_path):
     file("m.csv", "from,relation,to\na1,same,b1; b2\na2,same,b3\n")
     script = (
         "import hashlib, sys, skillglue; c = skillglue.load(sys.argv[1])\n"
-        f"files = [c.convert(f, 'a') for f in {(*FRAMEWORK_FORMS, 'sssom')}] + [c.convert('table', 'a', extension='xlsx')]\n"
+        f"files = [c.convert(f, 'a') for f in {(*FRAMEWORK_FORMS, 'sssom')}]\n"
+        "files.append(c.convert('table', 'a', extension='xlsx'))\n"
         "print([hashlib.sha256(file.data).hexdigest() for file in files])"
     )
     first, second = (

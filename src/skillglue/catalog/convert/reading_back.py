@@ -13,8 +13,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.objects.fields import one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.index.build import build_index
-from skillglue.index.classes import Classes
-from skillglue.index.classes import _grouped as grouped
+from skillglue.index.classes import Classes, grouped
 from skillglue.index.index import Index
 from skillglue.knowledge import covers
 from skillglue.knowledge.doubts import claim

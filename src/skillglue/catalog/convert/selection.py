@@ -8,7 +8,7 @@ from skillglue.formats.objects.fields import NAMESPACE, unmet
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.tables.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named
-from skillglue.index.classes import _grouped as grouped
+from skillglue.index.classes import grouped
 from skillglue.index.index import Index
 from skillglue.model import Class, Label, Relation, Statement, Taxonomy
 from skillglue.model.conversions import Framework

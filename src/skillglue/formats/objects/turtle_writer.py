@@ -5,9 +5,10 @@ from decimal import Decimal
 from itertools import chain
 from typing import TypeAlias
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
-from skillglue.formats.objects.fields import COREQUISITES, NAMESPACE, decode_name, distinct, encode_name
+from skillglue.formats.objects.fields import COREQUISITES, NAMESPACE, distinct
+from skillglue.formats.rdf.ids import iri_of
 from skillglue.model import LearningObject, Metadata
 
 _Pair: TypeAlias = tuple[str, str]  # a property's local name, and its value in Turtle
@@ -30,10 +31,7 @@ def serialise(described: LearningObject) -> bytes:
 
 
 def _iri(name: str) -> str:
-    try:
-        return str(NamedNode(name if decode_name(name) == name else encode_name(name)))
-    except ValueError:
-        return str(NamedNode(encode_name(name)))
+    return f"<{iri_of(name)}>"
 
 
 def _texts(term: str, *texts: str) -> list[_Pair]:
