@@ -1,6 +1,7 @@
 """Check, search and assemble learning objects by competency, across taxonomies."""
 
 import os
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ from skillglue.model import (
     UnknownNameError,
     UnreadError,
 )
+from skillglue.model.display import Displayed
 from skillglue.model.reviews import ReviewRow
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ __all__ = [
     "suggest_tags",
     "write",
 ]
+
+Displayed.load_renderer = partial(import_module, "skillglue.render.notebook")
 
 
 def __getattr__(name: str) -> object:

@@ -37,6 +37,7 @@ from skillglue.model import (
     Taxonomy,
     UnknownNameError,
 )
+from skillglue.model.display import displayed
 from skillglue.model.messages import argument
 from skillglue.model.reviews import ReviewRow
 from skillglue.spaces import ProblemFunction, SetFamily
@@ -255,6 +256,7 @@ class Catalog:
         sets = [[ids[number] for number in members] for members in found]
         return SetFamily(sorted(set().union(*sets)), sets)
 
+    @displayed
     def explain(self, c: str, knows: Iterable[str] = ()) -> Explanation:
         gate.require_read(self._index, gate.COVERING)
         return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
@@ -282,6 +284,7 @@ class Catalog:
             raise InputError("a set has no order. Give the objects as a list.")
         return Course(tuple(read_terms(self._index, order, terms, parallel=parallel, any_order=any_order)))
 
+    @displayed
     def check(
         self,
         order: Order | None = None,
@@ -304,6 +307,7 @@ class Catalog:
         gate.require_read(self._index, gate.STARTING)
         return problem_function(self._index, states)
 
+    @displayed
     def search(
         self,
         teaches: Iterable[str] = (),
@@ -334,6 +338,7 @@ class Catalog:
         numbers = () if self._index.unread else required_for(self._index, self._names.number[c])
         return [self._names.ids[number] for number in numbers]
 
+    @displayed
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""
         from skillglue.catalog.coverage import coverage
@@ -342,6 +347,7 @@ class Catalog:
         gate.require_read(self._index, gate.TEACHING)
         return coverage(self._index, taxonomy, most_objects)
 
+    @displayed
     def curriculum_map(
         self, taxonomy: str | None = None, depth: int | None = None, order: Order | None = None
     ) -> CurriculumMap:
@@ -381,6 +387,7 @@ class Catalog:
             timetable, id=id, title=title or id, allow_gaps=allow_gaps, skip_unlinked=skip_unlinked
         )
 
+    @displayed
     def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
         """The objects, in order, that reach the goals in the fewest minutes."""
         from skillglue.catalog.planning import plan
@@ -393,6 +400,7 @@ class Catalog:
         gate.require_read_for_plan(self._index, wanted, known)
         return plan(self._index, wanted, known, time_limit)
 
+    @displayed
     def fix(
         self,
         order: Order | None = None,
@@ -428,6 +436,7 @@ class Catalog:
 
         return lint(self._index, ignore)
 
+    @displayed
     def diff(self, new: Catalog) -> Diff:
         """What changes for these objects under new versions of the taxonomies or mappings."""
         from skillglue.catalog.diff import diff

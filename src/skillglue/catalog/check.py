@@ -11,6 +11,7 @@ from skillglue.index.tags import Choice
 from skillglue.knowledge import Proof, prove
 from skillglue.model import Course, LimitError, Reading, Requirement, Timing
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.display import Displayed
 from skillglue.model.messages import argument
 
 
@@ -77,7 +78,7 @@ def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timi
     return (test[:3] for test in unmet_tests(timetable))
 
 
-class Report:
+class Report(Displayed):
     """The result of a check. An object with a gap still counts as teaching, so one gap does not cascade."""
 
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:

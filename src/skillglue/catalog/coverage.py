@@ -16,6 +16,7 @@ from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Completion, Rules, Split, cycles, reach
 from skillglue.model import InputError, TagKind, Taxonomy
+from skillglue.model.display import Displayed
 
 _Edges = Mapping[int, Sequence[int]]
 
@@ -40,7 +41,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(Displayed):
     taxonomies: tuple[Taxonomy, ...]  # empty where none is loaded, and the rows are the objects' tags
     counts: Mapping[Status, int]
     rows: tuple[

@@ -13,6 +13,7 @@ from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Completion, reach
 from skillglue.model import InputError, LimitError, TagKind, Taxonomy, Term
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.display import Displayed
 from skillglue.model.messages import argument
 
 MAX_MARKS = 1_000_000
@@ -61,7 +62,7 @@ class MapRow(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class CurriculumMap:
+class CurriculumMap(Displayed):
     taxonomies: tuple[Taxonomy, ...]  # empty where none is loaded, and the outcomes are the objects' tags
     outcomes: tuple[Outcome, ...]  # each after its first parent
     rows: tuple[MapRow, ...]  # in the course's order, without objects that teach nobody

@@ -17,6 +17,7 @@ from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Split, covers
 from skillglue.model import ObjectRecord, Relation, Statement, Tag, Tags, Timing
+from skillglue.model.display import Displayed
 
 _Need = tuple[Choice, Timing]
 
@@ -47,7 +48,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Diff:
+class Diff(Displayed):
     retired: tuple[Retired, ...]
     stopped: tuple[Change, ...]
     started: tuple[Change, ...]

@@ -6,10 +6,11 @@ from skillglue.catalog.gaps import Gap, Walk
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Proof, prove
 from skillglue.knowledge.closing import closing_sets
+from skillglue.model.display import Displayed
 from skillglue.spaces import SetFamily
 
 
-class Explanation:
+class Explanation(Displayed):
     """It has a `proof` if what is known covers the class, and otherwise a `gap`."""
 
     def __init__(self, index: Index, goal: int, knows: Sequence[int]) -> None:

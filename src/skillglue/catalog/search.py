@@ -14,6 +14,7 @@ from skillglue.catalog.relevance import Candidates, Ranker, rank_by_words
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Cone, Proof, prove, reach
 from skillglue.model import PARTIAL_KINDS, InputError, Statement, TagKind
+from skillglue.model.display import Displayed
 from skillglue.model.languages import language_key
 
 _STEPS_RANKED = 8  # hits further from the goal than this rank alike
@@ -188,11 +189,15 @@ class Hit:
         return tuple(tuple(index.names.ids[number] for number in choice) for choice in unmet)
 
 
-class Results(NamedTuple):
+class _Found(NamedTuple):
     total: int
     hits: list[Hit]
     goals: list[str]
     not_connected: list[str]  # goals in a taxonomy that no mapping joins to anything taught
+
+
+class Results(_Found, Displayed):
+    """One page of hits, best first."""
 
 
 def search(

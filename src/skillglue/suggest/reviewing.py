@@ -13,6 +13,7 @@ from skillglue.index.build import taxonomies_named
 from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
+from skillglue.model.display import Displayed
 from skillglue.model.reviews import UNWRITTEN, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.suggest.embeddings import Embeddings
@@ -30,7 +31,7 @@ from skillglue.suggest.tags import TagSuggester
 _LONGEST_TEXT = 2_000  # of a title or a label
 
 
-class ReviewTable(Sequence[ReviewRow]):
+class ReviewTable(Sequence[ReviewRow], Displayed):
     """The rows that await a decision, and after them those that have one."""
 
     def __init__(self, catalog: Catalog, layout: Layout, rows: Iterable[ReviewRow]) -> None:

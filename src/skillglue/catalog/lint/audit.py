@@ -13,6 +13,7 @@ from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement
 from skillglue.index.index import Index
 from skillglue.index.unread import ignoring
 from skillglue.model import Finding, Severity, UnknownNameError
+from skillglue.model.display import Displayed
 from skillglue.model.text import nearest, quoted
 
 _CHECKS = (
@@ -37,7 +38,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Lint:
+class Lint(Displayed):
     findings: tuple[Finding, ...]  # errors, warnings, then notes; otherwise in the order found
     groups: tuple[Group, ...]  # by code, in the order of their first findings
 

@@ -13,10 +13,11 @@ from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
+from skillglue.model.display import Displayed
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Displayed):
     objects: tuple[str, ...]  # in an order that passes a check
     minutes: float
     optimal: bool  # proven: no course is shorter

@@ -16,6 +16,7 @@ from skillglue.catalog.terms import next_term
 from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.model import Course, InputError, Reading, Term
+from skillglue.model.display import Displayed
 
 _MOST_SEARCHED = 200  # objects, where the quick way finds no order
 
@@ -29,7 +30,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(Displayed):
     course: Course  # passes a check, and leaves the blocked objects out
     moved: tuple[str, ...]  # to another term, or else out of a longest subsequence that kept its order
     inserted: tuple[str, ...]

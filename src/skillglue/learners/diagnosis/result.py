@@ -14,6 +14,7 @@ from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.presumption import Conflict
 from skillglue.learners.status import SkillStatus, Tally
 from skillglue.model import Finding, UnknownNameError
+from skillglue.model.display import Displayed
 from skillglue.model.values import to_json
 from skillglue.spaces.labels import positions
 
@@ -90,7 +91,7 @@ class EvidencedLearner(LearnerDiagnosis):
 
 
 @dataclass(frozen=True, eq=False)
-class Diagnosis:
+class Diagnosis(Displayed):
     method: str
     threshold: float
     skills: tuple[str, ...]

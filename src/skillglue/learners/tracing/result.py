@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from skillglue.learners.presumption import Conflict
 from skillglue.learners.status import SkillStatus, Tally
 from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
+from skillglue.model.display import Displayed
 from skillglue.model.values import to_json
 
 
@@ -91,7 +92,7 @@ def _urgency(each: SkillTrace) -> tuple[float, float, str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class Trace(Displayed):
     now: float | None  # in seconds; None if neither the log nor the caller gives a time
     learners: Mapping[str, LearnerTrace] = field(repr=False)
     findings: tuple[Finding, ...] = ()

@@ -18,9 +18,13 @@ def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) 
         yield from indented((f"still needs {say.choice(choice)}" for choice in hit.missing), 4)
         for reason in hit.reasons if proofs else ():
             yield from indented(say.reason(hit.id, reason), 4)
+    yield from summary_lines(say, results, offset)
+
+
+def summary_lines(say: Phrases, results: Results, offset: int | None = None) -> Lines:
     for goal in results.not_connected:
         yield f"{say.show(goal)} is not connected to any taxonomy that the objects teach."
         yield CROSSWALK_REMEDY
-    found, last = f"{counted(results.total, 'object')} found", offset + len(results.hits)
-    partial = results.hits and len(results.hits) < results.total
-    yield f"{found}; these are {offset + 1:,} to {last:,}." if partial else f"{found}."
+    found, shown = f"{counted(results.total, 'object')} found", len(results.hits)
+    which = f"{shown:,} of them" if offset is None else f"{offset + 1:,} to {offset + shown:,}"
+    yield f"{found}; these are {which}." if 0 < shown < results.total else f"{found}."
