@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -86,12 +86,14 @@ class Closers:
 
     def closing(self, choice: Choice, deadline: int, most: int) -> tuple[ReviewRow, ...]:
         """The likeliest rows that would cover a choice before this lesson."""
-        rows = dict.fromkeys(
-            opening.row
+        # By identity, since hashing a row reads all its cells.
+        rows = {
+            id(row): row
             for number in self.sufficient(choice, deadline)
-            for opening in takewhile(lambda o: o.lesson < deadline, self.openings(number)[:_MOST_CONSIDERED])
-        )
-        likeliest = sorted(rows, key=lambda row: -(row.confidence or 0))
+            for lesson, row in self.openings(number)[:_MOST_CONSIDERED]
+            if lesson < deadline
+        }
+        likeliest = sorted(rows.values(), key=lambda row: -(row.confidence or 0))
         return tuple(islice((row for row in likeliest if self.stands(row, choice, deadline)), most))
 
     def sufficient(self, choice: Choice, deadline: int) -> list[int]:

@@ -40,6 +40,12 @@ MappingRowJson = TypedDict(
 )
 
 
+class _JudgementJson(TypedDict):
+    confidence: float | None
+    why: str
+    decision: str
+
+
 class TagSuggestionsJson(TypedDict):
     rows: list[TagRowJson]
     findings: list[FindingJson]
@@ -58,9 +64,7 @@ def tag_suggestions_json(catalog: Catalog, rows: Iterable[ReviewRow]) -> TagSugg
             "kind": row.relation,
             "class": " or ".join(row.classes),
             "label": row.label,
-            "confidence": row.confidence,
-            "why": row.why,
-            "decision": row.verdict,
+            **_judgement(row),
         }
         for row in rows
     ]
@@ -75,10 +79,12 @@ def mapping_suggestions_json(catalog: Catalog, rows: Iterable[ReviewRow]) -> Map
             "relation": row.relation,
             "to": list(row.classes),
             "to_label": row.label,
-            "confidence": row.confidence,
-            "why": row.why,
-            "decision": row.verdict,
+            **_judgement(row),
         }
         for row in rows
     ]
     return {"rows": listed, "findings": to_json(catalog.findings_about())}
+
+
+def _judgement(row: ReviewRow) -> _JudgementJson:
+    return {"confidence": row.confidence, "why": row.why, "decision": row.verdict}
