@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from skillglue.formats.content import MARKUP_SUFFIXES, ONTOLOGY_SUFFIXES, Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import local_name, parse_xml
-from skillglue.formats.objects.fields import PLAIN_NAME
+from skillglue.formats.objects.fields import NAMESPACE
 from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.ids import with_plain_names
 from skillglue.model import InputError, Source, UnknownFormatError
@@ -63,7 +63,7 @@ def read_document(document: Document, base: str, graphs: "list[Triples] | None" 
         if _only_resembles_its_syntax(content):
             raise UnknownFormatError(error.message, error.location) from error
         raise
-    if PLAIN_NAME.encode() in content.data:
+    if NAMESPACE.encode() in content.data:  # which spares other files a pass over their ids
         source = with_plain_names(source)
     return replace(with_distinct_ids(source), options=document.options)
 

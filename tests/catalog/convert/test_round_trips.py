@@ -33,7 +33,7 @@ ODD_IDS = [
     "x" * 120,
     "<i>",
     "é/ü#",
-    "'2",
+    "'twas",
 ]
 
 
@@ -160,7 +160,7 @@ def test_a_real_course_has_the_same_gaps_with_the_written_framework(data, form):
 def test_odd_ids_and_labels_come_back_as_they_were(file, form, extension):
     rows = zip(ODD_IDS, ["", *ODD_IDS], strict=False)
     table = "id,label,parent\n" + "".join(f'"{c}","=SUM({at})","{up}"\n' for at, (c, up) in enumerate(rows))
-    catalog = skillglue.load(file("odd.csv", table.replace("'2", "''2")))
+    catalog = skillglue.load(file("odd.csv", table))
     conversion = catalog.convert(form, extension=extension)
     back = read_back(conversion)
     assert not conversion.losses
@@ -205,9 +205,12 @@ def test_details_are_kept_or_reported(file, form, lacks):
     assert back.prerequisites == ([] if form == "moodle" else [(back.resolve("N.1"), new.id)])
 
 
-def test_a_lost_label_changes_verdicts_once_an_object_uses_it(file):
-    course = file("course.csv", "id,requires,teaches\nL1,,Summen\n")
-    assert skillglue.load(file("rich.ttl", RICH), course).convert("case").changes_verdicts
+@pytest.mark.parametrize(("tag", "changes"), [("summen", True), ("e:old", True), ("Sums", False)])
+def test_a_lost_name_changes_verdicts_once_an_object_uses_it(file, tag, changes):
+    course = file("course.csv", f"id,requires,teaches\nL1,,{tag}\n")
+    catalog = skillglue.load(file("rich.ttl", "@prefix e: <http://e.org/> . " + RICH), course)
+    assert catalog.convert("case").changes_verdicts == changes
+    assert not catalog.convert("owl").losses
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ CODES = {
     "lost-labels": ("classes that lose a label, in whole or in part; tags that use it no longer fit", False),
     "lost-codes": ("classes that lose a code; tags that use it no longer fit", False),
     "lost-aliases": ("classes that lose a second id; tags that use it no longer fit", False),
+    "lost-prefixes": ("prefixes that the file does not declare; tags that use them no longer fit", False),
     "lost-synonyms": ("classes that lose a synonym", False),
     "lost-descriptions": ("classes that lose a description", False),
     "lost-levels": ("classes that lose a level", False),

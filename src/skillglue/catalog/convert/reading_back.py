@@ -1,7 +1,8 @@
 """Finding what a written file lacks by reading it back, so that no writer has to know."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from importlib import import_module
 from itertools import chain
 
@@ -18,9 +19,10 @@ from skillglue.index.index import Index
 from skillglue.knowledge import covers
 from skillglue.knowledge.doubts import claim
 from skillglue.knowledge.rules import edges
-from skillglue.model import COVERING, InputError, Relation, Source, Statement, Tag
+from skillglue.model import COVERING, InputError, Relation, Source, Statement
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.conversions import Framework, Loss
+from skillglue.model.text import fold
 
 _NAMING = ("lost-labels", "lost-codes", "lost-aliases")
 
@@ -77,14 +79,24 @@ class ReadBack:
         items["new-leaves"] = self._new_leaves()
         items["unread-parts"] = [finding.message for finding, _ in self._back.unread]
         items["lost-provenance"] = self._without_provenance()
-        lost_names: set[str] = set()
-        for code, name, values in self._lost_facts():
+        items["lost-prefixes"] = self._lost_prefixes()
+        curies = tuple(map(fold, items["lost-prefixes"]))
+        in_use = {"lost-prefixes"} if curies and any(tag.startswith(curies) for tag in self._tags) else set()
+        for code, name, texts in self._lost_facts():
             items[code].append(name)
-            lost_names.update(values if code in _NAMING else ())
+            if code in _NAMING and not self._tags.isdisjoint(map(fold, texts)):
+                in_use.add(code)
         for code in CODES:
-            yield from loss(
-                code, items[code], code in _NAMING and bool(items[code]) and self._is_used(lost_names)
-            )
+            yield from loss(code, items[code], code in in_use)
+
+    def _lost_prefixes(self) -> list[str]:
+        kept = self._back.names.classes.prefixes
+        return [
+            f"{prefix}:"
+            for prefix, namespace in self._written.prefixes.items()
+            if prefix and namespace not in kept.get(prefix, ())
+            if any(name.startswith(namespace) for name in self._written.classes)
+        ]
 
     def _new_leaves(self) -> list[str]:
         old, new = (
@@ -115,17 +127,19 @@ class ReadBack:
                         if gone := set(map(one_line, old[name])).difference(map(one_line, kept)):
                             yield code, name, gone
 
-    def _is_used(self, names: Collection[str]) -> bool:
-        """Whether a loaded object may be tagged with one of these names."""
+    @cached_property
+    def _tags(self) -> set[str]:
+        """The names by which the loaded objects are tagged, folded."""
         index = self._index
-        for record in map(index.objects.records.__getitem__, index.objects.position.values()):
-            for tags in filter(
-                None, (record.requires, record.teaches, *(t for _, t in record.contributions))
-            ):
-                listed = chain(*index.names.split(tags)) if isinstance(tags, str) else chain(*tags)
-                if any((tag.name if isinstance(tag, Tag) else tag) in names for tag in listed):
-                    return True
-        return False
+        records = map(index.objects.records.__getitem__, index.objects.position.values())
+        stated = {tags for r in records for tags in (r.requires, r.teaches, *dict(r.contributions).values())}
+        names: set[str] = set()
+        for tags in filter(None, stated):
+            if isinstance(tags, str):
+                names.update(*index.names.split(tags))
+            else:
+                names.update(tag.name for tag in chain(*tags))
+        return set(map(fold, names))
 
 
 def _facts(classes: Classes) -> dict[str, Mapping[str, Sequence[str]]]:

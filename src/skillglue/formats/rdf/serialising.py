@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, serialize
 
-from skillglue.formats.objects.fields import NAMESPACE
+from skillglue.formats.objects.fields import NAMESPACE, PLAIN_NAME
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.ids import iri_of
 
@@ -21,6 +21,7 @@ _PREFIXES = {
     "schema": "http://schema.org/",
     "semapv": terms.SEMAPV,
     "sg": NAMESPACE,
+    "sg-name": PLAIN_NAME,
 }
 _SYNTAXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES}
 

@@ -59,11 +59,21 @@ def _tree(framework: Framework) -> dict[str, list[str]]:
         if relation is Relation.SUBCLASS and not negated and subject in classes and parent in classes:
             parents.setdefault(subject, []).append(parent)
     sizes = Counter(some[0] for some in parents.values() if len(some) == 1)
-    children: dict[str, list[str]] = {}
+    chosen: dict[str, str] = {}
     for name in sorted(classes, key=lambda name: (classes[name].order is None, classes[name].order or 0)):
         # Best is one that would have no child otherwise, since addressing a leaf covers it.
         parent = min(parents.get(name, [""]), key=lambda parent: sizes[parent] > 0)
         sizes[parent] += 1
+        chosen[name] = parent
+    walked: dict[str, str] = {}  # by the class from which the walk began
+    for start in chosen:
+        name = start
+        while name and name not in walked:
+            walked[name], name = start, chosen[name]
+        if name and walked[name] == start:  # Moodle would drop all on a trusted cycle
+            chosen[name] = ""
+    children: dict[str, list[str]] = {}
+    for name, parent in chosen.items():
         children.setdefault(parent, []).append(name)
     return children
 
