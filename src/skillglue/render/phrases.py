@@ -97,7 +97,16 @@ class Phrases:
         return self.classes(any_of, "or")
 
     def requirement(self, requirement: Requirement) -> str:
-        return f"{self.choice(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
+        return f"{self._required(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
+
+    def _required(self, any_of: Sequence[str]) -> str:
+        return listing(list(map(self._name_required, any_of[:8])), "or", omitted=len(any_of[8:]))
+
+    def _name_required(self, class_id: str) -> str:
+        return self.show(class_id)
+
+    def _name_object(self, object_id: str) -> str:
+        return object_id
 
     def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRow | None:
         rows = self._catalog.accepted_tags(object_id)
@@ -114,24 +123,27 @@ class Phrases:
         return listing([self.statement(s) for s in statements[:4]], omitted=len(statements[4:]))
 
     def cause(self, gap: Gap) -> str:
+        teacher = gap.taught_by and self._name_object(gap.taught_by)
         match gap.cause:
             case Cause.AMBIGUOUS:
                 return "This tag fits several classes, so nothing covers it."
             case Cause.LATER if gap.taught_by == gap.object:
                 return "It is taught only by this very object."
             case Cause.SAME_TERM:
-                return f"It is taught by {gap.taught_by} in the same term, which is too late."
+                return f"It is taught by {teacher} in the same term, which is too late."
             case Cause.DEADLOCK:
-                return f"It is taught by {gap.taught_by}, which no order can put before this one."
+                return f"It is taught by {teacher}, which no order can put before this one."
             case Cause.ELSEWHERE if gap.requirement.timing is Timing.IN_TERM:
-                teacher = f" by {gap.taught_by}" if gap.taught_by else ""
-                return f"It is taught{teacher}, but not in the same term."
+                return f"It is taught{f' by {teacher}' if teacher else ''}, but not in the same term."
             case Cause.LATER:
-                return f"It is taught later, by {gap.taught_by}."
+                return f"It is taught later, by {teacher}."
             case Cause.DOUBTFUL:
                 return f"Only doubtful statements would cover it: {self.statements(gap.statements)}."
             case Cause.PARTLY if gap.near_misses and not gap.missing:
-                misses = [f"{name} only {kind} {self.show(tag)}" for name, kind, tag in gap.near_misses]
+                misses = [
+                    f"{self._name_object(name)} only {kind} {self.show(tag)}"
+                    for name, kind, tag in gap.near_misses
+                ]
                 return f"It is only partly taught: {listing(misses)}."
             case Cause.PARTLY if gap.missing:
                 missing = self.classes(gap.missing, omitted=gap.missing_omitted)
@@ -143,14 +155,14 @@ class Phrases:
             case Cause.ELSEWHERE if not gap.taught_by:
                 return "Its parts are taught, but not by the objects before this one."
             case Cause.ELSEWHERE:
-                return f"It is taught by {gap.taught_by}, which is not among the objects before this one."
+                return f"It is taught by {teacher}, which is not among the objects before this one."
             case Cause.NOT_CONNECTED:
                 return "Its taxonomy is not connected to any that is taught before it."
             case Cause.NOWHERE:
                 named = (name.removeprefix(COMPLETED) for name in gap.any_of if name.startswith(COMPLETED))
                 for name in filter(self._catalog.objects.__contains__, named):
                     if status := self._catalog.record_of(name).metadata.status:
-                        return f"{name} has the status “{status}”, so it teaches nobody."
+                        return f"{self._name_object(name)} has the status “{status}”, so it teaches nobody."
                 return "It is taught nowhere."
 
     def remedy(self, gap: Gap) -> list[str]:
@@ -188,11 +200,11 @@ class Phrases:
 
     def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
         _, when = _TIMINGS[gap.requirement.timing]
-        if need.taught_by in (None, gap.object):
+        if need.taught_by is None or need.taught_by == gap.object:
             yield f"{indent}teach {self.show(need.id)} {when}"
         else:
             purpose = "" if gap.any_of == (need.id,) else f", for {self.show(need.id)}"
-            yield f"{indent}take {need.taught_by} {when}{purpose}"
+            yield f"{indent}take {self._name_object(need.taught_by)} {when}{purpose}"
         for split in need.splits:
             yield f"{indent}{'  or ' if indent else ''}complete {self.show(split.whole)}:"
             deeper = indent + ("    " if indent else "  ")
@@ -240,8 +252,9 @@ class Phrases:
 
     def blocked(self, stuck: Blocked) -> str:
         """What an object that can never start needs, and why it cannot have it."""
-        deadlock = stuck.deadlock and f"a deadlock among {listing(stuck.deadlock)}"
-        needs = self.choice(stuck.any_of) or "to share a term with a blocked object"
+        members = listing(list(map(self._name_object, stuck.deadlock[:8])), omitted=len(stuck.deadlock[8:]))
+        deadlock = members and f"a deadlock among {members}"
+        needs = self._required(stuck.any_of) or "to share a term with a blocked object"
         return f"needs {needs}: {deadlock or 'no object that can start teaches it'}"
 
     def fix(self, result: Fix) -> str:
@@ -249,11 +262,19 @@ class Phrases:
         if result.moves and not result.inserted and not result.optimal:
             said[0] += ", not proven fewest"
         if result.inserted:
-            doubt = "" if result.optimal else ", not proven least"
-            said.append(f"{len(result.inserted):,} inserted ({minutes(result.added_minutes)}{doubt})")
+            notes = [self._added_time(result), "" if result.optimal else "not proven least"]
+            aside = ", ".join(filter(None, notes))
+            said.append(f"{len(result.inserted):,} inserted{aside and f' ({aside})'}")
         if left_out := len({stuck.object for stuck in result.blocked}):
             said.append(f"{left_out:,} left out because {'it' if left_out == 1 else 'they'} can never start")
         return f"{', '.join(said) or 'Nothing was changed'}."
+
+    def _added_time(self, result: Fix) -> str:
+        """Only the minutes that are stated, and not those that planning assumed."""
+        times = [self._catalog.record_of(name).minutes for name in result.inserted]
+        if not (stated := [time for time in times if time is not None]):
+            return ""
+        return f"{'at least ' * (len(stated) < len(times))}{minutes(math.fsum(stated))}"
 
     def plan(self, result: Plan) -> str:
         if not result.objects:

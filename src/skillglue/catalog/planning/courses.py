@@ -1,6 +1,6 @@
 """The course with the fewest minutes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -27,10 +27,19 @@ class Plan(Displayed):
     together: tuple[tuple[str, ...], ...] = ()  # neighbours that co-requisites put in one term
 
 
-def plan(index: Index, goals: Sequence[int], knows: Sequence[int], time_limit: float = 10.0) -> Plan:
-    """The shortest course to all the goals, or the best found in `time_limit` seconds."""
+def plan(
+    index: Index,
+    goals: Sequence[int],
+    knows: Sequence[int],
+    time_limit: float = 10.0,
+    free: Iterable[int] = (),
+) -> Plan:
+    """The shortest course to all the goals, or the best found in `time_limit` seconds.
+
+    The objects at the positions in `free` count as taking no time.
+    """
     deadline, goals, bundles = Deadline(time_limit), list(dict.fromkeys(goals)), Bundles(index, knows)
-    minutes = Minutes(index, (), bundles.members)
+    minutes = Minutes(index, free, bundles.members)
     exploration = Exploration(bundles.index, knows, minutes)
     if unreachable := [goal for goal in goals if not exploration.can_meet((goal,))]:
         raise Obstacles(bundles.index, exploration, unreachable).error()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
@@ -10,9 +10,9 @@ from skillglue.catalog.baseline import Comparison
 from skillglue.catalog.check import Report
 from skillglue.render.html.contents import Contents
 from skillglue.render.html.outline import CoverageTree
+from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.sequence import Layout
 from skillglue.render.html.templating import fill
-from skillglue.render.phrases import Phrases
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
@@ -27,17 +27,22 @@ def check_page(
     report: Report | Mapping[str, Report],
     compared: Mapping[str, Comparison] | None = None,
     fixes: Mapping[str, Fix] | None = None,
+    account: Sequence[str] = (),
 ) -> str:
-    """One report, or those of several paths by name. The mappings have the same names, or "" for the one."""
+    """One report, or those of several paths by name. The mappings have the same names, or "" for the one.
+
+    `account` tells what earlier mending did to the course.
+    """
     reports = {"": report} if isinstance(report, Report) else report
     return fill(
         "check_report.html",
         contents=Contents.of(catalog),
-        say=Phrases(catalog),
+        say=HtmlPhrases(catalog),
         layouts={
             name: Layout(each, name and f"path-{n}-") for n, (name, each) in enumerate(reports.items(), 1)
         },
         compared=compared or {},
+        account=account,
         fixes={name: (fix, _mended_layout(catalog, fix)) for name, fix in (fixes or {}).items()},
     )
 
@@ -50,7 +55,9 @@ def _mended_layout(catalog: Catalog, fix: Fix) -> Layout | None:
 def map_page(catalog: Catalog, result: CurriculumMap) -> str:
     from skillglue.render.html.map_grid import MapGrid
 
-    return fill("map_report.html", contents=Contents.of(catalog), say=Phrases(catalog), grid=MapGrid(result))
+    return fill(
+        "map_report.html", contents=Contents.of(catalog), say=HtmlPhrases(catalog), grid=MapGrid(result)
+    )
 
 
 def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
@@ -58,7 +65,7 @@ def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
     return fill(
         "coverage_report.html",
         contents=Contents.of(catalog),
-        say=Phrases(catalog),
+        say=HtmlPhrases(catalog),
         outline=outline,
         shown=outline.uppermost(),
     )
@@ -73,7 +80,7 @@ def diagnosis_page(
     return fill(
         "diagnosis_report.html",
         contents=Contents.of(catalog) if catalog else None,
-        say=Phrases(catalog) if catalog else None,
+        say=HtmlPhrases(catalog) if catalog else None,
         diagnosis=diagnosis,
         heat=HeatMap(diagnosis, catalog),
         plans=plans or {},
