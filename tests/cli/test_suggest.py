@@ -104,6 +104,10 @@ def test_a_file_that_would_lose_something_is_left_alone(run, review, text):
     assert review.read_text() == text
 
 
+def test_an_output_that_cannot_be_written_is_refused_before_loading(run, tmp_path):
+    assert "folder does not exist" in run("suggest", "tags", "absent.csv", "-o", tmp_path / "a" / "b.csv").err
+
+
 def test_a_workbook_with_other_sheets_is_left_alone(run, tmp_path):
     import openpyxl
 

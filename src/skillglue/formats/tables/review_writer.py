@@ -20,6 +20,8 @@ def read_replaced(path: str, layout: Layout, options: ReadOptions) -> Sequence[R
     """The rows at a path that is to be written. It is refused if it holds anything that would be lost."""
     if PurePath(path).suffix.lower() not in ("", ".csv", ".txt", ".xlsx"):
         raise InputError("a review table is CSV or xlsx. End the name in .csv or .xlsx.", Location(path))
+    if not os.path.isdir(PurePath(path).parent):
+        raise InputError("its folder does not exist. Check the path.", Location(path))
     if not os.path.isfile(path) or not os.path.getsize(path):
         return ()
     tables = read_tables(replace(open_document(path), options=options))
