@@ -144,3 +144,15 @@ def test_credits_are_numbers_or_else_only_a_remark(file):
     assert load("Photo by the museum", "Own work", "").check().ok
     with pytest.raises(InputError, match=r"row 3.*not a number of credits"):
         load("3", "varies")
+
+
+@pytest.mark.parametrize("extension", ["ttl", "xml", "jsonld"])
+def test_an_assembly_keeps_its_term_credits_and_corequisites(file, tmp_path, extension):
+    rows = "A,1,3,x,\nB,2,2.5,y,x\nC,2,1,z,y\n"
+    catalog = skillglue.load(file("plan.csv", f"id,term,credits,teaches,corequisites\n{rows}"))
+    whole = catalog.assemble()
+    assert (whole.term, whole.credits, whole.corequisites) == ("", 6.5, ())
+    second = catalog.assemble(catalog.course(["B", "C"], ["2", "2"]), allow_gaps=True)
+    skillglue.write(second, path := tmp_path / f"second.{extension}")
+    (read,) = skillglue.load(path).objects.values()
+    assert (read.term, read.credits, read.requires, read.corequisites) == ("2", 3.5, (), (("x",),))

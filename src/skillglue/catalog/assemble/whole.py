@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from math import fsum
 
 from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
@@ -58,15 +59,15 @@ def assemble(
     if not allow_gaps and (gaps := _gaps(timetable)):
         raise GapsError(_refusal(index, id, gaps), gaps)
 
-    needed = _without_implied(index, [choice for _, choice, _ in unmet_requirements(timetable.knowing(()))])
+    requires, by_term, in_term = _outer_requirements(timetable)
     taught = _topmost(index, [number for at in sequence for number in objects.teaches[at]])
-    requires = tuple(tuple(names.ids[number] for number in choice) for choice in needed)
     teaches = tuple(names.ids[number] for number in taught)
     others = _contributions(index, sequence, Closure(index.rules, taught))
-    mentioned = list(chain(*requires, teaches, *others.values()))
+    mentioned = list(chain(*requires, *by_term, *in_term, teaches, *others.values()))
     records = [objects.records[at] for at in sequence]
     # A flattened whole may state more than its parts do, such as a licence.
     described = [*records, *(objects.records[objects.position[name]] for name in flat.opened)]
+    credits = [record.schedule.credits for record in records if record.schedule.credits is not None]
     return LearningObject(
         id,
         title,
@@ -78,6 +79,10 @@ def assemble(
         schemes={name: scheme for name in mentioned if (scheme := names.own_schemes.get(name))},
         taxonomies=names.classes.taxonomy_names(mentioned),
         members=Members(objects, (part.id for part in linked)),
+        corequisites=by_term,
+        strict_corequisites=in_term,
+        term=timetable.terms[0].name if len(timetable.terms) == 1 else "",
+        credits=fsum(credits) if credits else None,
         addresses=others[TagKind.ADDRESSES],
         introduces=others[TagKind.INTRODUCES],
         practises=others[TagKind.PRACTISES],
@@ -112,6 +117,16 @@ def _without(timetable: Timetable, names: Sequence[str]) -> Timetable:
     if not (kept := [term for term in terms if term.objects]):
         raise InputError(f"no part has an http(s) address, so none is left. Give a url to {quoted(names)}.")
     return Timetable(timetable.index, kept, timetable.knows)
+
+
+def _outer_requirements(timetable: Timetable) -> Iterator[tuple[tuple[str, ...], ...]]:
+    """Those of each timing. Only a whole that is taken in one step can have something beside it."""
+    index, is_one_step = timetable.index, len(timetable.step(1)) == len(timetable.positions)
+    needed: dict[Timing, list[Choice]] = {timing: [] for timing in Timing}
+    for _, choice, timing in unmet_requirements(timetable.knowing(())):
+        needed[timing if is_one_step else Timing.BEFORE].append(choice)
+    for choices in needed.values():
+        yield tuple(tuple(index.names.ids[n] for n in choice) for choice in _without_implied(index, choices))
 
 
 def _contributions(index: Index, sequence: Sequence[int], taught: Closure) -> dict[TagKind, tuple[str, ...]]:

@@ -70,7 +70,7 @@ class _Requisites:
             at: needs for at, needs in stated.items() if table[at] in listing and at not in objects.withdrawn
         }
         choices = {choice for at in self.stated for choice, _ in objects.requirements(at)}
-        self._numbers = {choice: choice[0] for choice in choices if len(choice) == 1}
+        self._numbers: dict[Choice, int] = {choice: choice[0] for choice in choices if len(choice) == 1}
         self._choices_with: dict[int, list[int]] = {}
         for number, choice in enumerate(choices - self._numbers.keys(), len(names.ids)):
             self._numbers[choice] = number

@@ -20,11 +20,22 @@ from skillglue.formats.tables.matrix_marks import (
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.object_columns import COLUMN_ROLES, find_columns
 from skillglue.formats.tables.table import Table
-from skillglue.model import Aspect, Finding, InputError, ObjectRecord, Severity, Source, Tag, TagKind
+from skillglue.model import (
+    HARMLESS,
+    Aspect,
+    Finding,
+    InputError,
+    ObjectRecord,
+    Severity,
+    Source,
+    Tag,
+    TagKind,
+)
 from skillglue.model.object_fields import get_field, with_fields
 from skillglue.model.source import Matrix
 from skillglue.model.text import quoted
 
+_LEGEND_ROWS = 12  # at the foot
 _COURSE = (*headings.OBJECT, "courses", "modules", "units", "coursenumber", "courseno", "requiredcourses")
 _NAMING = (*headings.OBJECT_ID, *_COURSE, *headings.TITLE)
 _OUTCOME = re.compile(r".*(outcome|objective|competenc|standard|skill|goal|criteri|attribute).*|[psci]l?os?")
@@ -40,16 +51,16 @@ _ASIDE = re.compile(r"(legend|key|notes?)(:.*)?|(total|count)\b.*|year \d|\w+ ye
 
 def read(table: Table, roles: Mapping[str, str]) -> Source | None:
     """None if the table is no matrix. `roles` may give marks their kinds, as it gives columns theirs."""
+    table = _under_lower_header(table).with_roles(roles)
     if table.has(*headings.LEARNER) or len(table.header) < 2:
         return None
-    foot = [cell for column in table.columns[:2] for cell in column[-12:] if len(definitions(cell[:400])) > 1]
-    if not (marked := _marked_columns(table, Legend([*table.preamble, *foot], roles))):
+    foot = map(_line, zip(*(column[-_LEGEND_ROWS:] for column in table.columns), strict=True))
+    legend = Legend([*table.preamble, *filter(_is_legend, foot)], roles)
+    if not (marked := _marked_columns(table, legend)) or not _is_matrix(table, marked, legend):
         return None
     table, remarks = _without_remarks(table, marked)
     legend = Legend([*table.preamble, *remarks], roles)
     marked = _marked_columns(table, legend)
-    if not _is_matrix(table, marked, legend):
-        return None
     columns = _outcome_columns(table, marked, legend)
     for column in columns:
         table.refuse_errors(column)
@@ -67,33 +78,55 @@ def read(table: Table, roles: Mapping[str, str]) -> Source | None:
     )
 
 
+def _under_lower_header(table: Table) -> Table:
+    """A heading such as "Programme outcomes" often spans the row that names them."""
+    spanned = [at for at, heading in enumerate(table.header) if at and heading in ("", table.header[at - 1])]
+    lower = next(table.rows(), ())
+    if not (spanned and lower) or not all(
+        lower[at] and not Legend((), {}).are_marks(lower[at]) for at in spanned
+    ):
+        return table
+    return replace(
+        table,
+        header=tuple(below or above for above, below in zip(table.header, lower, strict=True)),
+        columns=[column[1:] for column in table.columns],
+        row_numbers=table.row_numbers[1:],
+        header_row=table.row_numbers[0],
+    )
+
+
 def _marked_columns(table: Table, legend: Legend) -> list[int]:
     """Those in which at least half of the distinct cells is nothing but marks."""
 
     def is_marked(column: int) -> bool:
-        cells = [marks for cell in set(table.columns[column][:2_000]) if (marks := tokens(cell[:80]))]
+        cells = [cell for cell in set(table.columns[column][:2_000]) if tokens(cell[:80])]
         if headings.unnumbered(table.header[column]) in headings.REQUIRES:
             return False
-        return bool(cells) and 2 * sum(all(map(legend.is_mark, c)) for c in cells) >= len(cells)
+        return bool(cells) and 2 * sum(map(legend.are_marks, cells)) >= len(cells)
 
-    free = [at for at in range(1, len(table.header)) if at not in table.roles]
+    free = [at for at in range(len(table.header)) if at not in table.roles and (at or _is_coded(table, 0))]
     if legend.is_written:
         return [column for column in free if table.header[column] not in (*ABOUT_COURSES, *TagKind)]
     return [column for column in free if table.names[column] not in _NO_OUTCOME and is_marked(column)]
 
 
+def _line(cells: Sequence[str]) -> str:
+    return " ; ".join(cell[:400] for cell in cells if cell)
+
+
+def _is_legend(line: str) -> bool:
+    defined = definitions(line)
+    return (line[:1].casefold() in defined or len(defined) > 1) and any(map(usual_kind, defined.values()))
+
+
 def _without_remarks(table: Table, marked: Sequence[int]) -> tuple[Table, list[str]]:
-    """The table less its legend, totals and subheadings, and their text."""
+    """The table less its legend, totals and subheadings, and the legend's lines."""
     kept, remarks = [], []
     for cells in table.rows():
-        line = " ; ".join(filter(None, cells))
-        first = line.partition(" ; ")[0]
-        defined = definitions(line)
-        is_legend = (first[0].casefold() in defined or len(defined) > 1) and any(
-            len(word) > 1 and usual_kind(word) for word in defined.values()
-        )
+        line, first = _line(cells), cells[0]
         has_marks = any(0 < len(cells[at]) < 8 and not cells[at].isdecimal() for at in marked)
-        is_aside = not has_marks and _ASIDE.fullmatch(cells[0]) and (line == first or _TOTAL.match(first))
+        is_legend = not has_marks and _is_legend(line)
+        is_aside = not has_marks and _ASIDE.fullmatch(first) and (line == first or _TOTAL.match(first))
         kept.append(not (is_legend or is_aside or first in SUMMARIES))
         remarks += [line] * is_legend
     columns = [list(compress(column, kept)) for column in table.columns]
@@ -106,7 +139,7 @@ def _is_matrix(table: Table, marked: Sequence[int], legend: Legend) -> bool:
         return False
     if legend.is_written:
         return True
-    coded = [at for at in marked if _OUTCOME_CODE.fullmatch(table.header[at])]
+    coded = [at for at in marked if _is_coded(table, at)]
     likely = [at for at in marked if _is_open(table, at)]
     marks = {mark for at in likely for cell in set(table.columns[at]) for mark in tokens(cell)}
     kinds = {legend.kind(mark, ()) for mark in marks}
@@ -126,13 +159,17 @@ def _outcome_columns(table: Table, marked: Sequence[int], legend: Legend) -> lis
 
     def is_outcome(column: int) -> bool:
         name, cells = table.names[column], set(table.columns[column])
-        if column in table.roles or name in _NO_OUTCOME or not column or not name:
+        if column in table.roles or name in _NO_OUTCOME or _is_compulsion(table, column) or not name:
             return False
         if re.search(r"\d", name) and re.sub(r"\d.*", "0", name) in shapes:
             return True
         if column in marked:
-            return _is_open(table, column) or column > first
-        return _is_open(table, column) and all(len(cell) < 4 and not cell.isdecimal() for cell in cells)
+            return _is_open(table, column) or (column > first and not _is_coded(table, first))
+        return (
+            column > 0
+            and _is_open(table, column)
+            and all(len(cell) < 4 and not cell.isdecimal() for cell in cells)
+        )
 
     first = next((column for column in marked if _is_open(table, column)), 0)
     if unheaded := [column for column in marked if not table.header[column]]:
@@ -141,10 +178,19 @@ def _outcome_columns(table: Table, marked: Sequence[int], legend: Legend) -> lis
     return list(marked) if legend.is_written else list(filter(is_outcome, range(len(table.header))))
 
 
+def _is_compulsion(table: Table, column: int) -> bool:
+    """Whether each course is required, elective or a selected elective."""
+    is_headed = table.names[column] in ("required", "re", "rese", "requiredelective")
+    return is_headed and set(table.columns[column]) <= {"R", "E", "SE", ""}
+
+
 def _is_open(table: Table, column: int) -> bool:
     """Whether the heading suggests nothing but an outcome."""
-    heading = table.header[column]
-    return hint_of(heading) in (Hint.NONE, Hint.TEACHING) or bool(_OUTCOME_CODE.fullmatch(heading))
+    return hint_of(table.header[column]) in (Hint.NONE, Hint.TEACHING) or _is_coded(table, column)
+
+
+def _is_coded(table: Table, column: int) -> bool:
+    return bool(_OUTCOME_CODE.match(table.header[column]))
 
 
 def _has_outcomes_as_rows(table: Table, rest: Sequence[int]) -> bool:
@@ -180,7 +226,8 @@ def _courses_in_headings(table: Table, names: Sequence[str]) -> Table:
 
 def _course_table(table: Table, rest: Sequence[int]) -> Table:
     """The first column names the courses, unless another is headed so."""
-    roles = {at: table.roles[column] for at, column in enumerate(rest) if column in table.roles}
+    roles = {at: HARMLESS for at, column in enumerate(rest) if _is_compulsion(table, column)}
+    roles |= {at: table.roles[column] for at, column in enumerate(rest) if column in table.roles}
     columns = [list(map(cache(unprotect), table.columns[column])) for column in rest]
     courses = replace(table, header=tuple(table.header[c] for c in rest), columns=columns, roles=roles)
     if courses.has(*headings.OBJECT_ID, *headings.OBJECT):
@@ -212,7 +259,7 @@ def _source(courses: Table, outcomes: Sequence[Tag], rows: Sequence[Sequence[str
         format="curriculum matrix",
         objects=[_with_tags(record, tags[record.id]) for record in source.objects],
         findings=[*source.findings, *findings],
-        headings=sorted(used),
+        headings=[*courses.header, *sorted(used)],
         matrices=[matrix],
     )
 

@@ -78,7 +78,10 @@ class Legend:
     def is_harmless(self, mark: str) -> bool:
         return self._roles.get(mark) == HARMLESS
 
-    def is_mark(self, mark: str) -> bool:
+    def are_marks(self, cell: str) -> bool:
+        return all(map(self._is_mark, tokens(cell[:80])))
+
+    def _is_mark(self, mark: str) -> bool:
         is_usual = mark in TICKS or mark in self._defined
         return is_usual or self.kind(mark.strip("[]"), ()) is not None
 

@@ -13,7 +13,7 @@ from skillglue.model import NO_SCHEDULE, InputError, Schedule
 _YEARS = ("year", "year of study", "study year", "academic year", "school year", "year group", "grade")
 # As in "3", "7.5 ECTS" or "3-4". Of a range, the most counts toward a term's load.
 _CREDITS = re.compile(r"(?:[\d.,]+\s*(?:-|–|to|or)\s*)?(\d[\d.,]*)\s*[^\W\d]*\.?")
-_NOTHING = frozenset({"", "-", "–", "n/a", "na", "none"})
+_NOTHING = frozenset({"", "-", "–", "n/a", "na", "nan", "null", "none"})
 
 
 def holds_credits(table: Table, column: int) -> bool:

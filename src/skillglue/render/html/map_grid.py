@@ -11,11 +11,11 @@ _MOST_ROWS = 1_000
 
 
 class MapGrid:
-    letter, say_mark, shortfalls = map(staticmethod, (letter, say_mark, shortfalls))
     key = tuple(Mark(kind, Basis.STATED) for kind in KINDS)
 
     def __init__(self, result: CurriculumMap) -> None:
         self.map = result
+        self.letter, self.say_mark, self.shortfalls = letter, say_mark, shortfalls
         self.headline = say_map(result)
         uppermost = set(sorted(result.outcomes, key=lambda outcome: outcome.depth)[:_MOST_OUTCOMES])
         self.outcomes = [outcome for outcome in result.outcomes if outcome in uppermost]

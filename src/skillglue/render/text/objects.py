@@ -17,11 +17,15 @@ def object_lines(catalog: Catalog, item: LearningObject) -> Lines:
     fields: dict[str, Sequence[str]] = {
         "parts": [part.id for part in metadata.parts],
         "requires": [say.choice(choice) for choice in item.requires] or ["nothing"],
+        "alongside": list(map(say.choice, item.corequisites)),
+        "same term": list(map(say.choice, item.strict_corequisites)),
         "teaches": [say.show(name) for name in item.teaches] or ["nothing"],
         **{kind: list(map(say.show, item.tags.get(kind, ()))) for kind in CONTRIBUTIONS},
         "study time": [
             f"{time or 'unknown'}{' (incomplete)' if time and metadata.minutes_incomplete else ''}"
         ],
+        "term": [item.term] if item.term else [],
+        "credits": [] if item.credits is None else [f"{item.credits:g}"],
         "languages": metadata.languages,
         "keywords": metadata.keywords,
         "formats": metadata.formats,
