@@ -60,3 +60,16 @@ def test_objects_point_at_the_classes_of_a_case_package(data, file):
     assert str(graph.value(next(graph.objects(None, SG.teaches)), SG.classId)) == top
     assert not list(catalog.graph().objects(None, SG.covers))
     assert verdicts(skillglue.load(graph)) == verdicts(catalog)
+
+
+def test_an_object_and_a_class_with_one_id_are_two_nodes(file):
+    framework = file("f.csv", "id,label,parent\n1,A,\n2,Twin,1\n3,Twin,\n")
+    catalog = skillglue.load(
+        framework, file("c.csv", "id,requires,teaches\n1,2,1\n2,Twin,Twin\n3,Twin; 2,\n")
+    )
+    graph = catalog.graph()
+    assert set(graph.subjects(None, SG.LearningObject)).isdisjoint(graph.subjects(None, rdflib.OWL.Class))
+    gaps = [
+        [(gap.object, gap.cause) for gap in each.check().gaps] for each in (catalog, skillglue.load(graph))
+    ]
+    assert gaps[0] == gaps[1] != []

@@ -102,7 +102,7 @@ def test_a_sum_of_children_is_moodles_rule(file):
 
 
 def test_the_sssom_package_validates_crosswalks(need, data, file):
-    """It has an environment of its own, since it brings a JSON-LD plugin that would replace rdflib's."""
+    """It has an environment of its own. It drops rows that it cannot read, so they are counted."""
     python = Path(need(shutil.which("sssom"), "the sssom program on the PATH")).resolve().with_name("python")
     plain = (
         "from,relation,to,author,confidence\n1.1,same,a b; c,=Ann,0.9\nx,not same,y,https://orcid.org/0-1,\n"
@@ -118,7 +118,7 @@ def test_the_sssom_package_validates_crosswalks(need, data, file):
     script = (
         "import sys; from sssom.parsers import parse_sssom_table; from sssom.validators import validate\n"
         "for path in sys.argv[1:]:\n"
-        "    table = parse_sssom_table(path, strict=True)\n"
+        "    table = parse_sssom_table(path)\n"
         "    reports = validate(table, fail_on_error=False).values()\n"
         "    print('checked', len(table.df), not any(report.results for report in reports))"
     )

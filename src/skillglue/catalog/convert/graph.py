@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
 
@@ -21,7 +22,8 @@ from skillglue.model.collector import collector_paused
 if TYPE_CHECKING:
     import rdflib
 
-_POSITION, _COVERS = NamedNode(NAMESPACE + "position"), NamedNode(terms.COVERS)
+_ID, _POSITION, *_OF_TAGS = (NamedNode(NAMESPACE + term) for term in ("id", "position", "label", "scheme"))
+_COVERS = NamedNode(terms.COVERS)
 
 
 def graph(index: Index, covers: bool) -> "rdflib.Graph":
@@ -37,18 +39,18 @@ def _object_triples(index: Index, iris: Mapping[str, str], covers: bool) -> Iter
     classes = {NamedNode(iri_of(name)): NamedNode(iri) for name, iri in iris.items()} if objects else {}
     completions = objects.completions()
     for place, (name, position) in enumerate(objects.position.items(), 1):
-        node = NamedNode(iri_of(name))
+        node = stated = NamedNode(iri_of(name))
+        if name in iris:  # an object and a class may both be "1"
+            node = NamedNode(f"{NAMESPACE}object:{quote(name, safe='')}")
+            yield Triple(node, _ID, Literal(name))
         yield Triple(node, _POSITION, Literal(place))
-        for quad in parse(
-            writing.serialise(objects[name], "turtle"), RdfFormat.TURTLE, rename_blank_nodes=True
-        ):
-            subject, value = quad.subject, quad.object
-            if subject == node or subject not in classes:  # a class has its labels already
-                yield Triple(
-                    subject,
-                    quad.predicate,
-                    classes.get(value, value) if isinstance(value, NamedNode) else value,
-                )
+        turtle = writing.serialise(objects[name], "turtle")
+        for quad in parse(turtle, RdfFormat.TURTLE, rename_blank_nodes=True):
+            subject, predicate, value = quad.subject, quad.predicate, quad.object
+            if subject in classes and predicate in _OF_TAGS:  # the framework says these itself
+                continue
+            value = classes.get(value, value) if isinstance(value, NamedNode) else value
+            yield Triple(node if subject == stated else subject, predicate, value)
         for number in Closure(index.rules, objects.teaches[position]).reasons if covers else ():
             if number not in completions:
                 yield Triple(node, _COVERS, NamedNode(iris.get(ids[number]) or iri_of(ids[number])))

@@ -38,6 +38,12 @@ def from_turtle(document: Document, base: str, datatypes: bool) -> Triples:
 
 
 def from_xml(document: Document, root: "_Element", base: str, datatypes: bool) -> Triples:
+    triples = _gather_xml(document, root, base, datatypes)
+    triples.prefixes = {prefix: iri for prefix, iri in root.nsmap.items() if prefix}
+    return triples
+
+
+def _gather_xml(document: Document, root: "_Element", base: str, datatypes: bool) -> Triples:
     """pyoxigraph accepts a file that is cut short and has no limits, so libxml2 sees every file first."""
     refuse_long_prefixes([*root.nsmap.values(), root.get(f"{{{XML}}}base", "")], document.location)
     if not root.getroottree().docinfo.doctype and b"\0" not in document.data[:4]:
