@@ -46,7 +46,7 @@ def read_back(conversion, *beside, **options):
 
 
 def codes(conversion):
-    return {loss.code: loss.items for loss in conversion.losses}
+    return {loss.code: loss.items for loss in conversion.losses if loss.code != "skipped-parts"}
 
 
 def closure_in(back, known, among):
@@ -128,7 +128,7 @@ def test_real_frameworks_give_the_same_closures_or_a_report(data, name):
         conversion = catalog.convert(form)
         back, lost = read_back(conversion), codes(conversion)
         assert lost.keys().isdisjoint({"lost-classes", "unread-parts"}), form
-        assert form != "owl" or lost.keys() <= {"set-aside"}
+        assert form != "owl" or lost.keys() <= {"set-aside", "skipped-parts"}
         old = {back.resolve(c): c for c in defined}
         assert len(old) == len(defined)
         least = catalog
@@ -287,6 +287,11 @@ def test_two_written_tables_keep_their_equal_ids_apart(file, form):
     ]
     back = skillglue.load(*(Document(f"f{at}{c.extension}", c.data) for at, c in enumerate(written)))
     assert {back.describe(c).label for c in back.closure(["art"])} == {"art", "art one"}
+
+
+def test_what_was_never_read_is_not_said_to_be_kept(file):
+    (loss,) = skillglue.load(file("f.csv", "id,label,parent,teacher\na,A,,Ann\n")).convert("table").losses
+    assert (loss.code, "teacher" in loss.items[0]) == ("skipped-parts", True)
 
 
 def test_what_cannot_be_told_is_refused(file, two):

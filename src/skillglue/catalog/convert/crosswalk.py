@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from skillglue.catalog import gate
 from skillglue.catalog.convert.forms import Form, Request
-from skillglue.catalog.convert.losses import set_aside
+from skillglue.catalog.convert.losses import set_aside, skipped_parts
 from skillglue.catalog.convert.reading_back import ReadBack, write_file
 from skillglue.catalog.convert.selection import chosen_taxonomies, gather, statements_in_force, touching
 from skillglue.index.index import Index
@@ -42,7 +42,5 @@ def convert(index: Index, form: Form, request: Request) -> tuple[bytes, list[Los
         for s in classes.sources
     ]
     rest.append(Source("", "", statements=[s for s in index.knowledge.statements if not in_scope(s)]))
-    return data, [
-        *ReadBack(index, crosswalk, data, form, request, rest).losses(),
-        *set_aside(index, in_scope),
-    ]
+    back = ReadBack(index, crosswalk, data, form, request, rest)
+    return data, [*back.losses(), *skipped_parts(index, crosswalk), *set_aside(index, in_scope)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from skillglue.catalog import gate
 from skillglue.catalog.convert.forms import Form, Request
-from skillglue.catalog.convert.losses import loss, set_aside, stated_in_words
+from skillglue.catalog.convert.losses import loss, set_aside, skipped_parts, stated_in_words
 from skillglue.catalog.convert.reading_back import ReadBack, write_file
 from skillglue.catalog.convert.selection import chosen_taxonomies, gather, statements_in_force, touching
 from skillglue.index.index import Index
@@ -28,7 +28,7 @@ def convert(index: Index, form: Form, request: Request) -> tuple[bytes, list[Los
     data = write_file(framework, form, request)
     back = ReadBack(index, framework, data, form, request)
     revived = _revived(index, back.lost)
-    return data, [*back.losses(), *revived, *set_aside(index, in_scope)]
+    return data, [*back.losses(), *revived, *skipped_parts(index, framework), *set_aside(index, in_scope)]
 
 
 def _require_one_file(index: Index, form: Form, taxonomies: Sequence[Taxonomy]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from skillglue.catalog.convert.selection import Scope
 from skillglue.index.index import Index
 from skillglue.model import Relation, Statement
-from skillglue.model.conversions import Loss
+from skillglue.model.conversions import Framework, Loss
 
 _LESS = "so the file covers less"
 # By code: what is said of the items, and whether verdicts may change.
@@ -40,6 +40,7 @@ CODES = {
     "lost-order": ("classes that lose their number among their siblings", False),
     "lost-deprecation": ("classes that are no longer marked as deprecated", False),
     "lost-provenance": ("mappings that lose their author, justification or confidence", False),
+    "skipped-parts": ("kinds of content that were skipped on reading, and so are not written", False),
     "set-aside": ("doubtful statements that are not in force, and were left out", False),
 }
 _VERBS = {
@@ -64,6 +65,18 @@ def loss(code: str, items: Sequence[str], changes_verdicts: bool = False) -> Ite
 def set_aside(index: Index, in_scope: Scope) -> Iterator[Loss]:
     doubtful = dict.fromkeys(doubt.statement for doubt in index.knowledge.doubts)
     return loss("set-aside", [stated_in_words(index, s) for s in doubtful if in_scope(s)])
+
+
+def skipped_parts(index: Index, written: Framework) -> Iterator[Loss]:
+    """Of the files that went into it, such as an ontology's restrictions or a table's further columns."""
+    files = {statement.location.file for statement in written.statements}
+    items = [
+        f"{source.name}: {what} ({count:,})"
+        for source in index.names.classes.sources
+        if source.name in files or any(written.classes.keys() & t.classes for t in source.taxonomies)
+        for what, count in source.skipped.items()
+    ]
+    return loss("skipped-parts", items)
 
 
 def stated_in_words(index: Index, statement: Statement) -> str:

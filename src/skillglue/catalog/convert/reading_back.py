@@ -53,7 +53,7 @@ class ReadBack:
         self._new_ids = {
             name: new
             for name, iri in written.iris.items()
-            for new in (iri, aliases.get(iri), aliases.get(name), name)  # the last that fits wins
+            for new in (iri, aliases.get(iri, iri), aliases.get(name, name), name)  # the last that fits wins
             if new in number
         }
         old_ids = {new: name for name, new in self._new_ids.items() if new != name}
