@@ -7,6 +7,7 @@ from fastapi import Request, Response
 
 from skillglue.model import Error, InputError
 from skillglue.render.html import check_page
+from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.sequence import Layout
 from skillglue.service.api.bodies import AssemblyFormat
 from skillglue.service.api.course import as_file
@@ -47,6 +48,7 @@ async def builder(
         times = [catalog.objects[item].minutes for item in course.order]
         return {
             **failure,
+            "say": HtmlPhrases(catalog, is_served=True),
             "course": course,
             "change": change,
             "before": before.course,
