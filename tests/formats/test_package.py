@@ -241,7 +241,8 @@ def test_mistyped_and_repeated_ids():
         ("all", "noOp", [], ["unchecked-sequencing"] * 2),
     ],
 )
-def test_sequencing_rules(combination, operator, expected, findings):
+@pytest.mark.parametrize("action", ["disabled", "hiddenFromChoice", "skip"])
+def test_sequencing_rules(action, combination, operator, expected, findings):
     def objective(kind, name, writes):
         return f"""<{kind} objectiveID="{name}">
             <mapInfo targetObjectiveID="g{name}" writeSatisfiedStatus="{writes}"/></{kind}>"""
@@ -259,11 +260,42 @@ def test_sequencing_rules(combination, operator, expected, findings):
     )
     shared = f"""<sequencingCollection><sequencing ID="s"><sequencingRules><preConditionRule>
       <ruleConditions conditionCombination="{combination}">{conditions}</ruleConditions>
-      <ruleAction action="disabled"/></preConditionRule></sequencingRules>
+      <ruleAction action="{action}"/></preConditionRule></sequencingRules>
       <objectives>{"".join(objective("objective", name, "false") for name in "ab")}</objectives>
       </sequencing></sequencingCollection>"""
     source = read(manifest(writers + item("z", '<sequencing IDRef="s"/>'), more=shared))
-    assert (summary(source)[-1][1], codes(source)) == (expected, findings)
+    # To skip or hide what a learner has shown that they know holds nobody back.
+    assert (summary(source)[-1][1], codes(source)) == (expected, findings if action == "disabled" else [])
+
+
+@pytest.mark.parametrize(
+    ("sequential", "needs"), [("true", [[], ["@a"], ["@a"], ["@a"]]), ("false", [[]] * 4)]
+)
+def test_canvas_sequential_progress_waits_for_earlier_completion_requirements(sequential, needs):
+    required = "".join(
+        f"<completionRequirement><identifierref>{name}</identifierref></completionRequirement>"
+        for name in "acd"
+    )
+    modules = f"""<modules><module identifier="m">
+        <require_sequential_progress>{sequential}</require_sequential_progress>
+        <completionRequirements>{required}</completionRequirements>
+        <items><item identifier="c"><workflow_state>unpublished</workflow_state></item></items>
+        </module></modules>"""
+    text = manifest(group("m", "".join(map(item, "abcd"))))
+    source = package.read(zipped({"imsmanifest.xml": text, "course_settings/module_meta.xml": modules}))
+    assert [requires or [] for _, requires, _ in summary(source)] == needs
+
+
+def test_a_cartridges_standards_are_addressed_and_not_taught():
+    resource = """<resource identifier="s"><metadata><curriculumStandardsMetadataSet>
+        <curriculumStandardsMetadata><setOfGUIDs>
+        <labelledGUID><label>Add fractions</label><GUID> 5.NF.1 </GUID></labelledGUID>
+        <labelledGUID><GUID>5.NF.2</GUID></labelledGUID>
+        </setOfGUIDs></curriculumStandardsMetadata></curriculumStandardsMetadataSet></metadata></resource>"""
+    (record,) = read(manifest(item("a", resource="s"), resources=resource)).objects
+    ((kind, tags),) = record.contributions
+    assert (kind, record.teaches) == ("addresses", ())
+    assert [tag[:2] for (tag,) in tags] == [("5.NF.1", "Add fractions"), ("5.NF.2", "")]
 
 
 def test_canvas_module_prerequisites():

@@ -447,16 +447,25 @@ class Catalog:
         return diff(self._index, new._index)
 
     def convert(
-        self, to: str, taxonomy: str | None = None, *, only: str | None = None, extension: str | None = None
+        self,
+        to: str,
+        taxonomy: str | None = None,
+        *,
+        only: str | None = None,
+        extension: str | None = None,
+        also_in: str | None = None,
+        objects: Iterable[str] | None = None,
     ) -> Conversion:
         """A file for another system, such as "skos", "case" or "sssom", with a list of what it lacks.
 
         `extension` chooses among the form's syntaxes. `only` says whether a table holds the "framework"
-        or the "objects", where both are loaded.
+        or the "objects", where both are loaded. `objects` names those to write, and `also_in` a taxonomy
+        whose classes are added to what each teaches, as far as it covers them.
         """
         from skillglue.catalog.convert import Request, convert
 
-        return convert(self._index, Request(to, taxonomy, only, extension))
+        chosen = None if objects is None else [objects] if isinstance(objects, str) else list(objects)
+        return convert(self._index, Request(to, taxonomy, only, extension, also_in, chosen))
 
     def graph(self, *, covers: bool = False) -> rdflib.Graph:
         """The classes and mappings in force as OWL, and the objects. `covers` adds all that each covers."""

@@ -79,7 +79,7 @@ def _by_term(index: Index, records: Sequence[ObjectRecord], parallel: bool) -> l
         if term := record.schedule.term:
             placed.append((record, term))
         else:  # a course with no term is not yet placed, so no other may build on it
-            (after if placed or _is_course(record.schedule) else before).append(record)
+            (after if placed or is_course(record.schedule) else before).append(record)
     if not placed:
         if parallel:
             raise InputError("no object has a term, so none can run side by side. Add a column “term”.")
@@ -121,7 +121,7 @@ def _ordered_terms(placed: Sequence[tuple[str, str, Location]], index: Index, pa
 
 def _is_degree_plan(index: Index) -> bool:
     records = index.objects.records
-    return any(_is_course(records[position].schedule) for position in index.objects.position.values())
+    return any(is_course(records[position].schedule) for position in index.objects.position.values())
 
 
 def next_term(last: str) -> str:
@@ -133,14 +133,14 @@ def next_term(last: str) -> str:
     return f"{added[1]} + {int(added[2]) + 1}" if added else f"{last} + 1"
 
 
-def _is_course(schedule: Schedule) -> bool:
+def is_course(schedule: Schedule) -> bool:
     stated = schedule.credits is not None or schedule.corequisites or schedule.strict_corequisites
     return schedule.in_degree_plan or bool(stated)
 
 
 def _unnamed(records: Iterable[ObjectRecord], after_terms: bool) -> list[Term]:
     def reading(record: ObjectRecord) -> Reading:
-        unplaced = after_terms and _is_course(record.schedule)
+        unplaced = after_terms and is_course(record.schedule)
         return Reading.IN_TURN if record.schedule.ordered and not unplaced else Reading.ANY_ORDER
 
     return [Term(tuple(record.id for record in run), "", how) for how, run in groupby(records, reading)]

@@ -19,12 +19,17 @@ from skillglue.render.text.convert import conversion_lines, loss_lines
 @option("--output", "-o", required=True, metavar="FILE", help="Its extension chooses the syntax.")
 @option("--taxonomy", metavar="TAXONOMY", help="Its title, IRI or file. Default: every one.")
 @option("--only", type=Choice(["framework", "objects"]), help="What a table holds, where both are loaded.")
-def convert(sources: Sources, to: str, output: str, taxonomy: str | None, only: str | None) -> None:
+@option("--also-in", metavar="TAXONOMY", help="Tag objects with the classes that they cover in this one too.")
+def convert(
+    sources: Sources, to: str, output: str, taxonomy: str | None, only: str | None, also_in: str | None
+) -> None:
     """Write the sources in a form that another system reads."""
     refuse_overwriting([*sources.paths, sources.db], output)
     catalog = sources.load()
     with working("Converting"):
-        conversion = catalog.convert(to, taxonomy, only=only, extension=PurePath(output).suffix)
+        conversion = catalog.convert(
+            to, taxonomy, only=only, extension=PurePath(output).suffix, also_in=also_in
+        )
         conversion.write(output)
     warn(loss_lines(conversion))
     show(lambda: conversion_json(catalog, conversion), lambda: conversion_lines(conversion, output))

@@ -28,6 +28,7 @@ FORMATS = {
     "rdf.owlxml": ("xml",),
     "rdf.graph": ("xml", "turtle"),
     "lessons.zipped": ("zip",),
+    "objects.lom_zip": ("zip",),
     "packages.package": ("xml", "zip"),
     "objects.lom": ("xml",),
     "case": ("json",),

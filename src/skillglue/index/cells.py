@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from skillglue.formats.objects.fields import says_none
 from skillglue.model import InputError, Location
 from skillglue.model.text import fold
 
 # Punctuation, or "or" between spaces. Each branch opens with a letter or sign, which lets `re` skip ahead.
 SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)r(?=\s)|O(?<=\s.)[rR](?=\s))")
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a"})
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")+)"\s*')
+_OPEN_QUOTE = re.compile(r'\s*"(?:[^"]|"")*')
+_MOST_QUOTED_PIECES = 200
 
 
 def note_openings(names: Iterable[str], found: dict[str, int]) -> None:
@@ -48,6 +52,17 @@ def split_cell(
     return entries
 
 
+def join_cell(entries: Iterable[Iterable[str]], most_pieces: Callable[[str], int]) -> str:
+    """The inverse of `split_cell`."""
+
+    def spell(name: str) -> str:
+        # A cell's reader drops bullets and words for nothing, and joins a name to the next if that makes one.
+        is_plain = name[:1].isalnum() and not says_none(name) and most_pieces(name) == 1
+        return name if is_plain and not SEPARATOR.search(f" {name} ") else '"' + name.replace('"', '""') + '"'
+
+    return "; ".join(" or ".join(map(spell, choice)) for choice in entries)
+
+
 def _names(
     cell: str, most_pieces: Callable[[str], int], is_name: Callable[[str], bool]
 ) -> Iterator[tuple[str, str]]:
@@ -58,8 +73,22 @@ def _names(
         longest = min(start + 2 * most_pieces(tokens[start]) - 1, len(tokens) - 1)
         ends = (end for end in range(longest, start + 1, -2) if is_name("".join(tokens[start:end]).strip()))
         end = next(ends, start + 1)
-        yield "".join(tokens[start:end]).strip(), tokens[end]
+        name = "".join(tokens[start:end]).strip()
+        if name.startswith('"') and not is_name(name):
+            name, end = _quoted_name(tokens, start) or (name, end)
+        yield name, tokens[end]
         start = end + 1
+
+
+def _quoted_name(tokens: list[str], start: int) -> tuple[str, int] | None:
+    """The name in double quotes that begins here, and the place of the separator after it."""
+    for end in range(start + 1, min(len(tokens), start + 2 * _MOST_QUOTED_PIECES), 2):
+        text = "".join(tokens[start:end])
+        if closed := _QUOTED.fullmatch(text):
+            return closed[1].replace('""', '"'), end
+        if not _OPEN_QUOTE.fullmatch(text):
+            break
+    return None
 
 
 def refuse_choices(entries: Iterable[tuple[object, ...]], cell: str, location: Location | None) -> None:

@@ -100,6 +100,7 @@ class Objects(Mapping[str, LearningObject]):
             assesses=tags[TagKind.ASSESSES],
             fully_addressed=tuple(name for name in tags[TagKind.ADDRESSES] if name in covered),
             schemes={name: scheme for name in mentioned if (scheme := self.names.own_schemes.get(name))},
+            taxonomies=self.names.classes.taxonomy_names(mentioned),
         )
 
     def tagged(self, position: int, *kinds: TagKind) -> tuple[int, ...]:

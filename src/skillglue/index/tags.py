@@ -55,7 +55,7 @@ class Tagger:
         for piece in pieces:
             number, finding = self._meanings.get(Tag(piece.strip()), (None, None))
             plain = not finding and not SEPARATOR.search(piece) and self.names.most_pieces(piece) == 1
-            if plain and number is not None:
+            if plain and number is not None and '"' not in piece:
                 self._plain[piece.strip()] = ((number,),)
         return choices
 

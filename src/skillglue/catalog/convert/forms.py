@@ -30,11 +30,15 @@ FORMS = (
     Form("moodle", "framework", "tables.moodle_writer", (".csv",)),
     Form("table", "framework", "tables.framework_writer", (".csv", ".xlsx")),
     Form("sssom", "crosswalk", "tables.sssom_writer", (".tsv",)),
+    Form("table", "objects", "tables.object_writer", (".csv", ".xlsx")),
+    Form("lom", "objects", "objects.lom_writer", (".zip", ".xml")),
+    Form("jsonld", "objects", "objects.schemaorg_writer", (".jsonld", ".json")),
 )
 NAMES = tuple(dict.fromkeys(form.name for form in FORMS))
 MEDIA_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
+    ".jsonld": "application/ld+json",
     ".nt": "application/n-triples",
     ".owl": "application/rdf+xml",
     ".rdf": "application/rdf+xml",
@@ -42,6 +46,7 @@ MEDIA_TYPES = {
     ".ttl": "text/turtle",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".xml": "application/xml",
+    ".zip": "application/zip",
 }
 
 
@@ -53,6 +58,8 @@ class Request:
     taxonomy: str | None = None
     only: str | None = None
     extension: str | None = None
+    also_in: str | None = None
+    objects: Sequence[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +112,10 @@ def choose_form(index: Index, request: Request) -> Form:
         kinds = listing([form.holds for form in forms], "or")
         if not (forms := [form for form in forms if form.holds == request.only]):
             raise InputError(f"{request.to} holds {kinds}, not “{request.only}”.")
+    wants_objects = request.also_in or request.objects is not None
+    if wants_objects and not (forms := [form for form in forms if form.holds == "objects"]):
+        option = argument("also_in" if request.also_in else "objects")
+        raise InputError(option + " is for writing objects, as a table, lom or jsonld.")
     loaded = {"framework": index.names.classes.defined, "objects": len(index.objects)}
     forms = [form for form in forms if loaded.get(form.holds)] or forms[:1]
     if len(forms) > 1:

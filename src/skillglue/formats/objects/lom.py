@@ -56,19 +56,24 @@ def recognises(content: Content) -> bool:
 def read(document: Document) -> Source:
     """One record, or each record inside a wrapper such as an OAI-PMH response."""
     root, notes = parse_xml(document), Notes(document.options)
-    objects: list[ObjectRecord] = []
-    for element in records_in(root):
-        record = read_record(element, document.location, notes)
-        address = record.metadata.url if "://" in record.metadata.url else ""
-        unnamed = document.name if element is root else f"{document.name}#{len(objects) + 1}"
-        name = record.id or _harvest_id(element) or address or record.title or unnamed
-        objects.append(record._replace(id=name))
-        notes.assign([name])
-    if not objects:
+    if not (objects := read_records(root, document.location, notes)):
         raise UnknownFormatError("the XML holds no LOM record. Export it as LOM.", document.location)
     _note_harvest(root, document, notes)
     binding = "IEEE LOM" if next(root.iter("{*}langstring"), None) is None else "LOM (IMS binding)"
     return notes.source(document.name, binding, objects)
+
+
+def read_records(root: Element, file: Location, notes: Notes) -> list[ObjectRecord]:
+    """Every record under the root, each with an id."""
+    objects: list[ObjectRecord] = []
+    for element in records_in(root):
+        record = read_record(element, file, notes)
+        address = record.metadata.url if "://" in record.metadata.url else ""
+        unnamed = (file.within or file.file) + ("" if element is root else f"#{len(objects) + 1}")
+        name = record.id or _harvest_id(element) or address or record.title or unnamed
+        objects.append(record._replace(id=name))
+        notes.assign([name])
+    return objects
 
 
 def records_in(root: Element) -> Iterator[Element]:

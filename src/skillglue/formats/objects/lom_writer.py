@@ -36,6 +36,12 @@ def serialise(described: LearningObject) -> bytes:
     return etree.tostring(record(described), encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
+def serialise_all(objects: Iterable[LearningObject]) -> bytes:
+    """A record on each line, inside a plain wrapper. LOM itself defines none."""
+    lines = (etree.tostring(record(described), encoding="UTF-8") for described in objects)
+    return b"\n".join([b'<?xml version="1.0" encoding="UTF-8"?>\n<records>', *lines, b"</records>\n"])
+
+
 def record(described: LearningObject, profile: str = "") -> Element:
     """The `lom` element. `profile` is the namespace of a cartridge's binding, which has no metadataSchema."""
     metadata = described.metadata

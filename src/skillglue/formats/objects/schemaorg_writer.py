@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 from typing import Any
 from urllib.parse import quote
@@ -53,13 +53,14 @@ def serialise(described: LearningObject) -> bytes:
     return json.dumps(_node(described), ensure_ascii=False, indent=2).encode() + b"\n"
 
 
-def serialise_all(objects: Iterable[LearningObject]) -> bytes:
+def serialise_all(objects: Iterable[LearningObject], ids: Container[str]) -> bytes:
     """A list with a record on each line. Each has its own context, so it is valid alone too."""
-    lines = (json.dumps(_node(described), ensure_ascii=False).encode() for described in objects)
+    lines = (json.dumps(_node(described, ids), ensure_ascii=False).encode() for described in objects)
     return b"[\n" + b",\n".join(lines) + b"\n]\n"
 
 
-def _node(described: LearningObject) -> dict[str, Any]:
+def _node(described: LearningObject, ids: Container[str] = ()) -> dict[str, Any]:
+    """`ids` are those of the file's objects. A class that has one of them must not become the same node."""
     metadata = described.metadata
     languages = distinct(map(two_letter_code, metadata.languages))
     language = languages[0] if languages else "en"  # AMB demands one for the texts
@@ -73,7 +74,7 @@ def _node(described: LearningObject) -> dict[str, Any]:
     def term(name: str) -> dict[str, Any]:
         label, scheme = described.labels.get(name), schemes.get(name)
         stated = {"prefLabel": label and {language: label}, "inDefinedTermSet": scheme}
-        return _reference(name) | _filled(stated)
+        return ({"id": encode_name(name)} if name in ids else _reference(name)) | _filled(stated)
 
     def alignment(kind: TagKind, name: str) -> dict[str, str]:
         reference = _reference(name)

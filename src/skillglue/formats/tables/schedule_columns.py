@@ -52,12 +52,12 @@ def _terms(table: Table, column: int, is_degree_plan: bool) -> list[str]:
     # Lessons often name their term only in its first row. A course with no term is not yet placed.
     terms = cells if is_degree_plan else filled_down(cells)
     years = filled_down(table.cells(*_YEARS))
-    return [
-        f"{'Year ' * (year.isdecimal() and len(year) < 3)}{year}, {'term ' * term.isdecimal()}{term}"
-        if year and term
-        else term
-        for year, term in zip(years, terms, strict=True)
-    ]
+    return [_in_year(year, term) if year and term else term for year, term in zip(years, terms, strict=True)]
+
+
+def _in_year(year: str, term: str) -> str:
+    prefix = f"{'Year ' * (year.isdecimal() and len(year) < 3)}{year}, "
+    return term if term.startswith(prefix) else f"{prefix}{'term ' * term.isdecimal()}{term}"
 
 
 def _credits(table: Table, column: int) -> list[float | None]:

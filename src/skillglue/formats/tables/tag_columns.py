@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from skillglue.formats.objects.fields import says_none
 from skillglue.formats.tables.table import Table
 
+INFERRED = "(inferred)"  # as a cell of requirements: none are stated, as if there were no such column
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A"})
 _BULLET = re.compile(r"^[ \t]*(?:[•◦▪●·\uf0b7][ \t]*|[-–*][ \t]+)", re.MULTILINE)
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from skillglue.catalog.convert.forms import MEDIA_TYPES, NAMES
 from skillglue.render.json.convert import ConversionJson, conversion_json
-from skillglue.service.api.bodies import Body, Name
+from skillglue.service.api.bodies import Body, Name, Names
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router
@@ -22,6 +22,10 @@ class ConvertBody(Body):
     taxonomy: Name | None = Field(default=None, description="Its id, title or file. Default: all.")
     only: Literal["framework", "objects"] | None = Field(default=None, description="What a table holds.")
     extension: Name | None = Field(default=None, description="Chooses the syntax, as in “.xlsx”.")
+    also_in: Name | None = Field(
+        default=None, description="Tag objects with what they cover in this taxonomy."
+    )
+    objects: Names | None = Field(default=None, description="The objects to write. Default: all.")
 
 
 @router.post("/convert", response_model=ConversionJson)
