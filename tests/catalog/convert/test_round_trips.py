@@ -325,3 +325,10 @@ def test_the_bytes_are_the_same_in_every_run_and_folder(file, two, tmp_path):
 def test_every_loss_is_documented(request):
     page = (request.config.rootpath / "docs" / "formats" / "writing.md").read_text(encoding="utf-8")
     assert [code for code in CODES if f"`{code}`" not in page] == []
+
+
+def test_a_table_under_a_title_keeps_its_translations_and_aliases(file):
+    catalog = skillglue.load(
+        file("f.csv", "Maths\nID,Label,Parent,LABEL@DE,Alias\na,Sums,,Summen,http://e.org/a\n")
+    )
+    assert catalog.describe("http://e.org/a").labels == (("Sums", ""), ("Summen", "de"))

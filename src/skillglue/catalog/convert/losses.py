@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from skillglue.catalog.convert.selection import Scope
+from skillglue.catalog.wording import say_statement
 from skillglue.index.index import Index
-from skillglue.model import Relation, Statement
+from skillglue.model import Statement
 from skillglue.model.conversions import Framework, Loss
 
 _LESS = "so the file covers less"
@@ -43,16 +44,6 @@ CODES = {
     "skipped-parts": ("kinds of content that were skipped on reading, and so are not written", False),
     "set-aside": ("doubtful statements that are not in force, and were left out", False),
 }
-_VERBS = {
-    Relation.SUBCLASS: "is under",
-    Relation.BROAD: "is part of",
-    Relation.SAME: "is the same as",
-    Relation.CLOSE: "is close to",
-    Relation.RELATED: "is related to",
-    Relation.REPLACED_BY: "is replaced by",
-    Relation.BEFORE: "is a prerequisite of",
-    Relation.PRECEDES: "precedes",
-}
 
 
 def loss(code: str, items: Sequence[str], changes_verdicts: bool = False) -> Iterator[Loss]:
@@ -80,8 +71,5 @@ def skipped_parts(index: Index, written: Framework) -> Iterator[Loss]:
 
 
 def stated_in_words(index: Index, statement: Statement) -> str:
-    show = index.names.show
-    claim = (
-        f"{show(statement.subject)} {_VERBS[statement.relation]} {' + '.join(map(show, statement.objects))}"
-    )
+    claim = say_statement(statement, index.names.show)
     return f"{'not: ' if statement.negated else ''}{claim} ({statement.location})"

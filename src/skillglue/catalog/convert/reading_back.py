@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
-from itertools import chain
+from itertools import chain, filterfalse
 
 from skillglue import formats
 from skillglue.catalog.convert.forms import Form, Request
@@ -61,6 +61,13 @@ class ReadBack:
         before, after = (set(map(_key, some)) for some in (statements_in_force(index), self._stated))
         for statement in self._stated:
             if _covers(statement) and _key(statement) not in before and not _follows(statement, index):
+                for name in filterfalse(
+                    index.names.number.__contains__, (statement.subject, *statement.objects)
+                ):
+                    message = (
+                        f"as {form.name}, an id would change to “{name}”. Rename its class, or write owl."
+                    )
+                    raise InputError(message)
                 raise InputError(
                     f"as {form.name}, more would be covered than is now, since it would hold that "
                     f"{stated_in_words(index, statement)}. Remove that statement, or write owl."

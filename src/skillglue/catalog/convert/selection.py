@@ -10,7 +10,7 @@ from skillglue.formats.tables.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named
 from skillglue.index.classes import grouped
 from skillglue.index.index import Index
-from skillglue.model import Class, Label, Relation, Statement, Taxonomy
+from skillglue.model import Class, InputError, Label, Relation, Statement, Taxonomy
 from skillglue.model.conversions import Framework
 from skillglue.model.text import is_iri
 
@@ -65,6 +65,8 @@ def gather(index: Index, taxonomies: Sequence[Taxonomy], statements: Sequence[St
 
 
 def _class_iri(name: str, address: str | None) -> str:
+    if name.encode(errors="ignore").decode() != name:
+        raise InputError(f"the id {name!r} holds bytes that are not text. Type it again as UTF-8.")
     return address if address and iri_of(address) == address else iri_of(name)
 
 

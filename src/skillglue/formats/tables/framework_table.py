@@ -55,7 +55,7 @@ def _read_translations(builder: FrameworkBuilder) -> None:
     for column, heading in enumerate(table.header):
         if translation := _TRANSLATION.fullmatch(heading):
             for name, text in builder.take(table.names[column]):
-                builder.translations.setdefault(name, []).append((text, translation[1]))
+                builder.translations.setdefault(name, []).append((text, translation[1].lower()))
     for name, labels in builder.translations.items():
         label = builder.labels.setdefault(name, labels[0][0])
         labels.sort(key=lambda translated: translated[0] != label)

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2s
+from itertools import islice
 
 from skillglue.formats.objects.fields import encode_name, one_line
 from skillglue.formats.spreadsheet_writer import protect
@@ -29,6 +30,7 @@ _TYPES = (
     *("outcome", "practice", "proficiency", "skill", "value"),
 )
 _LONGEST = 100  # characters of an id or a name
+_MOST_TYPES = 20  # Moodle keeps their list in one short field
 _HTML = "1"
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _FORMULA = re.compile("['=+\\-@＝＋－＠]")  # Moodle shows the apostrophe, so numbers get none
@@ -41,7 +43,7 @@ def write(framework: Framework, extension: str) -> bytes:
     ids = _id_numbers(framework.classes)
     # Reading takes a parent that is the framework's id number for the top.
     own_id = _free_id(title, {_as_php_compares(number) for number in ids.values()})
-    types = ",".join(_types_by_depth(framework, children))
+    types = ",".join(islice(_types_by_depth(framework, children), _MOST_TYPES))
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(_HEADER)

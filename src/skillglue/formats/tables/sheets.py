@@ -115,6 +115,7 @@ def _joined(sources: list[Source]) -> Source:
         sources[0].name,
         ", ".join(dict.fromkeys(source.format for source in sources if source.format)),
         prefixes={prefix: iri for source in sources for prefix, iri in source.prefixes.items()},
+        aliases={alias: name for source in sources for alias, name in source.aliases.items()},
         deprecated={name for source in sources for name in source.deprecated},
         skipped=dict(skipped),
         **lists,
