@@ -141,7 +141,7 @@ class _Cartridge:
             )
             for name in names
         ]
-        if aligned:
+        if aligned and not member.metadata.status:
             yield make.curriculumStandardsMetadataSet(
                 make.curriculumStandardsMetadata(make.setOfGUIDs(*aligned))
             )
