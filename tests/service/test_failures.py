@@ -57,6 +57,59 @@ def test_kill_9_under_concurrent_writers(launch, address, eventually):
     assert again.ok("POST", "answers", answers(*acknowledged))["recorded"] == 0
 
 
+def test_kill_9_during_changes_of_every_kind(launch, address, eventually):
+    api, acknowledged = launch("--db", address), {}
+    api.ok("PUT", "sources/topics.csv", content="id,label,parent\nt,Top,\n")
+
+    def steps(name):
+        verdict = {"object": name, "kind": "assesses", "class_id": "Top", "accepted": True}
+        yield "PUT", f"sources/{name}.csv", {"content": f"id,teaches,Teacher\n{name},Top,x\n"}
+        yield "PUT", f"source-options/{name}.csv", {"json": {"columns": {"Teacher": "other"}}}
+        yield "PUT", "source-order", {"json": {"names": [f"{name}.csv", "topics.csv"]}}
+        yield "PATCH", f"objects/{name}", {"json": {"minutes": 7}}
+        yield "POST", "classes", {"json": {"label": f"Old {name}", "parent": "Top"}}
+        yield "PATCH", f"classes/Old {name}", {"json": {"label": f"New {name}"}}
+        yield (
+            "POST",
+            "mappings",
+            {"json": {"subject": f"New {name}", "relation": "close", "objects": ["Top"]}},
+        )
+        yield "POST", "decisions", {"json": {"tags": [verdict]}}
+        yield "PUT", f"courses/{name}", {"json": {"order": [name]}}
+        yield "PUT", f"objects/{name}-extra", {}
+        yield "DELETE", f"objects/{name}-extra", {}
+
+    def write(writer):
+        with suppress(httpx.TransportError):
+            for name in (f"{writer}{number}" for number in count()):
+                for method, path, options in steps(name):
+                    made = api.request(method, path, **options).raise_for_status().json()["revision"]
+                    acknowledged[made] = None
+                acknowledged[api.ok("POST", f"history/{made}/undo")["revision"]] = name
+
+    with ThreadPoolExecutor(2) as pool:
+        writers = [pool.submit(write, writer) for writer in "ab"]
+        try:
+            eventually(lambda: len(acknowledged) >= 30 or any(writer.done() for writer in writers))
+        finally:
+            api.process.kill()
+    assert [writer.result() for writer in writers] == [None] * 2
+    again = launch("--db", address, token=api.token)
+    logged = {each["revision"] for each in again.ok("GET", "history?limit=200")["revisions"] if each["count"]}
+    assert set(acknowledged) <= logged
+    finished = list(filter(None, acknowledged.values()))
+    assert finished
+    for name in finished:
+        item, added = (
+            again.ok("GET", f"objects/{name}"),
+            again.ok("POST", "explain", {"id": f"New {name}"})["id"],
+        )
+        assert (item["minutes"], item["assesses"]) == (7, ["t"]) and f"{name}-extra" in objects(again)
+        assert added in {mapping["subject"] for mapping in again.ok("GET", "mappings")["mappings"].values()}
+        assert again.ok("GET", f"courses/{name}")["terms"][0]["objects"] == [name]
+        assert again.ok("GET", f"source-options/{name}.csv")["options"]["columns"] == {"Teacher": "other"}
+
+
 def test_a_server_killed_mid_import_leaves_the_catalog_as_it_was(launch, serve, address):
     api = launch("--db", address, prelude=DIE_MID_IMPORT)
     api.ok("PUT", "sources/first.csv", content=b"id,teaches\nold,a\n")

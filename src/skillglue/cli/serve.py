@@ -63,6 +63,7 @@ def serve(
     is_local = server.is_loopback(listener)
     hosts = [*allow_host, *(() if is_local else (host, socket.gethostname()))]
     url = server.url_of(listener)
+    credentials.remember_url(store, url)
     started = {
         "url": url,
         "store": store.location.file,

@@ -68,12 +68,16 @@ def revoke(name: str, db: str | None) -> None:
 
 
 @token.command()
-@option("--url", default="http://127.0.0.1:8000", help="Where browsers reach the server.")
+@option("--url", help="Where browsers reach the server. Default: where the store was last served.")
+@option(
+    "--name", default="", metavar="NAME", help="Whose link it is. The history shows it beside their changes."
+)
 @options.db
-def link(url: str, db: str | None) -> None:
+def link(url: str | None, name: str, db: str | None) -> None:
     """Make a link that signs one browser in. It works once, within an hour."""
     from skillglue.store import credentials
 
     with open_store(db) as store:
-        address = f"{url.rstrip('/')}/sign-in?code={credentials.create_link(store)}"
+        url = url or credentials.last_url(store) or "http://127.0.0.1:8000"
+        address = f"{url.rstrip('/')}/sign-in?code={credentials.create_link(store, name)}"
     show(lambda: {"sign_in": address}, lambda: [address])

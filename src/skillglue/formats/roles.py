@@ -1,6 +1,8 @@
 """The roles that a user may give to a column or to a record's key."""
 
+import re
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 from skillglue.model import HARMLESS, InputError, UnknownNameError
 from skillglue.model.text import fold, nearest, quoted
@@ -33,6 +35,21 @@ def _known_role(heading: str, typed: str) -> str:
     near = nearest(role, _KNOWN, _KNOWN)
     hint = f"Did you mean {quoted(near, 'or')}?" if near else f"The roles are {', '.join(_KNOWN)}."
     raise UnknownNameError(f"“{typed}” is no role for the column “{heading}”. {hint}", typed, near)
+
+
+def suggested_roles(message: str) -> dict[str, list[str]]:
+    """The headings that a message asks about, each with the roles that it offers, less the harmless one."""
+    found: dict[str, list[str]] = {}
+    for heading, role in re.findall(r'--column "(.*?)=([a-z-]+)"', message, re.DOTALL):
+        if heading not in ("HEADING", "KEY"):
+            found.setdefault(heading, []).extend([role] if role != HARMLESS else [])
+    return found
+
+
+def without_options(message: str) -> str:
+    """A message up to the sentence that names the command's options, for a page that offers them itself."""
+    first, *later = re.split(r"(?<=[.?]) (?=[A-Z])", message)
+    return " ".join([first, *takewhile(lambda text: not re.search("--(column|ignore)", text), later)])
 
 
 def require_headings(named: Iterable[str], headings: Iterable[str]) -> None:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import IO
 
 from skillglue.formats.document import Document
-from skillglue.formats.registry import read_document
 from skillglue.model import Error, InputError, Location
 from skillglue.model.collector import collector_paused
 
@@ -19,7 +18,7 @@ def send(stream: IO[bytes], value: object) -> None:
 
 
 def serve() -> None:
-    """Answer each request with a Source, or with an Error. Running out of memory ends the process."""
+    """Answer each request with what was read, or with an Error. Running out of memory ends the process."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get among the replies
 
@@ -29,12 +28,12 @@ def serve() -> None:
         return data
 
     while True:
-        name, data, options, base, memory, cpu_seconds = pickle.load(requests)
+        name, data, options, read, memory, cpu_seconds = pickle.load(requests)
         _limit(memory, int(time.process_time()) + cpu_seconds)
         reply: object
         try:
             with collector_paused():
-                reply = read_document(Document(name, data, neighbour, options), base)
+                reply = read(Document(name, data, neighbour, options))
         except Error as error:
             reply = error
         except MemoryError:

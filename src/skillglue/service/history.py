@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from skillglue.model import HARMLESS
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, StateMapping
 from skillglue.model.object_fields import tag_fields
 from skillglue.model.text import counted, listing
@@ -15,7 +16,7 @@ from skillglue.store.contents import ClassEdit, Entry, ObjectEdit, SourceVersion
 _MOST_TOLD = 20  # of one revision's changes
 _RELATIONS = {
     "same": "is the same as",
-    "exact": "is the same as",
+    "part of": "is part of",
     "broad": "is narrower than",
     "subclass": "is part of",
     "narrow": "is broader than",
@@ -71,6 +72,13 @@ def summarise_history(
     limit: int = 50,
 ) -> list[RevisionSummary]:
     return [summarise(store, snapshot, each) for each in log.read_history(store, about, before, limit)]
+
+
+def summarise_edits(snapshot: Snapshot) -> list[ChangeSummary]:
+    """What is in force, of the changes to objects and classes."""
+    words, kinds = _Words(snapshot), (ChangeKind.OBJECT, ChangeKind.CLASS)
+    entries = (Entry(kind, *pair) for kind in kinds for pair in sorted(snapshot.contents[kind].items()))
+    return [ChangeSummary(entry.kind, entry.key, words.describe(entry, None)) for entry in entries]
 
 
 class _Words:
@@ -171,14 +179,18 @@ def _value(value: object) -> str:
 
 
 def _describe_source(name: str, old: SourceVersion | None, new: SourceVersion | None) -> str:
-    if not (new and new.digest):
-        return f"Removed {'the corrected copy of ' if old and old.corrects else ''}{name}."
-    if not (old and old.digest):
+    old, new = (version or SourceVersion(None, 0) for version in (old, new))
+    if old.digest and not new.digest:
+        return f"Removed {'the corrected copy of ' if old.corrects else ''}{name}."
+    if new.digest and not old.digest:
         return f"Stored a corrected copy of {name}." if new.corrects else f"Added {name}."
     if old.digests != new.digests:
         return f"Replaced {name}."
     if old.options != new.options:
-        said = [f"“{heading}” as {role}" for heading, role in new.options.columns.items()]
+        said = [
+            f"“{heading}” as {'harmless' if role == HARMLESS else role}"
+            for heading, role in new.options.columns.items()
+        ]
         said += [f"{code} ignored" for code in new.options.ignore]
         return f"Read {name} with {listing(said) if said else 'no answers about its columns'}."
     if old.position != new.position:

@@ -113,6 +113,15 @@ def answers_after(store: Store, learner: str, checkpoint: Checkpoint, keys: KeyM
     )
 
 
+def count_by_skill(store: Store) -> dict[str, int]:
+    """How many answers there are on each class, by its key."""
+    with store.reading() as connection:
+        return {
+            row[0]: row[1]
+            for row in connection.execute(select(answers.c.skill, func.count()).group_by("skill"))
+        }
+
+
 def learners(store: Store, after: str = "", limit: int = 100) -> list[str]:
     """A page of the learners who have answers, in the database's order of text."""
     query = select(answers.c.learner).distinct().where(answers.c.learner > after)

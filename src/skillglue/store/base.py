@@ -122,7 +122,10 @@ class Loader:
             if label in stored and stored[label].corrects:
                 yield label, self._serve_stored(contents, label, name)
             else:
-                yield label, Served(files.parsed[name].document, files.digests[label], "file")
+                document = files.parsed[name].document
+                if version := contents[ChangeKind.SOURCE].get(label):
+                    document = replace(document, options=version.options | document.options)
+                yield label, Served(document, files.digests[label], "file")
         for label, version in stored.items():
             if not files.has_original(label, version.origin):
                 yield label, self._serve_stored(contents, label, label)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from skillglue.model import InputError, UnknownNameError
 from skillglue.store.database import Store, insert_new
-from skillglue.store.tables import credentials
+from skillglue.store.tables import credentials, state
 
 FIRST_TOKEN = "first"
 
@@ -44,8 +44,7 @@ def digest_of(secret: str) -> str:
 
 
 def create_token(store: Store, name: str, *, read_only: bool = False) -> str:
-    if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
-        raise InputError(f"{name!r} cannot name a token. Use up to 64 letters, digits, dots and hyphens.")
+    _check_name(name, "a token")
     with store.writing() as connection:
         connection.execute(delete(credentials).where(credentials.c.name == name, credentials.c.expires == 0))
         if secret := _issue(connection, Kind.TOKEN, name, read_only):
@@ -61,20 +60,24 @@ def first_token(store: Store) -> str | None:
         return _issue(connection, Kind.TOKEN, FIRST_TOKEN)
 
 
-def create_link(store: Store) -> str:
-    """The code for a one-time sign-in link."""
+def create_link(store: Store, person: str = "") -> str:
+    """The code for a one-time sign-in link. The session is named after the person, and so are its changes."""
+    if person:
+        _check_name(person, "a session")
     spent = (credentials.c.kind != Kind.TOKEN) & (credentials.c.expires < time.time())
     with store.writing() as connection:
         connection.execute(delete(credentials).where(spent))
-        return _issue_unnamed(connection, Kind.LINK)
+        return _issue_numbered(connection, Kind.LINK, f"{person}-link" if person else "link")
 
 
-def redeem_link(store: Store, code: str) -> str | None:
-    """A new session's secret, if the link is unused and in time."""
+def redeem_link(store: Store, code: str, earlier: str = "") -> str | None:
+    """A new session's secret, if the link is unused and in time. It ends the browser's `earlier` session."""
     link = (credentials.c.digest == digest_of(code)) & (credentials.c.kind == Kind.LINK)
     with store.writing() as connection:
-        if connection.execute(delete(credentials).where(link, credentials.c.expires > time.time())).rowcount:
-            return _issue_unnamed(connection, Kind.SESSION)
+        spending = delete(credentials).where(link, credentials.c.expires > time.time())
+        if name := connection.scalar(spending.returning(credentials.c.name)):
+            connection.execute(delete(credentials).filter_by(digest=digest_of(earlier), kind=Kind.SESSION))
+            return _issue_numbered(connection, Kind.SESSION, name.rpartition("-link-")[0] or "session")
     return None
 
 
@@ -95,6 +98,22 @@ def valid_credentials(store: Store) -> list[Credential]:
         return list(map(Credential._make, rows))
 
 
+def remember_url(store: Store, url: str) -> None:
+    with store.writing() as connection:
+        connection.execute(update(state).values(url=url))
+
+
+def last_url(store: Store) -> str:
+    """Where the store was last served, so that a link can lead there. Empty if it never was."""
+    with store.reading() as connection:
+        return str(connection.scalar(select(state.c.url)))
+
+
+def _check_name(name: str, what: str) -> None:
+    if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
+        raise InputError(f"{name!r} cannot name {what}. Use up to 64 letters, digits, dots and hyphens.")
+
+
 def _issue(connection: Connection, kind: Kind, name: str, read_only: bool = False) -> str | None:
     """None if the name is taken."""
     secret, now = f"sg_{secrets.token_urlsafe(32)}", time.time()
@@ -104,7 +123,7 @@ def _issue(connection: Connection, kind: Kind, name: str, read_only: bool = Fals
     return secret if made else None
 
 
-def _issue_unnamed(connection: Connection, kind: Kind) -> str:
-    while not (secret := _issue(connection, kind, f"{kind}-{secrets.token_hex(4)}")):
+def _issue_numbered(connection: Connection, kind: Kind, stem: str) -> str:
+    while not (secret := _issue(connection, kind, f"{stem}-{secrets.token_hex(4)}")):
         continue
     return secret

@@ -58,6 +58,8 @@ class Store:
         url = address.parse(where)
         self.location = Location(address.describe(url))
         self._is_sqlite = url.drivername == "sqlite"
+        # For `--db` in any folder. A password shows as ***.
+        self.db_option = os.path.abspath(self.location.file) if self._is_sqlite else self.location.file
         if self._is_sqlite and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             message = f"a store needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
             raise InputError(message + "Use a newer Python, or PostgreSQL.", self.location)

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import IO, Any, NamedTuple
+from functools import partial
+from typing import IO, Any, NamedTuple, TypeVar
 
 from skillglue.formats import worker
 from skillglue.formats.document import Document
@@ -16,6 +17,7 @@ from skillglue.model import LimitError, Source
 MEMORY_MIB = 2048  # for any document, and more for a large one
 _MEMORY_PER_BYTE = 32
 CPU_SECONDS = 300
+_Result = TypeVar("_Result")
 
 
 class Parsed(NamedTuple):
@@ -42,7 +44,8 @@ class Parser:
             return parsed.source
         asked: dict[str, bytes | None] = {}
         watched = replace(document, neighbour=lambda path: asked.setdefault(path, document.neighbour(path)))
-        source = (self._parse_in_child if self._isolated else read_document)(watched, base)
+        read = partial(read_document, base=base)
+        source = self.read_in_child(read, watched) if self._isolated else read(watched)
         # The document's own reader of neighbours is not kept, since it may hold on to other versions.
         self.known[document.name] = Parsed(replace(document, neighbour=asked.get), base, asked, source)
         return source
@@ -53,7 +56,8 @@ class Parser:
             with suppress(OSError), child:
                 child.kill()
 
-    def _parse_in_child(self, document: Document, base: str) -> Source:
+    def read_in_child(self, read: Callable[[Document], _Result], document: Document) -> _Result:
+        """`read` is pickled, so it must be a module's function."""
         if self._child is None:
             # -P keeps the current folder, which may hold users' files, off the child's import path.
             command = [sys.executable, "-P", "-m", worker.__name__]
@@ -62,9 +66,9 @@ class Parser:
             )
         assert self._child.stdin and self._child.stdout
         memory = (MEMORY_MIB << 20) + _MEMORY_PER_BYTE * len(document.data)
-        request = document.name, document.data, document.options, base, memory, CPU_SECONDS
+        request = document.name, document.data, document.options, read, memory, CPU_SECONDS
         try:
-            reply = _converse(self._child.stdin, self._child.stdout, request, document.neighbour)
+            reply: _Result = _converse(self._child.stdin, self._child.stdout, request, document.neighbour)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
             raise LimitError(
@@ -72,7 +76,7 @@ class Parser:
                 "Check that it is not damaged, or split it.",
                 document.location,
             ) from None
-        if not isinstance(reply, Source):
+        if isinstance(reply, Exception):
             raise reply
         return reply
 

@@ -174,8 +174,12 @@ class Proposal:
             yield name, verb if subject in changed else "unchanged"
         for (kind, key), state in changed.items():
             if (kind, key) not in self._named and (kind is ChangeKind.SOURCE or not self._is_import):
-                is_gone = state is None or (kind is ChangeKind.SOURCE and not state.digest)
-                existed = key in (self.start.sources if kind is ChangeKind.SOURCE else self.start[kind])
+                is_gone, existed = state is None, key in self.start[kind]
+                if (
+                    kind is ChangeKind.SOURCE
+                ):  # one that has no bytes before or after is a named file's options
+                    has_bytes, had_bytes = bool(state and state.digest), key in self.start.sources
+                    is_gone, existed = had_bytes and not has_bytes, had_bytes or not has_bytes
                 yield key, "removed" if is_gone else "replaced" if existed else "added"
 
 

@@ -6,8 +6,15 @@ from dataclasses import replace
 
 from skillglue import formats
 from skillglue.formats.document import Document
-from skillglue.model import InputError, Source, UnknownFormatError, UnknownNameError
-from skillglue.model.changes import ChangeKind, OrderSources, PutSource, RemoveSource, SourceChange
+from skillglue.model import NO_OPTIONS, InputError, Source, UnknownFormatError, UnknownNameError
+from skillglue.model.changes import (
+    ChangeKind,
+    OrderSources,
+    PutSource,
+    RemoveSource,
+    SetReadOptions,
+    SourceChange,
+)
 from skillglue.model.source import CHANGES
 from skillglue.store.base import Loader
 from skillglue.store.contents import Entry, SourceVersion, StoreContents, digest_bytes
@@ -41,8 +48,7 @@ class SourceChanger:
                 name = self._find(change.name)
                 self._versions[name] = SourceVersion(None, self._versions[name].position)
             else:
-                name = self._find(change.name)
-                self._versions[name] = replace(self._versions[name], options=change.options)
+                self._set_options(change)
         entries = (Entry(ChangeKind.SOURCE, name, version) for name, version in self._versions.items())
         return self._contents.with_entries(entries, self._blobs) if changes else self._contents
 
@@ -60,8 +66,7 @@ class SourceChanger:
             name = files.find(name) or name
         if self.put.setdefault(name, change).data != change.data:
             raise InputError(f"two different files are both named “{name}”. Rename one.")
-        last = max((version.position for version in self._versions.values()), default=-1)
-        old = self._versions.get(name) or SourceVersion(None, last + 1)
+        old = self._version_of(name)
         options = old.options | change.options
         self._versions[name] = SourceVersion(
             self._keep(change.data),
@@ -72,6 +77,17 @@ class SourceChanger:
             files.digests.get(name, ""),
             change.may_be_unread,
         )
+
+    def _set_options(self, change: SetReadOptions) -> None:
+        """Of a named file only the options are stored, so it is still read from disk at each start."""
+        named = None if self._is_stored(change.name) else self._loader.files.find(change.name)
+        name = named or self._find(change.name)
+        if name in self._versions or change.options != NO_OPTIONS:
+            self._versions[name] = replace(self._version_of(name), options=change.options)
+
+    def _version_of(self, name: str) -> SourceVersion:
+        last = max((version.position for version in self._versions.values()), default=-1)
+        return self._versions.get(name) or SourceVersion(None, last + 1)
 
     def _neighbours(self, change: PutSource) -> dict[str, str]:
         """Only its reader knows which side files a source has."""

@@ -29,6 +29,7 @@ state = Table(
     Column("revision", BigInteger, nullable=False),
     Column("stamp", Text, nullable=False, server_default=""),  # that of its revision
     Column("registry_stamp", Text, nullable=False, server_default=""),  # changes with the registry
+    Column("url", Text, nullable=False, server_default=""),  # at which it was last served
 )
 
 revisions = Table(

@@ -1,11 +1,11 @@
-from service.pages.reading import text, upload
+from service.pages.reading import fields_of, text, upload
 
 from skillglue.store import credentials
 
 
 def test_learners_and_changes_to_sources_need_the_sign_in(visit):
     visitor, course = visit(), ("c.csv", b"id,teaches\na,b\n")
-    for path in ("/learners", "/learner?id=a"):
+    for path in ("/learners", "/learner?id=a", "/history", "/source?name=demo/course.csv"):
         assert "skillglue token link" in text(visitor.page(path, 401))
     assert not visitor.page("/sources").forms
     assert (
@@ -20,10 +20,11 @@ def test_learners_and_changes_to_sources_need_the_sign_in(visit):
 def test_files_are_uploaded_all_or_none_and_removed(visit):
     visitor, course = visit().sign_in(), ("c.csv", b"id,requires,teaches\na,c,b\n")
     status, said = upload(visitor, course, ("broken.ttl", b"@prefix : <urn:x"))
-    assert status == 422 and "No source was changed" in said and "broken.ttl, line 1" in said
+    assert status == 422 and "Nothing was changed" in said and "broken.ttl, line 1" in said
     status, said = upload(visitor, course)
-    assert status == 200 and "Added: c.csv." in said and "c.csv, row 2" in said
-    assert "Removed: c.csv." in visitor.post("/sources/remove", data={"name": "c.csv"}).text
+    assert status == 200 and "Added c.csv." in said and "c.csv, row 2" in said
+    removal = fields_of(visitor) | {"name": "c.csv"}
+    assert "Removed c.csv." in visitor.post("/sources/remove", data=removal, follow_redirects=True).text
     for path, said in [
         ("/", "no learning objects"),
         ("/search", "no learning objects"),

@@ -1,11 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from lxml import html
-from service.pages.reading import text
-
-
-def fields_of(visitor, path="/history"):
-    return {"against": visitor.get(path).headers["skillglue-revision"], "nonce": "n", "from": path}
+from service.pages.reading import fields_of, text
 
 
 def test_a_form_that_is_sent_four_times_at_once_makes_one_change_and_each_gets_its_notice(visit):

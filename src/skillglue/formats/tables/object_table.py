@@ -22,7 +22,9 @@ from skillglue.model import (
     Source,
     TagKind,
 )
+from skillglue.model.text import listing
 
+_MOST_CLASHES = 200
 _TOTALS = ("total", "totals", "grand total", "sum")
 
 
@@ -100,6 +102,7 @@ def _one_for_each_id(
 ) -> list[ObjectRecord]:
     """An object may go on in the next row. A later one is never joined, since it would teach too early."""
     groups: dict[str, list[ObjectRecord]] = {}
+    clashes: list[tuple[ObjectRecord, ObjectRecord]] = []
     for row in rows:
         if not row.id:
             if _has_tags(row):
@@ -117,12 +120,22 @@ def _one_for_each_id(
                 message += "If they are two, give each its own id."
                 findings.append(Finding("duplicate-id", Severity.WARNING, message, row.location))
         else:
-            raise InputError(
-                f'"{row.id}" is already the id of row {first.location.row}, and the two rows differ. '
-                "Give each object its own id, and list all its classes in one row.",
-                row.location,
-            )
+            clashes.append((row, first))
+    if clashes:
+        raise _clash_error(clashes)
     return list(map(_joined, groups.values()))
+
+
+def _clash_error(clashes: list[tuple[ObjectRecord, ObjectRecord]]) -> InputError:
+    """All at once, so that one round of corrections is enough."""
+    (row, first), *others = clashes
+    message = f'"{row.id}" is already the id of row {first.location.row}, and the two rows differ. '
+    if others:
+        pairs = [f'"{new.id}" (rows {old.location.row} and {new.location.row})' for new, old in others]
+        message += f"The same goes for {listing(pairs, most=_MOST_CLASHES)}. "
+    return InputError(
+        message + "Give each object its own id, and list all its classes in one row.", row.location
+    )
 
 
 def _continues(row: ObjectRecord, first: ObjectRecord) -> bool:

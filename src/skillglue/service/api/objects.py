@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from fastapi import Response
+from pydantic import Field
 
-from skillglue.model import CONTRIBUTIONS, InputError, Metadata, ObjectRecord, Tag
-from skillglue.model.changes import Change, PutObject, RemoveObject
+from skillglue.model import CONTRIBUTIONS, InputError, Metadata, ObjectRecord, Tag, Tags
+from skillglue.model.changes import Change, EditObject, PutObject, RemoveObject
+from skillglue.model.object_fields import tag_fields
 from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
-from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
+from skillglue.service.api.bodies import Body, FileFormat, Name, ObjectBody, ObjectsBody
 from skillglue.service.api.course import AS_FILE, as_file
-from skillglue.service.api.writes import InPath, write_json
+from skillglue.service.api.writes import Against, InPath, write_json
+from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path
@@ -22,6 +25,21 @@ from skillglue.store.edits import location_of
 
 reading = api_router(Access.CATALOG, "Catalog")
 writing = api_router(Access.WRITE, "Catalog")
+
+_Choices = Annotated[list[Name | Annotated[list[Name], Field(min_length=1)]], Field(max_length=limits.NAMES)]
+
+
+class ScheduleBody(Body):
+    term: str = ""
+    credits: float | None = Field(default=None, ge=0)
+    corequisites: _Choices = Field(default=[])
+    strict_corequisites: _Choices = Field(default=[])
+
+
+class ObjectPatchBody(ObjectBody):
+    """Only the fields that are given change, within `metadata` and `schedule` too."""
+
+    schedule: ScheduleBody = ScheduleBody()
 
 
 @reading.get("/objects/{id:path}", response_model=ObjectJson, responses=AS_FILE)
@@ -36,49 +54,67 @@ async def get_object(context: Context, id: InPath, format: Literal["json", FileF
 
 
 @writing.put("/objects/{id:path}")
-async def put_object(context: Context, id: InPath, body: ObjectBody) -> shapes.WriteJson:
+async def put_object(
+    context: Context, id: InPath, body: ObjectBody, against: Against = None
+) -> shapes.WriteJson:
     """Add an object at the end of the default sequence, or replace one in its place."""
     if not id.strip() or (body.id or id.strip()) != id:
         raise InputError("the id in the path is blank, has spaces around it, or is not the body's. Mend it.")
-    return await _change_objects(context, [_record(id, body)])
+    return await _change_objects(context, against, [_record(id, body)])
+
+
+@writing.patch("/objects/{id:path}")
+async def edit_object(
+    context: Context, id: InPath, body: ObjectPatchBody, against: Against = None
+) -> shapes.WriteJson:
+    """Change only the given fields. With `"requires": null`, its requirements are inferred."""
+    if body.id not in (None, id):
+        raise InputError("an object's id cannot be edited. Add the object anew, and remove this one.")
+    given = body.model_dump(exclude_unset=True, exclude={"id", "inferred", "warnings", "findings", "classes"})
+    for group in ("metadata", "schedule"):
+        given |= {f"{group}.{name}": value for name, value in given.pop(group, {}).items()}
+    given |= {path: _tags(given[path]) for path in tag_fields() if given.get(path) is not None}
+    with in_path(id):
+        receipt = await context.apply([EditObject(id, given)], against)
+    return write_json(receipt, context.catalog.findings_of(id))
 
 
 @writing.delete("/objects/{id:path}")
-async def remove_object(context: Context, id: InPath) -> shapes.WriteJson:
+async def remove_object(context: Context, id: InPath, against: Against = None) -> shapes.WriteJson:
     """Remove an object. Its source is not changed."""
     with in_path(id):
-        return await _change_objects(context, removed=[id])
+        return await _change_objects(context, against, removed=[id])
 
 
 @writing.post("/objects")
-async def change_objects(context: Context, body: ObjectsBody) -> shapes.WriteJson:
+async def change_objects(context: Context, body: ObjectsBody, against: Against = None) -> shapes.WriteJson:
     """Add, replace and remove several objects, all or none."""
     for name, count in Counter([*(each.id for each in body.put), *body.remove]).most_common(1):
         if count > 1:
             raise InputError(f"the batch names the object “{name}” more than once. Name each once.")
-    return await _change_objects(context, [_record(each.id, each) for each in body.put], body.remove)
+    return await _change_objects(context, against, [_record(each.id, each) for each in body.put], body.remove)
 
 
 def _record(name: str, body: ObjectBody) -> ObjectRecord:
-    def tags(entries: Iterable[str | list[str]]) -> tuple[tuple[Tag, ...], ...]:
-        return tuple((Tag(entry),) if isinstance(entry, str) else tuple(map(Tag, entry)) for entry in entries)
-
     metadata = from_json(Metadata, body.model_dump()["metadata"])
-    requires = None if body.requires is None else tags(body.requires)
+    requires = None if body.requires is None else _tags(body.requires)
     place = location_of(name)
-    others = tuple((kind, tags(names)) for kind in CONTRIBUTIONS if (names := getattr(body, kind)))
+    others = tuple((kind, _tags(names)) for kind in CONTRIBUTIONS if (names := getattr(body, kind)))
     return ObjectRecord(
-        name, body.title, requires, tags(body.teaches), body.minutes, place, metadata, contributions=others
+        name, body.title, requires, _tags(body.teaches), body.minutes, place, metadata, contributions=others
     )
 
 
-async def _change_objects(
-    context: RequestContext, records: Sequence[ObjectRecord] = (), removed: Sequence[str] = ()
-) -> shapes.WriteJson:
-    def change() -> shapes.WriteJson:
-        changes: list[Change] = [*map(RemoveObject, removed), *map(PutObject, records)]
-        receipt = context.service.replica.apply(changes, context.author)
-        findings = [f for record in records for f in receipt.snapshot.catalog.findings_of(record.id)]
-        return write_json(context, receipt, findings)
+def _tags(entries: Iterable[str | list[str]]) -> Tags:
+    return tuple((Tag(entry),) if isinstance(entry, str) else tuple(map(Tag, entry)) for entry in entries)
 
-    return await context.service.edits.run(change)
+
+async def _change_objects(
+    context: RequestContext,
+    against: int | None,
+    records: Sequence[ObjectRecord] = (),
+    removed: Sequence[str] = (),
+) -> shapes.WriteJson:
+    changes: list[Change] = [*map(RemoveObject, removed), *map(PutObject, records)]
+    receipt = await context.apply(changes, against)
+    return write_json(receipt, [f for record in records for f in context.catalog.findings_of(record.id)])

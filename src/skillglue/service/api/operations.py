@@ -5,7 +5,7 @@ from fastapi.responses import RedirectResponse
 from prometheus_client import generate_latest
 
 from skillglue.service.api.shapes import StatusJson
-from skillglue.service.http.access import credential_of
+from skillglue.service.http.access import credential_of, is_secure
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal
 from skillglue.store import credentials
@@ -38,11 +38,14 @@ async def metrics(context: Context) -> Response:
 @router.get("/sign-in", include_in_schema=False)
 async def sign_in(context: Context, request: Request, code: str = "") -> Response:
     service, response = context.service, RedirectResponse("/", 303)
-    if secret := await service.database.run(lambda: credentials.redeem_link(service.store, code)):
-        is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    earlier = request.cookies.get(service.cookie, "")
+    if secret := await service.database.run(lambda: credentials.redeem_link(service.store, code, earlier)):
+        await service.database.run(service.read_credentials)
         lifetime = credentials.LIFETIME[Kind.SESSION]
         # Lax, or a link opened from another site would arrive signed out. No GET changes anything.
-        response.set_cookie(service.cookie, secret, lifetime, secure=is_secure, httponly=True, samesite="lax")
+        response.set_cookie(
+            service.cookie, secret, lifetime, secure=is_secure(request), httponly=True, samesite="lax"
+        )
     elif not await credential_of(request):
         detail = "This sign-in link is used or too old. `skillglue token link` makes another."
         raise Refusal(401, "spent-link", detail)
@@ -54,5 +57,6 @@ async def sign_out(context: Context, request: Request) -> Response:
     service, response = context.service, RedirectResponse("/", 303)
     if (credential := await credential_of(request, fresh=True)) and credential.kind == Kind.SESSION:
         await service.database.run(lambda: credentials.revoke(service.store, credential.name))
+        await service.database.run(service.read_credentials)
     response.delete_cookie(service.cookie)
     return response

@@ -40,6 +40,7 @@ class ProblemJson(TypedDict):
     gaps: NotRequired[list[GapJson]]
     classes: NotRequired[dict[str, ClassNameJson]]
     goals: NotRequired[list[str]]
+    revision: NotRequired[int]
     blocking: NotRequired[list[str]]
     findings: NotRequired[list[FindingJson]]
 

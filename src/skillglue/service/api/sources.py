@@ -1,23 +1,28 @@
 """The sources: what they hold, and adding, replacing and removing them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, NotRequired, cast
 
-from fastapi import Query, Request, Response
-from starlette.datastructures import UploadFile
+from fastapi import Depends, Query, Request, Response
+from starlette.datastructures import FormData, UploadFile
 
-from skillglue.model import InputError
-from skillglue.model.changes import Change, PutSource, RemoveSource
+from skillglue.catalog.loading import read_options
+from skillglue.model import InputError, ReadOptions
+from skillglue.model.changes import Change, OrderSources, PutSource, RemoveSource
 from skillglue.model.source import CHANGES
-from skillglue.model.values import to_json
+from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.sources import LintJson, info_json, lint_json
 from skillglue.service.api import shapes
-from skillglue.service.api.writes import InPath, write_json
+from skillglue.service.api.bodies import Body, Names
+from skillglue.service.api.writes import Against, InPath, write_json
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path
 from skillglue.service.http.routing import api_router
+from skillglue.store import Receipt
+from skillglue.store.consequences import Consequences, foresee
 
 reading = api_router(Access.CATALOG, "Catalog")
 writing = api_router(Access.WRITE, "Catalog")
@@ -29,6 +34,25 @@ _FILES = {
     "required": ["files"],
     "properties": {"files": {"type": "array", "items": _BYTES}},
 }
+
+
+class OrderBody(Body):
+    names: Names
+
+
+class SourceWriteJson(shapes.WriteJson):
+    consequences: NotRequired[Annotated[dict[str, Any], JsonOf(Consequences)]]
+
+
+async def _options(
+    column: Annotated[tuple[str, ...], Query(description="HEADING=ROLE. It is kept with the source.")] = (),
+    ignore: Annotated[tuple[str, ...], Query(description="A finding's code to accept. It is kept too.")] = (),
+) -> ReadOptions:
+    return read_options(dict(pair.rpartition("=")[::2] for pair in column), ignore)
+
+
+Options = Annotated[ReadOptions, Depends(_options)]
+Preview = Annotated[bool, Query(description="Write nothing, and add the `consequences`.")]
 
 
 def _takes(media_type: str, schema: object) -> dict[str, Any]:
@@ -58,30 +82,50 @@ async def lint(
 
 @reading.get("/sources", response_model=shapes.SourcesJson)
 async def list_sources(context: Context) -> Response:
-    """The sources, and where each is kept. Only those in the store can be replaced or removed."""
+    """The sources, and where each is kept. Only those in the store can be removed."""
     return await context.answer(lambda: sources_json(context))
 
 
 @uploading.post("/sources", openapi_extra=_takes("multipart/form-data", _FILES))
-async def upload_sources(context: Context, request: Request) -> shapes.WriteJson:
+async def upload_sources(
+    context: Context, request: Request, options: Options, against: Against = None, preview: Preview = False
+) -> SourceWriteJson:
     """Add or replace several sources, all or none. Each is named by its file name, which is only a label."""
-    return await change_sources(context, await read_uploads(request))
+    async with request.form(max_files=limits.FILES) as form:
+        uploads = [replace(each, options=options) for each in await read_uploads(form)]
+    if not uploads:
+        raise InputError("the request holds no file. Send multipart/form-data, as with curl -F files=@FILE.")
+    return await change_sources(context, uploads, against, preview)
 
 
-@uploading.put(
-    "/sources/{name:path}",
-    openapi_extra=_takes("application/octet-stream", _BYTES),
-)
-async def put_source(context: Context, request: Request, name: InPath) -> shapes.WriteJson:
+@uploading.put("/sources/{name:path}", openapi_extra=_takes("application/octet-stream", _BYTES))
+async def put_source(
+    context: Context,
+    request: Request,
+    name: InPath,
+    options: Options,
+    against: Against = None,
+    preview: Preview = False,
+) -> SourceWriteJson:
     """Add or replace one source. The body is the file, and the name is only a label."""
-    return await change_sources(context, [PutSource(name, await request.body())])
+    return await change_sources(context, [PutSource(name, await request.body(), options)], against, preview)
 
 
 @writing.delete("/sources/{name:path}")
-async def remove_source(context: Context, name: InPath) -> shapes.WriteJson:
-    """Remove a source from the store."""
+async def remove_source(
+    context: Context, name: InPath, against: Against = None, preview: Preview = False
+) -> SourceWriteJson:
+    """Remove a source from the store. Its versions are kept."""
     with in_path(name):
-        return await change_sources(context, removed=[name])
+        return await change_sources(context, [RemoveSource(name)], against, preview)
+
+
+@writing.put("/source-order")
+async def order_sources(
+    context: Context, body: OrderBody, against: Against = None, preview: Preview = False
+) -> SourceWriteJson:
+    """Put these stored sources in this order, in the places that they hold between them."""
+    return await change_sources(context, [OrderSources(tuple(body.names))], against, preview)
 
 
 def sources_json(context: RequestContext) -> shapes.SourcesJson:
@@ -93,21 +137,24 @@ def sources_json(context: RequestContext) -> shapes.SourcesJson:
     return {"sources": [{**source, "origin": origins.get(name, "file")} for name, source in loaded.items()]}
 
 
-async def read_uploads(request: Request) -> list[PutSource]:
-    async with request.form(max_files=limits.FILES) as form:
-        files = [file for _, file in form.multi_items() if isinstance(file, UploadFile)]
-        sources = [PutSource(file.filename or "", await file.read()) for file in files]
-    if not sources:
-        raise InputError("the request holds no file. Send multipart/form-data, as with curl -F files=@FILE.")
-    return sources
+async def read_uploads(form: FormData) -> list[PutSource]:
+    files = [file for _, file in form.multi_items() if isinstance(file, UploadFile)]
+    return [PutSource(file.filename or "", await file.read()) for file in files]
 
 
 async def change_sources(
-    context: RequestContext, added: Sequence[PutSource] = (), removed: Sequence[str] = ()
-) -> shapes.WriteJson:
-    def write() -> shapes.WriteJson:
-        changes: list[Change] = [*map(RemoveSource, removed), *added]
-        receipt = context.service.replica.apply(changes, context.author)
-        return write_json(context, receipt, receipt.snapshot.findings)
+    context: RequestContext, changes: Sequence[Change], against: int | None, preview: bool
+) -> SourceWriteJson:
+    service = context.service
 
-    return await context.service.imports.run(write)
+    def describe(receipt: Receipt) -> SourceWriteJson:
+        return cast(SourceWriteJson, write_json(receipt, receipt.snapshot.findings))
+
+    def foretell() -> SourceWriteJson:
+        old, receipt = service.replica.refresh(), service.replica.preview(changes, against)
+        return {**describe(receipt), "consequences": to_json(foresee(service.store, old, receipt.snapshot))}
+
+    if preview:
+        return await service.imports.run(foretell)
+    receipt = await context.apply(changes, against)
+    return await service.edits.run(lambda: describe(receipt))

@@ -8,12 +8,23 @@ from skillglue.service.http.context import context_of
 from skillglue.service.http.problems import Refusal
 from skillglue.store.credentials import Credential, Kind, digest_of
 
+_PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
 
 class Access(IntEnum):
     CATALOG = 0  # open on loopback
     LEARNERS = 1  # any token
     WRITE = 2  # a token that is not read-only
     UPLOAD = 3  # the same, with a larger body
+
+
+def is_private(request: Request) -> bool:
+    """Whether it may come from another machine, so that even reading the catalog needs a token."""
+    return context_of(request).service.settings.private or any(name in request.headers for name in _PROXIED)
+
+
+def is_secure(request: Request) -> bool:
+    return "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
 
 
 async def credential_of(request: Request, *, fresh: bool = False) -> Credential | None:

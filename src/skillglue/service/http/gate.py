@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skillglue.model import Error
-from skillglue.service.http.access import Access, authorise
+from skillglue.service.http.access import Access, authorise, is_private
 from skillglue.service.http.context import RequestContext
 from skillglue.service.http.problems import Refusal
 from skillglue.service.state import Service, log, log_failure
@@ -23,7 +23,6 @@ Refuse = Callable[[Request, Exception], Awaitable[Response]]
 # A signed-out browser needs these to sign in, and they say nothing about the catalog.
 _OPEN_PATHS = re.compile(r"/(sign-in|static/[\w.]+)")
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
-_PROXIED = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"})
 _HEADERS = {
     b"x-content-type-options": b"nosniff",
     b"cache-control": b"no-store",
@@ -66,8 +65,7 @@ class Gate:
 
         try:
             self._check_site(scope["method"], headers)
-            is_private = service.settings.private or not _PROXIED.isdisjoint(headers)
-            if is_private and not _OPEN_PATHS.fullmatch(scope["path"]):
+            if is_private(Request(scope)) and not _OPEN_PATHS.fullmatch(scope["path"]):
                 await authorise(Request(scope), Access.CATALOG)
             await self._app(scope, receive_within_limit, send_with_headers)
         except ClientDisconnect:

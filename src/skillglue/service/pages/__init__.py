@@ -2,7 +2,17 @@
 
 from fastapi import APIRouter
 
-from skillglue.service.pages import course, history, learners, search, sources, static, taxonomies
+from skillglue.service.pages import (
+    course,
+    history,
+    learners,
+    search,
+    source_files,
+    sources,
+    static,
+    taxonomies,
+    uploads,
+)
 
 router = APIRouter()
 for _part in (
@@ -12,7 +22,9 @@ for _part in (
     learners.router,
     sources.reading,
     sources.writing,
-    sources.uploading,
+    uploads.router,
+    source_files.reading,
+    source_files.writing,
     history.reading,
     history.writing,
     static.router,

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
@@ -21,7 +22,7 @@ from skillglue.model import Error
 from skillglue.render.html.contents import Contents
 from skillglue.render.html.templating import fill
 from skillglue.render.phrases import Phrases
-from skillglue.service.http.access import Access, authorise, credential_of
+from skillglue.service.http.access import Access, authorise, credential_of, is_private, is_secure
 from skillglue.service.http.context import context_of
 from skillglue.service.http.problems import as_refusal
 from skillglue.service.http.routing import Handler
@@ -91,6 +92,7 @@ def _draw(request: Request, credential: Credential | None, template: str, values
         "revision": context.snapshot.revision,
         "nonce": secrets.token_hex(8),
         "here": with_notice(getattr(request.state, "sent_from", "/") if is_answer else own, None),
+        "link_command": _link_command(request),
         "scripts": SCRIPTS,
         "notice": None,
         "failure": None,
@@ -100,6 +102,15 @@ def _draw(request: Request, credential: Credential | None, template: str, values
     # A browser that may not keep the answer to a form shows an error when Back leads to it.
     headers = _HEADERS | ({"Cache-Control": "private, no-cache"} if is_answer else {})
     return HTMLResponse(text, status if isinstance(status, int) else 200, headers)
+
+
+def _link_command(request: Request) -> str:
+    """What makes a sign-in link for this server. Only its own machine is told where the store is."""
+    store = "STORE" if is_private(request) else context_of(request).service.store.db_option
+    scheme = "https" if is_secure(request) else "http"
+    return shlex.join(
+        ["skillglue", "token", "link", "--db", store, "--url", f"{scheme}://{request.url.netloc}"]
+    )
 
 
 def refusal_of(error: Exception) -> Values:

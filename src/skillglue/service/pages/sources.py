@@ -1,46 +1,39 @@
-"""The sources, and what was found in them."""
+"""The list of sources, and what was found in them."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from itertools import pairwise
+from typing import Annotated
 
 from fastapi import Form, Request, Response
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.lint import CODES
-from skillglue.model import Error
-from skillglue.model.text import listing
+from skillglue.model.changes import OrderSources
 from skillglue.render.text.sources import say_read
-from skillglue.service.api import sources
-from skillglue.service.http.access import Access
+from skillglue.service.api.sources import sources_json
+from skillglue.service.http.access import Access, credential_of
 from skillglue.service.http.context import Context, context_of
-from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog, refusal_of
+from skillglue.service.pages.column_questions import ask_about
+from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
+from skillglue.service.pages.writing import write
+from skillglue.service.source_files import find_doubts, list_files
 
 reading = page_router()
 writing = page_router(Access.WRITE)
-uploading = page_router(Access.UPLOAD)
 
 _FINDINGS = 200
+_QUESTIONS = 3  # that the list asks itself; the others are on their sources' pages
 
-_lint = per_catalog(Catalog.lint)
+lint_of = per_catalog(Catalog.lint)
 
 
 @reading.get("/sources")
 async def list_sources(request: Request) -> Response:
-    return await _sources_page(request, {})
+    return await sources_page(request, {})
 
 
-@uploading.post("/sources")
-async def upload(context: Context, request: Request) -> Response:
-    try:
-        outcome = _outcome(await sources.change_sources(context, await sources.read_uploads(request)))
-    except Error as error:
-        outcome = refusal_of(error)
-    return await _sources_page(request, outcome)
-
-
-@writing.post("/sources/remove")
-async def remove(context: Context, request: Request, name: Annotated[str, Form()]) -> Response:
-    return await _sources_page(request, _outcome(await sources.change_sources(context, removed=[name])))
+@writing.post("/sources/order")
+async def swap(request: Request, first: Annotated[str, Form()], second: Annotated[str, Form()]) -> Response:
+    return await write(request, [OrderSources((first, second))])
 
 
 @reading.get("/findings")
@@ -48,31 +41,35 @@ async def findings(context: Context, request: Request, code: str, offset: Offset
     catalog = context.catalog
 
     def values() -> Values:
-        found = next((group.findings for group in _lint(catalog).groups if group.code == code), ())
+        found = next((group.findings for group in lint_of(catalog).groups if group.code == code), ())
         return {"code": code, "meanings": CODES, "found": found, "offset": offset, "size": _FINDINGS}
 
     return await page(request, "findings.html", values)
 
 
-def _outcome(names: Mapping[str, Any]) -> Values:
-    verbs = [verb for verb in ("added", "replaced", "unchanged", "removed") if names[verb]]
-    return {"said": " ".join(f"{verb.capitalize()}: {listing(names[verb])}." for verb in verbs)}
+async def sources_page(request: Request, outcome: Values) -> Response:
+    context, is_signed_in = context_of(request), bool(await credential_of(request))
 
-
-async def _sources_page(request: Request, outcome: Values) -> Response:
-    context = context_of(request)
-    return await page(
-        request,
-        "sources.html",
-        lambda: {
-            "said": "",
-            "refusal": "",
+    def values() -> Values:
+        files, doubts = (
+            {file.name: file for file in list_files(context.snapshot)},
+            find_doubts(context.snapshot),
+        )
+        asked = [files[name] for name in doubts if name in files and is_signed_in][:_QUESTIONS]
+        movable = [f.key for f in files.values() if f.origin == "store" and f.data and not f.is_correction]
+        return {
             **outcome,
-            **sources.sources_json(context),
+            **sources_json(context),
+            "files": files,
+            "doubts": doubts,
+            "questions": [ask_about(file, doubts[file.name]) for file in asked],
+            "above": dict(pairwise(reversed(movable))),
+            "below": dict(pairwise(movable)),
             "lapsed": context.snapshot.lapsed,
             "say_read": say_read,
-            "lint": _lint(context.catalog),
+            "lint": lint_of(context.catalog),
             "meanings": CODES,
             "upload_mib": context.service.settings.upload_mib,
-        },
-    )
+        }
+
+    return await page(request, "sources.html", values)

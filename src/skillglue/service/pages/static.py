@@ -1,4 +1,4 @@
-"""The stylesheets, the icon and the scripts. Only these names are served."""
+"""The stylesheets, the icon, the scripts and the example files. Only these names are served."""
 
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -21,6 +21,7 @@ _FILES = {
     "pages.css": ("text/css", _files_in("styles")),
     "mark.svg": ("image/svg+xml", [_REPORTS / "templates" / "mark.svg"]),
     **{script.name: ("text/javascript", [script]) for script in _files_in("scripts")},
+    **{example.name: ("text/csv", [example]) for example in _files_in("examples")},
 }
 
 

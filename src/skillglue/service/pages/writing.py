@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
+from skillglue.formats.roles import without_options
 from skillglue.model import Error, InputError
 from skillglue.model.changes import Change
 from skillglue.service.history import RevisionSummary
@@ -33,6 +34,13 @@ class Failure(NamedTuple):
     message: str
     rival: RevisionSummary | None  # what changed the same thing since the page was shown
     typed: FormData
+    error: Error
+
+    @classmethod
+    def of(cls, error: Error, form: FormData, rival: RevisionSummary | None = None) -> Self:
+        typed = [(name, text) for name, text in form.multi_items() if isinstance(text, str)]
+        kept = FormData([pair for pair in typed if pair[0] not in _OWN_FIELDS])
+        return cls(without_options(str(refusal_of(error)["refusal"])), rival, kept, error)
 
 
 async def read_form(request: Request) -> FormData:
@@ -78,12 +86,9 @@ async def refuse(request: Request, error: Error, redraw: Redraw | None = None) -
     number = error.revision if isinstance(error, ConflictError) else None
     await context.catch_up(number or 0)
     notice = await context.service.database.run(lambda: read_notice(context, number))
-    said = refusal_of(error)
-    typed = [(name, text) for name, text in form.multi_items() if isinstance(text, str)]
-    kept = FormData([pair for pair in typed if pair[0] not in _OWN_FIELDS])
     values = {
-        "status": said["status"],
-        "failure": Failure(str(said["refusal"]), notice and notice.summary, kept),
+        "status": refusal_of(error)["status"],
+        "failure": Failure.of(error, form, notice and notice.summary),
     }
     if redraw:
         return await redraw(values)

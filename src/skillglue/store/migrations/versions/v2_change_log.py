@@ -43,7 +43,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text, primary_key=True),
         sa.Column("registration", sa.Text, nullable=False),
     )
-    for name in ("stamp", "registry_stamp"):
+    for name in ("stamp", "registry_stamp", "url"):
         op.add_column("skillglue_state", sa.Column(name, sa.Text, nullable=False, server_default=""))
 
     # Format 1 kept no history, so all that the store holds becomes its present revision.
