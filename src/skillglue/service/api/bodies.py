@@ -133,6 +133,17 @@ MetadataBody = _body_of(
 )
 
 
+_Choices = Annotated[list[Name | Annotated[list[Name], Field(min_length=1)]], Field(max_length=limits.NAMES)]
+
+
+class ScheduleBody(Body):
+    term: str = ""
+    credits: float | None = Field(default=None, ge=0)
+    corequisites: _Choices = Field(default=[])
+    strict_corequisites: _Choices = Field(default=[])
+    ordered: bool = Field(default=True, description="False in a collection, whose objects come in no order.")
+
+
 class ObjectBody(Body):
     """An object can be sent back as read: `inferred`, `warnings`, `findings` and `classes` are ignored."""
 
@@ -150,6 +161,7 @@ class ObjectBody(Body):
     assesses: list[Name] = Field(default=[], max_length=limits.NAMES)
     minutes: Minutes | None = None
     metadata: MetadataBody = MetadataBody()  # type: ignore[valid-type]
+    schedule: ScheduleBody = ScheduleBody()
     inferred: Any = None
     warnings: Any = None
     findings: Any = None

@@ -2,21 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
 from fastapi import Response
-from pydantic import Field
 
-from skillglue.model import CONTRIBUTIONS, InputError, Metadata, ObjectRecord, Tag, Tags
+from skillglue.model import (
+    CONTRIBUTIONS,
+    NO_SCHEDULE,
+    InputError,
+    Metadata,
+    ObjectRecord,
+    Schedule,
+    Tag,
+    Tags,
+)
 from skillglue.model.changes import Change, EditObject, PutObject, RemoveObject
 from skillglue.model.object_fields import tag_fields
 from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
-from skillglue.service.api.bodies import Body, FileFormat, Name, ObjectBody, ObjectsBody
+from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
 from skillglue.service.api.course import AS_FILE, as_file
 from skillglue.service.api.writes import Against, InPath, write_json
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path
@@ -25,21 +32,6 @@ from skillglue.store.edits import location_of
 
 reading = api_router(Access.CATALOG, "Catalog")
 writing = api_router(Access.WRITE, "Catalog")
-
-_Choices = Annotated[list[Name | Annotated[list[Name], Field(min_length=1)]], Field(max_length=limits.NAMES)]
-
-
-class ScheduleBody(Body):
-    term: str = ""
-    credits: float | None = Field(default=None, ge=0)
-    corequisites: _Choices = Field(default=[])
-    strict_corequisites: _Choices = Field(default=[])
-
-
-class ObjectPatchBody(ObjectBody):
-    """Only the fields that are given change, within `metadata` and `schedule` too."""
-
-    schedule: ScheduleBody = ScheduleBody()
 
 
 @reading.get("/objects/{id:path}", response_model=ObjectJson, responses=AS_FILE)
@@ -65,9 +57,12 @@ async def put_object(
 
 @writing.patch("/objects/{id:path}")
 async def edit_object(
-    context: Context, id: InPath, body: ObjectPatchBody, against: Against = None
+    context: Context, id: InPath, body: ObjectBody, against: Against = None
 ) -> shapes.WriteJson:
-    """Change only the given fields. With `"requires": null`, its requirements are inferred."""
+    """Change only the given fields, within `metadata` and `schedule` too.
+
+    With `"requires": null`, its requirements are inferred.
+    """
     if body.id not in (None, id):
         raise InputError("an object's id cannot be edited. Add the object anew, and remove this one.")
     given = body.model_dump(exclude_unset=True, exclude={"id", "inferred", "warnings", "findings", "classes"})
@@ -98,10 +93,13 @@ async def change_objects(context: Context, body: ObjectsBody, against: Against =
 def _record(name: str, body: ObjectBody) -> ObjectRecord:
     metadata = from_json(Metadata, body.model_dump()["metadata"])
     requires = None if body.requires is None else _tags(body.requires)
-    place = location_of(name)
+    place, given = location_of(name), body.schedule
+    by_term, in_term = _tags(given.corequisites), _tags(given.strict_corequisites)
+    schedule = Schedule(given.term, given.credits, by_term, in_term, given.ordered)
+    schedule = NO_SCHEDULE if schedule == NO_SCHEDULE else schedule  # the index tells it by identity
     others = tuple((kind, _tags(names)) for kind in CONTRIBUTIONS if (names := getattr(body, kind)))
     return ObjectRecord(
-        name, body.title, requires, _tags(body.teaches), body.minutes, place, metadata, contributions=others
+        name, body.title, requires, _tags(body.teaches), body.minutes, place, metadata, schedule, others
     )
 
 
