@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from skillglue.model import Error
 from skillglue.service import pages
 from skillglue.service.api import (
+    convert,
     course,
     diagnose,
     history,
@@ -38,6 +39,7 @@ _ROUTERS = (
     search.router,
     taxonomies.router,
     suggest.router,
+    convert.router,
     diagnose.router,
     learners.reading,
     learners.writing,
