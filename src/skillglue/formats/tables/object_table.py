@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 
+from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns, headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
 from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.tag_columns import tag_cells
+from skillglue.formats.tables.tag_columns import INFERRED, tag_cells
 from skillglue.model import (
     CONTRIBUTIONS,
     NO_METADATA,
@@ -48,6 +49,7 @@ def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[list
 
 
 def read(table: Table) -> Source:
+    table = _unprotected(table)
     columns = find_columns(table)
     times = study_time.find_columns(table)
     used = {*times, *chain.from_iterable(columns.values())}
@@ -58,7 +60,7 @@ def read(table: Table) -> Source:
     fields = zip(
         ids,
         titles,
-        tag_cells(table, columns["requires"], taught) if columns["requires"] else repeat(None),
+        _requirements(table, columns["requires"], taught),
         taught,
         minutes,
         table.locations(),
@@ -82,6 +84,21 @@ def read(table: Table) -> Source:
         findings=findings,
         further_columns=list(further_columns.of_objects(table, rest, columns)),
     )
+
+
+def _unprotected(table: Table) -> Table:
+    """Without the apostrophes that keep a spreadsheet from running text, or taking it for a number."""
+    columns = [
+        list(map(unprotect, cells)) if "\0'" in "\0" + "\0".join(cells) else cells for cells in table.columns
+    ]
+    return replace(table, header=tuple(map(unprotect, table.header)), columns=columns)
+
+
+def _requirements(table: Table, columns: list[int], taught: Sequence[str]) -> Iterable[str | None]:
+    if not columns:
+        return repeat(None)
+    cells = tag_cells(table, columns, taught)
+    return [None if cell == INFERRED else cell for cell in cells] if INFERRED in cells else cells
 
 
 def _contributions(
@@ -152,5 +169,5 @@ def _joined(rows: list[ObjectRecord]) -> ObjectRecord:
     requires = "\n".join(str(row.requires) for row in rows if row.requires)
     teaches = "\n".join(str(row.teaches) for row in rows if row.teaches)
     others = tuple(chain.from_iterable(row.contributions for row in rows))
-    stated = None if rows[0].requires is None else requires
+    stated = requires or rows[0].requires
     return rows[0]._replace(requires=stated, teaches=teaches, contributions=others)
