@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from skillglue.catalog.impact import Impact
     from skillglue.catalog.lint import Lint
     from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.extension import Extension
     from skillglue.catalog.planning.fix import Fix
 
 Order = Course | Iterable[str | LearningObject]
@@ -429,6 +430,15 @@ class Catalog:
             )
             gate.require_read_for_plan(index, needed, timetable.knows, free=positions)
         return mended
+
+    def extend(self, order: Order, goals: Iterable[str], time_limit: float = 10.0) -> Extension:
+        """A course with the shortest way on to the goals, which closes the gaps that stand in that way."""
+        from skillglue.catalog.planning.extension import extend
+
+        timetable = self._timetable(order, (), {})
+        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
+        gate.require_read(timetable.index, gate.TEACHING)  # a goal may be named only in what was not read
+        return extend(timetable, list(self._names.numbers(goals)), time_limit)
 
     def lint(self, ignore: Iterable[str] = ()) -> Lint:
         """All findings, less those with these codes."""

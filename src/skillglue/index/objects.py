@@ -170,13 +170,20 @@ class Objects(Mapping[str, LearningObject]):
         )
 
     def find(self, name: str) -> int:
-        """The position of the object with this id, or else of the only one with this title."""
+        """The position of the object with this id, or else of the only one with this title.
+
+        Failing both, case and spacing are forgiven.
+        """
         if name in self.position:
             return self.position[name]
         if not isinstance(name, str):
             raise InputError(f"an object is named by its id as text, not by {name!r}.")
         wanted = name.strip()
         titled = [at for at in self.position.values() if wanted in self.records[at][:2]] if wanted else []
+        if not titled and (key := fold(wanted)):
+            titled = [
+                at for name, at in self.position.items() if key in (fold(name), fold(self.records[at].title))
+            ]
         if len(titled) == 1:
             return titled[0]
         ids = list(self.position)

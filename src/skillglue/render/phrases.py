@@ -165,12 +165,15 @@ class Phrases:
                         return f"{self._name_object(name)} has the status “{status}”, so it teaches nobody."
                 return "It is taught nowhere."
 
+    def suggestion(self, row: ReviewRow) -> str:
+        return say_row(row, self.show)
+
     def remedy(self, gap: Gap) -> list[str]:
         """What would close a gap: any one line that is not indented, with all the lines under it."""
         if gap.cause is Cause.AMBIGUOUS:
             return ["write the id of the class that you mean"]
         lines = [
-            f"accept the pending suggestion that {say_row(r, self.show)} ({r.location})" for r in gap.pending
+            f"accept the pending suggestion that {self.suggestion(r)} ({r.location})" for r in gap.pending
         ]
         lines += (line for need in gap.remedy for line in self._need(need, gap, ""))
         match gap.cause:

@@ -13,6 +13,7 @@ from skillglue.render.json.parts import ResultJson, Writer
 
 if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
+    from skillglue.catalog.planning.extension import Extension
     from skillglue.catalog.planning.fix import Fix
 
 
@@ -49,6 +50,26 @@ class FixJson(ResultJson):
     added_minutes: float
     optimal: bool
     blocked: list[BlockedJson]
+
+
+class ExtensionJson(ResultJson):
+    order: list[str]
+    terms: list[Annotated[dict[str, Any], JsonOf(Term)]]
+    goals: list[str]
+    added: list[str]
+    moved: list[str]
+
+
+def extension_json(catalog: Catalog, result: Extension) -> ExtensionJson:
+    write = Writer(catalog)
+    return {
+        "order": list(result.course.order),
+        "terms": to_json(result.course.terms),
+        "goals": write.ids(result.goals),
+        "added": list(result.added),
+        "moved": list(result.moved),
+        **write.footer(result.course.order),
+    }
 
 
 def plan_json(catalog: Catalog, result: Plan) -> PlanJson:

@@ -46,6 +46,11 @@ class ChecksBody(Body):
     checks: list[CheckBody] = Field(max_length=limits.BATCH)
 
 
+class ExtendBody(SequenceBody):
+    goals: Names = Field(min_length=1)
+    time_limit: Seconds = 10.0
+
+
 class FixBody(SequenceBody):
     max_credits: float | None = Field(default=None, gt=0, description="The most in a term of a degree plan.")
     time_limit: Seconds = 10.0

@@ -1,6 +1,7 @@
 """Checking, mending, planning and assembling a course."""
 
 import re
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -11,7 +12,7 @@ from skillglue.formats.objects import writing
 from skillglue.model import Course, LearningObject, LimitError
 from skillglue.render.json.check import CheckJson, check_json, gaps_json
 from skillglue.render.json.objects import ObjectJson, object_json
-from skillglue.render.json.plan import FixJson, PlanJson, fix_json, plan_json
+from skillglue.render.json.plan import ExtensionJson, FixJson, PlanJson, extension_json, fix_json, plan_json
 from skillglue.service.api import bodies
 from skillglue.service.api.bodies import CheckBody, ChecksBody
 from skillglue.service.api.shapes import ChecksJson
@@ -83,6 +84,18 @@ async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Resp
         return fix_json(catalog, catalog.fix(course, knows, body.time_limit, max_credits=body.max_credits))
 
     return await context.answer(mend, context.service.solver)
+
+
+@router.post("/extend", response_model=ExtensionJson)
+async def extend(context: Context, body: bodies.ExtendBody) -> Response:
+    """The course with the shortest way on to the goals, closing the gaps in that way. 409 if there is none."""
+    catalog = context.catalog
+
+    def lengthen() -> ExtensionJson:
+        course = replace(_course(catalog, body), knows=tuple(body.knows or ()))
+        return extension_json(catalog, catalog.extend(course, body.goals, body.time_limit))
+
+    return await context.answer(lengthen, context.service.solver)
 
 
 @router.post("/assemble", response_model=ObjectJson)
