@@ -24,6 +24,9 @@ THREE = ["numbers", "fair-shares", "adding"]
         ("plan", "S2", ["numbers", "balance"], "No gaps in 2 objects"),
         ("extend", "Ratios", [*THREE, "scaling", "ratios"], "No gaps in 5 objects"),
         ("clear", "", [], "Build a course"),
+        ("up adding", "", ["numbers", "adding", "fair-shares"], "1 gap in 3 objects"),
+        ("remove gone", "", THREE, "No gaps in 3 objects"),
+        ("aim", "Ratios", THREE, "No gaps in 3 objects"),
     ],
 )
 def test_each_change_gives_the_new_course_with_its_verdict(visit, do, name, order, verdict):
@@ -50,9 +53,9 @@ def test_mending_names_what_it_left_out_and_offers_the_way_back(visit):
     page = visit().page("/", order=["savings", "adding", "numbers"], do="mend")
     assert course_of(page) == THREE
     outcome = page.get_element_by_id("outcome")
-    assert [text(line) for line in outcome.iter("li")] == [
-        "savings “Planning your savings” needs “Percentages”: no object that can start teaches it"
-    ]
+    assert text(page.get_element_by_id("account").find(".//li")).startswith(
+        "Planning your savings savings was left out. It needs “Percentages”: no object that can start"
+    )
     assert "1 left out because it can never start." in text(outcome)
     assert json.loads(outcome.find("form").fields["order"]) == ["savings", "adding", "numbers"]
 
@@ -60,7 +63,7 @@ def test_mending_names_what_it_left_out_and_offers_the_way_back(visit):
 def test_an_address_that_is_stale_or_damaged_is_explained(visit):
     visitor = visit()
     page = visitor.page("/", order=["numbers", "gone"], knows=["urn:gone"])
-    assert course_of(page) == ["numbers"] and "gone and urn:gone" in text(page.get_element_by_id("outcome"))
+    assert course_of(page) == ["numbers"] and "gone and urn:gone" in text(page.get_element_by_id("loss"))
     assert "has changed" in text(visitor.page("/download", 422, order=["numbers", "gone"], format="lom"))
     for damaged in ('["numb', "[1]", "{}", '["\\ud800"]'):
         assert "cut short" in text(visitor.page("/", 422, order=damaged))

@@ -88,7 +88,7 @@ async def fix(context: Context, body: bodies.FixBody = bodies.FixBody()) -> Resp
 
 @router.post("/extend", response_model=ExtensionJson)
 async def extend(context: Context, body: bodies.ExtendBody) -> Response:
-    """The course with the shortest way on to the goals, closing the gaps in that way. 409 if there is none."""
+    """The course with the shortest way on to the goals, closing gaps on that way. 409 if none leads there."""
     catalog = context.catalog
 
     def lengthen() -> ExtensionJson:

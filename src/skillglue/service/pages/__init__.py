@@ -4,8 +4,11 @@ from fastapi import APIRouter
 
 from skillglue.service.pages import (
     course,
+    gaps,
     history,
     learners,
+    objects,
+    saved_courses,
     search,
     source_files,
     sources,
@@ -17,6 +20,12 @@ from skillglue.service.pages import (
 router = APIRouter()
 for _part in (
     course.router,
+    saved_courses.reading,
+    saved_courses.writing,
+    gaps.reading,
+    gaps.writing,
+    objects.reading,
+    objects.writing,
     search.router,
     taxonomies.router,
     learners.router,

@@ -1,95 +1,106 @@
 """The course builder, and its downloads."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
-from urllib.parse import unquote
 
 from fastapi import Request, Response
 
 from skillglue.model import Error, InputError
+from skillglue.model.changes import ChangeKind
 from skillglue.render.html import check_page
-from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.sequence import Layout
 from skillglue.service.api.bodies import AssemblyFormat
 from skillglue.service.api.course import as_file
+from skillglue.service.api.downloads import attachment
 from skillglue.service.http.context import Context
-from skillglue.service.pages.course_edits import DraftChange, apply_action, course_of, read_draft
+from skillglue.service.pages.course_actions import SOLVING, Outcome, apply_action, read_action, spell_action
+from skillglue.service.pages.course_draft import CourseLearner, read_draft, read_learner, saved_address
+from skillglue.service.pages.obstacles import causes_of
 from skillglue.service.pages.responses import Values, page, page_router, refusal_of
+from skillglue.store import Snapshot
 
 router = page_router()
 
 
 @router.get("/")
-async def builder(
-    context: Context,
-    request: Request,
-    order: str | None = None,
-    knows: str = "[]",
-    do: str = "",
-    name: str = "",
-) -> Response:
+async def builder(context: Context, request: Request, do: str = "") -> Response:
     """The stated course, after one change. A change that fails leaves the course as it was."""
-    catalog, service = context.catalog, context.service
-    action, _, quoted = do.partition(" ")  # a button sends one field, so it may bring the name along
+    fields = request.query_params
+    learner = await read_learner(request, fields)
+    lane = context.service.solver if do.partition(" ")[0] in SOLVING else None
+    return await page(request, "course.html", lambda: course_values(context.snapshot, fields, learner), lane)
 
-    def values() -> Values:
-        change = before = read_draft(catalog, order, knows)
-        failure: Values = {"refusal": ""}
-        try:
-            change = apply_action(catalog, before.course, action, unquote(quoted) or name) if do else before
-        except Error as error:
-            change, failure = DraftChange(before.course), refusal_of(error)
-        course = change.course
-        layout = None
-        try:
-            if course.order:
-                layout = Layout(catalog.check(course_of(catalog, course), course.knows))
-        except InputError as error:
-            failure = refusal_of(error)
-        times = [catalog.objects[item].minutes for item in course.order]
-        return {
-            **failure,
-            "say": HtmlPhrases(catalog, is_served=True),
-            "course": course,
-            "change": change,
-            "before": before.course,
-            "loss": before.message if do else "",
-            "is_default": order is None and not do and not course.knows,
-            "layout": layout,
-            "times": times,
-            "whole_fits": bool(course.order or read_draft(catalog, None, "[]").course.order),
-            "typed": {do: name} if failure["refusal"] else {},
+
+def course_values(snapshot: Snapshot, fields: Mapping[str, str], learner: CourseLearner | None) -> Values:
+    catalog, do, typed = snapshot.catalog, fields.get("do", ""), fields.get("name", "")
+    before, stated, loss = read_draft(snapshot, fields, learner)
+    outcome = Outcome(before)
+    refused: Values = {"refusal": ""}
+    if "saved" in fields and "order" not in fields and not before.saved:
+        refused = {
+            "status": 404,
+            "refusal": f"No course is saved as “{fields['saved']}”. It may have been deleted.",
         }
-
-    return await page(
-        request, "course.html", values, service.solver if action in ("mend", "plan", "extend") else None
-    )
+    elif do:
+        try:
+            outcome = apply_action(catalog, before, read_action(do, typed, stated))
+        except Error as error:
+            refused = refusal_of(error)
+    draft, layout, obstacle = outcome.draft, None, None
+    try:
+        layout = Layout(catalog.check(draft.as_checked)) if draft.course.order else None
+    except InputError as error:
+        obstacle, refused = causes_of(error), {**refusal_of(error), "refusal": ""}
+    own = read_draft(snapshot, {}).draft
+    if draft.saved and draft.is_saved and not draft.learner:
+        address = saved_address(draft.saved.name)
+    else:  # the catalog's own course goes on following the catalog
+        address = "/" if draft.fields == own.fields and "order" not in fields else f"/?{draft.query}"
+    return {
+        **refused,
+        "draft": draft,
+        "outcome": outcome,
+        "before": before,
+        "address": address,
+        "loss": loss,
+        "layout": layout,
+        "obstacle": obstacle,
+        "records": [catalog.record_of(item) for item in draft.course.order],
+        "own_fits": bool(own.course.order),
+        "saved_count": len(snapshot.contents[ChangeKind.COURSE]),
+        "typed": {do: typed} if refused["refusal"] or outcome.choices else {},
+        "action": spell_action,
+    }
 
 
 @router.get("/download")
 async def download(
     context: Context,
+    request: Request,
     format: Literal["html", AssemblyFormat],
-    order: str | None = None,
-    knows: str = "[]",
-    title: str = "",
     id: str = "",
     allow_gaps: bool = False,
     skip_unlinked: bool = False,
 ) -> Response:
-    """The course's metadata, cartridge or report. With no order, that of every object."""
-    catalog = context.catalog
+    """The course's metadata, cartridge or report. With no course named, that of every object."""
+    catalog, fields = context.catalog, request.query_params
+    learner = await read_learner(request, fields)
 
     def write_file() -> Response:
-        stated = read_draft(catalog, order, knows)
-        if stated.message:
+        draft, _, loss = read_draft(context.snapshot, fields, learner)
+        if loss:
             raise InputError("the catalog has changed since this course was shown. Go back and reload it.")
-        sequence, known = None if order is None else course_of(catalog, stated.course), stated.course.knows
+        course = draft.as_checked
+        if "order" not in fields and "saved" not in fields:
+            course = replace(course, terms=catalog.course().terms)
+        elif not course.order:
+            raise InputError("this course has no objects, so there is nothing to download.")
         if format == "html":
-            attachment = {"Content-Disposition": 'attachment; filename="course-check.html"'}
-            return Response(check_page(catalog, catalog.check(sequence, known)), 200, attachment, "text/html")
-        whole = catalog.assemble(
-            sequence, id.strip() or "course", title.strip(), known, allow_gaps, skip_unlinked=skip_unlinked
-        )
+            report = check_page(catalog, catalog.check(course), account=draft.sentences(catalog))
+            return attachment("course-check.html", report.encode(), "text/html")
+        name = id.strip() or "course"
+        whole = catalog.assemble(course, name, course.title, (), allow_gaps, skip_unlinked=skip_unlinked)
         return as_file(whole, format)
 
     return await context.ask(write_file)

@@ -10,7 +10,6 @@ from skillglue.service.api.learners import trace_of
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
-from skillglue.service.pages.course_edits import Draft
 from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.store import answers
 
@@ -36,7 +35,6 @@ async def learner(context: Context, request: Request, id: Learner) -> Response:
 
     def values() -> Values:
         offers = what_next(trace, context.catalog, limit=_NEXT_OBJECTS).objects
-        course = Draft(knows=trace.knows)
-        return {"id": id, "trace": trace, "findings": findings, "offers": offers, "course": course}
+        return {"id": id, "trace": trace, "findings": findings, "offers": offers}
 
     return await page(request, "learner.html", values)

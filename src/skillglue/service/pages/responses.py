@@ -20,8 +20,8 @@ from starlette.exceptions import HTTPException
 from skillglue.catalog import Catalog
 from skillglue.model import Error
 from skillglue.render.html.contents import Contents
+from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.templating import fill
-from skillglue.render.phrases import Phrases
 from skillglue.service.http.access import Access, authorise, credential_of, is_private, is_secure
 from skillglue.service.http.context import context_of
 from skillglue.service.http.problems import as_refusal
@@ -85,7 +85,7 @@ def _draw(request: Request, credential: Credential | None, template: str, values
     own = f"{request.scope['raw_path'].decode('latin-1')}?{request.scope['query_string'].decode('latin-1')}"
     common = {
         "contents": Contents.of(catalog),
-        "say": Phrases(catalog),
+        "say": HtmlPhrases(catalog, is_served=True),
         "is_demo": context.snapshot.demo,
         "credential": credential,
         "may_write": bool(credential and not credential.read_only),

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
-from fastapi import Request, Response
+from fastapi import Form, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
@@ -26,6 +26,7 @@ from skillglue.service.pages.responses import (
 from skillglue.store import ConflictError, StoreUnavailableError, log
 
 Redraw = Callable[[Values], Awaitable[Response]]
+Text = Annotated[str, Form()]  # give it a default and check it in `changes`, so that nothing typed is lost
 
 _OWN_FIELDS = ("against", "nonce", "from")
 

@@ -3,19 +3,9 @@
 import { announce } from "./announcing.js";
 
 const main = document.getElementById("main");
-const COURSE = "skillglue-course";
 const writes = (form) => form?.getAttribute("method") === "post";
-let busy = false;
-
-function rememberCourse() {
-  const course = main.querySelector("[data-course]")?.dataset.course;
-  if (course !== undefined) sessionStorage.setItem(COURSE, course);
-  const query = sessionStorage.getItem(COURSE);
-  if (!query) return;
-  for (const link of document.querySelectorAll("a[data-to-course]")) {
-    link.search = [query, link.dataset.toCourse].filter(Boolean).join("&");
-  }
-}
+const queues = (form) => form?.hasAttribute("data-queue");
+const waiting = []; // The first is under way.
 
 function show(page, form, focusedAtStart, isElsewhere) {
   const focused = document.activeElement;
@@ -39,13 +29,10 @@ function show(page, form, focusedAtStart, isElsewhere) {
   (main.querySelector(".outcome.bad") ?? document.activeElement).scrollIntoView({ block: "nearest" });
   const news = [...main.querySelectorAll("[data-announce]"), ...main.querySelectorAll("#verdict")];
   announce(news.map((part) => part.textContent).join(" "));
-  rememberCourse();
+  document.dispatchEvent(new Event("updated"));
 }
 
-async function update(form, fields, action = form.getAttribute("action")) {
-  if (busy) return; // The fields describe a page that is about to go.
-  busy = true;
-  main.setAttribute("aria-busy", "true");
+async function update(form, fields, action) {
   const query = new URLSearchParams(fields);
   const address = writes(form) ? action : `${action}?${query}`;
   const sending = writes(form) ? { method: "POST", body: form.enctype === "multipart/form-data" ? fields : query } : {};
@@ -65,45 +52,55 @@ async function update(form, fields, action = form.getAttribute("action")) {
     shown = writes(form) && !response.redirected ? null : addressShown();
   } catch {
     document.getElementById("offline").hidden = false;
-  } finally {
-    busy = false;
-    main.removeAttribute("aria-busy");
+    waiting.length = 1;
   }
+}
+
+// A form that waited its turn is sent from the page as it now is: what was typed stays, and the rest is new.
+function renew(old, fields) {
+  const form = old.isConnected ? old : document.getElementById(old.getAttribute("id"));
+  const hidden = (one) => [...one.querySelectorAll("input[type=hidden]")];
+  if (form && form !== old) {
+    for (const { name } of hidden(old)) fields.delete(name);
+    for (const { name, value } of hidden(form)) fields.append(name, value);
+  }
+  return form;
+}
+
+// While an update is under way, only a <form data-queue> is heard, and the same press only if it `repeats`.
+export async function send(form, fields, { action = form.getAttribute("action"), repeats = false } = {}) {
+  const press = `${action}?${new URLSearchParams(fields)}`;
+  if (waiting.length && (!queues(form) || (!repeats && press === waiting.at(-1).press))) return;
+  if (waiting.push({ form, fields, action, press }) > 1) return;
+  main.setAttribute("aria-busy", "true");
+  for (; waiting.length; waiting.shift()) {
+    const [next] = waiting;
+    const current = renew(next.form, next.fields);
+    if (current) await update(current, next.fields, next.action);
+  }
+  main.removeAttribute("aria-busy");
+}
+
+export function replaceAddress(address) {
+  history.replaceState(null, "", address);
+  shown = addressShown();
 }
 
 document.addEventListener("submit", (event) => {
   if (!("live" in event.target.dataset)) return;
   event.preventDefault();
-  update(event.target, new FormData(event.target, event.submitter), event.submitter?.getAttribute("formaction") ?? undefined);
+  const { target: form, submitter } = event;
+  const action = submitter?.getAttribute("formaction") ?? undefined;
+  send(form, new FormData(form, submitter), { action, repeats: submitter?.hasAttribute("data-repeats") });
 });
 
 // The second half of a double click may land on a button that has only just taken the first one's place.
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && writes(event.target.closest("button")?.form)) event.preventDefault();
+  const form = event.target.closest("button")?.form;
+  if (event.detail > 1 && (writes(form) || queues(form))) event.preventDefault();
 });
 
 // Going back undoes an update. A jump within the page needs nothing.
 const addressShown = () => location.pathname + location.search;
 let shown = addressShown();
 addEventListener("popstate", () => addressShown() !== shown && location.reload());
-
-// Dragging a row does what its buttons do, over any distance.
-let dragged = null;
-const rowOf = (event) => event.target.closest?.(".band li");
-const placeOf = (row) => row.querySelector("[data-place]").dataset.place;
-document.addEventListener("dragstart", (event) => {
-  dragged = rowOf(event);
-  if (dragged) event.dataTransfer.setDragImage(dragged, 20, 20);
-});
-document.addEventListener("dragend", () => (dragged = null));
-document.addEventListener("dragover", (event) => dragged && rowOf(event) && event.preventDefault());
-document.addEventListener("drop", (event) => {
-  if (!dragged || !rowOf(event)) return;
-  event.preventDefault();
-  const form = document.getElementById("edit");
-  const fields = new FormData(form);
-  fields.set("do", `move:${placeOf(dragged)}:${placeOf(rowOf(event))}`);
-  update(form, fields);
-});
-
-rememberCourse();
