@@ -12,6 +12,7 @@ from skillglue.model.text import counted, listing
 from skillglue.render.phrases import Phrases
 from skillglue.store import Revision, Snapshot, Store, log
 from skillglue.store.contents import ClassEdit, Entry, ObjectEdit, SourceVersion
+from skillglue.store.sources import FROM_DEMO
 
 _MOST_TOLD = 20  # of one revision's changes
 _RELATIONS = {
@@ -183,6 +184,8 @@ def _describe_source(name: str, old: SourceVersion | None, new: SourceVersion | 
     if old.digest and not new.digest:
         return f"Removed {'the corrected copy of ' if old.corrects else ''}{name}."
     if new.digest and not old.digest:
+        if new.origin.startswith(FROM_DEMO):
+            return f"Kept the demo’s {name}."
         return f"Stored a corrected copy of {name}." if new.corrects else f"Added {name}."
     if old.digests != new.digests:
         return f"Replaced {name}."

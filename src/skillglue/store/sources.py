@@ -23,6 +23,7 @@ from skillglue.store.named_files import NOT_TEXT
 from skillglue.store.parsing import Parser
 
 MAX_NAME = 500
+FROM_DEMO = "demo/"  # begins the origin of a file that was kept from the demo
 
 
 class SourceChanger:
@@ -38,7 +39,9 @@ class SourceChanger:
         if self._loader.is_demo(self._contents) and any(map(self._corrects_demo, puts)):
             for path in self._loader.demo:
                 self.adopted.append(path.name)
-                self._versions[path.name] = SourceVersion(self._keep(path.read_bytes()), len(self._versions))
+                self._versions[path.name] = SourceVersion(
+                    self._keep(path.read_bytes()), len(self._versions), origin=FROM_DEMO + path.name
+                )
         for change in changes:
             if isinstance(change, PutSource):
                 self._put(change)

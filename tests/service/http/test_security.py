@@ -8,6 +8,12 @@ from skillglue.store import credentials
 
 ANSWER = {"learner": "Zoe-Quist", "event_id": "event-77", "skill": "Ratios", "correct": True}
 
+# Any other route that is no GET must need a token that may write.
+QUESTIONS = (
+    r"/api/v1/(check|fix|explain|search|readiness|plan|assemble|diagnose|suggest|convert|map$|package)"
+)
+PRIVATE = r"/api/v1/(learners|history|edits|sources/|source-)"
+
 
 def operations(api):
     paths = api.get(f"{api.url}/openapi.json").json()["paths"]
@@ -22,15 +28,15 @@ def test_writes_and_learners_data_need_a_token(api):
     reader = bearer(credentials.create_token(api.service.store, "reader", read_only=True))
     guarded = 0
     for method, path in operations(api):
-        writes = method != "get" and bool(re.match(r"/api/v1/(sources|objects|answers|learners)", path))
-        needs_token = writes or "learners" in path
+        writes = method != "get" and not re.match(QUESTIONS, path)
+        needs_token = writes or bool(re.match(PRIVATE, path))
         guarded += needs_token
         for headers in ({}, bearer("wrong")):
             assert (api.stranger.request(method, path, headers=headers).status_code == 401) == needs_token, (
                 path
             )
         assert (api.stranger.request(method, path, headers=reader).status_code == 403) == writes, path
-    assert guarded == 12
+    assert guarded >= 30
     assert api.service.replica.snapshot.revision == 0
 
 

@@ -139,7 +139,7 @@ def test_a_corrected_copy_of_the_demos_course_changes_one_lesson(browse):
     tab = browse()
     before = check(tab)
     (course,) = [path.read_text() for path in skillglue.demo_sources() if path.name == "course.csv"]
-    upload(tab, "Undo", course=course.replace("Mixing paint", "Mixing colours"))
+    upload(tab, "Added course.csv. Kept the demo’s", course=course.replace("Mixing paint", "Mixing colours"))
     assert [gap["any_of"] for gap in check(tab)["gaps"]] == [gap["any_of"] for gap in before["gaps"]]
     assert tab.request.get("/api/v1/objects/ratios").json()["title"] == "Mixing colours"
 
@@ -178,3 +178,19 @@ def test_the_example_files_show_a_gap(browse):
     examples = {name: tab.request.get(f"/static/{name}.csv").text() for name in ("skills", "lessons")}
     upload(tab, "Added lessons.csv", **examples)
     assert [gap["object"] for gap in check(tab)["gaps"]] == ["sharing"]
+
+
+def test_a_change_that_was_overtaken_can_be_made_anyway_by_keyboard(browse):
+    tab = browse()
+    upload(tab, "Added b.csv", a="id,teaches\na,x\n", b="id,teaches\nb,y\n")
+    tab.request.put("/api/v1/sources/a.csv", data="id,teaches\nnewer,x\n")
+    tab.get_by_role("button", name="Move down: a.csv").press("Enter")
+    expect(tab.locator("#failure")).to_be_focused()
+    expect(tab.locator("#failure")).to_contain_text("Replaced a.csv")
+    tab.get_by_role("button", name="Make my change anyway").press("Enter")
+    expect(tab.locator("#notice")).to_be_focused()
+    assert check(tab)["order"] == ["b", "newer"]
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#notice")).to_contain_text("Undone")
+    assert check(tab)["order"] == ["newer", "b"]
