@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
 
 from skillglue.model import HARMLESS, InputError, UnknownNameError
 from skillglue.model.text import fold, nearest, quoted
@@ -47,9 +46,9 @@ def suggested_roles(message: str) -> dict[str, list[str]]:
 
 
 def without_options(message: str) -> str:
-    """A message up to the sentence that names the command's options, for a page that offers them itself."""
+    """A message less the sentences that name the command's options, for a page that offers them itself."""
     first, *later = re.split(r"(?<=[.?]) (?=[A-Z])", message)
-    return " ".join([first, *takewhile(lambda text: not re.search("--(column|ignore)", text), later)])
+    return " ".join([first, *(text for text in later if not re.search("--(column|ignore)", text))])
 
 
 def require_headings(named: Iterable[str], headings: Iterable[str]) -> None:

@@ -59,10 +59,15 @@ def summarise(store: Store, snapshot: Snapshot, revision: Revision) -> RevisionS
         revision.author,
         datetime.fromtimestamp(revision.seconds, UTC).isoformat(timespec="seconds"),
         changes,
-        len(revision.entries),
+        log.count_entries(store, revision.number),
         revision.undoes,
         log.find_undoing(store, revision.number),
     )
+
+
+def summarise_revision(store: Store, snapshot: Snapshot, number: int) -> RevisionSummary | None:
+    revision = log.read_revision(store, number, _MOST_TOLD)
+    return summarise(store, snapshot, revision) if revision else None
 
 
 def summarise_history(
@@ -72,7 +77,9 @@ def summarise_history(
     before: int | None = None,
     limit: int = 50,
 ) -> list[RevisionSummary]:
-    return [summarise(store, snapshot, each) for each in log.read_history(store, about, before, limit)]
+    return [
+        summarise(store, snapshot, each) for each in log.read_history(store, about, before, limit, _MOST_TOLD)
+    ]
 
 
 def summarise_edits(snapshot: Snapshot) -> list[ChangeSummary]:

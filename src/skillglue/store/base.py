@@ -12,9 +12,19 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index
 from skillglue.formats.document import Document
 from skillglue.formats.reading import unread_source
-from skillglue.model import COMPLETED, Aspect, Finding, ReadOptions, Severity, Source, UnknownFormatError
+from skillglue.model import (
+    COMPLETED,
+    Aspect,
+    Finding,
+    InputError,
+    ReadOptions,
+    Severity,
+    Source,
+    UnknownFormatError,
+)
 from skillglue.model.changes import ChangeKind
 from skillglue.model.collector import collector_paused
+from skillglue.model.text import counted
 from skillglue.store.contents import StoreContents, digest_bytes
 from skillglue.store.named_files import NamedFiles
 from skillglue.store.numbering import KeyMap
@@ -23,6 +33,7 @@ from skillglue.store.registry import Identified, Registration, Registry, choose_
 from skillglue.store.statements import STATEMENT_KINDS, statement_sources
 
 Origin = Literal["file", "store", "demo"]
+_MOST_ERRORS = 10
 
 
 class LoadOptions(TypedDict, total=False):
@@ -150,12 +161,16 @@ class Loader:
         def parse(document: Document, _: str) -> Source:
             try:
                 return parser.parse(document, bases[labels[document.name]])
-            except UnknownFormatError as error:
-                if not served[labels[document.name]].may_be_unread:
-                    raise
-                return replace(unread_source(document.name, error), options=document.options)
+            except InputError as error:
+                if isinstance(error, UnknownFormatError) and served[labels[document.name]].may_be_unread:
+                    return replace(unread_source(document.name, error), options=document.options)
+                errors.append(error)
+                return Source(document.name, "")
 
+        errors: list[InputError] = []
         read = formats.read(*(each.document for each in served.values()), parse=parse)
+        if errors:
+            raise _all_in_one(errors)
         sources = {labels[source.name]: source for source in read}
         for label, version in contents.sources.items():
             if label in sources and version.corrects not in (
@@ -184,6 +199,17 @@ class Loader:
                 read_and_reason(documents, made, bool(self.options.get("trust")), self.read_options)[-1]
             )
         return Catalog(load_index(sources, self.read_options, **self.options | {"reason": False}))
+
+
+def _all_in_one(errors: Sequence[InputError]) -> InputError:
+    """So that several files can be corrected before the next try."""
+    first, *others = errors
+    if not others:
+        return first
+    more = "".join(f" Also {error}" for error in others[:_MOST_ERRORS])
+    if others[_MOST_ERRORS:]:
+        more += f" There are errors in {counted(len(others) - _MOST_ERRORS, 'more file')}."
+    return InputError(first.message + more, first.location)
 
 
 def _with_hidden_change(source: Source) -> Source:

@@ -8,7 +8,6 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.diff import Diff
 from skillglue.model import Course, Error, Finding
 from skillglue.model.errors import UnreadError
-from skillglue.model.object_fields import field_types, get_field
 from skillglue.store import answers
 from skillglue.store.database import Store
 from skillglue.store.snapshot import Snapshot
@@ -72,7 +71,7 @@ def foresee(store: Store, old: Snapshot, new: Snapshot) -> Consequences:
 
 def _differs(old: Snapshot, old_id: str, new: Snapshot, new_id: str) -> bool:
     was, now = old.catalog.record_of(old_id), new.catalog.record_of(new_id)
-    return was != now and any(get_field(was, path) != get_field(now, path) for path in field_types())
+    return was._replace(location=now.location) != now
 
 
 def _has(snapshot: Snapshot, class_key: str) -> bool:

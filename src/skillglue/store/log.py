@@ -27,21 +27,37 @@ class Revision(NamedTuple):
 
 
 def read_history(
-    store: Store, about: tuple[ChangeKind, str] | None = None, before: int | None = None, limit: int = 50
+    store: Store,
+    about: tuple[ChangeKind, str] | None = None,
+    before: int | None = None,
+    limit: int = 50,
+    most: int | None = None,
 ) -> list[Revision]:
-    """A page of revisions, the newest first: of the whole store, or of one thing by its kind and key."""
+    """A page of revisions, the newest first: of the whole store, or of one thing by its kind and key.
+
+    With `most`, each has only its first entries.
+    """
     query = select(revisions.c.number).where(revisions.c.number > 0)
     if before is not None:
         query = query.where(revisions.c.number < before)
     if about:
         query = query.where(revisions.c.number.in_(select(changes.c.revision).where(_is_about(*about))))
     with store.reading() as connection:
-        return read_revisions(connection, query.order_by(revisions.c.number.desc()).limit(limit))[::-1]
+        return read_revisions(connection, query.order_by(revisions.c.number.desc()).limit(limit), most)[::-1]
 
 
-def read_revision(store: Store, number: int) -> Revision | None:
+def read_revision(store: Store, number: int, most: int | None = None) -> Revision | None:
     with store.reading() as connection:
-        return read_revisions(connection, [number])[0] if number and read_stamp(connection, number) else None
+        return (
+            read_revisions(connection, [number], most)[0]
+            if number and read_stamp(connection, number)
+            else None
+        )
+
+
+def count_entries(store: Store, number: int) -> int:
+    with store.reading() as connection:
+        return connection.execute(select(func.count()).where(changes.c.revision == number)).scalar_one()
 
 
 def read_earlier_states(store: Store, revision: Revision, most: int) -> list[Any]:
@@ -82,12 +98,18 @@ def read_source(store: Store, name: str, revision: int) -> PutSource:
     )
 
 
-def read_revisions(connection: Connection, numbers: Any = None) -> list[Revision]:
+def read_revisions(connection: Connection, numbers: Any = None, most: int | None = None) -> list[Revision]:
     """Those with these numbers, or all, the oldest first."""
     wanted = revisions.c.number > 0 if numbers is None else revisions.c.number.in_(numbers)
     rows = connection.execute(select(revisions).where(wanted).order_by(revisions.c.number)).all()
     entries: dict[int, list[Entry]] = {row.number: [] for row in rows}
     within = changes.c.revision.in_(select(revisions.c.number).where(wanted))
+    if most is not None:
+        place = (
+            func.row_number().over(partition_by=changes.c.revision, order_by=changes.c.number).label("place")
+        )
+        placed = select(changes.c.number, place).where(within).subquery()
+        within = changes.c.number.in_(select(placed.c.number).where(placed.c.place <= most))
     for number, entry in _read_entries(connection, within):
         entries[number].append(entry)
     return [Revision(row.number, row.author, row.seconds, entries[row.number], row.undoes) for row in rows]

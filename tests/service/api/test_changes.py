@@ -139,3 +139,19 @@ def test_an_answer_about_a_named_file_holds_when_the_file_changes_on_disk(serve,
     assert len(again.ok("POST", "check")["gaps"]) == 2
     again.ok("POST", "history/1/undo")
     assert again.post("check").status_code == 422
+
+
+def test_the_duplicates_of_every_file_are_reported_at_once(api):
+    tables = {
+        f"{n}.csv": f"{header}\n{n}1,A,\n{n}2,B,\n{n}1,C,\n{n}2,D,\n"
+        for n, header in (("a", "id,title,teaches"), ("b", "id,label,parent"))
+    }
+    refusal = api.post("sources", files=[("files", table) for table in tables.items()]).json()
+    assert all(f'"{id}"' in refusal["detail"] for id in ("a1", "a2", "b1", "b2"))
+
+
+def test_a_large_revision_is_told_in_part_and_counted_in_full(school):
+    school.ok("POST", "objects", {"put": [{"id": f"n{number}"} for number in range(30)]})
+    large, small = school.ok("GET", "history")["revisions"]
+    assert [(each["count"], len(each["changes"])) for each in (large, small)] == [(30, 20), (2, 2)]
+    assert large["changes"][0]["text"] == "Added the object “n0”."

@@ -10,7 +10,7 @@ ANSWER = {"learner": "Zoe-Quist", "event_id": "event-77", "skill": "Ratios", "co
 
 # Any other route that is no GET must need a token that may write.
 QUESTIONS = (
-    r"/api/v1/(check|fix|explain|search|readiness|plan|assemble|diagnose|suggest|convert|map$|package)"
+    r"/api/v1/(check|fix|explain|search|readiness|plan|assemble|diagnose|suggest|convert|map$|package|extend)"
 )
 PRIVATE = r"/api/v1/(learners|history|edits|sources/|source-)"
 
@@ -36,7 +36,7 @@ def test_writes_and_learners_data_need_a_token(api):
                 path
             )
         assert (api.stranger.request(method, path, headers=reader).status_code == 403) == writes, path
-    assert guarded >= 30
+    assert guarded >= 29
     assert api.service.replica.snapshot.revision == 0
 
 

@@ -10,6 +10,7 @@ from skillglue.formats.case import sequence_number
 from skillglue.formats.tables import framework_columns, further_columns, headings
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.error_cells import ERRORS
+from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.text import fold
@@ -123,15 +124,24 @@ class FrameworkBuilder:
 
     def _by_id(self, ids: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
         texts: dict[str, str] = {}
+        first_rows: dict[str, int] = {}
+        clashes = []
         for row, (name, cell) in enumerate(zip(ids, cells, strict=True)):
-            if name and cell and texts.setdefault(name, cell) != cell:
-                first = next(above for above in range(row) if ids[above] == name and cells[above])
-                raise InputError(
-                    f'"{name}" is the id of "{cell[:60]}" here, and of "{texts[name][:60]}" in row '
-                    f"{self.table.row_numbers[first]}. Give each class its own id. "
-                    "A spreadsheet turns 1.10 into 1.1 unless the column is formatted as text.",
-                    self.table.location(row),
-                )
+            if name and cell:
+                first_rows.setdefault(name, row)
+                if texts.setdefault(name, cell) != cell:
+                    clashes.append(row)
+        if clashes:
+            numbers = self.table.row_numbers
+            (name, first, _), *others = (
+                (ids[at], numbers[first_rows[ids[at]]], numbers[at]) for at in clashes
+            )
+            raise InputError(
+                f'"{name}" is the id of "{cells[clashes[0]][:60]}" here, and of "{texts[name][:60]}" in row '
+                f"{first}. {say_other_repeats(others)}Give each class its own id. "
+                "A spreadsheet turns 1.10 into 1.1 unless the column is formatted as text.",
+                self.table.location(clashes[0]),
+            )
         return texts
 
     @cached_property

@@ -9,6 +9,7 @@ from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns, headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
 from skillglue.formats.tables.tag_columns import INFERRED, tag_cells
@@ -23,9 +24,7 @@ from skillglue.model import (
     Source,
     TagKind,
 )
-from skillglue.model.text import listing
 
-_MOST_CLASHES = 200
 _TOTALS = ("total", "totals", "grand total", "sum")
 
 
@@ -144,12 +143,9 @@ def _one_for_each_id(
 
 
 def _clash_error(clashes: list[tuple[ObjectRecord, ObjectRecord]]) -> InputError:
-    """All at once, so that one round of corrections is enough."""
     (row, first), *others = clashes
     message = f'"{row.id}" is already the id of row {first.location.row}, and the two rows differ. '
-    if others:
-        pairs = [f'"{new.id}" (rows {old.location.row} and {new.location.row})' for new, old in others]
-        message += f"The same goes for {listing(pairs, most=_MOST_CLASHES)}. "
+    message += say_other_repeats([(new.id, old.location.row, new.location.row) for new, old in others])
     return InputError(
         message + "Give each object its own id, and list all its classes in one row.", row.location
     )

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from skillglue.service.history import RevisionSummary, summarise
+from skillglue.service.history import RevisionSummary, summarise_revision
 from skillglue.service.http.context import RequestContext
-from skillglue.store import log
 
 
 class Notice(NamedTuple):
@@ -15,6 +14,5 @@ def read_notice(context: RequestContext, done: int | None) -> Notice | None:
     """It comes from the log, so an address cannot put words on a page."""
     if not done:
         return None if done is None else Notice(None)
-    store = context.service.store
-    revision = log.read_revision(store, done)
-    return Notice(summarise(store, context.snapshot, revision)) if revision else None
+    summary = summarise_revision(context.service.store, context.snapshot, done)
+    return Notice(summary) if summary else None
