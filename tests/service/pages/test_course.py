@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from service.pages.reading import course_of, text, upload
@@ -111,3 +112,70 @@ def test_a_course_that_cannot_be_checked_keeps_its_page(visit):
             True,
             True,
         )
+
+
+def test_a_refused_course_leads_to_where_it_is_settled(visit):
+    visitor = visit().sign_in()
+    upload(visitor, ("o.csv", "id,teaches,Spalte\nA,a,\nB,b,a\n"))
+    obstacle = visitor.page("/", 422).get_element_by_id("obstacle")
+    assert obstacle.xpath(".//a/@href") == ["/sources"] and "--column" not in text(obstacle)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "degree-plans/univ-of-arizona-aero.csv",
+        "degree-plans/ubw-curric.csv",
+        "collections/exercism-python-config.json",
+    ],
+)
+def test_the_page_agrees_with_the_library_before_and_after_an_edit(visit, data, path):
+    visitor, catalog = visit(data / path), skillglue.load(data / path)
+    page, first = visitor.page("/"), catalog.course().order[0]
+    assert len(page.find_class("gaps")) == len({gap.object for gap in catalog.check().gaps})
+    page = visitor.page("/", **page.get_element_by_id("edit").fields, do="remove", name=first)
+    course = catalog.course()
+    terms = [replace(term, objects=tuple(n for n in term.objects if n != first)) for term in course.terms]
+    expected = catalog.check(replace(course, terms=tuple(terms))).gaps
+    assert len(page.xpath("//div[@class='gap']")) == len(expected) > 0
+
+
+def test_a_gap_gives_the_whole_requirement_and_its_teachers_title(visit, data):
+    catalog = skillglue.load(data / "courses/common-core")
+    cards = visit(data / "courses/common-core").page("/").xpath("//div[@class='gap']")
+    for gap, card in zip(catalog.check().gaps, cards, strict=True):
+        assert " ".join(catalog.describe(gap.any_of[0]).label.split()) in text(card)
+        if gap.cause == "later":
+            assert catalog.objects[gap.taught_by].title[:40] in text(card)
+            assert f"/object?id={gap.taught_by}" in card.xpath(".//a/@href")
+
+
+def test_mending_a_catalog_with_no_times_states_no_minutes(visit, file):
+    page = visit(file("o.csv", "id,requires,teaches\nA,,a\nB,a,b\n")).page("/", order=["B"], do="try-mend")
+    assert text(page.get_element_by_id("outcome")) == "1 inserted. Undo"
+
+
+def test_what_a_learner_knows_shows_only_while_signed_in_and_until_they_are_erased(visit):
+    visitor = visit().sign_in()
+    answers = [
+        {"learner": "ann", "event_id": str(n), "skill": "Percentages", "correct": True} for n in range(12)
+    ]
+    visitor.post("/api/v1/answers", json={"answers": answers})
+    page = visitor.page("/", learner="ann")
+    assert text(page.find(".//h1")) == "No gaps in 8 objects"
+    shared = dict(page.get_element_by_id("edit").fields)
+    visitor.post("/courses/save", data=dict(page.get_element_by_id("naming").fields) | {"title": "Maths"})
+    assert visitor.get("/api/v1/courses/Maths").json()["knows"] == []
+
+    cookies, visitor.cookies = visitor.cookies, None
+    signed_out = visitor.page("/", **shared)
+    visitor.cookies = cookies
+    visitor.delete("/api/v1/learners/ann")
+    for page in (signed_out, visitor.page("/", **shared)):
+        assert text(page.find(".//h1")) == "1 gap in 8 objects" and not page.find_class("chips")
+        assert "learner" not in page.get_element_by_id("edit").fields
+
+
+def test_the_api_extends_a_course_as_the_page_does(visit):
+    asked = {"order": THREE, "goals": ["Ratios"]}
+    assert visit().post("/api/v1/extend", json=asked).json()["added"] == ["scaling", "ratios"]
