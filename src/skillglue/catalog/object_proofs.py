@@ -1,12 +1,14 @@
-"""What an object's tags come to: who meets each requirement, and what else each taught class covers."""
+"""What an object's tags come to: who meets its requirements, what else it covers, and its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nsmallest
+from itertools import chain
 from typing import NamedTuple
 
+from skillglue.catalog import gate
 from skillglue.catalog.catalog import Catalog
 from skillglue.catalog.search import Hit, Match
-from skillglue.knowledge import Closure, Proof, prove
+from skillglue.knowledge import Closure, Proof, prove, reach
 
 
 class Teachers(NamedTuple):
@@ -19,18 +21,18 @@ class Consequences(NamedTuple):
     total: int
 
 
-class Followers(NamedTuple):
-    lacking: dict[str, int]  # the first few, by id, each with how many of its requirements remain
+class Neighbours(NamedTuple):
+    suffices: dict[str, bool]  # the first few, by id: whether the earlier object is all that the later needs
     total: int
 
 
 def teachers_of(catalog: Catalog, id: str, any_of: Sequence[str], limit: int) -> Teachers:
-    """The other objects that each cover one of these classes."""
-    searches = (
-        catalog.search([c], limit=limit + 2, match=Match.COVERS) for c in any_of if c in catalog.classes
-    )
-    hits = {hit.id: hit for results in searches for hit in results.hits if hit.id != id}
-    return Teachers(list(hits.values())[:limit], len(hits) > limit)
+    """The other objects that each cover one of these classes or, if there are none, teach part of one."""
+    classes = filter(catalog.classes.__contains__, any_of)
+    searches = (catalog.search([name], limit=limit + 2, match=Match.PART) for name in classes)
+    hits = [hit for results in searches for hit in results.hits if hit.id != id]
+    best = {hit.id: hit for hit in hits if hit.match is Match.COVERS} or {hit.id: hit for hit in hits}
+    return Teachers(list(best.values())[:limit], len(best) > limit)
 
 
 def consequences_of(catalog: Catalog, id: str, limit: int) -> Consequences:
@@ -45,15 +47,33 @@ def consequences_of(catalog: Catalog, id: str, limit: int) -> Consequences:
     )
 
 
-def followers_of(catalog: Catalog, id: str, limit: int) -> Followers:
-    """The objects with a requirement that this one covers. Those that need nothing else come first."""
+def leaders_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
+    """The objects that cover any of this one's prerequisites, or part of one."""
     index = catalog._index
-    objects, own = index.objects, index.objects.position[id]
-    covered = Closure(index.rules, objects.teaches[own])
+    gate.require_read(index, gate.CHECKING)
+    own = index.objects.position[id]
+    choices = index.objects.requires[own]
+    covering = [index.covering(choice) for choice in choices]
+    parts = index.covering(Closure(index.rules, chain.from_iterable(choices)).reasons)
+    lacks = {at: sum(at not in each for each in covering) for at in parts if at != own}
+    return _fewest_lacks(catalog, lacks, limit)
+
+
+def followers_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
+    """The objects with a prerequisite that this one covers, or covers part of."""
+    index = catalog._index
+    gate.require_read(index, gate.CHECKING)
+    own = index.objects.position[id]
+    covered = Closure(index.rules, index.objects.teaches[own])
+    helped = set(reach(index.rules.up, covered.reasons))
     lacks = {
-        at: len(unmet)
-        for at, choices in enumerate(objects.requires)
-        if choices and at != own and len(unmet := index.unmet(at, covered)) < len(choices)
+        at: len(index.unmet(at, covered))
+        for at, choices in enumerate(index.objects.requires)
+        if at != own and not helped.isdisjoint(chain.from_iterable(choices))
     }
-    first = nsmallest(limit, lacks, key=lacks.__getitem__)
-    return Followers({objects.records[at].id: lacks[at] for at in first}, len(lacks))
+    return _fewest_lacks(catalog, lacks, limit)
+
+
+def _fewest_lacks(catalog: Catalog, lacks: Mapping[int, int], limit: int) -> Neighbours:
+    records, first = catalog._index.objects.records, nsmallest(limit, lacks, key=lacks.__getitem__)
+    return Neighbours({records[at].id: not lacks[at] for at in first}, len(lacks))

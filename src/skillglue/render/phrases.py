@@ -99,13 +99,15 @@ class Phrases:
     def requirement(self, requirement: Requirement) -> str:
         return f"{self._required(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
 
-    def _required(self, any_of: Sequence[str]) -> str:
-        return listing(list(map(self._name_required, any_of[:8])), "or", omitted=len(any_of[8:]))
+    def _required(self, any_of: Sequence[str], *, is_brief: bool = False) -> str:
+        names = [self._name_required(name, is_brief=is_brief) for name in any_of[:8]]
+        return listing(names, "or", omitted=len(any_of[8:]))
 
-    def _name_required(self, class_id: str) -> str:
+    def _name_required(self, class_id: str, *, is_brief: bool = False) -> str:
+        """Plain text is always brief. A page says more, unless it `is_brief`."""
         return self.show(class_id)
 
-    def _name_object(self, object_id: str) -> str:
+    def _name_object(self, object_id: str, *, is_brief: bool = False) -> str:
         return object_id
 
     def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRow | None:
@@ -207,7 +209,8 @@ class Phrases:
             yield f"{indent}teach {self.show(need.id)} {when}"
         else:
             purpose = "" if gap.any_of == (need.id,) else f", for {self.show(need.id)}"
-            yield f"{indent}take {self._name_object(need.taught_by)} {when}{purpose}"
+            teacher = self._name_object(need.taught_by, is_brief=need.taught_by == gap.taught_by)
+            yield f"{indent}take {teacher} {when}{purpose}"
         for split in need.splits:
             yield f"{indent}{'  or ' if indent else ''}complete {self.show(split.whole)}:"
             deeper = indent + ("    " if indent else "  ")
@@ -255,9 +258,9 @@ class Phrases:
 
     def blocked(self, stuck: Blocked) -> str:
         """What an object that can never start needs, and why it cannot have it."""
-        members = listing(list(map(self._name_object, stuck.deadlock[:8])), omitted=len(stuck.deadlock[8:]))
-        deadlock = members and f"a deadlock among {members}"
-        needs = self._required(stuck.any_of) or "to share a term with a blocked object"
+        members = [self._name_object(name, is_brief=True) for name in stuck.deadlock[:8]]
+        deadlock = members and f"a deadlock among {listing(members, omitted=len(stuck.deadlock[8:]))}"
+        needs = self._required(stuck.any_of, is_brief=True) or "to share a term with a blocked object"
         return f"needs {needs}: {deadlock or 'no object that can start teaches it'}"
 
     def fix(self, result: Fix) -> str:

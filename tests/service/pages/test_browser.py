@@ -11,7 +11,7 @@ def ids(tab):
 
 def pick(tab, field, typed, option):
     tab.get_by_role("combobox", name=field).fill(typed)
-    tab.get_by_role("option").filter(has_text=option).first.click()
+    tab.get_by_role("listbox").get_by_role("option").filter(has_text=option).first.click()
 
 
 def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_path):
@@ -23,6 +23,9 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     tab.get_by_role("link", name="Check the course").click()
     expect(tab.locator("h1")).to_have_text("50 gaps in 142 objects")
     expect(tab.locator("div.gap")).to_have_count(50)
+
+    tab.get_by_role("button", name="Start empty").click()
+    expect(tab.locator("h1")).to_have_text("Build a course")
 
     tab.get_by_role("link", name="Taxonomies").click()
     tab.wait_for_url("/taxonomies")
@@ -75,7 +78,7 @@ def test_a_course_is_built_by_keyboard_with_the_focus_kept_and_each_change_annou
     keys.press("ArrowDown")
     expect(knows).to_have_attribute("aria-expanded", "true")
     keys.press("ArrowDown")
-    chosen = tab.get_by_role("option", selected=True)
+    chosen = tab.get_by_role("listbox").get_by_role("option", selected=True)
     expect(chosen).to_contain_text("Percentages")
     expect(knows).to_have_attribute("aria-activedescendant", chosen.get_attribute("id"))
     keys.press("Enter")
@@ -111,7 +114,15 @@ def test_hostile_names_survive_every_round_trip_and_fit_a_narrow_screen(browse, 
     pick(tab, "already knows", "kid", "Kid")
     expect(tab.locator(".chips")).to_contain_text(attack[:40])
     assert not tab.locator("img").count()
-    for path in ("/", "/search?goal=kid", "/taxonomies", "/class?id=kid", "/sources", "/learner?id=a"):
+    for path in (
+        "/",
+        "/search?goal=kid",
+        "/taxonomies",
+        "/class?id=kid",
+        "/sources",
+        "/learner?id=a",
+        "/object?id=first",
+    ):
         tab.goto(path)
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
 
@@ -119,6 +130,7 @@ def test_hostile_names_survive_every_round_trip_and_fit_a_narrow_screen(browse, 
 def test_the_builder_works_without_scripts(browse):
     tab = browse(java_script_enabled=False)
     tab.get_by_label("Plan toward a goal").fill("Solve one-step equations")
+    tab.get_by_role("button", name="Plan", exact=True).click()
     tab.get_by_role("button", name="Plan anew").click()
     expect(ids(tab)).to_have_text(["numbers", "balance"])  # the page before has the next button too
     tab.get_by_role("button", name="Move down: numbers").click()

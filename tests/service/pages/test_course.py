@@ -131,7 +131,8 @@ def test_a_refused_course_leads_to_where_it_is_settled(visit):
 )
 def test_the_page_agrees_with_the_library_before_and_after_an_edit(visit, data, path):
     visitor, catalog = visit(data / path), skillglue.load(data / path)
-    page, first = visitor.page("/"), catalog.course().order[0]
+    page = visitor.page("/")
+    first = next(name for met in catalog.check().covered() for name in met.taught_by if name)
     assert len(page.find_class("gaps")) == len({gap.object for gap in catalog.check().gaps})
     page = visitor.page("/", **page.get_element_by_id("edit").fields, do="remove", name=first)
     course = catalog.course()
@@ -174,6 +175,12 @@ def test_what_a_learner_knows_shows_only_while_signed_in_and_until_they_are_eras
     for page in (signed_out, visitor.page("/", **shared)):
         assert text(page.find(".//h1")) == "1 gap in 8 objects" and not page.find_class("chips")
         assert "learner" not in page.get_element_by_id("edit").fields
+
+
+def test_a_catalog_whose_terms_have_no_order_says_so_and_other_courses_can_be_built(visit, file):
+    visitor = visit(file("o.csv", "id,term,teaches\nA,Red,a\nB,Blue,b\nC,Red,c\n"))
+    assert "cannot be told" in text(visitor.page("/", 422).get_element_by_id("obstacle"))
+    assert course_of(visitor.page("/", order=["A"], do="add", name="B")) == ["A", "B"]
 
 
 def test_the_api_extends_a_course_as_the_page_does(visit):

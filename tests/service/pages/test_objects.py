@@ -1,4 +1,3 @@
-
 import pytest
 from lxml import html
 from service.pages.reading import text
@@ -41,6 +40,7 @@ def test_an_objects_page_has_its_source_proofs_and_neighbours(visit):
     page = visit().page("/object", id="adding")
     said = text(page)
     assert "course.csv, row 4" in said and "fair-shares teaches" in said and "Sign in to edit" in said
+    assert "Mixing paint ratiosneeds more" in said  # its requirement is made of this lesson and another
     assert "/object?id=fair-shares" in page.xpath("//a/@href") and not page.xpath("//main//form")
 
 
@@ -55,8 +55,8 @@ def test_only_a_web_address_becomes_a_link(visit, url, is_link):
 
 
 def test_a_new_title_leaves_requirements_inferred_and_a_new_requirement_keeps_the_others(visit, file):
-    skills = file("s.csv", "id,label,prerequisites\na,A,\nb,B,a\nc,C,\n")
-    visitor = visit(skills, file("o.csv", "id,title,teaches\none,One,a\ntwo,Two,b\n")).sign_in()
+    skills = file("s.csv", "id,label,parent\na,A,\nb,B,\nc,C,\n"), file("p.csv", "before,after\na,b\n")
+    visitor = visit(*skills, file("o.csv", "id,title,teaches\none,One,a\ntwo,Two,b\n")).sign_in()
 
     def requirements():
         found = visitor.get("/api/v1/objects/two").json()

@@ -37,12 +37,7 @@ class HtmlPhrases(Phrases):
 
     def whole(self, class_id: str) -> Markup:
         """A class with all of its label, as a link where it has a page."""
-        if class_id.startswith(COMPLETED) and self.address(name := class_id.removeprefix(COMPLETED)):
-            return Markup("completion of ") + _link(self.address(name), self.item(name))
-        label = " ".join(self._catalog.classes.name(class_id).label.split())[:_LONGEST_LABEL]
-        text = self.show(class_id).replace(f"“{shorten(label)}”", f"“{label}”")
-        has_page = self._is_served and class_id in self._catalog.classes
-        return _link(f"/class?{urlencode({'id': class_id})}" if has_page else "", text)
+        return self._class(class_id, is_brief=False)
 
     def requirement(self, requirement: Requirement) -> Markup:
         return self._fill(super().requirement(requirement))
@@ -60,11 +55,29 @@ class HtmlPhrases(Phrases):
         rest = super()._tag(object_id, kind, name).removeprefix(object_id)
         return _link(self.address(object_id), object_id) + rest
 
-    def _name_object(self, object_id: str) -> str:
-        return self._reserve(_link(self.address(object_id), self.item(object_id)))
+    def _name_object(self, object_id: str, *, is_brief: bool = False) -> str:
+        return self._reserve(self._object(object_id, is_brief))
 
-    def _name_required(self, class_id: str) -> str:
-        return self._reserve(self.whole(class_id))
+    def _name_required(self, class_id: str, *, is_brief: bool = False) -> str:
+        return self._reserve(self._class(class_id, is_brief))
+
+    def _object(self, object_id: str, is_brief: bool) -> Markup:
+        code, title = self.code(object_id), _one_line(self.title(object_id))
+        return _coded(self.address(object_id), code, "" if is_brief or title in ("", code) else f"“{title}”")
+
+    def _class(self, class_id: str, is_brief: bool) -> Markup:
+        if (
+            class_id.startswith(COMPLETED)
+            and (name := class_id.removeprefix(COMPLETED)) in self._catalog.objects
+        ):
+            return "completion of " + self._object(name, is_brief)
+        has_page = self._is_served and class_id in self._catalog.classes
+        address = f"/class?{urlencode({'id': class_id})}" if has_page else ""
+        label, shown = self._catalog.classes.name(class_id).label, self.show(class_id)
+        if not shown.endswith(short := f"“{shorten(label)}”"):
+            return _link(address, shown)
+        code, text = shown.removesuffix(short).strip(), short if is_brief else f"“{_one_line(label)}”"
+        return _coded(address, code, text) if code else _link(address, text)
 
     def _reserve(self, name: Markup) -> str:
         self._names.append(name)
@@ -73,6 +86,15 @@ class HtmlPhrases(Phrases):
     def _fill(self, sentence: str) -> Markup:
         slots = rf"{self._slot}\[(\d+)\]"
         return Markup(re.sub(slots, lambda slot: self._names[int(slot[1])], str(escape(sentence))))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_LABEL]
+
+
+def _coded(address: str, code: str, label: str) -> Markup:
+    """Only the code is the link, since a label may run to several lines."""
+    return _link(address, code) + (label and Markup(' <span class="wording">{}</span>').format(label))
 
 
 def _link(address: str, text: str) -> Markup:

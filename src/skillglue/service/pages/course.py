@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from skillglue.model import Error, InputError
 from skillglue.model.changes import ChangeKind
 from skillglue.render.html import check_page
-from skillglue.render.html.sequence import Layout
+from skillglue.render.html.sequence import MOST_ROWS, Layout
 from skillglue.service.api.bodies import AssemblyFormat
 from skillglue.service.api.course import as_file
 from skillglue.service.api.downloads import attachment
@@ -49,7 +49,10 @@ def course_values(snapshot: Snapshot, fields: Mapping[str, str], learner: Course
             refused = refusal_of(error)
     draft, layout, obstacle = outcome.draft, None, None
     try:
-        layout = Layout(catalog.check(draft.as_checked)) if draft.course.order else None
+        if draft.course.order:
+            layout = Layout(catalog.check(draft.as_checked))
+        elif not (do or "order" in fields or "saved" in fields) and len(catalog.objects) <= MOST_ROWS:
+            catalog.course()  # for the reason, if the catalog's own course cannot be told
     except InputError as error:
         obstacle, refused = causes_of(error), {**refusal_of(error), "refusal": ""}
     own = read_draft(snapshot, {}).draft

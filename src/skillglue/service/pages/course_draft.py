@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -118,8 +119,6 @@ def read_draft(
     saved = snapshot.courses[name] if name in snapshot.contents[ChangeKind.COURSE] else None
     try:
         stated, account = _stated_course(catalog, fields, saved), Account.unpack(fields.get("mended", ""))
-    except InputError:
-        raise
     except ValueError:
         raise InputError("this address does not describe a course. It may have been cut short.") from None
     course, lost = keep_known(catalog, stated)
@@ -186,8 +185,8 @@ def _stated_terms(catalog: Catalog, order: tuple[str, ...], stated: str | None) 
 
 
 def _own_terms(catalog: Catalog) -> tuple[Term, ...]:
-    objects = catalog.objects
-    is_any_in_use = len(objects) <= MOST_ROWS and any(
-        not catalog.record_of(n).metadata.status for n in objects
-    )
-    return catalog.course().terms if is_any_in_use else ()
+    """None, if they are too many or cannot be told. Other courses can still be built then."""
+    with suppress(InputError):
+        if len(catalog.objects) <= MOST_ROWS:
+            return catalog.course().terms
+    return ()

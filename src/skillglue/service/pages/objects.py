@@ -10,8 +10,7 @@ from urllib.parse import unquote, urlencode
 from fastapi import Request, Response
 
 from skillglue.catalog import corrections
-from skillglue.catalog.object_proofs import consequences_of, followers_of, teachers_of
-from skillglue.catalog.search import Match
+from skillglue.catalog.object_proofs import consequences_of, followers_of, leaders_of, teachers_of
 from skillglue.formats.tables.study_time import parse_minutes
 from skillglue.model import STATUSES, InputError, TagKind
 from skillglue.model.changes import Change, ChangeKind, Discard, EditObject, RemoveObject
@@ -122,9 +121,7 @@ def _describe(snapshot: Snapshot, name: str, is_removing: bool) -> Values:
         return values | {
             "teachers": {need.any_of: teachers_of(catalog, name, need.any_of, _TEACHERS) for need in proved},
             "further": consequences_of(catalog, name, _MOST_PROVED),
-            "before": catalog.search(limit=_NEIGHBOURS, before=name, match=Match.PART)
-            if item.requires
-            else None,
+            "before": leaders_of(catalog, name, _NEIGHBOURS),
             "after": followers_of(catalog, name, _NEIGHBOURS),
             "new_gaps": corrections.gaps_without(catalog, name) if is_removing else [],
             "obstacle": None,
@@ -203,6 +200,8 @@ async def corrected_table(context: Context) -> Response:
 
     def write_table() -> Response:
         table = context.catalog.convert("table", only="objects", extension=".csv")
+        if harms := [loss.message for loss in table.losses if loss.changes_verdicts]:
+            raise InputError(f"a table of these objects would give other verdicts. {' '.join(harms)}")
         return attachment("objects.csv", table.data, table.media_type)
 
     return await context.ask(write_table)

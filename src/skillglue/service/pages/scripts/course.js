@@ -19,6 +19,9 @@ document.addEventListener("updated", carryCourse);
 addEventListener("pageshow", carryCourse);
 carryCourse();
 
+// A link from another page brings a change along, which a reload must not make again.
+if (editor() && new URLSearchParams(location.search).has("do")) replaceAddress(editor().dataset.address);
+
 // A title is part of the address as soon as it is typed.
 document.addEventListener("input", ({ target }) => {
   if (target.form?.getAttribute("id") !== "naming") return;
