@@ -17,7 +17,7 @@ def pick(tab, field, typed, option):
 def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_path):
     folder = data / "courses/common-core"
     tab = browse()
-    tab.get_by_role("link", name="Sources").click()
+    tab.get_by_role("link", name="Sources", exact=True).click()
     tab.locator("#files").set_input_files([folder / "standards.owl", folder / "units.csv"])
     tab.get_by_role("button", name="Upload").click()
     tab.get_by_role("link", name="Check the course").click()
