@@ -186,9 +186,13 @@ def test_moodles_quiz_grades(file, text):
     assert sheet.scores.tolist() == [[0, 1], [1, -1]]
 
 
-def test_half_marks_are_not_right(file):
-    with pytest.raises(InputError, match=r"row 2.*1\.00 of 2 marks"):
-        read_answer_sheet(file("grades.csv", "Email address,Q. 1 /2.00\na@example.org,1.00\n"))
+def test_partial_marks_are_never_right(file):
+    marks = "Email address,Q. 1 /2.00\na,2.00\nb,1.99\nc,1.00\nd,0.25\ne,-0.50\n"
+    sheet = read_answer_sheet(file("grades.csv", marks))
+    assert sheet.scores.ravel().tolist() == [1, -1, 0, 0, 0]
+    assert [(each.code, "3 in all" in each.message) for each in sheet.findings] == [("partial-marks", True)]
+    with pytest.raises(InputError, match=r"row 7.*2\.50 is more than the 2 marks"):
+        read_answer_sheet(file("grades.csv", marks + "f,2.50\n"))
 
 
 def test_roles_in_a_sheet(file):

@@ -83,7 +83,8 @@ def test_one_wrong_answer_is_no_knowledge_where_everybody_else_is_always_right(p
 @pytest.mark.parametrize(
     ("parameters", "outcomes", "status"),
     [
-        ({}, "0", SkillStatus.NOT_KNOWN),
+        ({}, "0", SkillStatus.UNDETERMINED),
+        ({}, "00", SkillStatus.NOT_KNOWN),
         ({}, "10", SkillStatus.UNDETERMINED),
         ({"prior": 0.02, "learn": 0.01}, "1", SkillStatus.UNDETERMINED),
         ({"prior": 0.9999}, "0", SkillStatus.UNDETERMINED),

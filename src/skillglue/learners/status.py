@@ -1,7 +1,7 @@
 """A skill's status, decided in one place so that a test and a log of the same answers agree.
 
 The skill's own latest answers are weighed at the usual chances of a slip and a guess. A model that knows
-better, because it was fitted or sees which skill an answer turned on, decides within what they allow.
+better, because it was fitted or chosen, decides within what they allow.
 """
 
 import math
@@ -13,8 +13,8 @@ KNOWN_AT = 0.95  # and a skill is not known where the contrary is as sure
 FADED_AT = 0.5  # a learnt skill is due for review down to this mastery, and undetermined below it
 USUAL_SLIP = 0.1
 USUAL_GUESS = 0.2
+LATEST = 8  # answers that are weighed; among so few, their order hardly matters
 
-_LATEST = 8  # answers that are weighed; among so few, their order hardly matters
 _MOST_SLIPS = 2  # among those, in a known skill
 _OVERRULES = 0.005  # so low a chance from the answers alone stands against any model
 _RUN = 5  # right answers that outweigh any before them
@@ -46,7 +46,7 @@ class Tally(NamedTuple):
 
     def add(self, answers: Sequence[bool], first: float | None = None, last: float | None = None) -> "Tally":
         """With these later answers, given between those times."""
-        right, latest = sum(answers), (*self.latest, *answers[-_LATEST:])[-_LATEST:]
+        right, latest = sum(answers), (*self.latest, *answers[-LATEST:])[-LATEST:]
         start = first if self.first is None else self.first
         return Tally(self.right + right, self.wrong + len(answers) - right, latest, start, last)
 
@@ -55,12 +55,12 @@ class Tally(NamedTuple):
         """The log-odds of mastery, from the latest answers alone."""
         right = sum(self.latest)
         if self.latest[-_RUN:] == (True,) * _RUN:
-            return _PRIOR + _RUN * _RIGHT
-        return _PRIOR + right * _RIGHT + (len(self.latest) - right) * _WRONG
+            return weigh(_RUN, 0)
+        return weigh(right, len(self.latest) - right)
 
     @property
     def chance(self) -> float:
-        return _logistic(self.weight)
+        return logistic(self.weight)
 
     @property
     def leans_right(self) -> bool:
@@ -84,12 +84,13 @@ def decide_status(
     `estimate` is the probability from a model that knows more than the tally, if there is one.
     `support` is what the learner's answers on other skills add to the log-odds.
     """
-    chance = _logistic(tally.weight + support) if estimate is None else estimate
+    own = logistic(tally.weight + support)
+    chance = own if estimate is None else estimate
     if chance >= threshold and not tally.casts_doubt and (tally.latest or estimate is not None):
         return SkillStatus.KNOWN
     if tally.latest:
         lacking = tally.leans_wrong and (
-            chance <= 1 - threshold or (estimate is not None and tally.chance <= _OVERRULES)
+            chance <= 1 - threshold or (estimate is not None and own <= _OVERRULES)
         )
     else:
         lacking = estimate is not None and estimate <= 1 - threshold
@@ -115,5 +116,10 @@ def fade_status(status: SkillStatus, mastery: float) -> SkillStatus:
     return SkillStatus.DUE if mastery >= FADED_AT else SkillStatus.UNDETERMINED
 
 
-def _logistic(weight: float) -> float:
+def weigh(right: int, wrong: int) -> float:
+    """The log-odds of mastery after these answers."""
+    return _PRIOR + right * _RIGHT + wrong * _WRONG
+
+
+def logistic(weight: float) -> float:
     return 1 / (1 + math.exp(-weight))

@@ -75,7 +75,8 @@ CODES = {
     "patterns-not-listed": "Some skills have too many ideal patterns to list, "
     "so `indistinguishable` leaves them out.",
     "pooled-skill": "A fitted model has not seen these skills, and uses its pooled parameters.",
-    "repeated-answer": "A learner answered an item more than once. The first answer counts.",
+    "repeated-answer": "A learner answered an item more than once. A model takes only the first answer.",
+    "partial-marks": "Half marks or less count as wrong, and more, short of full marks, as unanswered.",
     "column-without-answers": "A column of responses holds no 1 or 0, and was left out.",
     "unanswered-item": "Nobody answered an item.",
     "unknown-item": "The Q-matrix lacks an item, so its answers were left out.",

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -59,12 +59,25 @@ _TOTALS = re.compile(
 _ROW_HEADINGS = frozenset(map(normalise, (*_LEARNER, *headings.ITEM)))
 
 
+SheetAnswer = tuple[int, bool, float | None]  # the item's position, whether it was right, and the time
+
+
+class Repeat(NamedTuple):
+    """A learner's further answer to an item."""
+
+    cell: int
+    turn: int
+    correct: bool
+    seconds: float
+
+
 class LoggedCells(NamedTuple):
     """When a log's answers were given. A cell is numbered as item times learners, plus learner."""
 
     cells: NDArray[np.intp]  # ascending
     turns: NDArray[np.intp]
     seconds: NDArray[np.float64] | None
+    repeats: Sequence[Repeat] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +97,30 @@ class AnswerSheet:
         places = items if self.places is None else self.places[items]
         if self.logged is None or not len(self.logged.cells):
             return places[None, :], None
-        cells, turns, seconds = self.logged
+        cells, turns, seconds, _ = self.logged
         wanted = places * len(self.learners) + np.arange(len(self.learners))[:, None]
         at = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
         return turns[at], None if seconds is None else np.where(cells[at] == wanted, seconds[at], np.nan)
+
+    def answers_in_order(self) -> Iterator[tuple[SheetAnswer, ...]]:
+        """Each learner's answers, with those that repeat an item."""
+        items = np.arange(len(self.items))
+        turns, seconds = self.when(items)
+        turns = np.broadcast_to(turns, self.scores.shape)
+        seconds = np.broadcast_to(np.nan if seconds is None else seconds, self.scores.shape)
+        item_at = {place: item for item, place in enumerate(items if self.places is None else self.places)}
+        later: dict[int, list[tuple[int, int, int, float]]] = {}
+        for cell, turn, correct, time in self.logged.repeats if self.logged else ():
+            place, learner = divmod(cell, len(self.learners))
+            if place in item_at:
+                later.setdefault(learner, []).append((turn, item_at[place], correct, time))
+        for row, scores in enumerate(self.scores):
+            scored = np.flatnonzero(scores != UNSCORED)
+            columns = (turns[row, scored], scored, scores[scored], seconds[row, scored])
+            answers = sorted(
+                [*zip(*(column.tolist() for column in columns), strict=True), *later.get(row, ())]
+            )
+            yield tuple((item, score == 1, t if t == t else None) for _, item, score, t in answers)
 
 
 def read_answer_sheet(
@@ -108,9 +141,14 @@ def read_answer_sheet(
     table = typed_table(source, {0: ()}, options)
     if not len(table):
         raise InputError("it has no rows. Give a row for each learner.", table.location())
-    if table.has(*answer_log.CORRECT) and _has_subjects(table):
+    if is_log(table):
         return _from_log(log_in(table, needs_skills=False), options)  # a Q-matrix may give the skills
     return _from_table(_with_row_names(table, source).with_roles(options.columns), items)
+
+
+def is_log(table: Table) -> bool:
+    """Whether it has a row for each answer, and not for each learner."""
+    return table.has(*answer_log.CORRECT) and _has_subjects(table)
 
 
 def _has_no_headings(source: Any) -> bool:
@@ -169,7 +207,7 @@ def _has_subjects(table: Table) -> bool:
 
 
 def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
-    """Only a learner's first scored answer to an item counts, since later ones follow feedback."""
+    """The scores are each learner's first answers, since later ones follow feedback."""
     place = log.table.location()._replace(row=None)
     order = log.sorted_by(log.learners.codes)
     order = order[log.correct[order] != UNSCORED]
@@ -191,18 +229,31 @@ def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
         if skill := log.skills.names[code]:
             skills[names[index]] = (*skills.get(names[index], ()), skill)
     findings = log.findings
-    repeats = len(order) - len(np.unique(cell * len(log.skills.names) + log.skills.codes[order]))
-    findings += _repeats(repeats, "answers repeat a learner's item", place)
+    repeats = _later_attempts(log, order, cell)
+    what = "answers repeat a learner's item. A status counts them all, but a model takes only the first"
+    findings += _repeats(len(repeats), what, place)
     ordered = repeats or log.items is None  # otherwise no order changes the sheet
     refuse_unread([f for f in log.unread if ordered or Aspect.VERDICTS in f.bears_on], ignore=options.ignore)
-    logged = LoggedCells(cells, first, None if log.seconds is None else log.seconds[order[first]])
+    logged = LoggedCells(cells, first, None if log.seconds is None else log.seconds[order[first]], repeats)
     scores = np.ascontiguousarray(scores.reshape(len(names), len(learners)).T)
     return AnswerSheet(learners, names, scores, place, "log", skills, tuple(findings), logged=logged)
 
 
+def _later_attempts(log: AnswerLog, order: NDArray[np.intp], cell: NDArray[np.intp]) -> list[Repeat]:
+    """An attempt at an item has a row for each of its skills."""
+    pairs = cell * len(log.skills.names) + log.skills.codes[order]
+    by_pair = np.argsort(pairs, kind="stable")
+    attempt = np.arange(len(pairs)) - np.searchsorted(pairs[by_pair], pairs[by_pair])
+    turns, attempt = by_pair[attempt > 0], attempt[attempt > 0]
+    turns = turns[np.unique(cell[turns] * len(pairs) + attempt, return_index=True)[1]]
+    seconds = np.full(len(turns), np.nan) if log.seconds is None else log.seconds[order[turns]]
+    return list(
+        map(Repeat, *(c.tolist() for c in (cell[turns], turns, log.correct[order[turns]] == 1, seconds)))
+    )
+
+
 def _repeats(count: int, what: str, place: Location) -> list[Finding]:
-    message = f"{count:,} of the {what}, and only the first counts. "
-    message += "To follow learning over time, use knowledge tracing."
+    message = f"{count:,} of the {what}. To follow learning over time, use knowledge tracing."
     return [Finding("repeated-answer", Severity.WARNING, message, place)] if count else []
 
 
@@ -234,10 +285,11 @@ def _from_table(table: Table, wanted: Collection[str]) -> AnswerSheet:
     table = table if names is None else _without_totals(table, names)
     if moodle_quiz.recognises(table):
         attempts = len(table)
-        table = moodle_quiz.as_scores(
+        table, findings = moodle_quiz.as_scores(
             table if names is None else moodle_quiz.first_attempts(table, names), wanted
         )
-        findings += _repeats(attempts - len(table), "attempts repeat a learner's quiz", place)
+        what = "attempts repeat a learner's quiz, and only the first counts"
+        findings += _repeats(attempts - len(table), what, place)
     columns, skipped = _item_columns(table, names, () if turned else wanted)
     if not columns:
         message = f"no column holds answers, of {table.describe_header()}. Write 1 for right and 0 for wrong."

@@ -12,7 +12,7 @@ from skillglue.formats.answers.coded_columns import table_rows
 from skillglue.formats.answers.log_order import holds_dates, stated_seconds
 from skillglue.formats.answers.scores import EMPTY
 from skillglue.formats.tables.table import Table
-from skillglue.model import HARMLESS, InputError
+from skillglue.model import HARMLESS, Finding, InputError, Severity
 
 _OUT_OF = re.compile(r"(.*\S)(?: / ?|/(?=\d+[.,]\d))(\d+(?:[.,]\d+)?)")  # "Q. 2 /2.00", "Grade/10.00"
 _UNMARKED = (*EMPTY, "not yet graded", "requires grading")
@@ -22,8 +22,9 @@ def recognises(table: Table) -> bool:
     return any(map(_OUT_OF.fullmatch, table.header))
 
 
-def as_scores(table: Table, items: Collection[str]) -> Table:
-    """Full marks become 1, and none 0. "Q. 2 /2.00" is the item "Q. 2", unless `items` has it."""
+def as_scores(table: Table, items: Collection[str]) -> tuple[Table, list[Finding]]:
+    """Marks become 1, 0 or nothing. "Q. 2 /2.00" is the item "Q. 2", unless `items` has it."""
+    partial_marks = 0
     header, columns, roles = list(table.header), list(table.columns), dict(table.roles)
     for column, heading in enumerate(table.header):
         match = _OUT_OF.fullmatch(heading)
@@ -32,8 +33,15 @@ def as_scores(table: Table, items: Collection[str]) -> Table:
         is_item = heading in items or match[1] in items or re.search(r"\d", match[1])
         if roles.setdefault(column, "item" if is_item else HARMLESS) == "item":
             header[column] = heading if heading in items else match[1]
-            columns[column] = table.parse(column, partial(_score, full=_marks(match[2])))
-    return replace(table, header=tuple(header), columns=columns, roles=roles)
+            shares = table.parse(column, partial(_share, full=_marks(match[2])))
+            columns[column] = list(map(_score, shares))
+            partial_marks += sum(share is not None and 0 < share < 1 for share in shares)
+    message = (
+        f"partial marks, {partial_marks:,} in all, are never taken as right: half marks or less count as "
+        "wrong, and more than half as unanswered."
+    )
+    finding = Finding("partial-marks", Severity.WARNING, message, table.location()._replace(row=None))
+    return replace(table, header=tuple(header), columns=columns, roles=roles), [finding] * bool(partial_marks)
 
 
 def first_attempts(table: Table, names: int) -> Table:
@@ -54,9 +62,14 @@ def _marks(text: str) -> float:
     return numerals.number(text, "," if "," in text else ".")
 
 
-def _score(cell: str, full: float) -> str:
+def _share(cell: str, full: float) -> float | None:
     if cell.lower() in _UNMARKED:
-        return ""
-    if 0 < (marks := _marks(cell)) != full:
-        raise InputError(f"{cell} of {full:g} marks is neither right nor wrong. Write {full:g} or 0.")
-    return "1" if marks > 0 else "0"
+        return None
+    if (marks := _marks(cell)) > full:
+        raise InputError(f"{cell} is more than the {full:g} marks that the heading allows. Mend one of them.")
+    return marks / full if full else None
+
+
+def _score(share: float | None) -> str:
+    """Nearly right shows neither that the skill is there nor that it is lacking."""
+    return "" if share is None or 0.5 < share < 1 else str(int(share == 1))

@@ -99,8 +99,11 @@ def diagnose(
     presupposed = Presuppositions(catalog, pairs, admit)
     informed = method != "posterior" or any(given is not None for given in (model, slip, guess))
     skills, uses = skill_map.skills, involved(skill_map)
+    # Only the model can tell which of several ways to solve an item a learner took.
+    has_ways = [len(skill_map.competencies_for(item)) > 1 for item in skill_map.items]
+    modelled = [informed or bool(column.any()) for column in uses[has_ways].T]
     estimates = estimate_skills(
-        sheet, skills, uses, classified.probabilities, bearing, informed, presupposed, threshold
+        sheet, skills, uses, classified.probabilities, bearing, modelled, presupposed, threshold
     )
     learners = _learners(
         sheet, estimates, classified.patterns & bearing.backs(sheet.scores), order, presupposed, held, admit

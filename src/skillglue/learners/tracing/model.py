@@ -13,6 +13,7 @@ from skillglue.formats.answers.coded_columns import lookalikes
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.formats.answers.timestamps import moment
 from skillglue.learners.arrays import EDGE, Floats
+from skillglue.learners.blame import LOOKED_BACK
 from skillglue.learners.models import Model, finite, flag, read_findings
 from skillglue.learners.presumption import Presuppositions
 from skillglue.learners.reading import Columns, options_for
@@ -27,8 +28,6 @@ from skillglue.learners.tracing.trace import trace_learner
 from skillglue.model import Finding, InputError, Location, Severity
 from skillglue.model.messages import argument
 from skillglue.model.values import to_json
-
-_LISTED_ANSWERS = 50
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ class BktModel(Model):
         seconds = None if answers.seconds is None else float(answers.seconds[rows[0]])
         if not state.admits(seconds, answers.items and answers.items.names[answers.items.codes[rows[0]]]):
             raise InputError("these answers do not all follow the state's latest. Start from a new state.")
-        [later] = self._advance(answers, catalog, findings, state, _LISTED_ANSWERS).values()
+        [later] = self._advance(answers, catalog, findings, state, LOOKED_BACK).values()
         distinct = {finding.message: finding for finding in reversed(findings)}
         return replace(later, id=state.id, findings=tuple(reversed(distinct.values())))
 

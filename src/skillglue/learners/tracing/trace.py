@@ -1,9 +1,11 @@
 """From a learner's state to their mastery now, what counts as known, and when each skill falls due."""
 
 import math
+from collections.abc import Mapping
 
 from skillglue.formats.answers.timestamps import DAY
 from skillglue.learners.arrays import EDGE
+from skillglue.learners.blame import LOOKED_BACK, Blame, share_blame
 from skillglue.learners.presumption import Presuppositions
 from skillglue.learners.status import KNOWN_AT, SkillStatus, bound_by_status, decide_status, fade_status
 from skillglue.learners.tracing.result import LearnerTrace, SkillTrace
@@ -14,7 +16,10 @@ _NEVER = 1e6  # days
 
 def trace_learner(state: LearnerState, now: float | None, order: Presuppositions) -> LearnerTrace:
     named = {name: state.skills[name] for name in sorted(sorted(state.skills), key=len) if name}
+    blame = _share_blame(named)
+    named |= {name: named[name]._replace(tally=each.tally) for name, each in blame.items()}
     support = order.support({name: skill.tally for name, skill in named.items() if name not in state.strays})
+    support |= {name: support.get(name, 0.0) + each.relief for name, each in blame.items()}
     skills = {
         name: _trace_skill(name, skill, state.pace, support.get(name, 0.0), now)
         for name, skill in named.items()
@@ -30,6 +35,16 @@ def trace_learner(state: LearnerState, now: float | None, order: Presuppositions
             )
     skills |= {name: skills[name]._replace(note=note) for name, note in notes.items() if name in skills}
     return LearnerTrace(state.id, skills, shown + presumed, state.ability, state.pace, presumed, conflicts)
+
+
+def _share_blame(skills: Mapping[str, SkillState]) -> dict[str, Blame]:
+    """Answers on several skills are one answer where they have the same item and time."""
+    given = {
+        name: [(a.item and (a.item, a.timestamp), a.correct) for a in skill.answers[-LOOKED_BACK:]]
+        for name, skill in skills.items()
+        if skill.tally.wrong
+    }
+    return share_blame(given, {name: skills[name].tally for name in given})
 
 
 def _trace_skill(name: str, skill: SkillState, pace: float, support: float, now: float | None) -> SkillTrace:
