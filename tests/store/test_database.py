@@ -14,6 +14,7 @@ from alembic.migration import MigrationContext
 from postgres import PASSWORD
 
 import skillglue
+from skillglue.model import UnknownNameError
 from skillglue.store import (
     Replica,
     Store,
@@ -143,7 +144,8 @@ def test_an_erasure_that_a_reader_holds_up_is_not_acknowledged(tmp_path, monkeyp
         answers.record(store, [StoredAnswer("Zoe Q", "e", "a", True, "", 0)], KEYS)
         with store.reading(), pytest.raises(StoreUnavailableError, match="Repeat"):
             answers.erase(store, "Zoe Q")
-        answers.erase(store, "Zoe Q")
+        with pytest.raises(UnknownNameError):  # the rows went the first time, and now their traces do
+            answers.erase(store, "Zoe Q")
         assert not [path for path in tmp_path.iterdir() if b"Zoe Q" in path.read_bytes()]
 
 

@@ -116,7 +116,7 @@ def test_an_export_overwrites_nothing(store, exported):
 
 def test_any_file_that_is_cut_off_altered_or_missing_is_refused(exported):
     files = [path for path in exported.rglob("*") if path.is_file()]
-    assert len(files) == 14
+    assert len(files) == 16
     for path in files:
         data = path.read_bytes()
         half = b"".join(data.splitlines(keepends=True)[: data.count(b"\n") // 2])
@@ -161,9 +161,9 @@ def test_an_empty_store_exports_and_imports(store, tmp_path):
 
 
 def test_erasure_takes_corrections_and_choices_too(store, exported, tmp_path):
-    assert [len(some) for some in rows(store)] == [1, 1, 1]
+    assert [len(some) for some in rows(store)] == [1, 0, 0, 1, 1]
     answers.erase(store, "ann")
-    assert [len(some) for some in rows(store)] == [0, 1, 0]
+    assert [len(some) for some in rows(store)] == [0, 0, 0, 1, 0]
 
 
 def test_options_are_kept_with_their_source(store, address, file):

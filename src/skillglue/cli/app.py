@@ -18,7 +18,7 @@ _SECTIONS = {
     "Build": ("plan", "assemble", "suggest", "convert"),
     "Audit": ("info", "lint", "diff"),
     "Learners": ("diagnose", "fit", "trace"),
-    "Serve": ("serve", "import", "export", "token"),
+    "Serve": ("serve", "import", "export", "erase", "token"),
 }
 
 

@@ -1,5 +1,7 @@
 """What learners know, from their answers: by `diagnosis` of one test, `irt`, or `tracing` over time."""
 
+from skillglue.learners.choosing import LessonChooser
+from skillglue.learners.class_needs import group_by_lesson, plan_studies
 from skillglue.learners.diagnosis.diagnose import diagnose
 from skillglue.learners.diagnosis.dina import DinaModel, fit_dina
 from skillglue.learners.diagnosis.patterns import ideal_patterns
@@ -31,6 +33,7 @@ __all__ = [
     "LearnerDiagnosis",
     "LearnerState",
     "LearnerTrace",
+    "LessonChooser",
     "RemedialPlan",
     "SkillStatus",
     "Trace",
@@ -39,8 +42,10 @@ __all__ = [
     "fit_bkt",
     "fit_dina",
     "fit_irt",
+    "group_by_lesson",
     "ideal_patterns",
     "load_model",
+    "plan_studies",
     "prerequisite_subgraph",
     "remedial_plans",
     "what_next",

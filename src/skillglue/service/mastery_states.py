@@ -65,6 +65,15 @@ class MasteryStates:
         self._keep(learner, _Kept(ref(catalog), found.checkpoint, state, size))
         return state
 
+    def forget_erased(self) -> None:
+        """Drop the states whose latest answer has left the store, as after an erasure elsewhere."""
+        with self._lock:
+            latest = {learner: kept.checkpoint.number for learner, kept in self._kept.items()}
+        stored = answers.stored_numbers(self._store, list(latest.values())) if latest else set()
+        for learner, number in latest.items():
+            if number not in stored:
+                self.forget(learner)
+
     def forget(self, learner: str) -> None:
         self._keep(learner, None)
 

@@ -2,15 +2,16 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Integer, cast, delete, func, insert, select
+from sqlalchemy import BigInteger, Connection, Integer, cast, delete, func, insert, select, union, update
 
-from skillglue.model import UnknownNameError
+from skillglue.model import LimitError, UnknownNameError
+from skillglue.store.choices import settle_outcomes
 from skillglue.store.database import Store, insert_new
 from skillglue.store.numbering import KeyMap
-from skillglue.store.tables import OF_LEARNERS, answers, corrections
+from skillglue.store.tables import OF_LEARNERS, answers, corrections, questions, sittings, tests
 
 _ANSWERS_LOCK = 0x616E7377
 
@@ -18,13 +19,14 @@ _ANSWERS_LOCK = 0x616E7377
 class StoredAnswer(NamedTuple):
     learner: str
     event_id: str
-    skill: str  # a class's id in what `record` takes and `answers_of` gives, and otherwise its key
+    skill: str  # a class's id in what `record` takes and `answers_of` gives, else its key; or empty
     correct: bool
     item: str
     seconds: float  # since 1970
 
 
-_ALL = select(*(answers.c[name] for name in StoredAnswer._fields))
+ANSWER_COLUMNS = [answers.c[name] for name in StoredAnswer._fields]
+_ALL = select(*ANSWER_COLUMNS)
 _PRIME = 2**31 - 1
 _MIXED = (
     answers.c.number % _PRIME * 48_271
@@ -34,34 +36,83 @@ _MIXED = (
 _CHECKSUM = _MIXED * _MIXED % _PRIME * _MIXED % _PRIME + 1  # cubed, so that two changes do not cancel
 
 
+def lock_answers(connection: Connection) -> None:
+    """Until the transaction ends. SQLite has only one writer anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ANSWERS_LOCK})")
+
+
 def write_answers(connection: Connection, given: Sequence[StoredAnswer]) -> int:
     """Returns how many were new."""
     if not given:
         return 0
-    if len(given) > 1 and connection.dialect.name == "postgresql":
-        # Two batches that repeat each other's events in another order would deadlock.
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ANSWERS_LOCK})")
+    if len(given) > 1:  # two batches that repeat each other's events in another order would deadlock
+        lock_answers(connection)
     statement = insert_new(connection, answers).returning(answers.c.number)
     return len(connection.execute(statement, [answer._asdict() for answer in given]).all())
 
 
+class Regrade(NamedTuple):
+    learner: str
+    event_id: str
+    correct: bool
+    seconds: float  # when it was regraded
+
+
 def record(store: Store, given: Sequence[StoredAnswer], keys: KeyMap) -> int:
     """`keys` are the `class_keys` of the snapshot whose ids the answers hold. Returns how many were new."""
+    return record_and_regrade(store, given, keys, (), "")[0]
+
+
+def record_and_regrade(
+    store: Store, given: Sequence[StoredAnswer], keys: KeyMap, regrades: Sequence[Regrade], author: str
+) -> tuple[int, int]:
+    """Returns how many were new, and how many verdicts changed."""
     with store.writing() as connection:
-        return write_answers(connection, [each._replace(skill=keys.key_of(each.skill)) for each in given])
+        if regrades:
+            lock_answers(connection)
+        new = write_answers(connection, [each._replace(skill=keys.key_of(each.skill)) for each in given])
+        settle_outcomes(connection, {each.learner for each in given})
+        return new, sum(_regrade(connection, each, author) for each in regrades)
 
 
 def correct(store: Store, learner: str, event_id: str, is_correct: bool, author: str) -> None:
-    """Regrade an answer. It keeps its time, and takes a new number as if it had just arrived."""
-    this = (answers.c.learner == learner) & (answers.c.event_id == event_id)
+    """Regrade an answer now, and with it those on its item's other skills."""
+    own = answers.c.learner == learner
     with store.writing() as connection:
-        regraded = delete(answers).where(this, answers.c.correct != is_correct)
-        if row := connection.execute(regraded.returning(*_ALL.selected_columns)).first():
-            write_answers(connection, [StoredAnswer._make(row)._replace(correct=is_correct)])
-            note = {"seconds": time.time(), "author": author, "was_correct": not is_correct}
-            connection.execute(insert(corrections), {"learner": learner, "event_id": event_id, **note})
-        elif not connection.execute(_ALL.where(this)).first():
+        lock_answers(connection)
+        answer = connection.execute(_ALL.where(own, answers.c.event_id == event_id)).first()
+        if answer is None:
             raise UnknownNameError(f"the learner has no answer “{event_id}”. Check the id.", event_id)
+        same = (answers.c.item == answer.item) & (answers.c.seconds == answer.seconds)
+        parts = select(answers.c.event_id).where(own, same, answers.c.skill != answer.skill)
+        last = connection.scalar(
+            select(func.max(corrections.c.seconds)).where(corrections.c.learner == learner)
+        )
+        now = max(time.time(), (last or 0) + 0.001)  # a caller's clock may have been ahead
+        for event in [event_id, *(connection.scalars(parts).all() if answer.item else ())]:
+            if answer.correct != is_correct:
+                _regrade(connection, Regrade(learner, event, is_correct, now), author)
+
+
+def _regrade(connection: Connection, regrade: Regrade, author: str) -> bool:
+    """Of an answer's regradings the latest stands, in whatever order and however often they arrive."""
+    learner, event_id, is_correct, seconds = regrade
+    this = (answers.c.learner == learner) & (answers.c.event_id == event_id)
+    noted = (corrections.c.learner == learner) & (corrections.c.event_id == event_id)
+    if connection.execute(select(corrections).where(noted, corrections.c.seconds >= seconds)).first():
+        return False
+    changing = update(answers).where(this, answers.c.correct != is_correct).values(correct=is_correct)
+    has_changed = bool(connection.execute(changing).rowcount)
+    note = {"seconds": seconds, "author": author, "was_correct": is_correct != has_changed}
+    connection.execute(insert(corrections), {"learner": learner, "event_id": event_id, **note})
+    settle_outcomes(connection, [learner], again=True)
+    return has_changed
+
+
+def corrected_events(store: Store, learner: str) -> set[str]:
+    with store.reading() as connection:
+        return set(connection.scalars(select(corrections.c.event_id).where(corrections.c.learner == learner)))
 
 
 def every_answer(connection: Connection) -> Iterator[StoredAnswer]:
@@ -70,11 +121,33 @@ def every_answer(connection: Connection) -> Iterator[StoredAnswer]:
     return map(StoredAnswer._make, rows)
 
 
-def answers_of(store: Store, learner: str, keys: KeyMap) -> list[StoredAnswer]:
+def answers_of(store: Store, learner: str, keys: KeyMap, latest: int | None = None) -> list[StoredAnswer]:
     """By time, and then by arrival, with the ids that their classes now have."""
-    query = _ALL.where(answers.c.learner == learner).order_by(answers.c.seconds, answers.c.number)
+    query = _ALL.where(answers.c.learner == learner).order_by(
+        answers.c.seconds.desc(), answers.c.number.desc()
+    )
     with store.reading() as connection:
-        return _with_ids(map(StoredAnswer._make, connection.execute(query)), keys)
+        return _with_ids(map(StoredAnswer._make, connection.execute(query.limit(latest))), keys)[::-1]
+
+
+def read_log(store: Store, learners: Collection[str], keys: KeyMap, limit: int) -> dict[str, Sequence[Any]]:
+    """These learners' answers that name a skill, as the columns of a log."""
+    columns = answers.c["learner", "skill", "item", "correct", "seconds"]
+    query = select(*columns).where(answers.c.learner.in_(learners), answers.c.skill != "")
+    with store.reading() as connection:
+        rows = connection.execute(query.order_by(answers.c.number).limit(limit + 1)).all()
+    if len(rows) > limit:
+        raise LimitError(f"these learners have over {limit:,} answers. Look at fewer of them at a time.")
+    names, skills, items, verdicts, times = zip(*rows, strict=True) if rows else [()] * 5
+    ids = {key: keys.id_of(key) for key in set(skills)}
+    skill_ids = [ids[key] for key in skills]
+    return {
+        "learner_id": names,
+        "skill_id": skill_ids,
+        "item_id": items,
+        "correct": verdicts,
+        "timestamp": times,
+    }
 
 
 def _with_ids(stored: Iterable[StoredAnswer], keys: KeyMap) -> list[StoredAnswer]:
@@ -122,6 +195,12 @@ def count_by_skill(store: Store) -> dict[str, int]:
         }
 
 
+def stored_numbers(store: Store, numbers: Collection[int]) -> set[int]:
+    """Those of the answers that are still there. A number is never used twice."""
+    with store.reading() as connection:
+        return set(connection.scalars(select(answers.c.number).where(answers.c.number.in_(numbers))))
+
+
 def learners(store: Store, after: str = "", limit: int = 100) -> list[str]:
     """A page of the learners who have answers, in the database's order of text."""
     query = select(answers.c.learner).distinct().where(answers.c.learner > after)
@@ -129,11 +208,25 @@ def learners(store: Store, after: str = "", limit: int = 100) -> list[str]:
         return list(connection.scalars(query.order_by(answers.c.learner).limit(limit)))
 
 
+def every_learner(store: Store) -> list[str]:
+    """All of whom anything is stored, such as that they were absent."""
+    with store.reading() as connection:
+        return list(connection.scalars(union(*(select(table.c.learner).distinct() for table in OF_LEARNERS))))
+
+
 def erase(store: Store, learner: str) -> int:
     """Delete all that is stored about a learner. Returns how many answers went."""
     with store.writing() as connection:
+        lock_answers(connection)
+        sat = connection.scalars(select(sittings.c.test).where(sittings.c.learner == learner)).all()
         counts = {
             t: connection.execute(delete(t).where(t.c.learner == learner)).rowcount for t in OF_LEARNERS
         }
-    store.scrub()
+        for column in (questions.c.test, tests.c.name):  # a test that only they sat may be named after them
+            connection.execute(
+                delete(column.table).where(column.in_(sat), column.not_in(select(sittings.c.test)))
+            )
+    store.scrub()  # even if nothing went, since this may repeat a request whose scrubbing failed
+    if not any(counts.values()):
+        raise UnknownNameError("nothing is stored about a learner with this id. Check its spelling.", learner)
     return counts[answers]

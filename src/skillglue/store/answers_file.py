@@ -33,7 +33,7 @@ def write(answers: Iterable[StoredAnswer], path: Path) -> int:
 
 def read(path: Path) -> Iterator[StoredAnswer]:
     table = read_table(path)
-    parsers = (_read_id, _read_id, _read_id, _read_verdict, _unguard, _read_seconds)
+    parsers = (_read_id, _read_id, _unguard, _read_verdict, _unguard, _read_seconds)
     columns = [table.parse(table.require(name), parse) for name, parse in zip(_HEADER, parsers, strict=True)]
     return map(StoredAnswer._make, zip(*columns, strict=True))
 

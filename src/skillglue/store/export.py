@@ -28,6 +28,8 @@ CHANGES = "changes.jsonl"
 REGISTRY = "ids.jsonl"
 ROW_FILES = {
     "corrections.jsonl": tables.corrections,
+    "tests.jsonl": tables.tests,
+    "sittings.jsonl": tables.sittings,
     "questions.jsonl": tables.questions,
     "choices.jsonl": tables.choices,
 }

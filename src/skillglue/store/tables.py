@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 VERSION = "2"  # the newest migration's revision
@@ -73,7 +74,7 @@ answers = Table(
     Column("number", _SERIAL, primary_key=True),
     Column("learner", Text, nullable=False),
     Column("event_id", Text, nullable=False),
-    Column("skill", Text, nullable=False),  # a class's key
+    Column("skill", Text, nullable=False),  # a class's key, or empty while its question has none
     Column("correct", Boolean, nullable=False),
     Column("item", Text, nullable=False),
     Column("seconds", Double, nullable=False),
@@ -92,7 +93,27 @@ corrections = Table(
     Column("was_correct", Boolean, nullable=False),
 )
 
-# What each question of a test is about. The answers to it have the same item.
+# An uploaded file of answers.
+tests = Table(
+    "skillglue_tests",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("digest", Text, nullable=False),  # of all its marks, so that a second upload is noticed
+    Column("seconds", Double, nullable=False),
+    Column("notes", JSON, nullable=False),  # how it was read; they name no learner
+)
+
+# Who was to sit each test.
+sittings = Table(
+    "skillglue_sittings",
+    metadata,
+    Column("test", Text, primary_key=True),
+    Column("learner", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("absent", Boolean, nullable=False),
+)
+
+# What each question of a test is about.
 questions = Table(
     "skillglue_questions",
     metadata,
@@ -116,6 +137,7 @@ choices = Table(
     Column("context", JSON, nullable=False),  # the other candidates, and the learner's features
     Column("outcome", Double),  # from 0 to 1, once it is known
     Column("outcome_seconds", Double),
+    Column("posted", Boolean, nullable=False, server_default=false()),  # the outcome is not from answers
 )
 
 credentials = Table(

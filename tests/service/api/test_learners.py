@@ -59,3 +59,19 @@ def test_a_learner_is_exported_and_erased(api):
     problem(api.delete("learners/a/answers"), 405)
     assert api.ok("DELETE", "learners/a%2Fanswers") == {"erased": 1}
     assert api.ok("GET", "learners") == {"learners": ["ann"]}
+
+
+def test_the_latest_regrading_stands_however_often_and_late_the_others_come(api):
+    def send(correct, day=None):
+        regraded = {"regraded_at": f"2024-01-0{day}T00:00:00Z"} if day else {}
+        counts = api.ok("POST", "answers", {"answers": [answer(1, correct=correct) | regraded]})
+        [stored] = api.ok("GET", "learners/ann/answers")["answers"]
+        return stored["correct"], counts.get("regraded")
+
+    assert [send(False), send(True, 1), send(True, 1), send(False)] == [
+        (False, None),
+        (True, 1),
+        (True, 0),
+        (True, None),
+    ]
+    assert [send(True, 3), send(False, 2), send(False, 4)] == [(True, 0), (True, 0), (False, 1)]

@@ -12,7 +12,7 @@ ANSWER = {"learner": "Zoe-Quist", "event_id": "event-77", "skill": "Ratios", "co
 QUESTIONS = (
     r"/api/v1/(check|fix|explain|search|readiness|plan|assemble|diagnose|suggest|convert|map$|package|extend)"
 )
-PRIVATE = r"/api/v1/(learners|history|edits|sources/|source-)"
+PRIVATE = r"/api/v1/(learners|tests|history|edits|sources/|source-)"
 
 
 def operations(api):

@@ -83,22 +83,35 @@ def remedial_plans(
     """
     entry = _untested_entry(catalog, diagnosis.entry, diagnosis.skills)
 
-    def shortest(goals: Sequence[str], knows: Sequence[str]) -> Plan:
-        return catalog.plan(goals, knows, time_limit) if goals else Plan((), 0.0, True, 0.0, (), ())
+    planner = RemedialPlanner(catalog, time_limit)
+    return {
+        name: planner.plan(one.goals, (*one.knows, *one.presumed, *entry))
+        for name, one in diagnosis.learners.items()
+    }
 
-    @cache
-    def planned(path: tuple[PathStep, ...], held: tuple[str, ...]) -> RemedialPlan:
-        goals = [catalog.resolve(skill) for skill, status in path if status is not SkillStatus.UNTESTED]
-        knows = tuple(dict.fromkeys(map(catalog.resolve, (*held, *entry))))
+
+class RemedialPlanner:
+    """Learners with the same goals and knowledge share one plan."""
+
+    def __init__(self, catalog: Catalog, time_limit: float) -> None:
+        self._catalog, self._time_limit = catalog, time_limit
+        self.plan = cache(self._plan)
+
+    def _plan(self, wanted: tuple[str, ...], held: tuple[str, ...]) -> RemedialPlan:
+        catalog = self._catalog
+        goals, knows = list(map(catalog.resolve, wanted)), tuple(dict.fromkeys(map(catalog.resolve, held)))
         unreachable, reason = tuple[str, ...](), ""
         try:
-            plan = shortest(goals, knows)
+            plan = self._shortest(goals, knows)
         except UnreachableError as error:
             unreachable, reason = error.goals, str(error)
-            plan = shortest([goal for goal in goals if goal not in unreachable], knows)
+            plan = self._shortest([goal for goal in goals if goal not in unreachable], knows)
         return RemedialPlan(_order_by_path(catalog, plan, goals, knows), knows, unreachable, reason)
 
-    return {name: planned(one.path, one.knows + one.presumed) for name, one in diagnosis.learners.items()}
+    def _shortest(self, goals: Sequence[str], knows: Sequence[str]) -> Plan:
+        return (
+            self._catalog.plan(goals, knows, self._time_limit) if goals else Plan((), 0.0, True, 0.0, (), ())
+        )
 
 
 def _untested_entry(catalog: Catalog, entry: Iterable[str], tested: Sequence[str]) -> list[str]:

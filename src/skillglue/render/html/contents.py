@@ -1,6 +1,6 @@
 """What templates may know of a catalog."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
@@ -16,8 +16,10 @@ class Contents(NamedTuple):
     taxonomies: Mapping[str, Taxonomy]
     class_name: Callable[[str], ClassName]
     source_names: list[str]
+    classes: Container[str]
 
     @classmethod
     def of(cls, catalog: Catalog) -> Self:
         names = [source.name for source in catalog.sources]
-        return cls(MappingProxyType(catalog.objects), catalog.taxonomies, catalog.classes.name, names)
+        classes = catalog.classes
+        return cls(MappingProxyType(catalog.objects), catalog.taxonomies, classes.name, names, classes)

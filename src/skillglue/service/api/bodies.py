@@ -189,6 +189,9 @@ class AnswerBody(Body):
     correct: bool
     item: Id | None = None
     at: AwareDatetime | None = Field(default=None, description="When it was given. By default, now.")
+    regraded_at: AwareDatetime | None = Field(
+        default=None, description="When it was regraded. The latest regrading replaces the stored verdict."
+    )
 
 
 class AnswersBody(Body):

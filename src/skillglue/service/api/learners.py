@@ -12,6 +12,7 @@ from skillglue.catalog import Catalog
 from skillglue.model import Finding, InputError, Location
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
+from skillglue.service import classroom
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
@@ -19,7 +20,7 @@ from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_field
 from skillglue.service.http.routing import api_router
 from skillglue.store import answers
-from skillglue.store.answers import StoredAnswer
+from skillglue.store.answers import Regrade, StoredAnswer
 
 if TYPE_CHECKING:
     from skillglue.learners import LearnerTrace
@@ -33,21 +34,37 @@ Learner = Annotated[str, Path(max_length=limits.ID_LENGTH, pattern=bodies.PRINTA
 
 @writing.post("/answers")
 async def record_answers(context: Context, body: bodies.AnswersBody) -> shapes.RecordedJson:
-    """Record answers, all or none. One whose event id the learner already has counts once."""
+    """Record answers, all or none. One whose event id the learner already has counts once, or regrades it."""
     now = time.time()
 
     def record() -> shapes.RecordedJson:
         given = [_answer(context.catalog, each, f"answers.{n}", now) for n, each in enumerate(body.answers)]
-        new = answers.record(context.service.store, given, context.snapshot.class_keys)
-        return {"recorded": new, "repeated": len(given) - new}
+        regrades = [
+            Regrade(
+                each.learner, each.event_id, each.correct, _seconds(each.regraded_at, f"answers.{n}", now)
+            )
+            for n, each in enumerate(body.answers)
+            if each.regraded_at
+        ]
+        store, keys = context.service.store, context.snapshot.class_keys
+        new, regraded = answers.record_and_regrade(store, given, keys, regrades, context.author)
+        counts: shapes.RecordedJson = {"recorded": new, "repeated": len(given) - new - regraded}
+        if regrades:
+            counts["regraded"] = regraded
+        return counts
 
     return await context.service.database.run(record)
 
 
-def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> StoredAnswer:
-    seconds = now if body.at is None else body.at.timestamp()
+def _seconds(at: datetime | None, field: str, now: float) -> float:
+    seconds = now if at is None else at.timestamp()
     if not 0 <= seconds <= now + limits.CLOCK_SKEW_SECONDS:
         raise InputError("its time is in the future, or before 1970. Check the time zone.", Location(field))
+    return seconds
+
+
+def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> StoredAnswer:
+    seconds = _seconds(body.at, field, now)
     with in_field(field):
         skill = catalog.resolve(body.skill)
     if "\0" in skill:
@@ -68,7 +85,7 @@ async def list_learners(
 
 @reading.get("/learners/{learner:path}/answers")
 async def export_learner(context: Context, learner: Learner) -> shapes.AnswersJson:
-    """All that is stored about a learner, in the form that `POST /answers` takes."""
+    """All of a learner's answers, in the form that `POST /answers` takes."""
     service = context.service
 
     def export() -> shapes.AnswersJson:
@@ -94,14 +111,13 @@ def _answer_json(answer: StoredAnswer) -> shapes.AnswerJson:
 
 @writing.delete("/learners/{learner:path}")
 async def erase_learner(context: Context, request: Request, learner: Learner) -> shapes.ErasedJson:
-    """Erase all that is stored about a learner."""
-    # Taken for the id "ann/answers", that path would erase nothing and yet succeed.
-    if "/" in learner and request.scope["raw_path"].endswith((b"/answers", b"/mastery", b"/next")):
+    """Erase all that is stored about a learner. An id with nothing stored is a 404."""
+    # Taken for the id "ann/answers", that path would name another learner.
+    if "/" in learner and request.scope["raw_path"].endswith(
+        (b"/answers", b"/mastery", b"/next", b"/choices")
+    ):
         raise HTTPException(405, "To erase a learner, end the path at their id", {"Allow": "GET"})
-    service = context.service
-    erased = await service.database.run(lambda: answers.erase(service.store, learner))
-    service.mastery.forget(learner)
-    return {"erased": erased}
+    return {"erased": await context.service.database.run(lambda: classroom.erase_learner(context, learner))}
 
 
 @reading.get("/learners/{learner:path}/mastery", response_model=shapes.MasteryJson)

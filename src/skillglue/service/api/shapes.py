@@ -87,6 +87,7 @@ class WriteJson(TypedDict):
 class RecordedJson(TypedDict):
     recorded: int
     repeated: int
+    regraded: NotRequired[int]  # if any answer has `regraded_at`
 
 
 class AnswerJson(TypedDict):

@@ -55,7 +55,7 @@ Options = Annotated[ReadOptions, Depends(_options)]
 Preview = Annotated[bool, Query(description="Write nothing, and add the `consequences`.")]
 
 
-def _takes(media_type: str, schema: object) -> dict[str, Any]:
+def takes(media_type: str = "application/octet-stream", schema: object = _BYTES) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
@@ -86,7 +86,7 @@ async def list_sources(context: Context) -> Response:
     return await context.answer(lambda: sources_json(context))
 
 
-@uploading.post("/sources", openapi_extra=_takes("multipart/form-data", _FILES))
+@uploading.post("/sources", openapi_extra=takes("multipart/form-data", _FILES))
 async def upload_sources(
     context: Context, request: Request, options: Options, against: Against = None, preview: Preview = False
 ) -> SourceWriteJson:
@@ -98,7 +98,7 @@ async def upload_sources(
     return await change_sources(context, uploads, against, preview)
 
 
-@uploading.put("/sources/{name:path}", openapi_extra=_takes("application/octet-stream", _BYTES))
+@uploading.put("/sources/{name:path}", openapi_extra=takes())
 async def put_source(
     context: Context,
     request: Request,

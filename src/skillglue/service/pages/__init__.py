@@ -3,6 +3,8 @@
 from fastapi import APIRouter
 
 from skillglue.service.pages import (
+    answer_uploads,
+    classroom,
     course,
     gaps,
     history,
@@ -28,7 +30,11 @@ for _part in (
     objects.writing,
     search.router,
     taxonomies.router,
-    learners.router,
+    learners.reading,
+    learners.writing,
+    classroom.reading,
+    classroom.writing,
+    answer_uploads.router,
     sources.reading,
     sources.writing,
     uploads.router,

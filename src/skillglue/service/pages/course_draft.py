@@ -21,6 +21,7 @@ from skillglue.service.http.access import credential_of
 from skillglue.service.http.context import context_of
 from skillglue.service.pages.course_account import Account
 from skillglue.service.pages.responses import revision_in
+from skillglue.service.pages.roll import learner_key, learners_by_key
 from skillglue.store import Snapshot
 
 _LONGEST_QUERY = 50_000  # the HTTP parser refuses an address of 64 KiB
@@ -30,9 +31,10 @@ _TERMS = TypeAdapter(tuple[tuple[str, Reading, NonNegativeInt], ...])  # each on
 
 
 class CourseLearner(NamedTuple):
-    """Whom a course is built for. Only the id is in the address, so what they know needs the sign-in."""
+    """Whom a course is built for. Only the key is in the address, so who they are needs the sign-in."""
 
     id: str
+    key: str
     knows: tuple[str, ...]
 
 
@@ -63,7 +65,7 @@ class Draft:
         fields = {
             key: json.dumps(each, ensure_ascii=False, separators=(",", ":")) for key, each in lists.items()
         }
-        further = {"mended": self.account.pack(), "learner": self.learner.id if self.learner else ""}
+        further = {"mended": self.account.pack(), "learner": self.learner.key if self.learner else ""}
         if self.saved:
             further |= {"saved": self.saved.name, "since": str(self.since)}
         return fields | {"title": course.title} | {key: text for key, text in further.items() if text}
@@ -106,9 +108,10 @@ async def read_learner(request: Request, fields: Mapping[str, str]) -> CourseLea
     context, name = context_of(request), fields.get("learner", "")
     if not (name and name.isprintable() and await credential_of(request, fresh=True)):
         return None
+    name = await context.service.database.run(lambda: learners_by_key(context).get(name, name))
     trace, _ = await trace_of(context, name)
     knows = tuple(filter(context.catalog.classes.__contains__, trace.knows))
-    return CourseLearner(name, knows) if trace.skills else None
+    return CourseLearner(name, learner_key(context, name), knows) if trace.skills else None
 
 
 def read_draft(

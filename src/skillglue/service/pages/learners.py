@@ -1,40 +1,167 @@
-"""Learners: who has answers, and one learner's mastery and next objects."""
+"""Learners: the roll, and one learner's statuses, answers, next lessons and plan."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Form, Query, Request, Response
 
-from skillglue.learners import what_next
-from skillglue.service.api import bodies
+from skillglue.catalog import Catalog
+from skillglue.model import InputError
+from skillglue.model.text import fold
+from skillglue.service import classroom
 from skillglue.service.api.learners import trace_of
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
-from skillglue.service.http.context import Context
-from skillglue.service.pages.responses import Values, page, page_router
-from skillglue.store import answers
+from skillglue.service.http.context import Context, context_of
+from skillglue.service.http.problems import Refusal
+from skillglue.service.pages import roll
+from skillglue.service.pages.responses import Offset, Values, page_router, refusal_of
+from skillglue.store import answers, class_tests
+from skillglue.store.answers import StoredAnswer
 
-router = page_router(Access.LEARNERS)
+if TYPE_CHECKING:
+    from skillglue.learners import LearnerTrace
 
-_LEARNERS = 100
-_NEXT_OBJECTS = 10
+reading = page_router(Access.LEARNERS)
+writing = page_router(Access.WRITE)
 
-Learner = Annotated[str, Query(max_length=limits.ID_LENGTH, pattern=bodies.PRINTABLE)]
+_LEARNERS = 300
+_NEXT_OBJECTS = 8
+_ANSWERS = 30
+_PLAN_SECONDS = 3.0
 
-
-@router.get("/learners")
-async def learners(context: Context, request: Request, after: Learner = "") -> Response:
-    service = context.service
-    found = await service.database.run(lambda: answers.learners(service.store, after, _LEARNERS + 1))
-    values = {"learners": found[:_LEARNERS], "more": len(found) > _LEARNERS}
-    return await page(request, "learners.html", lambda: values)
+Field = Annotated[str, Form(pattern=r"^[^\x00]*$")]
 
 
-@router.get("/learner")
-async def learner(context: Context, request: Request, id: Learner) -> Response:
-    trace, findings = await trace_of(context, id)
+@reading.get("/learners")
+async def learners(request: Request, offset: Offset = 0) -> Response:
+    return await _roll_page(request, offset=offset)
+
+
+@reading.post("/learners/find")
+async def find(context: Context, request: Request, id: Field = "") -> Response:
+    """By POST, so that a name is in no address."""
+    if found := await _only_match(request, id):
+        return roll.redirect("/learner", key=roll.learner_key(context, found))
+    return await _roll_page(request, typed=id)
+
+
+async def _only_match(request: Request, typed: str) -> str | None:
+    service = context_of(request).service
+    found = await service.database.run(
+        lambda: roll.find_learners(answers.every_learner(service.store), typed)
+    )
+    return found[0] if len(found) == 1 and fold(found[0]) == fold(typed) else None
+
+
+async def _roll_page(request: Request, offset: int = 0, typed: str = "") -> Response:
+    store = context_of(request).service.store
 
     def values() -> Values:
-        offers = what_next(trace, context.catalog, limit=_NEXT_OBJECTS).objects
-        return {"id": id, "trace": trace, "findings": findings, "offers": offers}
+        everyone = answers.every_learner(store)
+        listed = roll.find_learners(everyone, typed) if typed else roll.in_roll_order(everyone)
+        return {
+            "status": 404 if typed and not listed else 200,
+            "typed": typed,
+            "learners": listed[offset:][:_LEARNERS],
+            "paging": (offset, _LEARNERS, len(listed)),
+            "tests": class_tests.list_tests(store),
+        }
 
-    return await page(request, "learner.html", values)
+    return await roll.private_page(request, "learners.html", values)
+
+
+@reading.get("/learner")
+async def learner(
+    context: Context,
+    request: Request,
+    key: str = "",
+    id: Annotated[str, Query(max_length=limits.ID_LENGTH)] = "",
+    goal: Annotated[str, Query(max_length=2_000)] = "",
+    offset: Offset = 0,
+) -> Response:
+    service = context.service
+    name = await (
+        _only_match(request, id) if id else service.database.run(lambda: roll.learner_with_key(context, key))
+    )
+    if name is None:
+        return await _roll_page(request, typed=id)
+    trace, findings = await trace_of(context, name)
+
+    def values() -> Values:
+        given = answers.answers_of(service.store, name, context.snapshot.class_keys, offset + _ANSWERS + 1)
+        shown = given[::-1][offset:]
+        return {
+            "id": name,
+            "trace": trace,
+            "findings": [each for each in findings if each.code in ("not-converged", "pooled-skill")],
+            "answers": _by_item(shown[:_ANSWERS]),
+            "offset": offset,
+            "earlier": offset + _ANSWERS if len(shown) > _ANSWERS else 0,
+            "corrected": answers.corrected_events(service.store, name),
+            "goal": goal,
+            **_advise(trace, context.catalog, goal.strip()),
+        }
+
+    return await roll.private_page(request, "learner.html", values, service.solver)
+
+
+def _by_item(given: list[StoredAnswer]) -> list[list[StoredAnswer]]:
+    """An answer to an item that tests several skills is stored once for each, and shown once."""
+    together: dict[object, list[StoredAnswer]] = {}
+    for answer in given:
+        parts = together.setdefault((answer.item or answer.event_id, answer.seconds, answer.correct), [])
+        if any(part.skill == answer.skill for part in parts):
+            together[answer.event_id] = [answer]
+        else:
+            parts.append(answer)
+    return list(together.values())
+
+
+def _advise(trace: "LearnerTrace", catalog: Catalog, goal: str) -> Values:
+    from skillglue.learners import plan_studies, what_next
+
+    def plan() -> object:
+        goals = [catalog.resolve(goal)] if goal else None
+        return plan_studies({"": trace}, catalog, goals, _PLAN_SECONDS)[""]
+
+    return attempt("advice", lambda: what_next(trace, catalog, limit=_NEXT_OBJECTS)) | attempt("plan", plan)
+
+
+def attempt(name: str, question: Callable[[], object]) -> dict[str, object]:
+    """A template's value, or why there is none. The statuses stand even where the catalog cannot advise."""
+    try:
+        return {name: question(), f"no_{name}": ""}
+    except InputError as error:
+        return {name: None, f"no_{name}": refusal_of(error)["refusal"]}
+
+
+@writing.post("/learner/correct")
+async def correct(
+    context: Context,
+    key: Field,
+    event: Field,
+    right: Annotated[bool, Form()],
+    offset: Annotated[int, Form()] = 0,
+) -> Response:
+    service = context.service
+    await service.database.run(
+        lambda: answers.correct(
+            service.store, roll.learner_with_key(context, key), event, right, context.author
+        )
+    )
+    return roll.redirect("/learner", key=key, offset=offset, said="corrected")
+
+
+@writing.post("/learner/erase")
+async def erase(context: Context, key: Field) -> Response:
+    def erase_all() -> None:
+        try:
+            learner = roll.learner_with_key(context, key)
+        except Refusal:
+            context.service.store.scrub()  # this may repeat a request whose scrubbing failed
+            raise
+        classroom.erase_learner(context, learner)
+
+    await context.service.database.run(erase_all)
+    return roll.redirect("/learners", said="erased")

@@ -17,6 +17,7 @@ from skillglue.model.changes import PutSource
 from skillglue.service.api.sources import read_uploads
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext, context_of
+from skillglue.service.pages.answer_uploads import divert
 from skillglue.service.pages.column_questions import ask_about, read_answers
 from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.service.pages.sources import sources_page
@@ -44,6 +45,8 @@ class Clash(NamedTuple):
 async def upload(context: Context, request: Request) -> Response:
     form = await read_form(request)
     uploads = [each for each in [*_held(form), *await read_uploads(form)] if each.name]
+    if diverted := await divert(request, uploads):
+        return diverted
     if isinstance(target := form.get("version_of"), str):
         key = find_file(context.snapshot, target).key
         uploads = [replace(each, name=key) for each in uploads]

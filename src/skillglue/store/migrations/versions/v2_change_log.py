@@ -97,6 +97,20 @@ def _create_learner_tables() -> None:
         sa.Column("was_correct", sa.Boolean, nullable=False),
     )
     op.create_table(
+        "skillglue_tests",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("digest", sa.Text, nullable=False),
+        sa.Column("seconds", sa.Double, nullable=False),
+        sa.Column("notes", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "skillglue_sittings",
+        sa.Column("test", sa.Text, primary_key=True),
+        sa.Column("learner", sa.Text, primary_key=True),
+        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("absent", sa.Boolean, nullable=False),
+    )
+    op.create_table(
         "skillglue_questions",
         sa.Column("test", sa.Text, primary_key=True),
         sa.Column("item", sa.Text, primary_key=True),
@@ -115,4 +129,5 @@ def _create_learner_tables() -> None:
         sa.Column("context", sa.JSON, nullable=False),
         sa.Column("outcome", sa.Double),
         sa.Column("outcome_seconds", sa.Double),
+        sa.Column("posted", sa.Boolean, nullable=False, server_default=sa.false()),
     )

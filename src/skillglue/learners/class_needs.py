@@ -1,0 +1,57 @@
+"""What a class needs next: who needs the same lesson, and each learner's plan."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from skillglue.catalog import Catalog
+from skillglue.catalog.offers import Need
+from skillglue.learners.diagnosis.remedies import RemedialPlan, RemedialPlanner
+from skillglue.learners.presumption import JudgedLearner, what_next
+from skillglue.model.cancellation import stop_if_cancelled
+
+_OFFERS = 10  # for each learner; skills take turns, so these are for their most pressing ones
+
+
+class LessonGroup(NamedTuple):
+    lesson: str
+    skills: tuple[str, ...]  # which they get wrong, and which it teaches or leads to
+    learners: tuple[str, ...]
+
+
+def group_by_lesson(
+    learners: Mapping[str, JudgedLearner], catalog: Catalog, skills: Iterable[str]
+) -> list[LessonGroup]:
+    """The first lesson that `what_next` offers for each of the skills that they fail. Largest first."""
+    wanted, groups = set(skills), dict[str, tuple[dict[str, None], dict[str, None]]]()
+    for name, learner in learners.items():
+        stop_if_cancelled()
+        lacking = {skill for skill, each in learner.skills.items() if each.tally.casts_doubt} & wanted
+        for offer in what_next(learner, catalog, limit=_OFFERS).objects if lacking else ():
+            if offer.skill in lacking and offer.need in (Need.FAILED, Need.UNBLOCKS):
+                lacking.remove(offer.skill)
+                aims, members = groups.setdefault(offer.id, ({}, {}))
+                aims[offer.skill] = members[name] = None
+    found = [LessonGroup(lesson, tuple(aims), tuple(members)) for lesson, (aims, members) in groups.items()]
+    return sorted(found, key=lambda group: -len(group.learners))
+
+
+def plan_studies(
+    learners: Mapping[str, JudgedLearner],
+    catalog: Catalog,
+    skills: Iterable[str] | None = None,
+    time_limit: float = 10.0,
+) -> dict[str, RemedialPlan]:
+    """By learner, the shortest course from what they know to the skills that they lack.
+
+    By default the skills are those that they have answered on. `time_limit` is for each plan.
+    """
+    planner, plans = RemedialPlanner(catalog, time_limit), {}
+    wanted = None if skills is None else list(skills)
+    for name, learner in learners.items():
+        stop_if_cancelled()
+        knows = tuple(dict.fromkeys((*learner.knows, *learner.presumed)))
+        held = catalog.closure(knows)
+        held |= {s for s, each in learner.skills.items() if each.status.is_learnt}
+        aims = learner.skills if wanted is None else wanted
+        plans[name] = planner.plan(tuple(s for s in aims if s in catalog.classes and s not in held), knows)
+    return plans
