@@ -1,7 +1,7 @@
 """The changes that correct an object or close a gap, and what a change would do to a catalog."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from skillglue.catalog.catalog import Catalog
 from skillglue.catalog.course_edits import locate
@@ -24,6 +24,7 @@ from skillglue.model import (
 from skillglue.model.changes import Change, DecideMapping, DecideTag, EditObject
 from skillglue.model.object_fields import get_field, tag_fields
 from skillglue.model.reviews import REQUIRES, ReviewRow
+from skillglue.model.text import fold
 
 # The field that holds the requirements of each timing.
 REQUIREMENT_FIELDS = {
@@ -64,6 +65,31 @@ def remove_tag(catalog: Catalog, id: str, field: str, any_of: Sequence[str]) -> 
     rows = (r for r in catalog.accepted_tags(id) if r.relation == field and set(r.classes) == set(any_of))
     rejections = [decide(row, accepted=False) for row in rows]
     return [EditObject(id, {field: kept}), *rejections] if len(kept) < len(tags) else rejections
+
+
+def edit_object(catalog: Catalog, id: str, fields: Mapping[str, Any]) -> list[Change]:
+    """Requirements that name an object by its title go on meaning it when it gets another."""
+    objects = catalog._index.objects
+    own = objects.position.get(id)
+    titles = {n for n, at in objects.named.items() if at == own and fold(objects.names.ids[n]) != fold(id)}
+    changes: list[Change] = [EditObject(id, fields)]
+    if not titles or fields.get("title", old := catalog.record_of(id).title) == old:
+        return changes
+    renamed = {objects.names.ids[number]: Tag(COMPLETED + id) for number in titles}
+    for name, at in objects.position.items():
+        paths = {
+            REQUIREMENT_FIELDS[when]
+            for choice, when in objects.requirements(at)
+            if titles.intersection(choice)
+        }
+        if paths and name != id:
+            tags = {path: _own_tags(catalog, name, path) for path in sorted(paths)}
+            changes.append(
+                EditObject(
+                    name, {p: tuple(tuple(renamed.get(t.name, t) for t in c) for c in tags[p]) for p in tags}
+                )
+            )
+    return changes
 
 
 def with_term(catalog: Catalog, record: ObjectRecord, course: Course) -> ObjectRecord:

@@ -24,6 +24,8 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     expect(tab.locator("h1")).to_have_text("50 gaps in 142 objects")
     expect(tab.locator("div.gap")).to_have_count(50)
 
+    expect(tab.locator("div.gap").nth(1)).to_contain_text("rectangular arrays, and/or area models.”")
+    expect(tab.locator("div.gap").nth(1)).to_contain_text("by unit-4.NBT.B “Use place value understanding")
     tab.get_by_role("button", name="Start empty").click()
     expect(tab.locator("h1")).to_have_text("Build a course")
 
@@ -44,6 +46,8 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     expect(ids(tab)).to_have_text(["unit-K.NBT.A", "unit-K.CC.A"])
     tab.get_by_role("button", name="Mend the course").click()
     expect(tab.locator("h1")).to_contain_text("No gaps")
+    expect(tab.locator("#outcome")).to_contain_text("inserted")
+    expect(tab.locator("#outcome")).not_to_contain_text("min")
     catalog, order = skillglue.load(folder), ids(tab).all_text_contents()
     assert tuple(order) == catalog.fix(["unit-K.NBT.A", "unit-K.CC.A"]).order and len(order) > 2
 

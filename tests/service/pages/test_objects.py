@@ -154,3 +154,26 @@ def test_hostile_names_pass_through_every_form(visit, hostile):
     pages.append(visitor.page("/courses"))
     assert pages[3].get_element_by_id("title").value == attack
     assert not any(page.xpath("//img") for page in pages)
+
+
+def test_a_requirement_that_names_an_object_by_title_follows_it_to_a_new_one(visit, file):
+    units = "id,title,requires,teaches\nm1,Calculus I,,limits\nm2,Calculus II,calculus i; limits,\n"
+    visitor = visit(file("o.csv", units)).sign_in()
+    submit(visitor, visitor.page("/object", id="m1"), "/object/details", title="Analysis")
+    assert "2 of 2 requirements covered" in text(visitor.page("/"))
+    assert verdict(visitor.page("/", order=["m2"], knows=["limits"])) == "1 gap in 1 object"
+
+
+def test_a_lapsed_edit_is_settled_on_the_page_that_the_course_leads_to(visit):
+    visitor = visit().sign_in()
+
+    def store(requires):
+        table = f"id,requires,teaches\nA,,a; b; c\nB,{requires},d\n"
+        assert visitor.post("/api/v1/sources", files={"files": ("o.csv", table)}).is_success
+
+    store("a")
+    visitor.patch("/api/v1/objects/B", json={"requires": ["b"]})
+    store("c")
+    (address,) = visitor.page("/", 422).get_element_by_id("obstacle").xpath(".//a/@href")
+    submit(visitor, visitor.page(address), "/object/revert")
+    assert verdict(visitor.page("/")) == "No gaps in 2 objects"

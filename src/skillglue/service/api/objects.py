@@ -6,6 +6,7 @@ from typing import Literal
 
 from fastapi import Response
 
+from skillglue.catalog import corrections
 from skillglue.model import (
     CONTRIBUTIONS,
     NO_SCHEDULE,
@@ -16,7 +17,7 @@ from skillglue.model import (
     Tag,
     Tags,
 )
-from skillglue.model.changes import Change, EditObject, PutObject, RemoveObject
+from skillglue.model.changes import Change, PutObject, RemoveObject
 from skillglue.model.object_fields import tag_fields
 from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
@@ -70,7 +71,8 @@ async def edit_object(
         given |= {f"{group}.{name}": value for name, value in given.pop(group, {}).items()}
     given |= {path: _tags(given[path]) for path in tag_fields() if given.get(path) is not None}
     with in_path(id):
-        receipt = await context.apply([EditObject(id, given)], against)
+        changes = await context.service.edits.run(lambda: corrections.edit_object(context.catalog, id, given))
+        receipt = await context.apply(changes, against)
     return write_json(receipt, context.catalog.findings_of(id))
 
 

@@ -144,7 +144,7 @@ async def _edit(request: Request, name: str, changes: Callable[[], Sequence[Chan
 
 
 @writing.post("/object/details")
-async def edit_details(request: Request, id: Text = "") -> Response:
+async def edit_details(context: Context, request: Request, id: Text = "") -> Response:
     """Only the fields that were typed in change, so saving over a colleague keeps the rest of their edit."""
     form = await read_form(request)
 
@@ -152,7 +152,7 @@ async def edit_details(request: Request, id: Text = "") -> Response:
         typed = {path: str(form.get(path, "")) for path in _DETAILS if path in form}
         shown = {path: str(form.get(f"was.{path}", "")) for path in typed}
         fields = {p: _DETAILS[p](text) for p, text in typed.items() if text.split() != shown[p].split()}
-        return [EditObject(id, fields)]
+        return corrections.edit_object(context.catalog, id, fields)
 
     return await _edit(request, id, changes)
 
