@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
-from skillglue.model import COMPLETED, Class, Relation, Statement
+from skillglue.model import COMPLETED, Class, Relation, Statement, TagKind
+from skillglue.model.reviews import REQUIRES
 
 _NOT_MAPPINGS = (Relation.SUBCLASS, Relation.BEFORE, Relation.PRECEDES)
 
@@ -54,6 +57,26 @@ class ClassDirectory(Mapping[str, "ClassNode"]):
         classes = self._names.classes
         code, taxonomy = classes.codes.get(id, ""), classes.home.get(id, "")
         return ClassName(id, code, self._names.label(id), taxonomy, id in classes.deprecated)
+
+    def parents_of(self, id: str) -> list[str]:
+        """A class's parents in its own taxonomy. Unlike a node's `parents`, this gathers no links."""
+        return [self._names.ids[number] for number in own_parents(self._index, self._names.number[id])]
+
+    def sibling_order(self, id: str) -> tuple[float, int]:
+        """A key that sorts siblings as their framework states, or else as its file lists them."""
+        return self._names.classes.orders.get(id, math.inf), self._names.number[id]
+
+    def objects_of(self, id: str) -> dict[str, list[str]]:
+        """The objects that name this very class, by kind of tag and then under "requires"."""
+        objects, number = self._index.objects, self._names.number[id]
+        found: dict[str, list[str]] = {kind: [] for kind in (*TagKind, REQUIRES)}
+        for name, at in objects.position.items():
+            for kind, numbers in objects.stated.get(at) or ((TagKind.TEACHES, objects.teaches[at]),):
+                if number in numbers:
+                    found[kind].append(name)
+            if any(number in choice for choice, _ in objects.requirements(at)):
+                found[REQUIRES].append(name)
+        return {kind: names for kind, names in found.items() if names}
 
     @property
     def are_only_tags(self) -> bool:

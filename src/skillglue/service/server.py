@@ -10,7 +10,8 @@ import uvicorn
 
 from skillglue.model import InputError
 from skillglue.service.app import create_app
-from skillglue.service.state import Service, log
+from skillglue.service.failures import log
+from skillglue.service.state import Service
 
 _SWITCH_SECONDS = 0.001  # how long a busy thread may keep a small request waiting, each time
 

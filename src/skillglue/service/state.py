@@ -1,10 +1,8 @@
 """What all requests share, and the background work that keeps it current."""
 
 import asyncio
-import logging
 import threading
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,17 +10,18 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
+from skillglue.service.failures import log, log_failure
 from skillglue.service.http import limits
 from skillglue.service.mastery_states import MasteryStates
 from skillglue.service.metrics import Metrics
+from skillglue.service.review_jobs import ReviewJobs
+from skillglue.service.suggesters import Suggesters
 from skillglue.store import Replica, StoreUnavailableError
 from skillglue.store.credentials import Credential, valid_credentials
 
 if TYPE_CHECKING:
     from skillglue.learners import BktModel, DinaModel
     from skillglue.suggest import SentenceModel
-
-log = logging.getLogger("skillglue.service")
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 5.0  # after a load that failed
@@ -57,6 +56,8 @@ class Service:
         self.questions, self.solver = Lane(16), Lane(4)
         self.database, self.edits, self.imports = Lane(8), Lane(4), Lane(1)
         self.mastery = MasteryStates(self.store, settings.bkt)
+        self.suggesters = Suggesters(settings.embeddings)
+        self.reviews = ReviewJobs(self.suggesters)
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
         self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built
@@ -73,6 +74,7 @@ class Service:
 
     def stop(self) -> None:
         self._stopping.set()
+        self.reviews.close()
         for lane in (self.questions, self.solver, self.database, self.edits, self.imports):
             lane.shutdown(wait=False, cancel_futures=True)
 
@@ -122,9 +124,3 @@ class Service:
             catalog.build_indexes()
         self._indexed = snapshot.base
         self._on_load()
-
-
-def log_failure(where: str, error: BaseException) -> None:
-    """The message is left out, since it may quote a learner's data."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s in %s:\n%s", type(error).__name__, where, frames)

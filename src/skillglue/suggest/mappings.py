@@ -34,6 +34,7 @@ class MappingSuggester:
     """Keeps what the texts say of each pair, so that it can rank again after each decision."""
 
     def __init__(self, catalog: Catalog, source: str, target: str, *, embeddings: Embeddings = False) -> None:
+        self.source, self.target = source, target
         self._catalog = catalog
         self._source, self._target = Framework(catalog._index, source), Framework(catalog._index, target)
         if self._source.place.keys() & self._target.place.keys():

@@ -7,6 +7,7 @@ from typing import overload
 from skillglue.catalog import Catalog
 from skillglue.catalog.impact import Linked, count_closed
 from skillglue.catalog.timetable import Timetable
+from skillglue.formats.saving import save
 from skillglue.formats.tables import review_writer
 from skillglue.formats.tables.review_table import MAPPINGS, TAGS, Layout
 from skillglue.index.build import taxonomies_named
@@ -14,6 +15,7 @@ from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
 from skillglue.model.display import Displayed
+from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import UNWRITTEN, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.suggest.embeddings import Embeddings
@@ -70,8 +72,13 @@ class ReviewTable(Sequence[ReviewRow], Displayed):
         with collector_paused():
             earlier = reviews.resolve(review_writer.read_replaced(name, self.layout, self._options_of(name)))
             rows = self._merged_with(earlier, name)
-            review_writer.write(rows, self.layout, name)
+            save(name, review_writer.encode(rows, self.layout, os.path.splitext(name)[1]))
         return ReviewTable(self._catalog, self.layout, rows)
+
+    def as_bytes(self, extension: str) -> bytes:
+        """The contents of a new ".xlsx" or ".csv" file."""
+        with collector_paused():
+            return review_writer.encode(self._rows, self.layout, extension)
 
     def _options_of(self, path: str) -> ReadOptions:
         real = os.path.realpath(path)
@@ -126,21 +133,28 @@ def suggest_tags(
     It learns from the catalog's tags and decisions, and repeats no row that has been decided.
     """
     name = None if taxonomy is None else os.fspath(taxonomy)
-    if objects is not None:
-        objects = list(
-            dict.fromkeys(map(catalog.resolve_object, [objects] if isinstance(objects, str) else objects))
-        )
+    if objects is not None:  # a wrong name is refused before the long work
+        objects = list(map(catalog.resolve_object, [objects] if isinstance(objects, str) else objects))
     suggester = TagSuggester(catalog, name, kind, embeddings=embeddings)
+    return tag_table(catalog, suggester, objects, limit, all, progress)
+
+
+def tag_table(
+    catalog: Catalog,
+    suggester: TagSuggester,
+    objects: Iterable[str] | None,
+    limit: int,
+    all: bool,
+    progress: Progress | None = None,
+) -> ReviewTable:
+    """The suggester may have been built before the catalog's latest decisions."""
+    ids = None if objects is None else dict.fromkeys(map(catalog.resolve_object, objects))
     found = suggester.suggest(
-        objects, limit=limit, all=all, decisions=tag_decisions(catalog), progress=_stoppable(progress)
+        ids, limit=limit, all=all, decisions=tag_decisions(catalog), progress=_stoppable(progress)
     )
-    members = classes_of(catalog, name) if name else None
-    decided = (
-        row
-        for row in catalog.decisions
-        if row.relation == kind and (members is None or not members.isdisjoint(row.classes))
+    return _table(
+        catalog, TAGS, found, decisions_in(catalog, ReviewScope(suggester.kind, suggester.taxonomy or ""))
     )
-    return _table(catalog, TAGS, found, decided)
 
 
 def suggest_mappings(
@@ -156,6 +170,17 @@ def suggest_mappings(
     """Up to `limit` matches in the taxonomy `target` for each class of the taxonomy `source`."""
     source, target = os.fspath(source), os.fspath(target)
     suggester = MappingSuggester(catalog, source, target, embeddings=embeddings)
+    return mapping_table(catalog, suggester, classes, limit, progress)
+
+
+def mapping_table(
+    catalog: Catalog,
+    suggester: MappingSuggester,
+    classes: Iterable[str] | None,
+    limit: int,
+    progress: Progress | None = None,
+) -> ReviewTable:
+    source, target = suggester.source, suggester.target
     found = suggester.suggest(
         classes,
         limit=limit,
@@ -163,6 +188,16 @@ def suggest_mappings(
         progress=_stoppable(progress),
     )
     return _table(catalog, MAPPINGS, found, _between(catalog, source, target))
+
+
+def decisions_in(catalog: Catalog, scope: ReviewScope) -> list[ReviewRow]:
+    if not scope.is_tags:
+        if scope.uploaded:
+            return [row for row in catalog.decisions if not row.is_tag]
+        return _between(catalog, scope.source, scope.taxonomy)
+    members = classes_of(catalog, scope.taxonomy) if scope.taxonomy else None
+    rows = (row for row in catalog.decisions if row.relation == scope.kind)
+    return [row for row in rows if members is None or not members.isdisjoint(row.classes)]
 
 
 def tag_decisions(catalog: Catalog) -> list[TagDecision]:
@@ -190,13 +225,7 @@ def mapping_decisions(catalog: Catalog, source: str, target: str) -> list[Mappin
 
 def as_rows(catalog: Catalog, found: Iterable[TagSuggestion | MappingSuggestion]) -> list[ReviewRow]:
     """A suggester's results as rows. The items that would close most gaps, then link most objects, lead."""
-    rows = []
-    for each in found:
-        if isinstance(each, TagSuggestion):
-            row = ReviewRow(each.object, each.kind, (each.class_id,), None, each.confidence, each.why)
-        else:
-            row = ReviewRow(each.source, each.relation, each.targets, None, each.confidence, each.why)
-        rows.append(_labelled(catalog, row))
+    rows = [with_labels(catalog, each.as_row()) for each in found]
     if not catalog.objects:
         return rows
     closed = count_closed(Timetable(catalog._index, catalog.course().terms, ()), rows)
@@ -215,7 +244,7 @@ def _table(
     found: Iterable[TagSuggestion | MappingSuggestion],
     decided: Iterable[ReviewRow],
 ) -> ReviewTable:
-    earlier = {row.key: row if row.label else _labelled(catalog, row) for row in decided}
+    earlier = {row.key: row if row.label else with_labels(catalog, row) for row in decided}
     with collector_paused():
         rows = [row for row in as_rows(catalog, found) if row.key not in earlier]
     return ReviewTable(catalog, layout, [*rows, *earlier.values()])
@@ -240,7 +269,7 @@ def classes_of(catalog: Catalog, taxonomy: str) -> set[str]:
     }
 
 
-def _labelled(catalog: Catalog, row: ReviewRow) -> ReviewRow:
+def with_labels(catalog: Catalog, row: ReviewRow) -> ReviewRow:
     if row.is_tag:
         title = catalog.record_of(row.item).title[:_LONGEST_TEXT] if row.item in catalog.objects else ""
     else:

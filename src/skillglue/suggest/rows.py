@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillglue.model import InputError
+from skillglue.model.reviews import ReviewRow
 
 KINDS = ("addresses", "teaches", "requires")
 SAME, INCLUDES, PART_OF, CLOSE = RELATIONS = ("same", "includes", "part of", "close")
@@ -21,6 +22,9 @@ class TagSuggestion:
     confidence: float  # the estimated chance that the row is right as it stands
     why: str
 
+    def as_row(self) -> ReviewRow:
+        return ReviewRow(self.object, self.kind, (self.class_id,), None, self.confidence, self.why)
+
 
 @dataclass(frozen=True, slots=True)
 class MappingSuggestion:
@@ -31,6 +35,9 @@ class MappingSuggestion:
     targets: tuple[str, ...]
     confidence: float
     why: str
+
+    def as_row(self) -> ReviewRow:
+        return ReviewRow(self.source, self.relation, self.targets, None, self.confidence, self.why)
 
 
 class NearClass(NamedTuple):

@@ -43,7 +43,7 @@ class TagSuggester:
     ) -> None:
         if kind not in KINDS:
             raise InputError(f"“{kind}” is no kind of tag. Use {quoted(KINDS, 'or')}.")
-        self.kind = kind
+        self.kind, self.taxonomy = kind, taxonomy
         self._catalog = catalog
         self._ids = list(catalog.objects)
         self._framework = Framework(catalog._index, taxonomy)
@@ -71,9 +71,10 @@ class TagSuggester:
         No row repeats a tag or a decision.
         """
         require_limit(limit)
-        verdicts = self._learn([decision for decision in decisions if decision.kind == self.kind])
+        decisions = list(decisions)
+        verdicts = self._learn(decisions)
         if objects is None:
-            wanted = [name for name in self._ids if all or name not in verdicts.given]
+            wanted = self.wanted(all=all, decisions=decisions)
         else:
             wanted = list(
                 map(self._catalog.resolve_object, [objects] if isinstance(objects, str) else objects)
@@ -85,6 +86,11 @@ class TagSuggester:
             if progress:
                 progress(done := done + len(ids), len(wanted))
         return rows
+
+    def wanted(self, *, all: bool = False, decisions: Sequence[TagDecision] = ()) -> list[str]:
+        """The objects that `suggest` takes by default."""
+        given = self._learn(decisions).given
+        return [name for name in self._ids if all or name not in given]
 
     def near(self, text: str, limit: int = 5) -> list[NearClass]:
         """The classes for a free text, such as a question or a goal. It learns from the catalog's tags."""
@@ -113,6 +119,7 @@ class TagSuggester:
         return match.rows([rows[name] for name in ids])
 
     def _learn(self, decisions: Sequence[TagDecision]) -> Verdicts:
+        decisions = [decision for decision in decisions if decision.kind == self.kind]
         if (learned := self._learned) and learned[0] == decisions:
             return learned[1]
         given, place = dict(self._stated), self._framework.place

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from skillglue.formats.document import open_document
-from skillglue.formats.saving import save
 from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
 from skillglue.formats.tables import review_table
 from skillglue.formats.tables.review_table import TAGS, Layout
@@ -38,7 +37,7 @@ def read_replaced(path: str, layout: Layout, options: ReadOptions) -> Sequence[R
     raise InputError(f"{fault}. Nothing was changed. Write to another name.", Location(path))
 
 
-def write(rows: Sequence[ReviewRow], layout: Layout, path: str) -> None:
+def encode(rows: Sequence[ReviewRow], layout: Layout, extension: str) -> bytes:
     own = list(dict.fromkeys(name for row in rows if row.notes for name in _numbered(row.notes)))
     lines: list[Row] = [(*layout, *(heading for heading, _ in own))]
     for row in rows:
@@ -56,11 +55,10 @@ def write(rows: Sequence[ReviewRow], layout: Layout, path: str) -> None:
                 *(row.why, row.decision or row.verdict, *(notes.get(name, "") for name in own)),
             )
         )
-    if PurePath(path).suffix.lower() == ".xlsx":
+    if extension.lower() == ".xlsx":
         relations = TAG_KINDS if layout is TAGS else list(MAPPING_RELATIONS)
-        save(path, as_xlsx(lines, "Review", {"decision": ("yes", "no"), layout.relation: relations}))
-    else:
-        save(path, as_csv(lines))
+        return as_xlsx(lines, "Review", {"decision": ("yes", "no"), layout.relation: relations})
+    return as_csv(lines)
 
 
 def _numbered(notes: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:

@@ -14,7 +14,8 @@ def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) 
     say = Phrases(catalog)
     for hit in results.hits:
         time = catalog.objects[hit.id].minutes
-        yield f"{hit.match:<6} {say.item(hit.id)}{'' if time is None else f', {minutes(time)}'}"
+        match = f"{hit.match:<6} " if results.goals else ""
+        yield f"{match}{say.item(hit.id)}{'' if time is None else f', {minutes(time)}'}"
         yield from indented((f"still needs {say.choice(choice)}" for choice in hit.missing), 4)
         for reason in hit.reasons if proofs else ():
             yield from indented(say.reason(hit.id, reason), 4)

@@ -42,7 +42,7 @@ class SuggestMappingsBody(Body):
 @router.post("/suggest/tags", response_model=TagSuggestionsJson)
 async def suggest_tags(context: Context, body: SuggestTagsBody = SuggestTagsBody()) -> Response:  # noqa: B008
     """What objects may address, teach or require. Those whose rows would close gaps come first."""
-    catalog, model = context.catalog, context.service.settings.embeddings or False
+    catalog, suggesters = context.catalog, context.service.suggesters
 
     def question() -> TagSuggestionsJson:
         from skillglue.suggest import reviewing
@@ -50,7 +50,8 @@ async def suggest_tags(context: Context, body: SuggestTagsBody = SuggestTagsBody
         def progress(done: int, total: int) -> None:
             _require_few(total, "objects")
 
-        table = reviewing.suggest_tags(catalog, **body.model_dump(), embeddings=model, progress=progress)
+        suggester = suggesters.for_tags(context.snapshot, body.kind, body.taxonomy or "")
+        table = reviewing.tag_table(catalog, suggester, body.objects, body.limit, body.all, progress)
         return tag_suggestions_json(catalog, table.pending)
 
     return await context.answer(question, context.service.solver)
@@ -59,17 +60,16 @@ async def suggest_tags(context: Context, body: SuggestTagsBody = SuggestTagsBody
 @router.post("/suggest/mappings", response_model=MappingSuggestionsJson)
 async def suggest_mappings(context: Context, body: SuggestMappingsBody) -> Response:
     """A crosswalk's candidates. Classes whose rows would close gaps or connect most objects come first."""
-    catalog, model = context.catalog, context.service.settings.embeddings or False
+    catalog, suggesters = context.catalog, context.service.suggesters
 
     def question() -> MappingSuggestionsJson:
         from skillglue.suggest import reviewing
 
-        sizes = [len(reviewing.classes_of(catalog, name)) for name in (body.source, body.target)]
-        if max(sizes) > limits.MATCHED_CLASSES:
-            most = limits.MATCHED_CLASSES
-            raise LimitError(f"the service matches taxonomies of up to {most:,} classes. Use the command.")
-        _require_few(sizes[0] if body.classes is None else 0, "classes")
-        table = reviewing.suggest_mappings(catalog, **body.model_dump(), embeddings=model)
+        _require_few(
+            len(reviewing.classes_of(catalog, body.source)) if body.classes is None else 0, "classes"
+        )
+        suggester = suggesters.for_mappings(context.snapshot, body.source, body.target)
+        table = reviewing.mapping_table(catalog, suggester, body.classes, body.limit)
         return mapping_suggestions_json(catalog, table.pending)
 
     return await context.answer(question, context.service.solver)

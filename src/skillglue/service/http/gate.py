@@ -12,10 +12,11 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skillglue.model import Error
+from skillglue.service.failures import log, log_failure
 from skillglue.service.http.access import Access, authorise, is_private
 from skillglue.service.http.context import RequestContext
 from skillglue.service.http.problems import Refusal
-from skillglue.service.state import Service, log, log_failure
+from skillglue.service.state import Service
 
 REVISION_HEADER = "Skillglue-Revision"
 Refuse = Callable[[Request, Exception], Awaitable[Response]]

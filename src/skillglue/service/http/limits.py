@@ -16,6 +16,7 @@ STATES = 10_000  # that an explanation enumerates
 SUGGESTED_ITEMS = 10_000  # objects or classes that get suggestions
 CANDIDATES = 20  # for each of them
 MATCHED_CLASSES = 20_000  # in each taxonomy of a suggested crosswalk
+REVIEW_QUEUES = 4  # that a server holds at once, and as many suggesters
 SOLVER_SECONDS = 30.0
 ID_LENGTH = 255  # of a learner's, an event's or an item's id
 CLOCK_SKEW_SECONDS = 300
