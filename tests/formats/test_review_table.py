@@ -188,7 +188,7 @@ def test_ids_survive_a_spreadsheet_program(tmp_path, need):
     rows = [ReviewRow(text, "teaches", (text,), True, 0.25, text, item_label=text) for text in AWKWARD]
     written = [tmp_path / "a.csv", tmp_path / "b.xlsx"]
     for path in written:
-        review_writer.write(rows, TAGS, str(path))
+        path.write_bytes(review_writer.encode(rows, TAGS, path.suffix))
     for kind in ("xlsx", "csv:Text - txt - csv (StarCalc):44,34,76"):
         profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
         command = [office, profile, "--headless", "--convert-to", kind, "--outdir", tmp_path / "saved"]

@@ -11,6 +11,7 @@ from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.model import COMPLETED, Class, Relation, Statement, TagKind
 from skillglue.model.reviews import REQUIRES
+from skillglue.model.source import CHANGES
 
 _NOT_MAPPINGS = (Relation.SUBCLASS, Relation.BEFORE, Relation.PRECEDES)
 
@@ -20,6 +21,15 @@ class Link(NamedTuple):
 
     statement: Statement
     in_force: bool  # false for a denial, and for a statement that was set aside
+
+    @property
+    def is_mapping(self) -> bool:
+        return self.statement.relation not in _NOT_MAPPINGS
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether it was stated in a store, and not in a file."""
+        return self.statement.location.file == CHANGES
 
 
 class ClassName(NamedTuple):
@@ -129,7 +139,7 @@ class ClassNode:
 
     @property
     def mappings(self) -> list[Link]:
-        return [link for link in self.links if link.statement.relation not in _NOT_MAPPINGS]
+        return [link for link in self.links if link.is_mapping]
 
     @property
     def parents(self) -> list[ClassNode]:

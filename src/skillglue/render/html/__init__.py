@@ -68,6 +68,7 @@ def coverage_page(catalog: Catalog, coverage: Coverage) -> str:
         say=HtmlPhrases(catalog),
         outline=outline,
         shown=outline.uppermost(),
+        findings=catalog.findings_about(),
     )
 
 

@@ -160,7 +160,7 @@ async def read_review_queue(
     at: Text = "",
     limit: Annotated[int, Query(ge=0, le=100)] = 10,
 ) -> Response:
-    """The progress, and the items that wait from `at` on. One is `current` once the last decision bears on it."""
+    """The progress, and the items that wait from `at` on. `current` ones reflect the last decision."""
     job, snapshot = await open_job(request, scope), context.snapshot
 
     def describe() -> QueueJson:
@@ -196,7 +196,7 @@ async def count_confident(
 async def accept_confident(
     context: Context, request: Request, scope: Scope, body: AcceptBody
 ) -> shapes.WriteJson:
-    """Accept the rows that were counted, as one revision. If they are no longer the same, the answer is 409."""
+    """Accept the rows that were counted, as one revision. If they have changed, the answer is 409."""
     job, snapshot = await open_job(request, scope), context.snapshot
     changes = await context.service.solver.run(
         lambda: job.accept_selected(snapshot, body.confidence, body.token)

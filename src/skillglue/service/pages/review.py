@@ -86,11 +86,19 @@ async def _queue_page(request: Request, scope: ReviewScope, at: str, pinned: boo
         item, following = [*job.next_items(snapshot, at, 2, pinned=pinned), None, None][:2]
         outlook = job.outlooks.get(item.id) if item else None
         return {
-            "scope": scope, "job": status, "size": len(job.queue.order), "left_out": job.queue.left_out,
-            "item": item, "following": following, "pinned": pinned, "outlook": outlook,
+            "scope": scope,
+            "job": status,
+            "size": len(job.queue.order),
+            "left_out": job.queue.left_out,
+            "item": item,
+            "following": following,
+            "pinned": pinned,
+            "outlook": outlook,
             "passed": job.queue.item(snapshot.catalog, at) if not (item and item.id == at) else None,
             "classes": snapshot.catalog.classes,
-            "query_of": query_of, "encode": _encode, **more,
+            "query_of": query_of,
+            "encode": _encode,
+            **more,
         }
 
     return await page(request, "queue.html", values)
@@ -115,7 +123,7 @@ async def stop(request: Request, scope: Scope, at: _Field = "") -> Response:
 
 @writing.post("/review/decide")
 async def decide(request: Request, scope: Scope, at: Text = "") -> Response:
-    """`accept` and `reject` hold a row, `none` rejects each `shown`, and `class` is the reviewer's own choice."""
+    """`accept` and `reject` hold a row, `none` rejects each `shown`, and `class` is another choice."""
     form = await read_form(request)
 
     def changes() -> list[DecideTag | DecideMapping]:
@@ -145,10 +153,17 @@ async def _confident_page(request: Request, scope: ReviewScope, percent: float, 
         rows, token = job.select(context.snapshot, percent / 100)
         sample = sorted(rows, key=lambda row: row.confidence or 0)[:_SAMPLE]
         return {
-            "scope": scope, "job": job_json(context, job), "percent": percent, "token": token,
-            "count": len(rows), "is_cut": len(rows) == limits.SUGGESTED_ITEMS, "sample": sample,
+            "scope": scope,
+            "job": job_json(context, job),
+            "percent": percent,
+            "token": token,
+            "count": len(rows),
+            "is_cut": len(rows) == limits.SUGGESTED_ITEMS,
+            "sample": sample,
             "expected_wrong": round(sum(1 - (row.confidence or 0) for row in rows)),
-            "query_of": query_of, "say_row": say_row, **more,
+            "query_of": query_of,
+            "say_row": say_row,
+            **more,
         }
 
     return await page(request, "confident.html", values, context.service.solver)

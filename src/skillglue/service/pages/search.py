@@ -23,6 +23,16 @@ Classes = Annotated[tuple[str, ...], Query(max_length=limits.BATCH)]
 Words = Annotated[str, Query(max_length=500)]
 
 
+def offer_classes(catalog: Catalog, words: str, most: int) -> list[str]:
+    """Those that have all the words, and then the nearest."""
+    found = [each.id for each in catalog.find_classes(words, most)]
+    try:
+        catalog.resolve(words)
+    except UnknownNameError as error:
+        found += filter(catalog.classes.__contains__, error.candidates)
+    return list(dict.fromkeys(found))[:most]
+
+
 @router.get("/search")
 async def search(
     context: Context,
@@ -53,8 +63,7 @@ async def search(
                 except UnknownNameError as error:
                     failure.update(refusal_of(error))
                     unknown[field] = name
-                    having = (found.id for found in catalog.find_classes(name, _NEAR))
-                    near[field] = list(dict.fromkeys((*having, *error.candidates)))[:_NEAR]
+                    near[field] = offer_classes(catalog, name, _NEAR)
             return list(dict.fromkeys(ids))
 
         goals, held = resolve("goal", teaches, goal), resolve("known", knows, known)
