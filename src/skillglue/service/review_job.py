@@ -76,7 +76,9 @@ class ReviewJob:
 
     def fits(self, snapshot: Snapshot) -> bool:
         """Under other sources, its ids could mean other things."""
-        return snapshot.contents[ChangeKind.SOURCE] == self._snapshot.contents[ChangeKind.SOURCE]
+        then = self._snapshot
+        has_taxonomies = snapshot.catalog.taxonomies.keys() >= then.catalog.taxonomies.keys()
+        return has_taxonomies and snapshot.contents[ChangeKind.SOURCE] == then.contents[ChangeKind.SOURCE]
 
     def is_outdated(self, snapshot: Snapshot) -> bool:
         return not (self.scope.uploaded or has_only_new_decisions(self._snapshot.contents, snapshot.contents))

@@ -53,6 +53,10 @@ class ReviewJobs:
     def _replace(self, snapshot: Snapshot, scope: ReviewScope) -> ReviewJob:
         if not (scope.is_tags or scope.uploaded or (scope.source and scope.taxonomy)):
             raise InputError("mappings lead from one taxonomy to another. Name both.")
+        from skillglue.suggest.reviewing import classes_of
+
+        for name in filter(None, (scope.source, scope.taxonomy)):
+            classes_of(snapshot.catalog, name)  # so that a wrong name pushes out no queue
         # A reader may open an uploaded table's queue, which must not push out anyone's suggestions.
         others = [key for key, job in self._jobs.items() if key != scope and not key.uploaded]
         surplus = [] if scope.uploaded else others[: max(0, len(others) + 1 - limits.REVIEW_QUEUES)]

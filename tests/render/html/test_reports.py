@@ -12,6 +12,7 @@ import skillglue
 from skillglue.learners import diagnose
 from skillglue.model import LearningObject
 from skillglue.render.html import check_page, coverage_page, diagnosis_page
+from skillglue.render.html.outline import CoverageTree
 from skillglue.render.html.sequence import Layout
 from skillglue.render.phrases import Phrases
 
@@ -119,11 +120,50 @@ def test_an_empty_sequence_and_objects_from_outside_the_catalog_have_pages(demo)
 def test_coverage_nests_each_class_under_its_parent_with_its_status(demo):
     coverage = demo.coverage()
     tree = parse(coverage_page(demo, coverage))
-    lines = tree.find_class("twig")
+    lines = [line for line in tree.find_class("twig") if "also under" not in text(line)]
     assert [line.find("span").get("class") for line in lines] == [f"tag {r.status}" for r in coverage.rows]
     assert [len(line.xpath("ancestor::ul")) - 1 for line in lines] == [row.depth for row in coverage.rows]
     assert "● fully taught F1 Simplify and compare fractions by Fair shares" in map(text, lines)
     assert "4 of 5 under it taught" in text(lines[0])
+
+
+def test_coverage_shows_a_class_under_each_parent_and_counts_it_once(file):
+    classes = file(
+        "t.csv", "id,label,parent\ntop,Top,\na,A,top\nb,B,top\nboth,Both,a; b\nown,Own,b\nlow,Low,both\n"
+    )
+    catalog = skillglue.load(classes, file("o.csv", "id,teaches\none,own\ntwo,Onw\nthree,\n"))
+    tree = parse(coverage_page(catalog, catalog.coverage()))
+    shares = {
+        line.findtext(".//bdi"): text(line.find_class("share")[0]) for line in tree.xpath("//summary[@class]")
+    }
+    assert [shares[id].split(" under")[0] for id in ("top", "a", "b")] == ["1 of 5", "0 of 2", "1 of 3"]
+    (repeat,) = tree.xpath("//li[small or span/small/a]")
+    assert "both Both also under" in text(repeat)
+    assert "Low" in text(tree.get_element_by_id(repeat.find(".//a").get("href")[1:]))
+    assert "“Onw”" in text(tree.get_element_by_id("findings")) and "1 object is untagged" in text(tree.body)
+    assert [text(item) for item in tree.xpath("//div[@class='card folds']/details[2]//li")] == [
+        "a A",
+        "both Both",
+        "low Low",
+    ]
+
+
+def test_every_parent_in_physh_has_all_its_children_and_counts_each_descendant_once(data):
+    catalog = skillglue.load(data / "skos/physh.ttl.gz")
+    outline = CoverageTree(catalog.overview(), catalog.classes)
+    children = {
+        id: {child.id for child in node.children if child.taxonomy == node.taxonomy}
+        for id, node in catalog.classes.items()
+    }
+
+    def below(id):
+        return children[id].union(*map(below, children[id]))
+
+    parents = [id for id in outline.place if children[id]]
+    assert len(parents) > 700
+    for id in parents:
+        assert {row.id for row in outline.children[id]} == children[id]
+        assert outline.counts_under(id).total() == len(below(id))
 
 
 def test_a_deep_taxonomy_is_flattened_and_cut(file):
@@ -131,7 +171,7 @@ def test_a_deep_taxonomy_is_flattened_and_cut(file):
     taxonomy = file("deep.csv", table(("id", "label", "parent"), *classes))
     catalog = skillglue.load(taxonomy, file("o.csv", "id,teaches\no,c5"))
     tree = parse(coverage_page(catalog, catalog.coverage()))
-    assert len(tree.findall(".//details")) == 10
+    assert len(tree.xpath("//div[@class='card tree']//details")) == 10
     assert "level 10,000, under" in text(tree.body) and "500 classes are left out here" in text(tree.body)
 
 

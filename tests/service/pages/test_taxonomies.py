@@ -4,9 +4,9 @@ from service.pages.reading import course_of, text
 def test_a_class_shows_its_crosswalks_and_marks_those_that_do_not_count(visit, file):
     taxonomy = file("t.csv", "id,label,parent\nw,Whole,\np,Part,w\nq,Other,\n")
     page = visit(taxonomy, file("m.csv", "from,relation,to\np,same,w\np,close,q\n")).page("/class", id="Part")
-    assert [text(line) for line in page.xpath("//ul[@class='card rows']/li/p[1]")] == [
+    assert [text(line) for line in page.xpath("//ul[@id='links']/li/div/p[1]")] == [
         "doubtful, set aside “Part” is the same as “Whole”",
-        "“Part” is close to “Other”",
+        "in force “Part” is close to “Other”",
     ]
 
 
@@ -14,7 +14,7 @@ def test_large_catalogs_come_a_page_at_a_time(visit, file):
     classes = "id,label,parent\ntop,Top,\n" + "".join(f"c{n},Class {n},top\n" for n in range(450))
     objects = "id,teaches\n" + "".join(f"o{n},c{n}\n" for n in range(301))
     visitor = visit(file("t.csv", classes), file("o.csv", objects))
-    assert len(visitor.page("/taxonomies").xpath("//summary")) == 1
+    assert len(visitor.page("/taxonomies").xpath("//summary[@class]")) == 1
     branch = visitor.page("/branch", id="top")
     seen, onward = branch.xpath("//bdi/text()"), branch.xpath("//li[last()]/a/@href")
     while onward:

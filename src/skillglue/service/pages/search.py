@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.search import Options
 from skillglue.model import InputError, UnknownNameError
+from skillglue.model.addresses import web_address
 from skillglue.service.http import limits
 from skillglue.service.http.context import Context
 from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
+
+if TYPE_CHECKING:
+    from skillglue.suggest import SentenceModel
 
 router = page_router()
 
@@ -43,12 +48,13 @@ async def search(
     known: str = "",
     ready: Literal["any", "now", "nearly"] = "any",
     words: Words = "",
+    meaning: Words = "",
     language: Words = "",
     minutes: Annotated[float, Query(ge=0, le=1e9)] | Literal[""] = "",
     offset: Offset = 0,
 ) -> Response:
     """`goal` and `known` are what was just typed, and join `teaches` and `knows`."""
-    catalog = context.catalog
+    catalog, model = context.catalog, context.service.settings.embeddings
 
     def values() -> Values:
         failure: dict[str, object] = {"refusal": ""}
@@ -78,17 +84,27 @@ async def search(
                     offset=offset,
                     short=int(readiness == "nearly"),
                     words=words,
+                    **_by_meaning(model if meaning else None),
                     language=language.strip(),
                     max_minutes=None if minutes == "" else minutes,
                 )
         except InputError as error:
             failure.update(refusal_of(error))
-        filters = {"ready": readiness, "words": words, "language": language}
+        filters = {"ready": readiness, "words": words, "meaning": meaning, "language": language}
         filters["minutes"] = "" if minutes == "" else f"{minutes:.10g}"
         asked = {"goals": goals, "knows": held, "filters": filters, "unknown": unknown, "near": near}
-        return {**failure, **asked, "results": results, "offset": offset, "size": _HITS}
+        found = {"results": results, "offset": offset, "size": _HITS}
+        return {**failure, **asked, **found, "has_model": bool(model), "web_address": web_address}
 
     return await page(request, "search.html", values)
+
+
+def _by_meaning(model: "SentenceModel | None") -> Options:
+    if model is None:
+        return {}
+    from skillglue.suggest.search import MeaningRanker
+
+    return {"ranker": MeaningRanker(model)}
 
 
 @router.get("/suggest/{kind}")
