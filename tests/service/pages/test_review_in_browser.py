@@ -12,7 +12,7 @@ FILES = sorted((Path(__file__).resolve().parents[3] / "examples" / "untagged").i
 def start(tab):
     tab.goto("/taxonomies")
     tab.get_by_role("link", name="Review suggested tags").click()
-    tab.get_by_label("Among the classes of").select_option(label="school")
+    tab.get_by_label("Among the classes of").select_option(label="school.csv")
     press(tab, "Suggest tags")
 
 
