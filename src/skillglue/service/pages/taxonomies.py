@@ -1,6 +1,5 @@
 """Taxonomies with their crosswalks and coverage, a page of classes at a time."""
 
-
 from fastapi import Request, Response
 
 from skillglue.catalog import Catalog
