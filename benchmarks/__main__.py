@@ -11,11 +11,12 @@ from benchmarks import (
     reasoning,
     searching,
     text_search,
+    waiting,
     wide,
 )
 from benchmarks.harness import Setting, compare
 
-_MODULES = (reasoning, searching, problem_functions, learning, interfaces)
+_MODULES = (waiting, reasoning, searching, problem_functions, learning, interfaces)
 REPORTS = {c.name: partial(compare, c) for module in _MODULES for c in module.COMPARISONS}
 REPORTS |= {"plan": planning.report, "words": text_search.report, "wide": wide.report}
 

@@ -28,6 +28,7 @@ class Work(NamedTuple):
     run: Callable[[int], Any]
     operations: int = 1
     answer: Callable[[Any], Any] = lambda result: result  # what must agree, worked out off the clock
+    megabytes: Callable[[], float] | None = None  # the peak of a command that it runs
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,12 @@ class Comparison:
     agree: Callable[[Any, Any], bool] = operator.eq
     repeats: int = 5
     in_process: bool = True  # otherwise the measuring process's memory says nothing
+    is_floor: bool = False  # the peer does only what nobody can avoid, so the ratio is our time over its
 
 
 class Measure(NamedTuple):
     seconds: float  # for one operation, in the fastest repeat
-    megabytes: float
+    megabytes: float | None
     answers: list
 
 
@@ -54,7 +56,7 @@ def peak_megabytes():
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def _measure(side, setting, repeats):
+def _measure(side, setting, repeats, in_process):
     times, answers = [], []
     with AFTERWARDS:
         work = side(setting)
@@ -64,7 +66,8 @@ def _measure(side, setting, repeats):
             times.append(time.perf_counter() - start)
             answers.append(work.answer(result))
             del result
-    return Measure(min(times) / work.operations, peak_megabytes(), answers)
+    megabytes = work.megabytes() if work.megabytes else peak_megabytes() if in_process else None
+    return Measure(min(times) / work.operations, megabytes, answers)
 
 
 def in_new_process(function, *arguments):
@@ -86,16 +89,19 @@ def compare(comparison, setting):
     """The table's rows for one comparison."""
     comparison.prepare(setting)
     repeats = setting.size(comparison.repeats, 1)
-    ours = in_new_process(_measure, comparison.ours, setting, repeats)
+    ours = in_new_process(_measure, comparison.ours, setting, repeats, comparison.in_process)
 
     def cell(measure):
-        return duration(measure.seconds) + (f", {measure.megabytes:,.0f} MB" if comparison.in_process else "")
+        return duration(measure.seconds) + (f", {measure.megabytes:,.0f} MB" if measure.megabytes else "")
 
     if not comparison.peers:
+        if False in ours.answers:
+            raise SystemExit(f"{comparison.name}: skillglue gave no answer.")
         yield f"| {comparison.title} | {cell(ours)} | | | |"
     for name, side in comparison.peers.items():
-        peer = in_new_process(_measure, side, setting, repeats)
+        peer = in_new_process(_measure, side, setting, repeats, comparison.in_process)
         if not all(map(comparison.agree, ours.answers, peer.answers)):
             raise SystemExit(f"{comparison.name}: skillglue and {name} disagree.")
-        ratio = float(f"{peer.seconds / ours.seconds:.2g}")
-        yield f"| {comparison.title} | {cell(ours)} | {name} | {cell(peer)} | {ratio:g}× |"
+        ratio = ours.seconds / peer.seconds if comparison.is_floor else peer.seconds / ours.seconds
+        shown = f"{float(f'{ratio:.2g}'):g}" + (" of these" if comparison.is_floor else "×")
+        yield f"| {comparison.title} | {cell(ours)} | {name} | {cell(peer)} | {shown} |"

@@ -22,7 +22,7 @@ def _process(setting, command, expected):
     return Work(run, answer=lambda out: expected in out)
 
 
-def _requests(setting, path, **options):
+def _requests(setting, **options):
     """Checks of ten objects with one gap, in a catalog of 100,000 classes and as many objects."""
     import skillglue
 
@@ -36,13 +36,7 @@ def _requests(setting, path, **options):
         return {"order": order, "knows": needs[1:], **options}
 
     client = AFTERWARDS.enter_context(served(*files.sources))
-    rounds = [
-        [
-            client.request("POST", path, course()) if "check" in path else client.request("GET", path)
-            for _ in range(count)
-        ]
-        for _ in range(10)
-    ]
+    rounds = [[client.request("POST", "/api/v1/check", course()) for _ in range(count)] for _ in range(10)]
     return Work(
         lambda repeat: [client.send(request) for request in rounds[repeat]],
         count,
@@ -58,9 +52,8 @@ COMPARISONS = [
     Comparison(
         name,
         title,
-        partial(_requests, path="/api/v1/check", **options),
-        {"an empty route": partial(_requests, path="/healthz")},
-        agree=_both,
+        partial(_requests, **options),
+        {},
         repeats=10,
         in_process=False,
     )

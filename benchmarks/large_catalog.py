@@ -13,9 +13,9 @@ _HEAD = (
 class LargeCatalog:
     """Mappings join classes of like depth, so none is doubtful and every peer can take them as stated."""
 
-    def __init__(self, setting):
+    def __init__(self, setting, objects=1_000_000):
         self.folder = setting.folder
-        self.object_count = setting.size(1_000_000, 3_000)
+        self.object_count = setting.size(objects, 3_000)
         size, rng = setting.size(33_334, 200), random.Random(1)
         self.parents, self.levels = {}, []
         for letter in "abc":
@@ -78,7 +78,36 @@ class LargeCatalog:
 
     @property
     def objects_file(self):
-        return self.folder / "objects.csv"
+        return self.folder / f"objects-{self.object_count}.csv"
+
+    @property
+    def turtle_files(self):
+        return [self.folder / name for name in ("a.ttl", "b.ttl", "c.ttl", "crosswalk.ttl")]
+
+    def write_turtle(self):
+        """The same classes with labels, and the crosswalk with its splits."""
+        namespaces = {
+            "owl": "http://www.w3.org/2002/07/owl#",
+            "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+        }
+        namespaces |= {letter: f"{BASE}{letter}#" for letter in "abc"}
+        head = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in namespaces.items())
+
+        def short(*names):
+            return " ".join(name.removeprefix(BASE).replace("#", ":") for name in names)
+
+        def described(name):
+            parents = "".join(f" ; rdfs:subClassOf {short(parent)}" for parent in self.parents[name])
+            return f'{short(name)} a owl:Class ; rdfs:label "Topic {short(name).replace(":c", " ")}"{parents}'
+
+        crosswalk = [f"{short(a)} owl:equivalentClass {short(b)}" for a, b in self.same]
+        crosswalk += [
+            f"{short(whole)} owl:equivalentClass [ owl:unionOf ({short(*parts)}) ]"
+            for whole, parts in self.splits
+        ]
+        taxonomies = ([described(name) for level in levels for name in level] for levels in self.levels)
+        for path, lines in zip(self.turtle_files, (*taxonomies, crosswalk), strict=True):
+            path.write_text(head + "".join(f"{line} .\n" for line in lines))
 
     def write_taxonomies(self):
         def write(path, tag, descriptions):

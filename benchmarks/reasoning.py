@@ -1,5 +1,6 @@
 """Loading taxonomies, and asking whether some classes cover another."""
 
+import random
 from functools import partial
 
 from benchmarks.harness import Comparison, Work
@@ -41,17 +42,12 @@ def load_owlready2(setting):
 
 
 def _asking(large, setting, covers, repeats=5):
-    """Every side is first asked once about each class, which warms whatever it keeps."""
+    """No class is asked about twice, so nothing that a side remembers can help it."""
     count = setting.size(5_000, 50)
+    goals = iter(random.Random("goals").sample(large.classes, repeats * count))
     questions = [
-        [
-            (set(known[4:12]), goal)
-            for known, goal in zip(large.learners(r, count), large.goals(r, count), strict=True)
-        ]
-        for r in range(repeats)
+        [(set(known[4:12]), next(goals)) for known in large.learners(r, count)] for r in range(repeats)
     ]
-    for name in large.classes:
-        covers({large.classes[-1]}, name)
     return Work(lambda repeat: [covers(known, goal) for known, goal in questions[repeat]], count)
 
 
@@ -96,7 +92,7 @@ COMPARISONS = [
     ),
     Comparison(
         "covers",
-        "`covers`, 8 known classes",
+        "`covers`, 8 known classes and a new goal",
         covers_ours,
         {"networkx": covers_networkx, "Oxigraph": covers_oxigraph},
         prepare_taxonomies,
