@@ -120,8 +120,8 @@ def test_asking_what_more_statements_would_set_aside():
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_fault_among_deep_splits_is_found_with_little_walking(monkeypatch, order):
-    size, walked, climb = 4000, [], completion._climb
-    monkeypatch.setattr(completion, "_climb", lambda *a: walked.append(len(found := climb(*a))) or found)
+    size, walked, climb = 4000, [], completion.climb
+    monkeypatch.setattr(completion, "climb", lambda *a: walked.append(len(found := climb(*a))) or found)
     a, b, c = ([f"{letter}{i}" for i in range(size)] for letter in "abc")
     rows = [f"{low} : {high}" for chain in (a, b) for high, low in pairwise(chain)]
     rows += [f"{a[i]} = {' '.join([b[i], c[i]][::order])}" for i in range(size)]

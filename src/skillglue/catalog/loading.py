@@ -38,8 +38,7 @@ def load_index(
     ]
     with collector_paused():
         files = [source for source in sources if not isinstance(source, LearningObject | Source)]
-        accepted = ReadOptions(ignore=options.ignore)  # roles come too late for what has been read
-        read = [replace(s, options=s.options | accepted) for s in sources if isinstance(s, Source)]
+        read = with_ignored([source for source in sources if isinstance(source, Source)], options)
         if reason:
             from skillglue.catalog.reasoner import read_and_reason
 
@@ -48,10 +47,16 @@ def load_index(
             read = [*formats.read(*files, options=options), *read]
         if records := [as_record(item) for item in distinct_objects(sources)]:
             place = 0 if isinstance(sources[0], LearningObject) else len(read)
-            read.insert(
-                place, Source("objects", "learning objects in memory", objects=records, options=accepted)
-            )
+            own = Source("objects", "learning objects in memory", objects=records)
+            read[place:place] = with_ignored([own], options)
         return build_index(read, trust=trust, roll_up=exhaustive, precedes=precedes)
+
+
+def with_ignored(sources: Iterable[Source], options: ReadOptions) -> list[Source]:
+    """Sources that have been read take the codes to ignore. Roles come too late for them."""
+    return [
+        replace(source, options=source.options | ReadOptions(ignore=options.ignore)) for source in sources
+    ]
 
 
 def distinct_objects(items: Iterable[object]) -> list[LearningObject]:

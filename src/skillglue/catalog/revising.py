@@ -6,6 +6,7 @@ from copy import copy
 from pyroaring import BitMap
 
 from skillglue.catalog.catalog import Catalog
+from skillglue.catalog.loading import with_ignored
 from skillglue.index.cells import SEPARATOR, note_openings, split_cell
 from skillglue.index.identity import (
     claim_order,
@@ -16,8 +17,9 @@ from skillglue.index.identity import (
     with_class_ids,
     with_object_ids,
 )
+from skillglue.index.patching import patch_index
 from skillglue.index.unread import UnreadPart, failed_inferences, find_unread_parts, without_objects
-from skillglue.model import Finding, Tag, Tags
+from skillglue.model import Finding, ReadOptions, Source, Tag, Tags
 
 __all__ = [
     "SEPARATOR",
@@ -32,7 +34,14 @@ __all__ = [
     "with_class_ids",
     "with_findings",
     "with_object_ids",
+    "with_sources",
 ]
+
+
+def with_sources(catalog: Catalog, sources: Sequence[Source], options: ReadOptions) -> Catalog | None:
+    """The catalog of other sources, if they differ so little that this one, unedited, can be patched."""
+    index = patch_index(catalog._index, with_ignored(sources, options))
+    return None if index is None else Catalog(index)
 
 
 def with_findings(

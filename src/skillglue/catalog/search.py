@@ -91,7 +91,7 @@ class Goal:
         """Why this object, which must be in one of the tiers, matches."""
         index, ids = self._index, self._index.names.ids
         goal, taught = ids[self.number], index.objects.teaches[position]
-        if closure := self._with(position):
+        if position in self._covering and (closure := self._by_edges(position) or self._with(position)):
             return Reason(goal, Match.COVERS, prove(closure, self.number, ids))
         for kind in (TagKind.TEACHES, *PARTIAL_KINDS):
             tagged = taught if kind is TagKind.TEACHES else index.objects.tagged(position, kind)
@@ -118,6 +118,19 @@ class Goal:
         """The closure of an object's teaching and some more, if that covers the goal."""
         closure = Closure(self._index.rules, (*extra, *self._index.objects.teaches[position]), self._cone)
         return closure if self.number in closure else None
+
+    def _by_edges(self, position: int) -> Closure | None:
+        """Most objects need no split, and the classes that might help through one can be very many."""
+        closure = Closure(self._index.rules, self._index.objects.teaches[position], self._edges_above)
+        return closure if self.number in closure else None
+
+    @cached_property
+    def _covering(self) -> BitMap:
+        return self._index.covering((self.number,))
+
+    @cached_property
+    def _edges_above(self) -> Cone:
+        return self._index.rules.cone((self.number,), splits=False)
 
     @cached_property
     def _closure(self) -> Closure:

@@ -8,18 +8,21 @@ from pathlib import PurePath
 
 from skillglue.index.classes import Classes, Connections
 from skillglue.index.columns import ColumnJudge
+from skillglue.index.directory import ObjectDirectory
 from skillglue.index.identity import reconciled
-from skillglue.index.index import Index
+from skillglue.index.index import Index, Inputs
 from skillglue.index.lessons import with_linked_lessons
 from skillglue.index.matrices import join_matrices, matrix_tags, with_staleness
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects
 from skillglue.index.reviews import Reviews
+from skillglue.index.statements import all_statements, tag_rows, typed_rows
 from skillglue.index.tags import Tagger
 from skillglue.index.unknown_fields import with_field_findings
 from skillglue.index.unread import failed_inferences, find_unread_parts
 from skillglue.knowledge import Knowledge, Membership
-from skillglue.model import Source, Statement, Taxonomy, UnknownNameError
+from skillglue.model import Source, Taxonomy, UnknownNameError
+from skillglue.model.reviews import ReviewRow
 from skillglue.model.text import fold, listing
 
 
@@ -29,27 +32,39 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     names = Names(classes)
     tagger = Tagger(names)
     records = [record for source in classes.sources for record in source.objects]
-    reviews = Reviews(names, records)
-    statements: list[Statement] = []
-    for source in classes.sources:
-        statements += source.statements
-        statements += tagger.statements(source.typed_statements)
-    statements += tagger.statements(reviews.typed_statements())
+    directory = ObjectDirectory(records, classes.sources)
+    reviews = Reviews(names, directory)
+    tagged = [tag_rows(rows, tagger) for rows in typed_rows(classes.sources, reviews)]
+    statements = all_statements(classes.sources, tagged)
     exhaustive = {name for wanted in roll_up for t in taxonomies_named(classes, wanted) for name in t.classes}
     defining = {(source.name, taxonomy.id) for source in classes.sources for taxonomy in source.taxonomies}
     membership = Membership(partial(_home, classes), defining)
     knowledge = Knowledge(
         statements, dict(names.number), membership, trust=trust, exhaustive=exhaustive, precedes=precedes
     )
-    for row in matrix_tags(distinct, matrix_rows, tagger):
-        reviews.accepted_tags.setdefault(row.item, []).append(row)
+    marks = list(matrix_tags(distinct, matrix_rows, tagger))
+    accept_marks(reviews, marks)
     objects = Objects(names, knowledge, reviews)
     objects.put(records)
-    classes.sources = list(map(ColumnJudge(objects).judge, map(reviews.with_findings, classes.sources)))
-    classes.sources = with_field_findings(classes.sources, objects)
-    classes.sources = [with_staleness(source, objects) for source in classes.sources]
-    unread = [*find_unread_parts(classes.sources, objects), *failed_inferences(objects, objects.findings)]
-    return Index(objects, Connections(classes, statements), tagger.findings, unread)
+    return finish_index(objects, Inputs(sources, classes.sources, tagged, directory, marks, tagger.findings))
+
+
+def accept_marks(reviews: Reviews, marks: Iterable[ReviewRow]) -> None:
+    for row in marks:
+        reviews.accepted_tags.setdefault(row.item, []).append(row)
+
+
+def finish_index(objects: Objects, inputs: Inputs) -> Index:
+    """With the objects tagged, judge what the sources left unread."""
+    classes, judge = objects.names.classes, ColumnJudge(objects, inputs.directory)
+    sources = [judge.judge(objects.reviews.with_findings(source)) for source in inputs.reconciled]
+    classes.sources = [with_staleness(source, objects) for source in with_field_findings(sources, objects)]
+    unread = [
+        *find_unread_parts(classes.sources, objects),
+        *failed_inferences(objects, sorted(objects.findings)),
+    ]
+    findings = [*(finding for each in inputs.tagged for finding in each.findings), *inputs.mark_findings]
+    return Index(objects, inputs, Connections(classes, objects.knowledge.statements), findings, unread)
 
 
 def _home(classes: Classes, name: str) -> str | None:

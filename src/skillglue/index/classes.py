@@ -1,6 +1,7 @@
 """The classes that the sources mention, what is said of each, and which taxonomies are connected."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import chain, filterfalse
 from operator import attrgetter
@@ -21,10 +22,7 @@ class Classes:
     """Only the ids are gathered at once. The rest is gathered when first asked for."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self.prefixes: dict[str, list[str]] = {}
-        for source in sources:
-            for prefix, namespace in source.prefixes.items():
-                self.prefixes.setdefault(prefix, []).append(namespace)
+        self.prefixes = _prefixes(sources)
         self.number: dict[str, int] = dict.fromkeys(
             chain.from_iterable(taxonomy.classes for source in sources for taxonomy in source.taxonomies), 0
         )
@@ -34,6 +32,7 @@ class Classes:
         subjects, objects = map(attrgetter("subject"), statements), map(attrgetter("objects"), statements)
         undefined = set(filterfalse(self.number.__contains__, chain(subjects, chain.from_iterable(objects))))
         self.number.update(dict.fromkeys(sorted(undefined), 0))
+        self.used_prefixes = {end.partition(":")[0] for end in undefined if ":" in end}
         # A mapping file may use a prefix that only the taxonomy's file declares.
         expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
         for curie in expanded:
@@ -41,6 +40,15 @@ class Classes:
         self.sources = [renamed(source, expanded) for source in sources]
         self.ids = list(self.number)
         self.number.update(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def with_sources(self, sources: list[Source]) -> "Classes":
+        """For sources that say the same of the same classes, but for their mappings and prefixes."""
+        classes = copy(self)
+        classes.sources, classes.prefixes = sources, _prefixes(sources)
+        return classes
+
+    def is_defined(self, name: str) -> bool:
+        return self.number.get(name, self.defined) < self.defined
 
     def expansions(self, curie: str) -> list[str]:
         """The known classes that a CURIE can stand for."""
@@ -135,6 +143,14 @@ class Classes:
             members.setdefault(self.home[name], []).append(name)
         stated = {t.id: t for source in reversed(self.sources) for t in source.taxonomies}
         return {key: Taxonomy(key, stated[key].title, tuple(names)) for key, names in members.items()}
+
+
+def _prefixes(sources: Sequence[Source]) -> dict[str, list[str]]:
+    prefixes: dict[str, list[str]] = {}
+    for source in sources:
+        for prefix, namespace in source.prefixes.items():
+            prefixes.setdefault(prefix, []).append(namespace)
+    return prefixes
 
 
 def _preferred(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:

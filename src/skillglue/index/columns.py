@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain, groupby
 
 from skillglue.index.cells import SEPARATOR
+from skillglue.index.directory import ObjectDirectory, stated_id
 from skillglue.index.objects import Objects
 from skillglue.model import Aspect, Finding, InputError, ObjectRecord, Severity, Source
 from skillglue.model.columns import BY_SHAPE, FurtherColumn, Reach
@@ -18,8 +18,8 @@ _SAMPLE = 2_000  # filled cells of a column, spread evenly
 class ColumnJudge:
     """Turns a source's further columns into findings, once all the objects are tagged."""
 
-    def __init__(self, objects: Objects) -> None:
-        self._objects = objects
+    def __init__(self, objects: Objects, directory: ObjectDirectory) -> None:
+        self._objects, self._named = objects, directory.named
 
     def judge(self, source: Source) -> Source:
         found = [*filter(None, (self._finding(source, c) for c in source.further_columns))]
@@ -56,7 +56,7 @@ class ColumnJudge:
         loose = [cell for cell in cells if all(n >= names.classes.defined for n in names.candidates(cell))]
         taught = set(chain.from_iterable(objects.teaches)) if loose else set()
         untaught = (cell for cell in loose if taught.isdisjoint(names.candidates(cell)))
-        named = list(filter(None, (self._by_name.get(fold(cell)) for cell in untaught)))
+        named = list(filter(None, (self._named(cell) for cell in untaught)))
         if not named or len(named) < (column.least_share or 0) * len(cells):
             return None
         return replace(column.finding, objects=tuple(dict.fromkeys(r.id for same in named for r in same)))
@@ -82,7 +82,7 @@ class ColumnJudge:
         except InputError:
             entries = SEPARATOR.split(cell)[::2]
         classes = [number for entry in entries for number in names.candidates(entry.strip())]
-        records = [record for entry in entries for record in self._by_name.get(fold(entry), ())]
+        records = [record for entry in entries for record in self._named(entry)]
         if owner is None or not (classes or records):
             return bool(classes or records) or None
         rules, taught = objects.knowledge.rules, objects.teaches[objects.position[owner.id]]
@@ -109,7 +109,7 @@ class ColumnJudge:
             if pairs and any(twin.teaches or not twin.requires for _, twin in pairs):
                 record, twin = pairs[0]
                 message = (
-                    f"it gives requirements for “{_stated_id(record)}”, which is also in {twin.location}. "
+                    f"it gives requirements for “{stated_id(record)}”, which is also in {twin.location}. "
                     "They are read as two objects. Put the requirements in that table."
                 )
                 ids = tuple(dict.fromkeys(each.id for pair in pairs for each in pair))
@@ -119,22 +119,8 @@ class ColumnJudge:
     def _twins(self, record: ObjectRecord) -> Iterable[ObjectRecord]:
         """The objects in other tables that go by this one's id."""
         place = record.location.file, record.location.within
-        named = self._by_name.get(fold(_stated_id(record)), ())
+        named = self._named(stated_id(record))
         return (other for other in named if (other.location.file, other.location.within) != place)
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[ObjectRecord]]:
-        found: dict[str, list[ObjectRecord]] = {}
-        for record in self._objects.records:
-            for name in {record.id, _stated_id(record), record.title} - {""}:
-                found.setdefault(fold(name), []).append(record)
-        return found
-
-
-def _stated_id(record: ObjectRecord) -> str:
-    """Of objects that share an id, the later ones are "file:id" or, within one file, "id#2"."""
-    name, mark, number = record.id.rpartition("#")
-    return (name if mark and number.isdecimal() else record.id).rpartition(":")[2]
 
 
 def _is_one_sheet(source: Source) -> bool:

@@ -1,24 +1,27 @@
 """The immutable, indexed catalog that every question is answered from."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from functools import cached_property, partial, reduce
-from operator import and_
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyroaring import BitMap
 
 from skillglue.index.classes import Connections
+from skillglue.index.directory import ObjectDirectory
 from skillglue.index.fulltext import Passage
 from skillglue.index.objects import Objects
 from skillglue.index.passages import object_passages
 from skillglue.index.postings import Entries, Postings
+from skillglue.index.statements import Tagged
 from skillglue.index.tags import Choice
+from skillglue.index.teachers import Taught, Teachers
 from skillglue.index.unread import UnreadPart, failed_inferences, without_objects
 from skillglue.index.words import WordIndex
-from skillglue.knowledge import Closure, Split, reach
-from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord
+from skillglue.knowledge import Closure, reach
+from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord, Source
 from skillglue.model.collector import collector_paused
 from skillglue.model.languages import language_key
+from skillglue.model.reviews import ReviewRow
 
 if TYPE_CHECKING:
     from skillglue.index.fulltext.searcher import WordSearcher
@@ -32,12 +35,24 @@ _FACETS: dict[str, Callable[[ObjectRecord], Iterable[Hashable]]] = {
 _FEW_OBJECTS = 2_000  # so few are tested faster one by one
 
 
+class Inputs(NamedTuple):
+    """What an index was built from, at the stages that a patch starts from."""
+
+    given: Sequence[Source]
+    reconciled: Sequence[Source]  # with distinct ids, but without the findings that the index adds
+    tagged: Sequence[Tagged]
+    directory: ObjectDirectory
+    marks: Sequence[ReviewRow]  # those of curriculum matrices
+    mark_findings: Sequence[Finding]
+
+
 class Index:
     """Indexes over the objects are built on first use. A changed catalog patches them."""
 
     def __init__(
         self,
         objects: Objects,
+        inputs: Inputs,
         connections: Connections,
         findings: Sequence[Finding],
         unread: Sequence[UnreadPart],
@@ -46,6 +61,7 @@ class Index:
         self.names = objects.names
         self.knowledge = objects.knowledge
         self.rules = objects.knowledge.rules
+        self.inputs = inputs
         self.connections = connections
         self.statement_findings = findings
         self.unread = unread
@@ -62,19 +78,29 @@ class Index:
         positions = gone | BitMap(objects.put(records))
         gone.update([objects.position[record.id] for record in records])
         unread = [*without_objects(self.unread, gone), *failed_inferences(objects, gone)]
-        index = Index(objects, self.connections, self.statement_findings, unread)
-        old, new = positions & self.everything, BitMap(at for at in positions if objects.holds(at))
-        index.everything = (self.everything - old) | new
-        if "teachers" in vars(self):
-            index.teachers = self.teachers.changed(self._lessons(old), index._lessons(new))
-        if "part_teachers" in vars(self):
-            index.part_teachers = self.part_teachers.changed(self._parts(old), index._parts(new))
-        for name, postings in self._facets.copy().items():
-            index._facets[name] = postings.changed(self._entries(name, old), index._entries(name, new))
-        index._words = self._words.fork()
-        if self._ready and len(stale := self._ready[1] | positions) <= _FEW_OBJECTS:
-            index._ready = self._ready[0], stale
+        index = Index(objects, self.inputs, self.connections, self.statement_findings, unread)
+        index.inherit(self, positions)
         return index
+
+    def inherit(self, before: "Index", changed: Iterable[int]) -> None:
+        """Patch the indexes that an earlier catalog has built, for its changed objects and rules."""
+        positions = BitMap(changed)
+        old, new = positions & before.everything, BitMap(at for at in positions if self.objects.holds(at))
+        self.everything = (before.everything - old) | new
+        moved = [] if self.knowledge is before.knowledge else self.knowledge.moved
+        if "teachers" in vars(before) and moved is not None:
+            teachers = before.teachers.with_rules(self.rules, moved) if moved else before.teachers
+            self.teachers = teachers.with_objects(before._taught(old), self._taught(new))
+        if "part_teachers" in vars(before):
+            self.part_teachers = before.part_teachers.copy().change(before._parts(old), self._parts(new))
+        for name, postings in before._facets.copy().items():
+            self._facets[name] = postings.copy().change(before._entries(name, old), self._entries(name, new))
+        has_same_records = old == new and all(
+            self.objects.records[at] == before.objects.records[at] for at in new
+        )
+        self._words = before._words if has_same_records else before._words.fork()
+        if before._ready and len(stale := before._ready[1] | positions) <= _FEW_OBJECTS:
+            self._ready = before._ready[0], stale
 
     @cached_property
     def everything(self) -> BitMap:
@@ -86,23 +112,12 @@ class Index:
         return self.teachers.any_of(above)
 
     @cached_property
-    def teachers(self) -> Postings:
-        """Objects by what they teach, and by each whole that they complete through a split."""
+    def teachers(self) -> Teachers:
         with collector_paused():
-            stated = Postings(enumerate(self.objects.teaches))
-            completing = BitMap()
-            for whole, splits in self.rules.splits_of.items():
-                needless = set(self.rules.above(whole))
-                for split in splits:
-                    coverers = (set(self.rules.above(part)) - needless for part in split.parts)
-                    completing |= reduce(and_, map(stated.any_of, coverers))
-            return stated.changed((), self._lessons(completing))
+            return Teachers(self.rules, Postings(enumerate(self.objects.teaches)), self.rules.splits_of)
 
-    def _lessons(self, positions: Iterable[int]) -> Entries:
-        for position in positions:
-            taught = self.objects.teaches[position]
-            reasons = Closure(self.rules, taught).reasons if self.rules.splits_of else {}
-            yield position, [*taught, *(n for n, reason in reasons.items() if isinstance(reason, Split))]
+    def _taught(self, positions: Iterable[int]) -> Taught:
+        return [(position, self.objects.teaches[position]) for position in positions]
 
     @cached_property
     def part_teachers(self) -> Postings:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import chain
 from urllib.parse import unquote
@@ -28,6 +29,12 @@ class NameLookup:
     def __init__(self, classes: Classes) -> None:
         self._classes = classes
         self._indexes: dict[tuple[str, bool], dict[str, list[str]]] = {}
+
+    def with_classes(self, classes: Classes) -> "NameLookup":
+        """For the same classes under the same names, so the indexes are shared."""
+        lookup = copy(self)
+        lookup._classes = classes
+        return lookup
 
     def _names(self, kind: str) -> Iterable[tuple[str, str]]:
         """Class ids, each with a name of this kind."""

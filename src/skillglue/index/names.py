@@ -43,9 +43,9 @@ class _Numbers(dict[str, int]):
 class Names:
     """The sources' classes, and after them the tags that matched none and so are classes of their own."""
 
-    def __init__(self, classes: Classes) -> None:
+    def __init__(self, classes: Classes, lookup: NameLookup | None = None) -> None:
         self.classes = classes
-        self.lookup = NameLookup(classes)
+        self.lookup = lookup or NameLookup(classes)
         self.ids = list(classes.ids)
         self.number = _Numbers(classes.number, self)
         self.ambiguous: dict[str, int] = {}  # these can be required, but never known or asked about
@@ -53,6 +53,7 @@ class Names:
         self.owners: Mapping[str, Part] = {}  # the object behind each class that stands for one
         self.schemes = Schemes(classes)
         self.own_schemes: dict[str, str] = {}  # by the id of a code that no loaded taxonomy defines
+        self.used_prefixes: set[str] = set()  # of the tags so far that are no ids, and so may be CURIEs
         self._qualified: dict[str, tuple[int, ...]] = {}  # by a code that several schemes use
         self._own: dict[str, int] = {}
         self._own_labels: dict[str, str] = {}
@@ -69,10 +70,14 @@ class Names:
         """A copy to which classes can be added."""
         fork = copy(self)
         own = ("own_schemes", "_qualified", "_own", "_own_labels", "_own_openings")
-        for attribute in ("ids", "ambiguous", "completed", *own):
+        for attribute in ("ids", "ambiguous", "completed", "used_prefixes", *own):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         fork._class_words = self._class_words.fork()
         return fork
+
+    def use_classes(self, classes: Classes) -> None:
+        """In a fork, take what `Classes.with_sources` gave."""
+        self.classes, self.lookup = classes, self.lookup.with_classes(classes)
 
     def add(self, text: str, tag: Tag) -> int:
         """Make a class, with the id `text`, for a tag that matches none."""
@@ -286,7 +291,7 @@ class Names:
             code = name
         if code and label and code != label:
             return f"{code} “{label}”"
-        defined = self.number.get(name, self.classes.defined) < self.classes.defined
+        defined = self.classes.is_defined(name)
         return f"“{label or code or (last_part(name) if defined else name)}”"
 
     def ambiguity(self, text: str, candidates: Sequence[str]) -> str:

@@ -252,8 +252,12 @@ class Objects(Mapping[str, LearningObject]):
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)
             is_reviewed = record.id in reviewed
-            if record.contributions or record.metadata.status or is_reviewed or position in self.stated:
+            if record.contributions or record.metadata.status or is_reviewed:
                 self._tag_contributions(position, tagger, has_subclasses)
+            elif position in self.stated:
+                del self.stated[position]
+                self.withdrawn.discard(position)
+                self.accepted.pop(position, None)
             if record.schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
                 is_goal = record.schedule.in_degree_plan or location in self.names.classes.lessons
@@ -270,6 +274,7 @@ class Objects(Mapping[str, LearningObject]):
         record, taught = self.records[position], self.teaches[position]
         others = [(kind, tagger.competencies(tags, record.location)) for kind, tags in record.contributions]
         self.stated[position] = ((TagKind.TEACHES, taught), *others)
+        self.accepted.pop(position, None)
         if record.id in self.reviews.accepted_tags:
             self._tag_accepted(position, tagger)
             taught = self.tagged(position, TagKind.TEACHES)

@@ -33,11 +33,17 @@ class Postings:
         """The objects that have at least one of these keys."""
         return bitmap(b"".join(filter(None, map(self._packed.get, keys))))
 
-    def changed(self, removed: Entries, added: Entries) -> "Postings":
-        """New postings that share all else with these."""
-        gone, new, postings = Postings(removed), Postings(added), Postings()
+    def copy(self) -> "Postings":
+        postings = Postings()
         postings._packed = self._packed.copy()
-        for key in {*gone, *new}:
-            kept = (self.any_of((key,)) - gone.any_of((key,))) | new.any_of((key,))
-            postings._packed[key] = kept.to_array().tobytes()
         return postings
+
+    def put(self, key: Hashable, objects: BitMap) -> None:
+        self._packed[key] = objects.to_array().tobytes()
+
+    def change(self, removed: Entries, added: Entries) -> "Postings":
+        """In place, so only for a copy that nobody else reads yet."""
+        gone, new = Postings(removed), Postings(added)
+        for key in {*gone, *new}:
+            self.put(key, (self.any_of((key,)) - gone.any_of((key,))) | new.any_of((key,)))
+        return self

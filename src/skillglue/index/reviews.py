@@ -1,13 +1,14 @@
 """Matching review rows to objects and classes, and settling which of them are in force."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
 from skillglue.index.cells import refuse_choices
+from skillglue.index.directory import ObjectDirectory
 from skillglue.index.names import Names
-from skillglue.model import Aspect, Finding, InputError, ObjectRecord, Severity, Source, Statement
+from skillglue.model import Aspect, Finding, InputError, Severity, Source, Statement
 from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.source import CHANGES
 
@@ -17,9 +18,9 @@ _Key = tuple[str, str, tuple[str, ...]]
 class Reviews:
     """The sources' review rows, by id. A name that fits no one object or class stays as it was typed."""
 
-    def __init__(self, names: Names, records: Sequence[ObjectRecord]) -> None:
+    def __init__(self, names: Names, objects: ObjectDirectory) -> None:
         self._names = names
-        self._records = records
+        self._objects = objects
         sources = names.classes.sources
         self.rows = self.resolve(row for source in sources for row in source.review_rows)
         self._findings: dict[str, list[Finding]] = {}
@@ -28,7 +29,9 @@ class Reviews:
         for row in self.decided.values():
             if row.accepted and row.is_tag:
                 self.accepted_tags.setdefault(row.item, []).append(row)
-                if row.item not in self._titles and row.location.file != CHANGES:  # a store tracks its own
+                if (
+                    row.item not in self._objects.titles and row.location.file != CHANGES
+                ):  # a store tracks its own
                     self._note_unknown_object(row)
 
     def typed_statements(self) -> list[Statement]:
@@ -52,7 +55,7 @@ class Reviews:
         """A cell that lists several tags, or several classes to map from, gives a row for each."""
         number, resolved = self._names.number, []
         for row in rows:
-            is_plain = row.item in (self._plain_objects if row.is_tag else number)
+            is_plain = row.item in (self._objects.plain_ids if row.is_tag else number)
             if is_plain and all(map(number.__contains__, row.classes)):
                 resolved.append(row)
                 continue
@@ -68,7 +71,7 @@ class Reviews:
         entries = [row.classes] if len(row.classes) != 1 else self._entries(row.classes[0], row)
         if row.relation != REQUIRES:
             refuse_choices(entries, " or ".join(row.classes), row.location)
-        name = self._object(row)
+        name = self._objects.find(row.item, row.item_label)
         return [row._replace(item=name, classes=tuple(map(self._id, entry))) for entry in entries] or [row]
 
     def _resolve_mapping(self, row: ReviewRow) -> list[ReviewRow]:
@@ -96,40 +99,6 @@ class Reviews:
         found = self._names.candidates(text)
         return self._names.ids[found[0]] if len(found) == 1 else text
 
-    def _object(self, row: ReviewRow) -> str:
-        """Which of two files keeps a shared id depends on their order, so the title decides."""
-        if sharing := self._sharing.get(row.item.rpartition(":")[2]):
-            titled = [name for name in sharing if self._titles[name] == row.item_label]
-            if len(titled) == 1 and self._titles.get(row.item) != row.item_label:
-                return titled[0]
-        return row.item if row.item in self._titles else self._by_title.get(row.item) or row.item
-
-    @cached_property
-    def _titles(self) -> Mapping[str, str]:
-        return {record.id: record.title for record in self._records}
-
-    @cached_property
-    def _by_title(self) -> Mapping[str, str | None]:
-        """None for a title that several objects have."""
-        found: dict[str, str | None] = {}
-        for name, title in self._titles.items():
-            found[title] = None if title in found or not title else name
-        return found
-
-    @cached_property
-    def _sharing(self) -> Mapping[str, list[str]]:
-        """By an id that several files use, the ids that their objects have now."""
-        sources, found = self._names.classes.sources, dict[str, list[str]]()
-        renamed = {f.location for source in sources for f in source.findings if f.code == "shared-object-id"}
-        for record in self._records if renamed else ():
-            if record.location in renamed and (bare := record.id.rpartition(":")[2]) in self._titles:
-                found.setdefault(bare, [bare]).append(record.id)
-        return found
-
-    @cached_property
-    def _plain_objects(self) -> set[str]:
-        return self._titles.keys() - chain.from_iterable(self._sharing.values())
-
     def _settle(self, rows: Sequence[ReviewRow]) -> dict[_Key, ReviewRow]:
         """A decision made in a store overrules a file's. Where files disagree, the row is not in force."""
         in_store = {row.key: row for row in rows if row.location.file == CHANGES}
@@ -150,6 +119,6 @@ class Reviews:
     def _note(self, row: ReviewRow, finding: Finding) -> None:
         """About an accepted row that is left out. That could hide a gap only if it is a requirement."""
         bears_on = (Aspect.REQUIREMENTS,) if row.relation == REQUIRES else ()
-        objects = (row.item,) if row.is_tag and row.item in self._titles else None
+        objects = (row.item,) if row.is_tag and row.item in self._objects.titles else None
         finding = replace(finding, bears_on=bears_on, objects=objects)
         self._findings.setdefault(row.location.file, []).append(finding)

@@ -124,6 +124,9 @@ class Tagger:
     def _meaning(self, tag: Tag, location: Location) -> tuple[int, Finding | None]:
         names, known = self.names, len(self.names.classes.ids)
         text, found = names.meant_by(tag)
+        for spelling in (tag.name.removeprefix("#"), tag.label):
+            if ":" in spelling and (tag.scheme or spelling not in names.classes.number):
+                names.used_prefixes.add(spelling.partition(":")[0])
         if len(found) > 1:
             message = f"{names.ambiguity(text, [names.ids[n] for n in found])} Until then it covers nothing."
             return names.add_ambiguous(text), Finding("ambiguous-tag", Severity.ERROR, message, location)

@@ -5,13 +5,14 @@ from functools import cached_property
 from itertools import count
 
 from skillglue.knowledge.appendices import Appendices
-from skillglue.knowledge.conflicts import settle_conflicts
-from skillglue.knowledge.doubts import Doubt, break_cycles, disputed, without
+from skillglue.knowledge.doubts import Doubt, disputed, without
 from skillglue.knowledge.membership import Membership
-from skillglue.knowledge.one_to_many import one_to_many
 from skillglue.knowledge.roll_up import rolled_up
-from skillglue.knowledge.rules import Rules
+from skillglue.knowledge.rules import Rules, ends_of
+from skillglue.knowledge.settling import Settlement, differences, resettle, settle, without_conflicts
 from skillglue.model import COVERING, LOOSE, Relation, Statement
+
+_MOST_PATCHED = 2_000  # changed statements; more would reach most classes anyway
 
 
 class Knowledge:
@@ -26,12 +27,13 @@ class Knowledge:
         trust: bool = False,
         exhaustive: Collection[str] = (),
         precedes: bool = False,
+        earlier: "Knowledge | None" = None,
     ) -> None:
         self.number = number
         self.statements = statements
         self.trust = trust
         self.membership = membership
-        self._exhaustive = exhaustive
+        self._exhaustive, self._precedes = exhaustive, precedes
         subclass = Relation.SUBCLASS
         hierarchy: list[Statement] = []
         others: list[Statement] = []
@@ -46,47 +48,60 @@ class Knowledge:
         matching = COVERING | LOOSE
         mappings: Sequence[Statement] = [statement for statement in others if statement.relation in matching]
 
-        self.doubts: list[Doubt] = [] if trust else list(disputed(mappings, self.denials))
-        mappings = without(mappings, self.doubts)
+        disputes = [] if trust else list(disputed(mappings, self.denials))
+        mappings = without(mappings, (doubt.statement for doubt in disputes))
         self.loose = [mapping for mapping in mappings if mapping.relation in LOOSE]
-        self.rules = Rules(hierarchy + [m for m in mappings if m.relation not in LOOSE], number)
-        # The splits that were read from one-to-many exact matches, each with its rows.
-        self.rows_of: dict[Statement, list[Statement]] = {}
-        if not trust:
-            self.rules, on_cycles = break_cycles(self.rules)
-            self.doubts += on_cycles
-            self._join_matches()
-            self._settle_conflicts()
+        self._hierarchy: list[Statement] = hierarchy
+        self._mappings: list[Statement] = [m for m in mappings if m.relation not in LOOSE]
+        # `moved` has the statements in which the rules may differ from the earlier ones, where that is known.
+        self._settled, self.moved = (earlier and self._resettle(earlier)) or (self._settle(), None)
         self._doubtful_sums: list[Statement] = []
-        if exhaustive:
-            self._roll_up(hierarchy)
+        self.rules, doubts, self.rows_of = self._roll_up() if exhaustive else self._settled
+        self.doubts = [*disputes, *doubts]
 
-    def _join_matches(self) -> None:
-        self.rows_of = one_to_many(self.rules.statements, self.membership)
-        if rows := {row for some in self.rows_of.values() for row in some}:
-            others = [statement for statement in self.rules.statements if statement not in rows]
-            self.rules = Rules([*others, *self.rows_of], self.number)
+    def revised(self, statements: Sequence[Statement]) -> "Knowledge":
+        """The knowledge of other statements about the same classes. What they leave alone is used again."""
+        if statements == self.statements:
+            return self
+        revised = Knowledge(
+            statements,
+            self.number,
+            self.membership,
+            trust=self.trust,
+            exhaustive=self._exhaustive,
+            precedes=self._precedes,
+            earlier=self,
+        )
+        if self.trust and "doubting" in vars(self):
+            revised.doubting = self.doubting.revised(statements)
+        return revised
 
-    def _settle_conflicts(self) -> None:
-        self.rules, doubts = settle_conflicts(self.rules, self.denials, self.membership)
-        for doubt in doubts:
-            self.doubts += [
-                doubt._replace(statement=row) for row in self.rows_of.get(doubt.statement, [doubt.statement])
-            ]
-        for doubt in doubts:
-            self.rows_of.pop(doubt.statement, None)
+    def _settle(self) -> Settlement:
+        rules = Rules(self._hierarchy + self._mappings, self.number)
+        return Settlement(rules, (), {}) if self.trust else settle(rules, self.denials, self.membership)
 
-    def _roll_up(self, hierarchy: Sequence[Statement]) -> None:
+    def _resettle(self, earlier: "Knowledge") -> tuple[Settlement, list[Statement] | None] | None:
+        before, changed = earlier._settled, differences(earlier._mappings, self._mappings)
+        if (self._hierarchy, self.denials) != (earlier._hierarchy, earlier.denials):
+            return None
+        if not changed:
+            return before, []
+        if self._exhaustive or len(changed) > _MOST_PATCHED:
+            return None
+        statements = self._hierarchy + self._mappings
+        if self.trust:
+            return before._replace(rules=before.rules.revised(statements, changed)), changed
+        return resettle(before, statements, changed, self.denials, self.membership)
+
+    def _roll_up(self) -> Settlement:
+        rules, doubts, rows_of = self._settled
         # A parent that lost a child to doubt is not the sum of the others.
-        incomplete = {
-            d.statement.objects[0] for d in self.doubts if d.statement.relation is Relation.SUBCLASS
-        }
-        sums = list(rolled_up(hierarchy, self._exhaustive))
+        incomplete = {d.statement.objects[0] for d in doubts if d.statement.relation is Relation.SUBCLASS}
+        sums = list(rolled_up(self._hierarchy, self._exhaustive))
         self._doubtful_sums = [split for split in sums if split.subject in incomplete]
         sound = [split for split in sums if split.subject not in incomplete]
-        self.rules = Rules([*self.rules.statements, *sound], self.number)
-        if not self.trust:
-            self._settle_conflicts()
+        summed = Settlement(Rules([*rules.statements, *sound], self.number), doubts, rows_of)
+        return summed if self.trust else without_conflicts(summed, self.denials, self.membership)
 
     @cached_property
     def doubting(self) -> "Knowledge":
@@ -95,7 +110,7 @@ class Knowledge:
 
     def doubts_after(self, statements: Sequence[Statement]) -> list[Doubt]:
         """What adding these statements would newly set aside, be it among them or among the others."""
-        named = dict.fromkeys(name for s in statements for name in (s.subject, *s.objects))
+        named = dict.fromkeys(ends_of(statements))
         new = [name for name in named if name not in self.number]
         number = {**self.number, **dict(zip(new, count(max(self.number.values(), default=0) + 1)))}
         before = {doubt.statement for doubt in self.doubting.doubts}

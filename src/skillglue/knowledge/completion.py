@@ -5,7 +5,7 @@ from itertools import chain
 
 from skillglue.knowledge.closure import Closure
 from skillglue.knowledge.rules import Rules, Split
-from skillglue.knowledge.walks import cycles
+from skillglue.knowledge.walks import climb, cycles
 from skillglue.model import Statement
 
 Edges = Mapping[int, Sequence[int]]
@@ -39,13 +39,13 @@ class Completion:
         common: list[int] = []
         for part in sorted(split.parts, key=lambda part: len(up.get(part, ()))):
             seen = {split.whole}
-            above = _climb(up, part, seen)
+            above = climb(up, part, seen)
             common = [number for number in common if number in seen] if common else above
             if not common:
                 return []
         coverers: set[int] = set()
-        _climb(up, split.whole, coverers)
-        return [number for number in common if _climb(up, number, coverers)]
+        climb(up, split.whole, coverers)
+        return [number for number in common if climb(up, number, coverers)]
 
     def statements_behind(self, edges: Iterable[tuple[int, int]]) -> list[Statement]:
         """The splits that give some added edges, and the statements that lead down to their parts."""
@@ -100,17 +100,3 @@ def region_between(rules: Rules, classes: Sequence[int]) -> list[int]:
 def _restricted(up: Edges, region: Collection[int]) -> dict[int, Sequence[int]]:
     inside = set(region)
     return {number: [other for other in up.get(number, ()) if other in inside] for number in region}
-
-
-def _climb(up: Edges, start: int, seen: set[int]) -> list[int]:
-    """A class and those above it, nearest first, without entering `seen`. They are added to `seen`."""
-    if start in seen:
-        return []
-    seen.add(start)
-    found = [start]
-    for number in found:
-        for parent in up.get(number, ()):
-            if parent not in seen:
-                seen.add(parent)
-                found.append(parent)
-    return found

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from skillglue.knowledge.closure import Closure, covers
 from skillglue.knowledge.completion import Completion, possible_cycles, region_between
-from skillglue.knowledge.doubts import Doubt, Ground, claim, weakest, without
+from skillglue.knowledge.doubts import Doubt, Ground, claim, set_aside, weakest
 from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.proofs import prove
 from skillglue.knowledge.rules import Rules, edges
@@ -43,7 +43,7 @@ def settle_conflicts(
         if not found:
             return rules, doubts
         doubts += found
-        rules = Rules(without(rules.statements, found), rules.number)
+        rules = set_aside(rules, found)
 
 
 class _Search:
@@ -57,7 +57,7 @@ class _Search:
         if not (suspects := self._suspects()):
             return
         completion = Completion(self._rules, region_between(self._rules, suspects))
-        for cycle in cycles(completion.up):
+        for cycle in map(sorted, cycles(completion.up)):
             if conflict := self._conflict(cycle, self._declared_equal):
                 inner = _between(completion.up, cycle, conflict.classes)
                 blamed = completion.statements_behind(edge for edge in inner if edge in completion.added)
@@ -67,12 +67,12 @@ class _Search:
         """The classes that linear passes cannot clear. Only their splits need a walk up the hierarchy."""
         rules = self._rules
         suspects: list[int] = []
-        for part in (0, -1) if rules.splits_of else (0,) if rules.equivalences else ():
+        for part in (0, -1) if rules.splits_of else (0,) if rules.count_equivalences() else ():
             found = [n for cycle in possible_cycles(rules, part) if self._conflict(cycle, {}) for n in cycle]
-            suspects = sorted(set(found).intersection(suspects)) if suspects else found
+            suspects = list(set(found).intersection(suspects)) if suspects else found
             if not suspects:
                 break
-        return suspects
+        return sorted(suspects)
 
     def _conflict(self, cycle: Sequence[int], declared_equal: Mapping[int, int]) -> _Conflict | None:
         """What would be wrong if these classes covered one another."""
@@ -83,7 +83,7 @@ class _Search:
                     return _Conflict(Ground.COVERS_ANCESTOR, (number, parent))
         by_home: dict[str | None, dict[int, int]] = {}
         for number in sorted(cycle):
-            distinct = by_home.setdefault(self._membership.home(self._ids[number]), {})
+            distinct = by_home.setdefault(self._membership.home(self._rules.ids[number]), {})
             distinct.setdefault(declared_equal.get(number, number), number)
         merged = [n for home, some in by_home.items() if home and len(some) > 1 for n in some.values()]
         if merged:
@@ -98,22 +98,17 @@ class _Search:
         """The denied splits and one-way mappings that follow."""
         rules, number = self._rules, self._rules.number
         for denial in self._denials:
-            if _is_equivalence(denial):
+            if is_equivalence(denial):
                 continue
             questions = [({number[name] for name in denial.objects}, number[denial.subject])]
             if denial.is_split:
                 questions += [({number[whole]}, number[part]) for whole, part in edges(denial)]
             if all(covers(rules, known, goal) for known, goal in questions):
-                proofs = (prove(Closure(rules, k, rules.cone((g,))), g, self._ids) for k, g in questions)
+                proofs = (
+                    prove(Closure(rules, k, rules.cone((g,))), g, self._rules.ids) for k, g in questions
+                )
                 blamed = [s for p in proofs for step in p.steps for s in self._alike[claim(step.statement)]]
                 yield _Conflict(Ground.IMPLIED_DENIAL, (), denial), blamed
-
-    @cached_property
-    def _ids(self) -> Sequence[str]:
-        ids = [""] * (max(self._rules.number.values()) + 1)
-        for name, number in self._rules.number.items():
-            ids[number] = name
-        return ids
 
     @cached_property
     def _parents(self) -> Mapping[int, Sequence[int]]:
@@ -126,7 +121,7 @@ class _Search:
     @cached_property
     def _denied_equals(self) -> Mapping[int, Sequence[tuple[int, Statement]]]:
         number, denied = self._rules.number, dict[int, list[tuple[int, Statement]]]()
-        for denial in filter(_is_equivalence, self._denials):
+        for denial in filter(is_equivalence, self._denials):
             denied.setdefault(number[denial.subject], []).append((number[denial.objects[0]], denial))
         return denied
 
@@ -156,7 +151,7 @@ class _Search:
         return alike
 
 
-def _is_equivalence(statement: Statement) -> bool:
+def is_equivalence(statement: Statement) -> bool:
     return statement.relation is Relation.SAME and not statement.is_split
 
 

@@ -1,6 +1,6 @@
 """Finding the statements that are too doubtful to reason with."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -48,9 +48,15 @@ def disputed(mappings: Sequence[Statement], denials: Sequence[Statement]) -> Ite
             yield Doubt(mapping, Ground.LOW_CONFIDENCE)
 
 
-def without(statements: Sequence[Statement], doubts: Sequence[Doubt]) -> Sequence[Statement]:
-    doubtful = {doubt.statement for doubt in doubts}
-    return [statement for statement in statements if statement not in doubtful] if doubts else statements
+def without(statements: Sequence[Statement], unwanted: Iterable[Statement]) -> Sequence[Statement]:
+    gone = set(unwanted)
+    subjects = {statement.subject for statement in gone}  # to hash a whole statement is slow
+    return [s for s in statements if s.subject not in subjects or s not in gone] if gone else statements
+
+
+def set_aside(rules: Rules, doubts: Sequence[Doubt]) -> Rules:
+    doubtful = [doubt.statement for doubt in doubts]
+    return rules.revised(without(rules.statements, doubtful), doubtful)
 
 
 def weakest(statements: Sequence[Statement], is_own: Callable[[Statement], bool]) -> list[Statement]:
@@ -75,7 +81,7 @@ def break_cycles(rules: Rules) -> tuple[Rules, list[Doubt]]:
             if _standing(s) == least
         ]
         doubts += found
-        rules = Rules(without(rules.statements, found), rules.number)
+        rules = set_aside(rules, found)
     return rules, doubts
 
 
@@ -86,11 +92,13 @@ def _standing(statement: Statement) -> tuple[bool, bool]:
 
 def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
     """The statements inside strongly connected components that hold a one-way edge."""
-    cycle_of: Mapping[int, list[int]] = {number: cycle for cycle in cycles(rules.down) for number in cycle}
+    cycle_of = {number: cycle for cycle in map(sorted, cycles(rules.down)) for number in cycle}
     inner_edges = sum(
         [cycle_of.get(low) is cycle for high, cycle in cycle_of.items() for low in rules.down[high]]
     )
-    if inner_edges == 2 * rules.equivalences:  # each equivalence gives two, so no other edge is on a cycle
+    if (
+        inner_edges == 2 * rules.count_equivalences()
+    ):  # each equivalence gives two, so no other edge is on a cycle
         return []
     number = rules.number
     inside = []

@@ -1,12 +1,13 @@
 """The statements in force, indexed by class number."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from skillglue.knowledge.walks import reach
+from skillglue.knowledge.walks import climb
 from skillglue.model import Relation, Statement
 
 # Longer lists are walked afresh each time: keeping them would square the memory of a deep chain.
@@ -40,7 +41,6 @@ class Rules:
         up: defaultdict[int, list[int]] = defaultdict(list)
         self.splits_of: dict[int, list[Split]] = {}
         self.part_of: dict[int, list[Split]] = {}
-        self.equivalences = 0
         same = Relation.SAME
         for statement in statements:
             subject = number[statement.subject]
@@ -52,7 +52,6 @@ class Rules:
                 if statement.relation is same:
                     down[subject].append(other)
                     up[other].append(subject)
-                    self.equivalences += 1
                 continue
             split = Split(subject, tuple([number[part] for part in objects]), statement)
             self.splits_of.setdefault(subject, []).append(split)
@@ -66,16 +65,55 @@ class Rules:
         self.up: Mapping[int, Sequence[int]] = up
         self._above: dict[int, tuple[int, ...]] = {}
 
+    def revised(self, statements: Sequence[Statement], changed: Sequence[Statement]) -> "Rules":
+        """The rules of statements that differ from these only in the `changed`. All else is shared."""
+        names = set(ends_of(changed))
+        nearby = [s for s in statements if s.subject in names or not names.isdisjoint(s.objects)]
+        local, rules = Rules(nearby, self.number), copy(self)
+        touched = {self.number[name] for name in names}
+        rules.statements, rules._above = statements, {}
+        rules.down, rules.up = _patch(self.down, local.down, touched), _patch(self.up, local.up, touched)
+        if any(len(statement.objects) > 1 for statement in changed):  # all its parts must hold the same Split
+            joint = Rules([statement for statement in statements if len(statement.objects) > 1], self.number)
+            rules.splits_of, rules.part_of = joint.splits_of, joint.part_of
+        if "_statement_by_edge" in vars(self):
+            stating = local._statement_by_edge.items()
+            own = {edge: statement for edge, statement in stating if not touched.isdisjoint(edge)}
+            rules._statement_by_edge = self._statement_by_edge | own
+        return rules
+
+    def count_equivalences(self) -> int:
+        same = Relation.SAME
+        return len([s for s in self.statements if s.relation is same and len(s.objects) == 1])
+
+    def helpers(self, covered: int) -> list[int]:
+        """The classes that cover this one in a step, alone or as parts."""
+        parts = (part for split in self.splits_of.get(covered, ()) for part in split.parts)
+        return [*self.up.get(covered, ()), *parts]
+
+    def helped(self, coverer: int) -> list[int]:
+        """The classes that this one covers in a step, alone or as a part."""
+        return [*self.down.get(coverer, ()), *(split.whole for split in self.part_of.get(coverer, ()))]
+
+    @cached_property
+    def ids(self) -> Sequence[str]:
+        """By number."""
+        ids = [""] * (max(self.number.values(), default=-1) + 1)
+        for name, number in self.number.items():
+            ids[number] = name
+        return ids
+
     def above(self, goal: int) -> tuple[int, ...]:
         """The goal and every class with a path of edges down to it, nearest first."""
         classes = self._above.get(goal)
         if classes is None:
-            classes = tuple(reach(self.up, (goal,)))
+            classes = tuple(climb(self.up, goal, set()))
             if len(classes) <= MOST_COVERERS_KEPT:
                 self._above[goal] = classes
         return classes
 
-    def cone(self, goals: Iterable[int]) -> Cone:
+    def cone(self, goals: Iterable[int], *, splits: bool = True) -> Cone:
+        """Without `splits` it holds only the edges, and is far smaller."""
         classes = list(dict.fromkeys(goals))
         seen = set(classes)
         down: dict[int, list[int]] = {}
@@ -84,7 +122,7 @@ class Rules:
             helping = list(self.up.get(covered, ()))
             for coverer in helping:
                 down.setdefault(coverer, []).append(covered)
-            for split in self.splits_of.get(covered, ()):
+            for split in self.splits_of.get(covered, ()) if splits else ():
                 helping += split.parts
                 for part in split.parts:
                     part_of.setdefault(part, []).append(split)
@@ -105,6 +143,22 @@ class Rules:
             for statement in reversed(self.statements)
             for coverer, covered in edges(statement)
         }
+
+
+def _patch(
+    old: Mapping[int, Sequence[int]], new: Mapping[int, Sequence[int]], keys: Iterable[int]
+) -> dict[int, Sequence[int]]:
+    patched = dict(old)
+    for key in keys:
+        if key in new:
+            patched[key] = new[key]
+        else:
+            patched.pop(key, None)
+    return patched
+
+
+def ends_of(statements: Iterable[Statement]) -> Iterator[str]:
+    return (name for statement in statements for name in (statement.subject, *statement.objects))
 
 
 def edges(statement: Statement) -> list[tuple[str, str]]:

@@ -18,6 +18,30 @@ def reach(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> 
                 queue.append(successor)
 
 
+def walk(successors_of: Callable[[Node], Iterable[Node]], starts: Iterable[Node]) -> Iterator[Node]:
+    """As `reach`, where each node's successors must be worked out."""
+    seen: set[Node] = set()
+    for node in (queue := list(starts)):
+        if node not in seen:
+            seen.add(node)
+            yield node
+            queue += successors_of(node)
+
+
+def climb(successors: Mapping[Node, Iterable[Node]], start: Node, seen: set[Node]) -> list[Node]:
+    """A node and all that it leads to, nearest first, without entering `seen`. They are added to `seen`."""
+    if start in seen:
+        return []
+    seen.add(start)
+    found = [start]
+    for node in found:
+        for successor in successors.get(node, ()):
+            if successor not in seen:
+                seen.add(successor)
+                found.append(successor)
+    return found
+
+
 def explore(
     successors_of: Callable[[Node], Iterable[Node]], starts: Iterable[Node]
 ) -> dict[Node, list[Node]]:

@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_MANY = 100_000  # new containers
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -14,7 +16,9 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
-            if not gc.get_freeze_count():
+            if (
+                gc.get_count()[0] > _MANY and not gc.get_freeze_count()
+            ):  # which itself walks all that is frozen
                 gc.freeze()  # these two move all that was made to the oldest generation, unscanned
                 gc.unfreeze()
             gc.enable()

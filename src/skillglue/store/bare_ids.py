@@ -37,7 +37,7 @@ class BareIds:
         source = replace(source, taxonomies=[replace(t, local_ids=False) for t in source.taxonomies])
         if not self._contested:
             return source, bindings
-        bound, own = dict(bindings), self._ids[label]
+        bound, own = dict(bindings), self._ids.get(label, {})
         ambiguous: dict[str, None] = {}
 
         def spell(name: str) -> str:
@@ -74,7 +74,7 @@ class BareIds:
         return self._with_class_ids(label, source), bound
 
     def _with_class_ids(self, label: str, source: Source) -> Source:
-        own = self._ids[label]
+        own = self._ids.get(label, {})
         source = revising.with_class_ids(
             source, {local: name for local, name in own.items() if local != name}
         )

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypedDict
 from skillglue import formats
 from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index
+from skillglue.catalog.revising import with_sources
 from skillglue.formats.document import Document
 from skillglue.formats.reading import unread_source
 from skillglue.model import (
@@ -29,7 +30,7 @@ from skillglue.store.contents import StoreContents, digest_bytes
 from skillglue.store.named_files import NamedFiles
 from skillglue.store.numbering import KeyMap
 from skillglue.store.parsing import Parsed, Parser
-from skillglue.store.registry import Identified, Registration, Registry, choose_bases, identify
+from skillglue.store.registry import Identified, Registration, Registry, choose_bases, identify, keep_ids
 from skillglue.store.statements import STATEMENT_KINDS, statement_sources
 
 Origin = Literal["file", "store", "demo"]
@@ -110,15 +111,16 @@ class Loader:
             return previous
         with collector_paused():
             if previous and previous.has_sources_of(contents):
-                catalog = self._index(contents, previous.served, previous.identified)
+                catalog = self._index(contents, previous.served, previous.identified, previous)
                 return replace(
                     previous, catalog=catalog, contents=replace(contents, registry=previous.contents.registry)
                 )
             served = dict(self.serve(contents))
-            identified = self._identify(contents, served, parser)
+            identified = self._identify(contents, served, parser, previous)
             names = {each.document.name for each in served.values()}
             parsed = {name: each for name, each in parser.known.items() if name in names}
-            return Base(self._index(contents, served, identified), contents, served, parsed, identified)
+            catalog = self._index(contents, served, identified, previous)
+            return Base(catalog, contents, served, parsed, identified)
 
     def is_demo(self, contents: StoreContents) -> bool:
         return bool(self.demo) and not self.files.sources and not contents[ChangeKind.SOURCE]
@@ -154,7 +156,9 @@ class Loader:
         document = Document(name, blobs[version.digest], neighbour, version.options | self.read_options)
         return Served(document, version.digest, "store", version.may_be_unread)
 
-    def _identify(self, contents: StoreContents, served: Mapping[str, Served], parser: Parser) -> Identified:
+    def _identify(
+        self, contents: StoreContents, served: Mapping[str, Served], parser: Parser, previous: Base | None
+    ) -> Identified:
         labels = {each.document.name: label for label, each in served.items()}
         bases = choose_bases(contents.registry, {label: each.digest for label, each in served.items()})
 
@@ -183,12 +187,17 @@ class Loader:
         }
         edits = contents[ChangeKind.OBJECT].values()
         added = {edit.id: edit.values.get("title", "") for edit in edits if edit.is_new}
-        return identify(contents.registry, sources, versions, added)
+        kept = previous and keep_ids(previous.identified, contents.registry, sources, versions)
+        return kept or identify(contents.registry, sources, versions, added)
 
     def _index(
-        self, contents: StoreContents, served: Mapping[str, Served], identified: Identified
+        self,
+        contents: StoreContents,
+        served: Mapping[str, Served],
+        identified: Identified,
+        previous: Base | None,
     ) -> Catalog:
-        """The one place where classes, mappings and decisions reach a catalog. It builds the whole index."""
+        """The one place where classes, mappings and decisions reach a catalog."""
         sources = [*identified.sources, *self.files.unread, *statement_sources(contents, identified)]
         if self.options.get("reason"):  # the reasoner needs the graphs, which are not kept
             from skillglue.catalog.reasoner import read_and_reason
@@ -198,6 +207,8 @@ class Loader:
             sources.append(
                 read_and_reason(documents, made, bool(self.options.get("trust")), self.read_options)[-1]
             )
+        elif previous and (patched := with_sources(previous.catalog, sources, self.read_options)):
+            return patched
         return Catalog(load_index(sources, self.read_options, **self.options | {"reason": False}))
 
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from skillglue.catalog import revising
@@ -40,6 +41,8 @@ class Identified(NamedTuple):
     registry: Registry
     class_keys: KeyMap
     object_keys: KeyMap
+    given: Mapping[str, Source]  # as they were read, by label
+    bare: BareIds
 
 
 def choose_bases(registry: Registry, digests: Mapping[str, str]) -> dict[str, str]:
@@ -63,8 +66,7 @@ def identify(
     added: Mapping[str, str],
 ) -> Identified:
     """Give the loaded sources their lasting ids. `added` has the titles of the objects that edits add."""
-    turns = (max([r.since, *(e.turn for e in (*r.classes, *r.objects))]) for r in registry.values())
-    turn = max(turns, default=0) + 1
+    turn = _next_turn(registry)
     unheld = {label for label, known in registry.items() if known.is_demo and label not in sources}
     prefixes = dict(zip(sources, revising.id_prefixes(list(sources.values())), strict=True))
 
@@ -83,20 +85,64 @@ def identify(
     bare = BareIds(sources, class_ids, prefixes, contested_ids(classes.histories))
     identified, updated = [], dict(registry)
     for label, source in sources.items():
-        version, known = versions[label], registry.get(label)
-        since, bindings = (known.since, known.bindings) if known else (turn, {})
-        is_changed = known is None or known.digest != version.digest
-        source, bindings = bare.settle(label, source, since, bindings, is_changed)
+        source, version = _settle_bare_ids(bare, label, source, versions[label], registry.get(label), turn)
         copies = {local: object_ids[home][local] for local, home in originals[label].items()}
         renamed = {local: name for local, name in (object_ids[label] | copies).items() if local != name}
         holders = {local: objects.holder_of(local) or "an object that was added" for local in renamed}
         identified.append(revising.with_object_ids(source, renamed, holders))
         histories = tuple(classes.histories[label]), tuple(objects.histories[label])
-        updated[label] = replace(
-            version, since=since, classes=histories[0], objects=histories[1], bindings=bindings
-        )
-    keys = (KeyMap(each.histories, each.live.values()) for each in (classes, objects))
-    return Identified(identified, updated, *keys)
+        updated[label] = replace(version, classes=histories[0], objects=histories[1])
+    class_keys, object_keys = (KeyMap(each.histories, each.live.values()) for each in (classes, objects))
+    return Identified(identified, updated, class_keys, object_keys, sources, bare)
+
+
+def keep_ids(
+    before: Identified,
+    registry: Registry,
+    sources: Mapping[str, Source],
+    versions: Mapping[str, Registration],
+) -> Identified | None:
+    """What `identify` would give, if only sources with nothing to number have changed, such as mappings."""
+
+    def naming(given: Mapping[str, Source]) -> list[tuple[str, str, Source]]:
+        prefixes = revising.id_prefixes(list(given.values()))
+        every = zip(given, prefixes, given.values(), strict=True)
+        return [(label, prefix, s) for label, prefix, s in every if s.taxonomies or s.objects or s.labels]
+
+    def histories(known: Registry) -> dict[str, Registration]:
+        return {label: each for label, each in known.items() if each.classes or each.objects}
+
+    if naming(sources) != naming(before.given) or histories(registry) != histories(before.registry):
+        return None
+    kept = dict(zip(before.given, before.sources, strict=True))
+    identified, updated = [], dict(registry)
+    for label, source in sources.items():
+        version, known = versions[label], registry.get(label)
+        is_same = known and known == before.registry.get(label) and known.digest == version.digest
+        if is_same and source == before.given.get(label):
+            identified.append(kept[label])
+        elif source.taxonomies or source.objects or label in histories(registry):
+            return None
+        else:
+            settled, updated[label] = _settle_bare_ids(
+                before.bare, label, source, version, known, _next_turn(registry)
+            )
+            identified.append(settled)
+    return before._replace(sources=identified, registry=updated, given=sources)
+
+
+def _next_turn(registry: Registry) -> int:
+    turns = (max([r.since, *map(attrgetter("turn"), r.classes + r.objects)]) for r in registry.values())
+    return max(turns, default=0) + 1
+
+
+def _settle_bare_ids(
+    bare: BareIds, label: str, source: Source, version: Registration, known: Registration | None, turn: int
+) -> tuple[Source, Registration]:
+    since, bindings = (known.since, known.bindings) if known else (turn, {})
+    is_changed = known is None or known.digest != version.digest
+    source, bindings = bare.settle(label, source, since, bindings, is_changed)
+    return source, replace(version, since=since, bindings=bindings)
 
 
 def _classes_of(source: Source) -> list[Member]:
