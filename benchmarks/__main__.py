@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import (
+    classroom,
     interfaces,
     learning,
     planning,
@@ -16,7 +17,7 @@ from benchmarks import (
 )
 from benchmarks.harness import Setting, compare
 
-_MODULES = (waiting, reasoning, searching, problem_functions, learning, interfaces)
+_MODULES = (waiting, reasoning, searching, problem_functions, learning, classroom, interfaces)
 REPORTS = {c.name: partial(compare, c) for module in _MODULES for c in module.COMPARISONS}
 REPORTS |= {"plan": planning.report, "words": text_search.report, "wide": wide.report}
 

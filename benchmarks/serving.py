@@ -20,7 +20,15 @@ class Client:
         self._replies = self._socket.makefile("rb")
 
     def request(self, method, path, body=None):
-        content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        content = (
+            body
+            if isinstance(body, bytes)
+            else b""
+            if body is None
+            else body
+            if isinstance(body, bytes)
+            else json.dumps(body).encode()
+        )
         head = f"{self._head}Content-Type: application/json\r\nContent-Length: {len(content)}"
         return f"{method} {path} HTTP/1.1\r\n{head}\r\n\r\n".encode() + content
 

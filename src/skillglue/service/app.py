@@ -13,6 +13,8 @@ from starlette.exceptions import HTTPException
 from skillglue.model import Error
 from skillglue.service import pages
 from skillglue.service.api import (
+    choices,
+    class_tests,
     convert,
     course,
     diagnose,
@@ -44,6 +46,11 @@ _ROUTERS = (
     review.writing,
     convert.router,
     diagnose.router,
+    class_tests.reading,
+    class_tests.writing,
+    class_tests.uploading,
+    choices.reading,
+    choices.writing,
     learners.reading,
     learners.writing,
     sources.reading,

@@ -11,6 +11,7 @@ from skillglue.catalog import Catalog
 from skillglue.formats.document import Document
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.collector import collector_paused
 from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
 from skillglue.service.http import limits
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
 TEST_NAME = r"^[^\x00-\x1f\x7f/]{1,100}$"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _SUGGESTIONS = 3
+_FAINT = 0.05  # a less likely suggestion is only noise
 
 
+@collector_paused()
 def upload_test(
     context: RequestContext,
     name: str,
@@ -113,6 +116,7 @@ def _read_questions(catalog: Catalog, document: Document, asked: Iterable[Questi
     return [_with_classes(catalog, each._replace(skills=each.skills or own[each.item])) for each in listed]
 
 
+@collector_paused()
 def tag_questions(context: RequestContext, name: str, questions: Iterable[Question]) -> int:
     """Returns how many changed."""
     tagged = [_with_classes(context.catalog, question) for question in questions]
@@ -140,10 +144,13 @@ def suggest_skills(context: RequestContext, questions: Iterable[Question]) -> di
     found = {}
     for question in worded:
         stop_if_cancelled()
-        found[question.item] = suggester.near(question.text, _SUGGESTIONS)
+        found[question.item] = [
+            c for c in suggester.near(question.text, _SUGGESTIONS) if c.confidence >= _FAINT
+        ]
     return found
 
 
+@collector_paused()
 def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, "LearnerTrace"]:
     """From all of each learner's answers, as on their own page, and not from one test's alone."""
     from skillglue.learners import LearnerTrace

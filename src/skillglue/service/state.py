@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
@@ -69,7 +70,12 @@ class Service:
         replica.refresh()
 
     def start(self) -> None:
-        for task in (self._follow_catalog, self._follow_credentials, self._build_indexes):
+        for task in (
+            self._follow_catalog,
+            self._follow_credentials,
+            self._build_indexes,
+            self._follow_erasures,
+        ):
             threading.Thread(target=self._repeat, args=(task,), daemon=True).start()
 
     def stop(self) -> None:
@@ -103,6 +109,10 @@ class Service:
             if not self.store_is_up:
                 log.warning("The store is back.")
             self.store_is_up = True
+
+    def _follow_erasures(self) -> None:
+        with suppress(StoreUnavailableError):  # `_follow_credentials` reports it
+            self.mastery.forget_erased()
 
     def _follow_catalog(self) -> None:
         try:

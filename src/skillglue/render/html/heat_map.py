@@ -1,8 +1,9 @@
 """Learners by skills, as a page shows them: from a diagnosis, or from the answers that a store holds."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from markupsafe import Markup
@@ -10,11 +11,13 @@ from markupsafe import Markup
 from skillglue.catalog import Catalog
 from skillglue.learners import Diagnosis
 from skillglue.learners.presumption import Judged, JudgedLearner
+from skillglue.model.text import listing
 from skillglue.render.html.templating import environment
 
 _MOST_SKILLS = 100
 _MOST_LEARNERS = 1_000
 _MOST_CELLS = 20_000
+_LONGEST_LABEL = 40
 
 
 @lru_cache(maxsize=10_000)
@@ -47,10 +50,23 @@ class ClassGrid:
 
     def heading(self, skill: str) -> str:
         """A short name, for the top of a column."""
-        if self._classes is None or skill not in self._classes:
-            return skill
-        _, code, label, *_ = self._classes.name(skill)
-        return code if code and not 0 < len(label) <= 40 else label or self.show(skill)
+        return self._headings[skill]
+
+    def list_briefly(self, skills: Sequence[str], most: int) -> str:
+        return listing([self._headings.get(skill) or self.show(skill) for skill in skills], most=most)
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        """Labels or, if any is too long, codes without the start that they all share."""
+        classes, headings = self._classes, {skill: skill for skill in self.skills}
+        names = {s: classes.name(s) for s in self.skills if s in classes} if classes is not None else {}
+        headings |= {skill: name.label or name.code or self.show(skill) for skill, name in names.items()}
+        if any(len(name.label) > _LONGEST_LABEL for name in names.values()):
+            codes = {skill: name.code for skill, name in names.items() if name.code}
+            starts = {re.sub(r"[^.]*(\d.*)?$", "", code, count=1) for code in codes.values()}
+            shared = starts.pop() if len(starts) == 1 else ""
+            headings |= {s: code.removeprefix(shared) or code for s, code in codes.items()}
+        return headings
 
 
 class HeatMap(ClassGrid):

@@ -3,12 +3,13 @@
 import hashlib
 import time
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from fastapi import Path
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from skillglue.learners.choosing import Alternatives, LessonChoice, LessonChooser, find_alternatives
 from skillglue.service.api import bodies
 from skillglue.service.api.learners import Learner, trace_of
 from skillglue.service.http.access import Access
@@ -17,9 +18,6 @@ from skillglue.service.http.problems import in_path
 from skillglue.service.http.routing import api_router
 from skillglue.store import Snapshot, choices
 from skillglue.store.choices import StoredChoice
-
-if TYPE_CHECKING:
-    from skillglue.learners.choosing import Alternatives
 
 reading = api_router(Access.LEARNERS, "Learners")
 writing = api_router(Access.WRITE, "Learners")
@@ -57,8 +55,6 @@ class LessonChoicesJson(TypedDict):
 @writing.post("/learners/{learner:path}/choices")
 async def choose_lesson(context: Context, learner: Learner, body: ChooseBody) -> ChosenJson:
     """Pick one of the objects that meet the learner's first need. It stands until it has an outcome."""
-    from skillglue.learners.choosing import find_alternatives
-
     trace, _ = await trace_of(context, learner)
     found = await context.service.questions.run(lambda: find_alternatives(trace, context.catalog, body.knows))
     if found is None:
@@ -67,9 +63,7 @@ async def choose_lesson(context: Context, learner: Learner, body: ChooseBody) ->
     return {"choice": _choice_json(choice, context.snapshot)}
 
 
-def _standing_choice(context: RequestContext, learner: str, found: "Alternatives") -> StoredChoice:
-    from skillglue.learners.choosing import LessonChoice, LessonChooser
-
+def _standing_choice(context: RequestContext, learner: str, found: Alternatives) -> StoredChoice:
     store, snapshot = context.service.store, context.snapshot
     skill, lessons = (
         snapshot.class_keys.key_of(found.skill),

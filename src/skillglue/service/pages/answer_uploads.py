@@ -112,10 +112,14 @@ def _question(error: Error, name: str, files: dict[str, Document], form: FormDat
         table = read_table(document)
         for heading, cells in zip(table.header[:_COLUMNS], table.columns, strict=False):
             columns.append((heading, list(dict.fromkeys(filter(None, cells[:50])))[:3]))
-    doubts = " ".join(each.message for each in error.findings) if isinstance(error, UnreadError) else ""
+    doubts = (
+        " ".join(f"{each.location}: {each.message}" for each in error.findings)
+        if isinstance(error, UnreadError)
+        else ""
+    )
     return {
         **said,
-        "refusal": without_options(str(said["refusal"])),
+        "refusal": without_options(doubts or str(said["refusal"])),
         "name": name,
         "typed": form,
         "roles": dict(zip(form.getlist("heading"), form.getlist("role"), strict=False)),

@@ -1,14 +1,16 @@
 """A class: its heat map and groups, each learner's lessons, and what its questions test."""
 
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
 
 from fastapi import Query, Request, Response
 from starlette.datastructures import FormData
 
 from skillglue.catalog import Catalog
+from skillglue.learners import LearnerTrace, group_by_lesson, plan_studies
 from skillglue.model import InputError
 from skillglue.model.results import Question
+from skillglue.render.html.heat_map import ClassGrid
 from skillglue.service import classroom
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
@@ -21,9 +23,6 @@ from skillglue.service.pages.responses import Offset, Values, page_router, refus
 from skillglue.service.pages.writing import read_form
 from skillglue.store import answers, class_tests
 from skillglue.store.class_tests import StoredTest
-
-if TYPE_CHECKING:
-    from skillglue.learners import LearnerTrace
 
 reading = page_router(Access.LEARNERS)
 writing = page_router(Access.WRITE)
@@ -39,14 +38,19 @@ class _Class(NamedTuple):
     """One page of those who sat a test or, with no test, of all learners."""
 
     test: StoredTest | None
-    traces: dict[str, "LearnerTrace"]
+    traces: dict[str, LearnerTrace]
     absent: set[str]
     skills: list[str]
     paging: tuple[int, int, int]
+    catalog: Catalog
 
     @property
-    def present(self) -> dict[str, "LearnerTrace"]:
+    def present(self) -> dict[str, LearnerTrace]:
         return {name: trace for name, trace in self.traces.items() if name not in self.absent}
+
+    @property
+    def grid(self) -> ClassGrid:
+        return ClassGrid(self.present, self.skills, self.catalog)
 
     @property
     def query(self) -> str:
@@ -60,7 +64,7 @@ def _read_class(context: RequestContext, name: str, offset: int) -> _Class:
     answered = {skill for trace in traces.values() for skill in trace.skills}
     absent = set(test.absent) if test else {name for name, trace in traces.items() if not trace.skills}
     skills = test.skills if test else roll.in_roll_order(answered)
-    return _Class(test, traces, absent, skills, (offset, _LEARNERS, len(everyone)))
+    return _Class(test, traces, absent, skills, (offset, _LEARNERS, len(everyone)), context.catalog)
 
 
 @reading.get("/learners/class")
@@ -68,13 +72,10 @@ async def heat_map(
     context: Context, request: Request, test: Name = "", offset: Offset = 0, column: Offset = 0
 ) -> Response:
     def values() -> Values:
-        from skillglue.learners import group_by_lesson
-        from skillglue.render.html.heat_map import ClassGrid
-
         group, catalog = _read_class(context, test, offset), context.catalog
         return {
             "group": group,
-            "grid": ClassGrid(group.present, group.skills, catalog),
+            "grid": group.grid,
             "columns": range(column, min(column + _SKILLS, len(group.skills))),
             "width": _SKILLS,
             **attempt("groups", lambda: group_by_lesson(group.present, catalog, group.skills)),
@@ -86,13 +87,12 @@ async def heat_map(
 @reading.get("/learners/lessons")
 async def lessons(context: Context, request: Request, test: Name = "", offset: Offset = 0) -> Response:
     def values() -> Values:
-        from skillglue.learners import plan_studies
 
         group = _read_class(context, test, offset)
         seconds = min(3.0, limits.SOLVER_SECONDS / max(1, len(group.traces)))
         skills = group.skills if group.test else None
         plans = attempt("plans", lambda: plan_studies(group.present, context.catalog, skills, seconds))
-        return {"group": group, **plans}
+        return {"group": group, "grid": group.grid, **plans}
 
     return await roll.private_page(request, "class_lessons.html", values, context.service.solver)
 

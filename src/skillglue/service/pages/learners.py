@@ -1,11 +1,12 @@
 """Learners: the roll, and one learner's statuses, answers, next lessons and plan."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from fastapi import Form, Query, Request, Response
 
 from skillglue.catalog import Catalog
+from skillglue.learners import LearnerTrace, plan_studies, what_next
 from skillglue.model import InputError
 from skillglue.model.text import fold
 from skillglue.service import classroom
@@ -18,9 +19,6 @@ from skillglue.service.pages import roll
 from skillglue.service.pages.responses import Offset, Values, page_router, refusal_of
 from skillglue.store import answers, class_tests
 from skillglue.store.answers import StoredAnswer
-
-if TYPE_CHECKING:
-    from skillglue.learners import LearnerTrace
 
 reading = page_router(Access.LEARNERS)
 writing = page_router(Access.WRITE)
@@ -118,9 +116,7 @@ def _by_item(given: list[StoredAnswer]) -> list[list[StoredAnswer]]:
     return list(together.values())
 
 
-def _advise(trace: "LearnerTrace", catalog: Catalog, goal: str) -> Values:
-    from skillglue.learners import plan_studies, what_next
-
+def _advise(trace: LearnerTrace, catalog: Catalog, goal: str) -> Values:
     def plan() -> object:
         goals = [catalog.resolve(goal)] if goal else None
         return plan_studies({"": trace}, catalog, goals, _PLAN_SECONDS)[""]
