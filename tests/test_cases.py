@@ -11,15 +11,8 @@ import pytest
 FOLDER = Path(__file__).parent / "cases"
 CASES = tomllib.loads((FOLDER / "cases.toml").read_text(encoding="utf-8"))["case"]
 
-NOT_YET = {}
 
-
-def _parameter(case):
-    marks = [pytest.mark.xfail(strict=False)] if case["folder"] in NOT_YET else []
-    return pytest.param(case, id=f"{case['folder']}: {case['run']}", marks=marks)
-
-
-@pytest.mark.parametrize("case", [_parameter(case) for case in CASES])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['folder']}: {case['run']}")
 def test_case(case, run, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FOLDER / case["folder"], tmp_path / "case"))
     done = run(*shlex.split(case["run"]))

@@ -194,7 +194,7 @@ def test_other_files_in_a_folder_are_harmless(load, name, text):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("more.json", '[{"id": "z", "teaches": "r"}]'),
+        ("more.jsonl", '{"id": "z", "teaches": "r"}'),
         ("more.numbers", "?"),
         ("needs.txt", "requires\nalgebra"),
     ],

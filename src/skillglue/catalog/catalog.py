@@ -189,6 +189,11 @@ class Catalog:
         """An object as its source states it, before its tags are matched to classes."""
         return self._index.objects.records[self._index.objects.position[id]]
 
+    def without_completion(self, classes: Iterable[str], id: str) -> list[str]:
+        """These class ids, less the one that stands for this object. That it gives that goes unsaid."""
+        owners = self._names.owners
+        return [name for name in classes if name not in owners or owners[name].id != id]
+
     def body_of(self, id: str) -> str:
         """The text under a Markdown lesson's front matter. Empty for any other object."""
         return self._index.objects.body(self._index.objects.position[id])
@@ -390,16 +395,18 @@ class Catalog:
 
     @displayed
     def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
-        """The objects, in order, that reach the goals in the fewest minutes."""
+        """The objects, in order, that reach the goals in the fewest minutes. A goal may be an object."""
         from skillglue.catalog.planning import plan
+        from skillglue.catalog.planning.goals import resolve_goals
 
         gate.require_objects(self._index)
         gate.require_read(self._index, gate.TEACHING)  # a goal may be named only in what was not read
-        wanted, known = list(self._names.numbers(goals)), list(self._names.numbers(knows))
+        index, wanted = resolve_goals(self._index, goals)
+        known = list(self._names.numbers(knows))
         if not wanted:
             raise InputError("a plan needs a goal. Name a class in " + argument("goals") + ".")
-        gate.require_read_for_plan(self._index, wanted, known)
-        return plan(self._index, wanted, known, time_limit)
+        gate.require_read_for_plan(index, wanted, known)
+        return plan(index, wanted, known, time_limit)
 
     @displayed
     def fix(

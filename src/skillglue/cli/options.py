@@ -12,13 +12,12 @@ from click import Context, FloatRange, IntRange, Parameter, argument, get_curren
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index, read_options
-from skillglue.cli.output import LoadingOption, warn, working
+from skillglue.cli.output import LoadingOption, warn, warn_with_result, working
 from skillglue.cli.settings import FILE_NAME, apply_settings, find_settings
 from skillglue.formats.roles import require_headings
 from skillglue.formats.saving import is_same_file
 from skillglue.model import Course, Finding, InputError, Location, ReadOptions, UnknownNameError
 from skillglue.model.collector import collector_paused
-from skillglue.render.text.sources import findings_lines
 
 _Command = Callable[..., None]
 _Decorator = Callable[[_Command], _Command]
@@ -155,7 +154,7 @@ class Sources:
                 catalog = Catalog(load_index(paths, self.read_options, **self.options))
             require_columns(self.read_options, [*tables, *_order_files()], catalog)
             found = [] if quiet else list(filter(_is_worth_a_warning, catalog.warnings))
-        warn(findings_lines(found, most=3))
+        warn_with_result(found)
         return catalog
 
 

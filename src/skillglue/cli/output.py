@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from threading import Event, Thread
@@ -12,6 +12,8 @@ from typing import Any, TextIO
 
 import click
 
+from skillglue.model import Finding
+from skillglue.model.errors import UnreadError
 from skillglue.model.messages import Argument, spell
 
 # Control characters in users' text would drive the terminal.
@@ -42,6 +44,23 @@ def _write(stream: TextIO, lines: Iterable[str]) -> None:
 
 def warn(lines: Iterable[str]) -> None:
     _write(sys.stderr, lines)
+
+
+def warn_with_result(findings: Iterable[Finding]) -> None:
+    """Hold these back until the command ends, since its refusal may say the same."""
+    click.get_current_context().meta.setdefault("warnings", []).extend(findings)
+
+
+def _release_warnings(context: click.Context, refusal: Sequence[Finding] = ()) -> None:
+    held = [
+        finding
+        for finding in context.meta.pop("warnings", ())
+        if not any(f.location == finding.location and f.message.startswith(finding.message) for f in refusal)
+    ]
+    if held:
+        from skillglue.render.text.sources import findings_lines
+
+        warn(findings_lines(held, most=3))
 
 
 def as_option(argument: Argument) -> str:
@@ -77,7 +96,13 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta["json"] = ctx.params.pop("json")
-        return super().invoke(ctx)
+        try:
+            return super().invoke(ctx)
+        except UnreadError as error:
+            _release_warnings(ctx, refusal=error.findings[:1])
+            raise
+        finally:
+            _release_warnings(ctx)
 
 
 def command(name: str | None = None) -> Callable[[Callable[..., None]], Command]:
@@ -87,6 +112,7 @@ def command(name: str | None = None) -> Callable[[Callable[..., None]], Command]
 def show(payload: Callable[[], object], lines: Callable[[], Iterable[str]], ok: bool = True) -> None:
     """Print a result one way or the other, and exit with 1 unless it is ok."""
     context = click.get_current_context()
+    _release_warnings(context)
     _write(sys.stdout, [json.dumps(payload(), allow_nan=False)] if context.meta["json"] else lines())
     if not ok:
         context.exit(1)

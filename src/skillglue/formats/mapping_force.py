@@ -45,6 +45,7 @@ _ACCEPTED = _any_of(
 )
 _REJECTED = _any_of(
     r"reject(ed)? declined? denied deny refused disagreed? disapproved dis(card|miss)(ed)? wrong incorrect "
+    r"fail(ed)? 👎 no\Wgood not\W(aligned|covered) "
     r"invalid bad withdrawn retracted revoked deleted? removed? drop(ped)? excluded? ignored? obsolete "
     r"deprecated retired superseded inactive disabled cancell?ed negat(ed|ive) not nope mismatch different "
     r"false\Wpositive no\W?match do(\Wnot|n.t)\Wuse "
@@ -62,7 +63,13 @@ _UNDECIDED = _any_of(
     r"brouillon pendiente pendente propuest[oa] borrador"
 )
 _FRACTION = _any_of(r"-?[01]?[.,]\d+(e-\d+)? -1 \d+([.,]\d+)?\s?% \d([.,]\d+)?e-\d+")
-_GRADE = _any_of(r"(very\W)?(low|weak|poor)")
+_GRADE = _any_of(r"(very\W)?(low|weak|poor) part(ly|ial(ly)?)(\W\w+)? teilweise partiel(le)? parcial")
+_WHOLLY = _any_of(r"(very\W)?(high|strong) full?y?(\W\w+)? exact(\Wmatch)? aligned covered pass(ed)? 100\W?%")
+# Anywhere in a remark.
+_OBJECTION = _any_of(
+    r"\b(this|mapping|match|row)\W(is|was|looks|seems)\W(wrong|incorrect|rejected)\b "
+    r"\bnot\Wa\W(good|real|true)\Wmatch\b \bdo(\Wnot|n.t)\Wuse\b \b(stimmt|passt)\Wnicht\b"
+)
 _BLANK = frozenset({"", "-", "na", "n/a", "nan", "none", "null"})
 
 # Headings, by what yes under them means.
@@ -72,17 +79,24 @@ _DECIDES = _any_of(
     "entscheidung statut etat estado stato situacao tila durum статус решение 状态 状態 상태"
 )
 _REVIEWS = _any_of("(is)?(reviewed|checked|verified|validated|confirmed) gepruft verifie revisado")
+# Under these, whatever is not plainly good may be bad.
+_JUDGES = _any_of(
+    "(review(er)?|mapping|match|alignment|qa)?(review|qa|check|result|outcome|signoff|quality|strength|fit|"
+    "coverage|alignment|degree|rating)"
+)
 _DENIES = _any_of(
     "(is)?(rejected?|negated|negation|negative|denied|wrong|incorrect|invalid|deprecated|obsolete|retired|"
     "withdrawn|deleted?|excluded?|ignored?|disabled) not (predicate|relation)?modifier abgelehnt"
 )
 # Under these, even "Negative" names something.
-_NAMES = _any_of("(?!status|decision).*(label|name|title|description) strand topic section chapter unit")
+_NAMES = _any_of(
+    "(?!status|decision).*(label|name|title|description|statement|text) strand topic section chapter unit"
+)
 # Under these, 1 or 0.5 is no judgement.
 _REMARKS = _any_of(
     "(?!status|decision).*((?<!val)id|code|version|level|grade|year|date|by|comments?|notes?|remarks?) "
     "no nr number row line index page (author|reviewer|creator|teacher|room)s? initials term week order "
-    "why reason justification rationale"
+    "why reason justification rationale tier calculator assessed core priority difficulty hours keystage dok"
 )
 
 
@@ -98,13 +112,17 @@ def read_force(name: str, cells: Collection[str]) -> Mapping[str, Force] | Uncle
         marked = any(_YES.fullmatch(text) or _ACCEPTED.fullmatch(text) for text in filled.values())
         blank = Force.UNDECIDED if marked or name == "decision" else Force.IN_FORCE
         forces = _forces(texts, yes=Force.IN_FORCE, no=no, blank=blank)
-        if not (isinstance(forces, Unclear) and _REVIEWS.fullmatch(name)):  # "reviewed" may hold a date
+        # "Reviewed" may hold a date, and "state" a place.
+        is_otherwise = _REVIEWS.fullmatch(name) or (name == "state" and all(len(c) == 2 for c in filled))
+        if not (isinstance(forces, Unclear) and is_otherwise):
             return forces
     if name.startswith("reject") and filled:  # such as "rejected by"
         return Unclear(next(iter(filled)))
     if _NAMES.fullmatch(name):
         return None
-    return _rejecting_cell(filled) or (None if _REMARKS.fullmatch(name) else _judging_cell(filled))
+    if _REMARKS.fullmatch(name):
+        return _rejecting_cell(filled)
+    return _rejecting_cell(filled) or _judging_cell(filled) or _unfavourable_cell(name, texts)
 
 
 def _forces(texts: Mapping[str, str], yes: Force, no: Force, blank: Force) -> dict[str, Force] | Unclear:
@@ -129,7 +147,15 @@ def _rejecting_cell(texts: Mapping[str, str]) -> Unclear | None:
     for cell, text in texts.items():
         if _REJECTED.fullmatch(re.split(r"[:;,(]| - ", text, maxsplit=1)[0].strip()):
             return Unclear(cell)
-    return None
+    return next((Unclear(cell) for cell, text in texts.items() if _OBJECTION.search(text)), None)
+
+
+def _unfavourable_cell(name: str, texts: Mapping[str, str]) -> Unclear | None:
+    """In a column of verdicts, known by its heading or by cells such as "approved", one that is not good."""
+    good = {cell for cell, text in texts.items() if _ACCEPTED.fullmatch(text) or _WHOLLY.fullmatch(text)}
+    others = [cell for cell, text in texts.items() if cell not in good and (text or cell.lower() == "none")]
+    is_verdicts = _JUDGES.fullmatch(name) or any(_ACCEPTED.fullmatch(texts[cell]) for cell in good)
+    return Unclear(others[0]) if others and is_verdicts else None
 
 
 def _judging_cell(texts: Mapping[str, str]) -> Unclear | None:

@@ -31,10 +31,18 @@ Parse = Callable[[Document, str], Source]
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|copying|notice|authors|changelog)(\.txt)?", re.IGNORECASE)
 _SPREADSHEET = re.compile(r"\.(numbers|xlsb|fods|gsheet)$", re.IGNORECASE)
-_DATA = re.compile(r"\.(jsonl?|ya?ml|xml)$", re.IGNORECASE)
+_DATA = re.compile(r"\.(jsonl?|ndjson|ya?ml|xml|toml)$", re.IGNORECASE)
 _OBJECT_KEY = re.compile(
-    rb"""(?im)(?:["<]|^[ -]*)(?:teaches|prerequisites?|competencyRequired)(?:"?\s*:|>)"""
+    rb"""(?im)(?:["<]|^[ -]*| (?=\w+="))(?:teaches|prerequisites?|competencyRequired|builds[_-]?on|"""
+    rb"""learning[_-]?(?:outcomes|objectives)|outcomes(?="?\s*[:=]\s*\[))(?:"?\s*[:=]|>)|<requires>"""
 )
+_PAGE = re.compile(r"(?<!readme)\.(md|markdown|html?|rst|adoc|txt|ipynb)$", re.IGNORECASE)
+_FRONT_MATTER = rb"\A---\r?\n(?:(?!---).*\n){0,100}?(?:requires|prerequisites|teaches):"
+_TABLE_HEADER = rb"^(?=.*\| *(?:requires|prerequisites?) *\|).*\| *(?:teaches|(?:learning )?outcomes) *\|"
+_LESSONS_IN_A_PAGE = re.compile(
+    rb'(?im)%s|%s|"(?:prerequisites|teaches)": *\[' % (_FRONT_MATTER, _TABLE_HEADER)
+)
+_INSTALLED = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini")
 
 
 def read(*sources: Any, options: ReadOptions = NO_OPTIONS, parse: Parse = read_document) -> list[Source]:
@@ -147,15 +155,18 @@ def unread_source(path: str, error: UnknownFormatError) -> Source:
     if isinstance(error, UnknownTableError) and error.source:
         return error.source
     bears_on = (Aspect.REQUIREMENTS, Aspect.TEACHING) if _may_describe_objects(path) else ()
-    message = f"not read: {error.message}"
+    message = f"not read: {error.message}" + (" Yet it seems to describe lessons." if bears_on else "")
     finding = Finding("unknown-format", Severity.WARNING, message, Location(path), bears_on)
     return Source(path, "", findings=[finding])
 
 
 def _may_describe_objects(path: str) -> bool:
-    """A spreadsheet that cannot be opened, or a file of data with a key such as "teaches"."""
+    """A spreadsheet that cannot be opened, or a file with a key or a table's heading such as "teaches"."""
+    if _PAGE.search(path):
+        return bool(_LESSONS_IN_A_PAGE.search(open_document(path).data))
     if _DATA.search(path):
-        return bool(_OBJECT_KEY.search(open_document(path).data))
+        data = open_document(path).data
+        return bool(_OBJECT_KEY.search(data)) and b'"findings": [' not in data  # a result of skillglue's
     return bool(_SPREADSHEET.search(path))
 
 
@@ -185,9 +196,4 @@ def _files(root: str) -> Iterator[str]:
 
 
 def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name not in (
-        "__MACOSX",
-        "__pycache__",
-        "Thumbs.db",
-        "desktop.ini",
-    )
+    return not name.startswith((".", "~$")) and name not in _INSTALLED

@@ -8,12 +8,13 @@ from itertools import chain
 
 from skillglue.index.lesson_order import stated_order
 from skillglue.index.lesson_paths import LessonPaths, Parts
-from skillglue.model import COMPLETED, Finding, Location, ObjectRecord, Severity, Source, Tag, Tags
+from skillglue.model import COMPLETED, Aspect, Finding, Location, ObjectRecord, Severity, Source, Tag, Tags
 from skillglue.model.lessons import Lesson
 from skillglue.model.text import fold
 
 _ENTRIES = re.compile(r"[;,|\n]")
 _CHOICE = re.compile(r"\s+or\s+")
+_REQUIRED = (Aspect.REQUIREMENTS,)
 
 
 def with_linked_lessons(sources: Sequence[Source]) -> Sequence[Source]:
@@ -111,9 +112,10 @@ def _in_stated_order(sources: list[Source], linker: _Linker) -> list[Source]:
         not record.metadata.status and bool(record.requires or record.teaches or at in linker.required)
         for at, (record, _) in enumerate(linker.filed)
     ]
-    ranks, findings = _ranks([lesson for _, lesson in linker.filed], linker.paths.paths, tagged)
+    linked = [pair for source in sources for pair in _lessons_of(source) if pair[1].path]
+    ranks, findings = _ranks(linked, linker.paths.paths, tagged)
     for at, source in enumerate(sources):
-        listed = [lesson for lesson in source.lessons if not lesson.path]
+        listed = [pair for pair in _lessons_of(source) if not pair[1].path]
         own, more = _ranks(listed, [(f"{n:09}",) for n in range(len(listed))], [True] * len(listed))
         places = own or ranks
         if more := [f for f in (*findings, *more) if f.location.file == source.name]:
@@ -132,9 +134,10 @@ def _in_stated_order(sources: list[Source], linker: _Linker) -> list[Source]:
 
 
 def _ranks(
-    lessons: Sequence[Lesson], paths: Sequence[Parts], tagged: Sequence[bool]
+    pairs: Sequence[tuple[ObjectRecord, Lesson]], paths: Sequence[Parts], tagged: Sequence[bool]
 ) -> tuple[dict[Location, int], list[Finding]]:
     """Each lesson's place in the stated order. Nothing if none is stated, and a finding if only part is."""
+    lessons = [lesson for _, lesson in pairs]
     stating = next((lesson for lesson in lessons if lesson.order is not None), None)
     if stating is None:
         return {}, []
@@ -144,4 +147,32 @@ def _ranks(
         "this lesson states its place in an order, but other lessons or folders do not, so that order is "
         "not checked. Give each a number, or list the lessons in a file for --path."
     )
-    return {}, [Finding("partial-order", Severity.WARNING, message, stating.location)]
+    finding = Finding("partial-order", Severity.WARNING, message, stating.location)
+    if early := _first_too_early(pairs, paths):
+        message += " By its number, it comes before a lesson that it needs."
+        finding = Finding(finding.code, finding.severity, message, early.location, _REQUIRED, (early.id,))
+    return {}, [finding]
+
+
+def _first_too_early(
+    pairs: Sequence[tuple[ObjectRecord, Lesson]], paths: Sequence[Parts]
+) -> ObjectRecord | None:
+    """A numbered lesson that needs what, of the numbered lessons beside it, only a later one gives."""
+    numbered = [
+        (record, lesson.order, path[:-1])
+        for (record, lesson), path in zip(pairs, paths, strict=True)
+        if lesson.order is not None and not record.metadata.status
+    ]
+    earliest: dict[tuple[Parts, str], float] = {}
+    for record, order, folder in numbered:
+        for name in (*_names(record.teaches), fold(record.id), fold(COMPLETED + record.id)):
+            earliest[folder, name] = min(order, earliest.get((folder, name), order))
+    for record, order, folder in numbered:
+        if any(earliest.get((folder, name), order) > order for name in _names(record.requires or ())):
+            return record
+    return None
+
+
+def _names(tags: Tags) -> list[str]:
+    typed = _ENTRIES.split(tags) if isinstance(tags, str) else [tag.name for tag in chain(*tags)]
+    return [fold(name.strip()) for name in typed]

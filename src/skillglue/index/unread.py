@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyroaring import BitMap
 
 from skillglue.index.objects import Objects
-from skillglue.model import Aspect, Finding, Source
+from skillglue.model import Aspect, Finding, Source, TagKind
 
 
 class UnreadPart(NamedTuple):
@@ -47,7 +47,9 @@ def failed_inferences(objects: Objects, positions: Iterable[int]) -> Iterator[Un
         return
     is_ignored, known = ignoring(objects.names.classes.sources), len(objects.knowledge.number)
     for position in filter(objects.is_inferred, positions):
-        has_own_class = any(number >= known for number in objects.teaches[position])
+        # Beside what is taught, an alignment to a framework that is not loaded is a remark.
+        tags = objects.tagged(position, TagKind.TEACHES) or objects.teaches[position]
+        has_own_class = any(number >= known for number in tags)
         for finding in objects.findings.get(position, ()):
             is_lost = finding.code == "ambiguous-tag" or (finding.code == "unknown-tag" and has_own_class)
             if is_lost and not is_ignored(finding):

@@ -93,6 +93,9 @@ class Phrases:
         shown = [self.show(name) for name in ids[:most]]
         return listing(shown, joiner, most, omitted + len(ids) - len(shown))
 
+    def taught(self, ids: Sequence[str], by: str) -> list[str]:
+        return self._catalog.without_completion(ids, by)
+
     def choice(self, any_of: Sequence[str]) -> str:
         return self.classes(any_of, "or")
 

@@ -103,7 +103,7 @@ class LessonReader:
         aliases = tuple(filter(None, (slug, stated, name)))
         self.lessons.append(Lesson(place, lines, path, bool(stated), aliases, _number(fields, "order"), body))
         for key, value in fields.get("", ()):
-            self._judge(key, value, id, place._replace(line=value.line))
+            self._judge(key, value, id, place._replace(line=value.line), "requires" in fields)
 
     def _by_role(self, record: Value) -> _Fields:
         pairs = list(record.fields.items())
@@ -186,7 +186,7 @@ class LessonReader:
                     ";".join(filter(None, texts)),
                 )
 
-    def _judge(self, key: str, value: Value, id: str, place: Location) -> None:
+    def _judge(self, key: str, value: Value, id: str, place: Location, has_requirements: bool) -> None:
         """Numbers and flags are harmless, unless the key itself speaks of requirements."""
         texts = [inner.text for inner in value.texts() if inner.text.lower() not in ("true", "false")]
         if not (texts := [text for text in texts if not says_none(text)]):
@@ -197,14 +197,25 @@ class LessonReader:
         )
         finding = _unread(message, place, Aspect.REQUIREMENTS, id)
         hint = key_hint(key)
-        if hint is Hint.REQUIREMENTS or self._nests_requirements(value):
+        lists_earlier = hint is Hint.ORDER and isinstance(value.data, list) and not has_requirements
+        if self._nests_requirements(value):
+            message = (
+                f"the key “{key}” was not read, and requirements lie under it. "
+                f'Move them to the top level, or add --column "{key}={HARMLESS}" if it is harmless.'
+            )
+            self.findings.append(replace(finding, message=message))
+        elif hint is Hint.REQUIREMENTS or lists_earlier:
             self.findings.append(finding)
         elif isinstance(value.data, list) or hint is Hint.ORDER or not all(map(_NUMBER.fullmatch, texts)):
             self._unknown.append(UnknownField(finding, [(id, text) for text in texts]))
 
     def _nests_requirements(self, value: Value) -> bool:
         return any(
-            (self.keys.lists_tags(key) and self.keys.role(key) in REQUIREMENT_ROLES and inner.data)
+            (
+                self.keys.lists_tags(key, key == "needs")
+                and self.keys.role(key) in REQUIREMENT_ROLES
+                and inner.data
+            )
             or self._nests_requirements(inner)
             for entry in value.entries
             for key, inner in entry.fields.items()

@@ -20,6 +20,8 @@ _KEY = re.compile(r"""(?m)(?:^[ \t-]*+|[{,][ \t]*+)["']?([^\n:"'{}\[\],]{1,80}+)
 _SETTINGS = re.compile(
     r"_|.*(config|settings|manifest)|(site|hugo|book|citation|meta|metadata|params)$", re.IGNORECASE
 )
+# A schema, an API, a package of software, and skillglue's own results.
+_OTHER_KINDS = ({"$schema", "properties"}, {"openapi"}, {"name", "version", "dependencies"}, {"findings"})
 
 
 class _Record(NamedTuple):
@@ -50,7 +52,7 @@ def add_lessons(reader: LessonReader, document: Document, place: Location) -> bo
         if any(map(reader.keys.lists_tags, _keys_in(document))):
             raise
         return False
-    if {"$schema", "properties"} <= root.fields.keys() or "openapi" in root.fields:
+    if any(keys <= root.fields.keys() for keys in _OTHER_KINDS):
         return False
     records = list(_records(_Record(root), reader.keys))
     if not records and "title" in root.fields and not _SETTINGS.match(PurePath(document.name).stem):

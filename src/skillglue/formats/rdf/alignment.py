@@ -26,7 +26,7 @@ _RELATIONS = {
     **dict.fromkeys(("<", "<=", "subsumedby", "subsumedrelation"), (Relation.BROAD, False)),
     **dict.fromkeys((">", ">=", "subsumes", "subsumerelation"), (Relation.BROAD, True)),
 }
-_DENIALS = ("%", "!=", "<>", "≠", "disjoint", "incompatible", "incompatrelation")
+_DENIALS = ("%", "!=", "<>", "≠", "⊥", "disjoint", "incompatible", "incompatrelation")
 _REFERENCES = (f"{{{RDF}}}resource", f"{{{RDF}}}about", "resource", "about")
 
 

@@ -36,7 +36,9 @@ _THINGS = _words(
     "slide video image file url link cost price fee budget score mark grade points weight credit ects "
     "by role office form surname capacity seat size attendance safety risk colour color "
     "lehrer lehrerin lehrkraft dozent raum ort materialien enseignant professeur salle lieu materiel "
-    "profesor docente aula sala lugar materiale recurso docent lokaal larare"
+    "profesor docente aula sala lugar materiale recurso docent lokaal larare "
+    "ta assistant guest ict text practical enrollment enrolment crn medien seite schulbuch strumenti "
+    "opettaja nauczyciel учитель преподаватель 教师 教員"
 )
 _GROUPS = _words(
     "student pupil learner strand domain area subject theme topic category cluster unit module course "
@@ -46,7 +48,8 @@ _GROUPS = _words(
     "pedagogy status state priority version date day weekday week month term semester quarter period "
     "session lesson start end due deadline created updated modified no nr number order sequence position "
     "row language source provider publisher licence license difficulty age keyword tag vocabulary depth "
-    "fach bereich datum woche klasse thema domaine matiere semaine niveau fecha semana nivel tema data"
+    "fach bereich datum woche klasse thema domaine matiere semaine niveau fecha semana nivel tema data "
+    "classe reviewed offered ref gen wc career smsc"
 )
 _REMARKS = _words(
     "note comment remark description summary overview detail info information homework assignment task "
@@ -54,7 +57,9 @@ _REMARKS = _words(
     "support misconception question example reflection evaluation feedback next related see "
     "notiz notizen bemerkung bemerkungen anmerkung anmerkungen kommentar hausaufgabe hausaufgaben "
     "beschreibung remarque commentaire devoir nota observacione comentario tarea debere opmerking "
-    "opmerkingen huiswerk"
+    "opmerkingen huiswerk retrieval recap stretch challenge lab project deliverable klassenarbeit klausur "
+    "activite actividade evaluacion avaliacao observacoe verifica toets uwagi "
+    "restriction примечание примечания 备注 備考 비고"
 )
 _ORDER = _words(
     "need needed before after prior previous previously earlier preceding predecessor follow assume assumed "
@@ -64,11 +69,15 @@ _TIME = _words(
     "time duration length effort workload minute hour hr "
     "zeit dauer zeitaufwand aufwand duree temp duracion tiempo duracao durata tempo duur tijd"
 )
+_KINDS = _words("type category")  # "requirement type" sorts the rows
 _OTHER_TIMES = _words("start end homework prep preparation")
 _SPANS = _words("days weeks periods lessons sessions mins min seconds secs")
 _COUNTING = _words("no number of total in day week period lesson session second sec")
+# Even beside a word for things or people, as in "prior knowledge and resources".
+_PREREQUISITES = re.compile(r"prereq|prior(learn|knowl)")
 _REQUIREMENTS = re.compile(
     r"requi|prereq|coreq|precond|(?<!in)depend|build(s|ing)?(up)?on|reliesup?on|relieson|presuppos|mustknow|"
+    r"(preced|unlock|block|enabl)edby|comesafter|concurrent|taken?with|"
     r"startingpoint|draws?(up)?on|(also|further|additional)need|"
     r"(prior|previous|assumed|background|entry|needed)(learn|knowl|skill|compet|concept|topic|unit|lesson)|"
     r"voraus|vorkenn|vorwissen|bautauf|prealable|previo(?!u)|voorkennis|vereist|forkun|forudsae|wymagan|"
@@ -96,7 +105,14 @@ def hint_of(heading: str) -> Hint:
         name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES)
     )
     is_ordered, is_remark = not words.isdisjoint(_ORDER), not words.isdisjoint(_REMARKS)
-    if not words.isdisjoint(_THINGS) or name in ("firstname", "lastname"):
+    if name.endswith("by") and is_required:  # "preceded by" names no person
+        return Hint.ORDER
+    if not words.isdisjoint(_THINGS | _KINDS if is_required else _THINGS) or name in (
+        "firstname",
+        "lastname",
+    ):
+        if _PREREQUISITES.search(name):
+            return Hint.ORDER
         return Hint.SUPPLIES if is_required or is_ordered else Hint.ORDINARY
     if not words.isdisjoint(_TIME) and words.isdisjoint(_OTHER_TIMES):
         return Hint.TIME
@@ -138,6 +154,10 @@ class CellShape:
     def starts_empty(self) -> bool:
         """As requirements do: a course's first object has none."""
         return not says_something(self._cells[0])
+
+    @property
+    def is_sparse(self) -> bool:
+        return not all(map(says_something, self._distinct))
 
     @cached_property
     def are_values(self) -> bool:

@@ -4,6 +4,7 @@ The less a table states in the columns that were read, the likelier it is that a
 Whether cells name classes or objects is left to the index, which has all the sources.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -14,12 +15,17 @@ from skillglue.formats.tables.headings import unnumbered
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.object_columns import is_compulsion_flag
 from skillglue.formats.tables.table import Table
-from skillglue.model import HARMLESS, Aspect, Finding, Severity
+from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity
 from skillglue.model.columns import ANY_CELL, BY_SHAPE, HALF_THE_CELLS, MOST_CELLS, FurtherColumn, Reach
 
 COURSE = (Aspect.REQUIREMENTS, Aspect.TEACHING)
 _NAMING = frozenset((*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE, *headings.SESSION))
 _SCHEDULED = frozenset({*headings.OBJECT, *headings.SESSION} - {"topic", "theme", "thema"})
+_GOES_ON = re.compile(
+    r"|and|also|plus|extra|more|others?|further|additional|col(umn)?|unnamed|"
+    r"und|ausserdem|weitere|et|aussi|autres|tambien|otros"
+)
+_FEW_ROWS = 5  # among more, some row of a course would need what another teaches
 
 
 def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]]) -> Iterator[FurtherColumn]:
@@ -32,6 +38,9 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         is_metadata = table.names[column] in FIELDS
         if shape.are_flags or is_compulsion_flag(table, column):
             continue
+        if {"requires", "teaches"} <= shape.entries:
+            yield _kinds_in_rows(table, column)
+            continue
         if is_metadata and (column in table.roles or not teaches):
             continue
         hint = Hint.ORDINARY if is_metadata else suggested
@@ -41,15 +50,18 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         bears_on = (Aspect.REQUIREMENTS,) if teaches else COURSE
         if hint is Hint.REQUIREMENTS or (hint is Hint.ORDER and not requires and not shape.are_values):
             share, why, bears_on = None, "its heading suggests requirements", (Aspect.REQUIREMENTS,)
-        elif not heading and column - 1 in read["requires"]:  # as under a merged heading
-            share, why = None, "it has no heading and stands next to the requirements"
+        elif column - 1 in read["requires"] and _GOES_ON.fullmatch(unnumbered(heading)):
+            share, why = None, "it may go on from the requirements beside it"  # as under a merged heading
+        elif table.roles.get(column) == "order" and not _is_ascending(table, column):
+            message = f'the rows are not in the order of "{heading}". Sort them, or make its role "term".'
+            raise InputError(message, table.location())
         elif hint is Hint.TEACHING:
             role, why = "teaches", "its cells may name what its rows teach"
             is_second = unnumbered(heading) in headings.TEACHES and unnumbered(heading) != table.names[column]
             is_meant = not teaches or is_second or is_misspelt(unnumbered(heading), ("teaches",))
             share = None if is_meant else HALF_THE_CELLS if requires else ANY_CELL
             bears_on = (Aspect.TEACHING,) if requires and is_meant else COURSE
-        elif (share := _least_share(hint, shape, requires, teaches)) is None:
+        elif (share := _least_share(hint, shape, len(table), requires, teaches)) is None:
             continue
         elif not teaches and (requires or not shape.starts_empty):
             role, why = "teaches", "its cells may name what its rows teach"
@@ -57,20 +69,38 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         yield FurtherColumn(finding, table.columns[column], table.row_numbers, share)
 
 
-def _least_share(hint: Hint, shape: CellShape, requires: bool, teaches: bool) -> float | None:
+def _kinds_in_rows(table: Table, column: int) -> FurtherColumn:
+    heading = table.header[column]
+    message = (
+        f'the column "{heading}" may say of each row whether it is required or taught. Give each object one '
+        f'row, with the columns "requires" and "teaches", or add --column "{heading}={HARMLESS}".'
+    )
+    finding = Finding("unread-column", Severity.WARNING, message, table.location(), COURSE)
+    return FurtherColumn(finding, (), (), None, Reach.UNLOADED)
+
+
+def _is_ascending(table: Table, column: int) -> bool:
+    numbers = [number for number in table.numbers(column) if number is not None]
+    return numbers == sorted(numbers)
+
+
+def _least_share(hint: Hint, shape: CellShape, rows: int, requires: bool, teaches: bool) -> float | None:
     """For a column whose heading does not settle it. None if it is harmless whatever it names."""
     if hint in (Hint.ORDINARY, Hint.TIME):
-        return MOST_CELLS if shape.starts_empty and not requires and not shape.are_values else None
+        if requires or shape.are_values or not shape.is_sparse:
+            return None
+        return HALF_THE_CELLS if shape.starts_empty else MOST_CELLS
     if shape.are_whole_numbers:  # a count is often some row's id too
         is_likely = hint is Hint.ORDER or (shape.starts_empty and hint is Hint.NONE and not requires)
         return ANY_CELL if is_likely else None
     if hint is Hint.REMARKS:
-        return None if requires else MOST_CELLS
+        return None if requires else HALF_THE_CELLS if shape.starts_empty else MOST_CELLS
     if requires:
         return HALF_THE_CELLS if teaches and hint is Hint.NONE else ANY_CELL
     if shape.are_values or hint is Hint.SUPPLIES:
         return ANY_CELL
     is_list = not (shape.are_prose or shape.are_categories)
+    is_list &= shape.is_sparse or rows <= _FEW_ROWS or not teaches
     return BY_SHAPE if shape.starts_empty or is_list else ANY_CELL
 
 
@@ -164,15 +194,23 @@ def of_unread_table(table: Table, finding: Finding, is_text: bool) -> Iterator[F
     if not is_text:
         terse = [shape for shape in open_.values() if not shape.are_prose]
         is_course |= any(hint is Hint.REQUIREMENTS and column in open_ for column, hint, _ in filled)
-        is_course |= len(terse) + bool(naming) > 2
+        is_plain_data = len(table) > _FEW_ROWS and not any(shape.is_sparse for shape in terse)
+        is_course |= len(terse) + bool(naming) > 2 and not is_plain_data
         is_course |= any(one.entries & other.entries for one, other in combinations(terse[:3], 2))
     if is_course:
         yield FurtherColumn(doubt, (), (), None, Reach.UNLOADED)
+    elif is_ticked_by_object(table):
+        yield FurtherColumn(doubt, table.header[1:], (), ANY_CELL, Reach.UNLOADED)
     elif len(open_) + bool(naming) > 1:
         for column in (*naming, *open_):
             yield FurtherColumn(
                 doubt, table.columns[column], table.row_numbers, HALF_THE_CELLS, Reach.UNLOADED
             )
+
+
+def is_ticked_by_object(table: Table) -> bool:
+    """Objects down the side, and ticks under what may be classes."""
+    return table.names[0] in headings.OBJECT and all(map(table.is_ticked, range(1, len(table.header))))
 
 
 def _filled(table: Table, columns: Collection[int]) -> Iterator[tuple[int, Hint, CellShape]]:

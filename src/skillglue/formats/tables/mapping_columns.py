@@ -48,4 +48,7 @@ def _unclear(table: Table, column: int, cell: str) -> Finding:
         message = f'"{cell[:60]}" does not say whether the row holds. Write yes, no or pending.'
         raise table.error(table.columns[column].index(cell), column, message)
     role = "confidence" if any(mark in cell for mark in ".,%") and cell[:1].isdigit() else "status"
-    return table.unread(column, f'a cell such as "{cell[:60]}" may reject its row', role, Aspect.MAPPINGS)
+    why = f'a cell such as "{cell[:60]}" may reject its row'
+    if role == "status" and isinstance(read_force(role, set(table.columns[column])), Unclear):
+        why += ". To be read as a status, its cells must first be changed to yes, no or pending"
+    return table.unread(column, why, role, Aspect.MAPPINGS)

@@ -39,6 +39,7 @@ class MappingRows:
         for column in (*origins, *targets):
             table.refuse_errors(column)
         self.words = table.columns[verb]
+        self._has_relations = any(self.words)
         self.meanings = table.parse(verb, relation_of)
         self.subjects, self.objects = (
             ["; ".join(filter(None, cells)) for cells in zip(*(table.columns[c] for c in side), strict=True)]
@@ -84,9 +85,10 @@ class MappingRows:
         message = f'"{word[:60]}" is not a relation, so the row is left out. '
         message += 'Write "same", "includes", "part of", "related" or a SKOS name such as exactMatch.'
         # It may deny another row, or be a further part of a split.
-        matters = (
-            not _HEDGED.fullmatch(word.lower()) if word else not self._matched.isdisjoint(self._ends(at))
-        )
+        if word:
+            matters = not _HEDGED.fullmatch(word.lower())
+        else:  # with none at all, the relations may be in another column
+            matters = not self._has_relations or not self._matched.isdisjoint(self._ends(at))
         location = self._table.location(at)
         return Finding("unknown-relation", Severity.WARNING, message, location, _MAPPINGS if matters else ())
 

@@ -10,6 +10,10 @@ from skillglue.formats.tables.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
 _COREQUISITES = ("corequisites", "corequisite", "coreqs", "coreq", "corequis", "correquisitos")
+_TERMS = (
+    *("semester", "trimester", "termnumber", "semesternumber", "fachsemester", "semestre"),
+    *("sem", "quarter", "studyperiod", "teachingperiod", "cuatrimestre"),
+)
 
 
 class ColumnRole(NamedTuple):
@@ -29,7 +33,7 @@ COLUMN_ROLES: Mapping[str, ColumnRole] = {
     "assesses": ColumnRole(headings.ASSESSES, lists_classes=True),
     "corequisites": ColumnRole(_COREQUISITES, lists_classes=True),
     "strict-corequisites": ColumnRole(tuple(f"strict{name}" for name in _COREQUISITES), lists_classes=True),
-    "term": ColumnRole(("semester", "trimester", "termnumber", "semesternumber", "fachsemester", "semestre")),
+    "term": ColumnRole(_TERMS),
     "credits": ColumnRole(("credithours", "credit", "creditpoints", "ects", "ectscredits", "creditos")),
 }
 
@@ -64,7 +68,10 @@ def _columns(table: Table, name: str, role: ColumnRole) -> list[int]:
 
 def is_compulsion_flag(table: Table, column: int) -> bool:
     """As in "Required: yes", which says that the object is compulsory."""
-    if table.names[column] != "required" or not (shape := CellShape(table.columns[column])).sample:
+    if (
+        table.names[column] not in ("required", "requirement")
+        or not (shape := CellShape(table.columns[column])).sample
+    ):
         return False
     return shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"})
 

@@ -54,6 +54,7 @@ def read(table: Table) -> Source:
     used = {*times, *chain.from_iterable(columns.values())}
     rest = [column for column in range(len(table.header)) if column not in used]
     ids, titles = ids_and_titles(table, columns)
+    _refuse_second_header(table, columns["id"][0])
     minutes, findings = study_time.read_columns(table, times, rest, ids)
     taught = tag_cells(table, columns["teaches"]) if columns["teaches"] else [""] * len(table)
     fields = zip(
@@ -83,6 +84,19 @@ def read(table: Table) -> Source:
         findings=findings,
         further_columns=list(further_columns.of_objects(table, rest, columns)),
     )
+
+
+def _refuse_second_header(table: Table, naming: int) -> None:
+    """A second table on a sheet would be read by the columns of the first."""
+    heading, names = table.header[naming], table.columns[naming]
+    for row in (at for at, name in enumerate(names) if name == heading) if heading in names else ():
+        cells = [column[row] for column in table.columns]
+        if any(
+            headings.normalise(cell) in headings.REQUIRES and cell != own
+            for cell, own in zip(cells, table.header, strict=True)
+        ):
+            message = "the row is the header of a table with other columns. Give that a sheet of its own."
+            raise InputError(message, table.location(row))
 
 
 def _unprotected(table: Table) -> Table:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from skillglue.formats import numerals
 from skillglue.formats.mapping_force import Force, Unclear, read_force
 from skillglue.formats.spreadsheet_writer import unprotect
+from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.mapping_rows import relation_of
 from skillglue.formats.tables.table import Table
-from skillglue.model import HARMLESS, Aspect, Finding, InputError, Source
+from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity, Source
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
 from skillglue.model.text import quoted
 
@@ -145,7 +146,7 @@ def _confidence(cell: str) -> float | None:
 
 
 def _second_opinions(table: Table, own: Sequence[int], verdicts: Sequence[bool | None]) -> list[Finding]:
-    """A finding for each of the reviewer's own columns that rejects an accepted row."""
+    """A finding for each of the reviewer's own columns that rejects an accepted row, or adds to it."""
     findings = []
     for column in (column for column in own if table.roles.get(column) != HARMLESS):
         beside = {cell for cell, accepted in zip(table.columns[column], verdicts, strict=True) if accepted}
@@ -153,4 +154,11 @@ def _second_opinions(table: Table, own: Sequence[int], verdicts: Sequence[bool |
         if isinstance(forces, dict) and Force.REJECTED in forces.values():
             why = 'it rejects a row that "decision" accepts'
             findings.append(table.unread(column, why, "decision", Aspect.MAPPINGS, Aspect.TEACHING))
+        elif any(table.columns[column]) and hint_of(table.header[column]) is Hint.REQUIREMENTS:
+            message = (
+                f'the column "{table.header[column]}" was not read, and its heading suggests requirements. '
+                f'Add rows of the kind "requires", or --column "{table.header[column]}={HARMLESS}".'
+            )
+            bears_on = (Aspect.REQUIREMENTS,)
+            findings.append(Finding("unread-column", Severity.WARNING, message, table.location(), bears_on))
     return findings

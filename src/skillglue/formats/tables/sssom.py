@@ -27,6 +27,8 @@ _STANDARD = re.compile(
     "(subject|object|predicate|mapping|match|similarity|semanticsimilarity|curation|cardinality)(?!status).*|"
     "confidence|revieweragreement"
 )
+_EXACT = "http://www.w3.org/2004/02/skos/core#exactMatch"
+_DIFFERS = re.compile(r"[#/:](?:is_?)?(?:different|differs|disjoint|distinct|not?[A-Z_]|No[A-Z])\w*$")
 
 
 def recognises(table: Table) -> bool:
@@ -60,6 +62,8 @@ def read_mappings(table: Table, metadata: dict[str, Any]) -> Source:
     for subject, predicate, target, pair, qualifier, force, typed, location in zip(
         *columns, table.locations(), strict=True
     ):
+        if predicate not in RELATIONS and _DIFFERS.search(predicate) and not qualifier[1]:
+            predicate, qualifier = _EXACT, (qualifier[0], True, *qualifier[2:])
         if reason := kind(*pair) or _reason_to_skip(subject, predicate, target, typed):
             skipped[reason] += 1
             continue

@@ -36,6 +36,9 @@ _TIME_OF_DAY = re.compile(
     re.IGNORECASE,
 )
 _NOT_GIVEN = frozenset({"", "-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "tbd"})
+_WHEN = re.compile(
+    rf"{_TIME_OF_DAY.pattern}|(?-i:(?:[MTWRF]|Tu|Th)+)", _TIME_OF_DAY.flags
+)  # "MWF" are weekdays
 
 
 def find_columns(table: Table) -> list[int]:
@@ -97,7 +100,7 @@ def _unread_times(
             continue
         hint = hint_of(table.header[column])
         if hint is Hint.TIME:
-            is_suspect = not shape.are_flags and not all(map(_TIME_OF_DAY.fullmatch, shape.sample))
+            is_suspect = not shape.are_flags and not all(map(_WHEN.fullmatch, shape.sample))
         else:
             is_suspect = hint is Hint.NONE and (shape.are_durations or (has_none and shape.are_amounts))
         rows = zip(ids, cells, minutes, strict=True)

@@ -1,6 +1,9 @@
 """Tables that are not read as a source: why not, and whether that may hide part of a course."""
 
+from dataclasses import replace
+
 from skillglue.formats.tables import further_columns, headings
+from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, Location, Severity, Source
 from skillglue.model.errors import UnknownTableError
@@ -10,6 +13,10 @@ _WANTED = (
     '"parent"; mappings need "from", "relation" and "to"; prerequisites need "before" and "after". '
     'Rename the columns, or give their roles with --column "HEADING=ROLE".'
 )
+_PERSONAL = (
+    "firstname lastname surname forename gender dob dateofbirth vorname nachname prenom apellidos cognome"
+)
+_WEEKDAYS = "monday tuesday mon tue montag dienstag lundi mardi lunes martes"
 
 
 def use_of(table: Table) -> str:
@@ -28,19 +35,32 @@ def use_of(table: Table) -> str:
         return "That is an order of objects, which --order takes."
     if table.has("object_count") and table.has("under"):
         return "That is a report of coverage."
-    if ticked:
+    if ticked and not further_columns.is_ticked_by_object(table):
         return (
             "Give answers to `skillglue fit` or `skillglue diagnose`, "
             "and what learners know to `skillglue readiness`."
         )
-    return ""
+    return "" if Hint.REQUIREMENTS in map(hint_of, table.header) else _paperwork(table)
+
+
+def _paperwork(table: Table) -> str:
+    """What else lies in a teacher's folder."""
+    has_addresses = table.has("name") and table.has("email") and not table.has("description", "url")
+    if table.has(*_PERSONAL.split()) or table.names[0] in headings.LEARNER or has_addresses:
+        return "That is a list of people."
+    if sum(map(table.has, _WEEKDAYS.split())) > 1:
+        return "That is a timetable."
+    return "That is a quiz." if table.has("question") and table.has(*headings.ANSWER) else ""
 
 
 def unread_sheet(table: Table) -> Source:
     location = Location(table.name, within=table.sheet)
     finding = Finding("unread-sheet", Severity.WARNING, f"not read: {_why_unread(table)}", location)
     reason = f'rows of the sheet "{table.sheet}", which is {"hidden" if table.hidden else "of no known kind"}'
-    doubts = [] if use_of(table) else list(further_columns.of_unread_table(table, finding, is_text=False))
+    if headings.normalise(table.sheet) in headings.REQUIRES:
+        finding = replace(finding, bears_on=further_columns.COURSE, objects=())
+    is_settled = finding.bears_on or use_of(table)
+    doubts = [] if is_settled else list(further_columns.of_unread_table(table, finding, is_text=False))
     return Source(
         table.name, "", skipped={reason: len(table) + 1}, findings=[finding], further_columns=doubts
     )

@@ -19,7 +19,7 @@ def object_lines(catalog: Catalog, item: LearningObject) -> Lines:
         "requires": [say.choice(choice) for choice in item.requires] or ["nothing"],
         "alongside": list(map(say.choice, item.corequisites)),
         "same term": list(map(say.choice, item.strict_corequisites)),
-        "teaches": [say.show(name) for name in item.teaches] or ["nothing"],
+        "teaches": list(map(say.show, say.taught(item.teaches, item.id))) or ["nothing"],
         **{kind: list(map(say.show, item.tags.get(kind, ()))) for kind in CONTRIBUTIONS},
         "study time": [
             f"{time or 'unknown'}{' (incomplete)' if time and metadata.minutes_incomplete else ''}"
