@@ -20,6 +20,7 @@ def test_common_core_from_upload_to_a_mended_course_in_lom(browse, data, tmp_pat
     tab.get_by_role("link", name="Sources", exact=True).click()
     tab.locator("#files").set_input_files([folder / "standards.owl", folder / "units.csv"])
     tab.get_by_role("button", name="Upload").click()
+    expect(tab.locator("#notice")).to_contain_text("units.csv")
     tab.get_by_role("link", name="Check the course").click()
     expect(tab.locator("h1")).to_have_text("50 gaps in 142 objects")
     expect(tab.locator("div.gap")).to_have_count(50)

@@ -42,15 +42,19 @@ function act(action, repeats) {
 }
 
 // A row moves away from under the pointer, so a further press on that spot still means the same row.
+// It counts on release, since a browser sends no click if the page is redrawn while the button is down.
 let pressed = null;
+let isRepeat = false;
+document.addEventListener("mouseup", ({ button, detail, clientX: x, clientY: y, timeStamp: time }) => {
+  const isSameSpot = pressed && button === 0 && Math.hypot(x - pressed.x, y - pressed.y) < 4;
+  isRepeat = isSameSpot && (detail > 1 || time - pressed.time < QUICKLY);
+  if (!isRepeat) return;
+  pressed.time = time;
+  act(pressed.action, true);
+});
 document.addEventListener("click", (event) => {
   const { detail, clientX: x, clientY: y, timeStamp: time } = event;
-  const isSameSpot = pressed && detail && Math.hypot(x - pressed.x, y - pressed.y) < 4;
-  if (isSameSpot && (detail > 1 || time - pressed.time < QUICKLY)) {
-    event.preventDefault();
-    pressed.time = time;
-    return act(pressed.action, true);
-  }
+  if (isRepeat && detail) return event.preventDefault();
   const button = event.target.closest("button[data-repeats]");
   pressed = button && detail ? { action: button.value, x, y, time } : null;
 }, true);
