@@ -32,8 +32,12 @@ def test_items_are_decided_by_keyboard_one_after_another(browse, file):
     start(tab)
     at(tab, "Fencing the garden")
     expect(tab.locator(".impact").first).to_contain_text("Closes 1 gap: maps needs M1")
+    order = [
+        item["id"]
+        for item in tab.request.get(f"/api/v1/review/queue?{tab.url.split('?')[1]}").json()["items"]
+    ]
     keys.press("1")
-    at(tab, "Pizza slices")
+    at(tab, order[1])
     expect(tab.get_by_role("status")).to_contain_text("Accepted that “Fencing the garden” addresses M1")
     keys.press("u")
     at(tab, "Fencing the garden")
@@ -43,19 +47,20 @@ def test_items_are_decided_by_keyboard_one_after_another(browse, file):
     expect(tab.locator(".decided")).to_contain_text("rejected")
     at(tab, "Fencing the garden")
     keys.press("a")
-    at(tab, "Pizza slices")
+    at(tab, order[1])
     assert decisions(tab) == {("L4", "M1"): True, ("L4", second): False}
 
     keys.press("s")
-    at(tab, "Same amount")
+    at(tab, order[2])
     tab.wait_for_load_state()
     keys.press("c")
     keys.type("area")
     tab.get_by_role("option", name="Area of rectangles").click()
-    at(tab, "Which is bigger?")
+    at(tab, order[3])
     keys.press("n")
-    at(tab, "Tiling the floor")
-    assert decisions(tab)["L2", "M2"] and decisions(tab)["L3", "N3"] is False
+    at(tab, order[4])
+    assert decisions(tab)[order[2], "M2"]
+    assert [accepted for (id, _), accepted in decisions(tab).items() if id == order[3]] == [False] * 5
     expect(tab.locator("#progress")).to_contain_text("3 objects waiting, 3 reviewed")
 
 
@@ -122,6 +127,10 @@ def test_a_crosswalk_is_reviewed_and_an_accepted_mapping_withdrawn(browse):
     tab.get_by_label("Another class").fill("GM.1")
     press(tab, "Choose")
     at(tab, "Area of rectangles")
+    tab.get_by_label("It", exact=True).select_option("includes")
+    tab.get_by_label("Another class").fill("M")
+    press(tab, "Choose")
+    expect(tab.locator("#set-aside")).to_contain_text("is set aside")
     tab.goto("/class?id=GM.1")
     expect(tab.locator("#links")).to_contain_text("in force")
     tab.get_by_role("button", name="Withdraw").click()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
 from fastapi.responses import JSONResponse
@@ -14,9 +14,6 @@ from skillglue.model.addresses import web_address
 from skillglue.service.http import limits
 from skillglue.service.http.context import Context
 from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
-
-if TYPE_CHECKING:
-    from skillglue.suggest import SentenceModel
 
 router = page_router()
 
@@ -75,19 +72,20 @@ async def search(
         goals, held = resolve("goal", teaches, goal), resolve("known", knows, known)
         readiness = "now" if ready == "any" and known.strip() else ready
         results = None
+        options: Options = {
+            "offset": offset,
+            "short": int(readiness == "nearly"),
+            "words": words,
+            "language": language.strip(),
+            "max_minutes": None if minutes == "" else minutes,
+        }
+        if model and meaning:
+            from skillglue.suggest.search import MeaningRanker
+
+            options["ranker"] = MeaningRanker(model)
         try:
             if catalog.objects:
-                results = catalog.search(
-                    goals,
-                    None if readiness == "any" else held,
-                    _HITS,
-                    offset=offset,
-                    short=int(readiness == "nearly"),
-                    words=words,
-                    **_by_meaning(model if meaning else None),
-                    language=language.strip(),
-                    max_minutes=None if minutes == "" else minutes,
-                )
+                results = catalog.search(goals, None if readiness == "any" else held, _HITS, **options)
         except InputError as error:
             failure.update(refusal_of(error))
         filters = {"ready": readiness, "words": words, "meaning": meaning, "language": language}
@@ -97,14 +95,6 @@ async def search(
         return {**failure, **asked, **found, "has_model": bool(model), "web_address": web_address}
 
     return await page(request, "search.html", values)
-
-
-def _by_meaning(model: "SentenceModel | None") -> Options:
-    if model is None:
-        return {}
-    from skillglue.suggest.search import MeaningRanker
-
-    return {"ranker": MeaningRanker(model)}
 
 
 @router.get("/suggest/{kind}")
