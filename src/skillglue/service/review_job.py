@@ -181,20 +181,20 @@ class ReviewJob:
             self._look(*asked)
 
     def _look(self, snapshot: Snapshot, ids: Sequence[str]) -> None:
-        catalog, impacts, start = snapshot.catalog, {}, time.monotonic()
+        catalog, outlook, start = snapshot.catalog, Outlook(snapshot.revision, {}), time.monotonic()
 
         def work() -> None:
             if self._suggester:
                 self.queue.revise(self._suggester, catalog, ids)
             rows = [row for id in ids if (item := self.queue.item(catalog, id)) for row in item.candidates]
             with suppress(InputError):  # unread input stops a check, but not a review
-                impacts.update(
+                outlook.impacts.update(
                     zip((row.key for row in rows), catalog.impact(rows, most_objects=3), strict=True)
                 )
 
         if not self.is_current(snapshot, ids):
             _attempt(work, self._closed.is_set)
-            self.outlooks.update(dict.fromkeys(ids, Outlook(snapshot.revision, impacts)))
+            self.outlooks.update(dict.fromkeys(ids, outlook))
             self._look_seconds = time.monotonic() - start
 
 

@@ -12,7 +12,6 @@ from skillglue.model.changes import DecideMapping, DecideTag
 from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
 from skillglue.model.values import from_json
-from skillglue.render.phrases import say_row
 from skillglue.service.api import review as api
 from skillglue.service.api.review import Scope, Text, job_json, open_job, start_job
 from skillglue.service.http import limits
@@ -29,7 +28,6 @@ writing = page_router(Access.WRITE)
 _SAMPLE = 20  # of the rows that are to be accepted together, the least confident
 _Percent = Annotated[float, Query(ge=0, le=100)]
 _Field = Annotated[str, Form()]
-_FormRow = tuple[str, str, tuple[str, ...], float | None, str]
 
 _count_untagged = per_catalog(lambda catalog: len(catalog.untagged))
 
@@ -40,15 +38,14 @@ def query_of(scope: ReviewScope, **more: object) -> str:
 
 def _encode(row: ReviewRow) -> str:
     """A form carries its rows whole, so that a server which never suggested them can take the decision."""
-    return json.dumps([row.item, row.relation, row.classes, row.confidence, row.why])
+    return json.dumps([row.item, row.relation, row.classes, None, row.confidence, row.why])
 
 
 def _decode(text: str) -> ReviewRow:
     try:
-        item, relation, classes, confidence, why = from_json(_FormRow, json.loads(text))
+        return _checked(from_json(ReviewRow, json.loads(text)))
     except (ValueError, RecursionError):
         raise InputError("the form's row is damaged. Reload the page.") from None
-    return _checked(ReviewRow(item, relation, classes, None, confidence, why))
 
 
 def _checked(row: ReviewRow) -> ReviewRow:
@@ -162,7 +159,6 @@ async def _confident_page(request: Request, scope: ReviewScope, percent: float, 
             "sample": sample,
             "expected_wrong": round(sum(1 - (row.confidence or 0) for row in rows)),
             "query_of": query_of,
-            "say_row": say_row,
             **more,
         }
 
