@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import skillglue
-from skillglue.learners import diagnose, remedial_plans
+from skillglue.learners import BktModel, diagnose, group_by_lesson, remedial_plans
 
 OBJECTS = """id,requires,teaches,minutes
 areas,height;base,area,30
@@ -71,3 +71,13 @@ def test_common_core(data):
         assert catalog.closure([*plan.knows, *taught]) >= set(learner.goals) - set(plan.unreachable)
         assert catalog.check(plan.plan.objects, plan.knows).ok
     assert plans["3"].plan.objects and not plans["4"].plan.objects
+
+
+def test_a_learner_is_in_one_group_for_each_skill_that_they_fail_however_many():
+    skills = [f"s{n}" for n in range(30)]
+    lessons = [skillglue.LearningObject(f"{kind} {s}", "", (), (s,)) for s in skills for kind in ("a", "b")]
+    catalog = skillglue.load(skillglue.LearningObject("both", "", (), ("s0", "s1")), *lessons)
+    log = [("ann", skill, 0) for skill in skills] * 3 + [("bo", "s29", 0), ("bo", "s2", 1)] * 3
+    groups = group_by_lesson(BktModel().trace(log, catalog=catalog).learners, catalog, skills)
+    assert (groups[0].lesson, set(groups[0].learners)) == ("a s29", {"ann", "bo"})
+    assert {group.lesson for group in groups} == {"both", *(f"a {skill}" for skill in skills[2:])}

@@ -1,80 +1,97 @@
-"""Which skill a wrong answer counts against, where its item needs several.
+"""What an answer says of each skill, where its item needs several.
 
-It rests on one learner's own answers, so that a test, a log and the service come to the same status.
+A wrong answer may be another skill's fault, and a right one was a guess if another skill is lacking. This
+rests on one learner's own answers, so that a test, a log and the service come to the same status.
 """
 
 import math
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from skillglue.learners.status import KNOWN_AT, LATEST, USUAL_GUESS, USUAL_SLIP, Tally, logistic, weigh
 
 LOOKED_BACK = 50  # answers on each skill
-_ROUNDS = 6  # of belief propagation
+_ROUNDS = 8  # of belief propagation
+_SURE = 30.0  # log-odds, past which no more is told apart
 
 Given = tuple[Hashable, bool]  # what an answer has in common with its other skills' (or None), and if right
-_Miss = dict[str, int]  # a wrong answer's place among the answers on each of its skills
 
 
 class Blame(NamedTuple):
     tally: Tally  # without the wrong answers that another skill explains
-    relief: float  # the log-odds that it takes back from those that another skill may explain
+    relief: float  # what to add to its log-odds, since shared answers say less
+
+
+class _Shared(NamedTuple):
+    correct: bool
+    places: dict[str, int]  # among the answers on each of its skills
+    others: dict[str, float]  # by skill, the chance that the learner has the item's other skills
 
 
 def share_blame(answers: Mapping[str, Sequence[Given]], tallies: Mapping[str, Tally]) -> dict[str, Blame]:
-    """For the skills that share a wrong answer. `answers` has each skill's latest, oldest first."""
+    """For the skills that share an answer. `answers` has each skill's latest, oldest first."""
     recent = {skill: given[-LOOKED_BACK:] for skill, given in answers.items()}
-    misses = _shared_misses(recent)
-    shared = Counter(skill for miss in misses for skill in miss)
-    own = {}
-    for skill, count in shared.items():
-        right = sum(correct for _, correct in recent[skill])
-        own[skill] = weigh(right, len(recent[skill]) - right - count)
-    beliefs, companions = _propagate(own, misses)
-    others: dict[str, dict[int, float]] = {skill: {} for skill in shared}
-    for miss, chances in zip(misses, companions, strict=True):
-        for skill, place in miss.items():
-            others[skill][place] = chances[skill]
-    return {skill: _blame(tallies[skill], recent[skill], beliefs[skill], others[skill]) for skill in shared}
+    shared, places = _find_shared(recent), dict[str, dict[int, _Shared]]()
+    for answer in shared:
+        for skill, place in answer.places.items():
+            places.setdefault(skill, {})[place] = answer
+    alone = {s: [c for at, (_, c) in enumerate(recent[s]) if at not in own] for s, own in places.items()}
+    beliefs = _propagate({s: weigh(sum(own), own.count(False)) for s, own in alone.items()}, shared)
+    return {
+        skill: _blame(
+            tallies[skill], recent[skill], beliefs[skill], {p: a.others[skill] for p, a in own.items()}
+        )
+        for skill, own in places.items()
+    }
 
 
-def _shared_misses(answers: Mapping[str, Sequence[Given]]) -> list[_Miss]:
-    misses: dict[tuple[Hashable, int], _Miss] = {}
+def _find_shared(answers: Mapping[str, Sequence[Given]]) -> list[_Shared]:
+    distinct = [set(own) for own in answers.values()]
+    if sum(map(len, distinct)) == len(set[Given]().union(*distinct)):
+        return []
+    found: dict[tuple[Given, int], dict[str, int]] = {}
     for skill in sorted(answers):
-        seen: dict[Hashable, int] = {}
-        for place in reversed(range(len(answers[skill]))):
-            item, correct = answers[skill][place]
-            if item is not None and not correct:
-                seen[item] = seen.get(item, 0) + 1
-                misses.setdefault((item, seen[item]), {})[skill] = place
-    return [miss for miss in misses.values() if len(miss) > 1]
+        seen: dict[Given, int] = {}
+        for place, given in reversed(list(enumerate(answers[skill]))):
+            if given[0] is not None:
+                seen[given] = seen.get(given, 0) + 1
+                found.setdefault((given, seen[given]), {})[skill] = place
+    return [_Shared(key[0][1], own, dict.fromkeys(own, 0.5)) for key, own in found.items() if len(own) > 1]
 
 
-def _propagate(own: dict[str, float], misses: list[_Miss]) -> tuple[dict[str, float], list[dict[str, float]]]:
-    """Each skill's log-odds; and by miss and skill, the chance that the learner has its other skills."""
-    beliefs, companions = own, [dict.fromkeys(miss, 0.0) for miss in misses]
+def _propagate(alone: dict[str, float], shared: list[_Shared]) -> dict[str, float]:
+    """Each skill's log-odds. It also settles each answer's `others`."""
+    beliefs = _believe(alone, shared)
     for _ in range(_ROUNDS):
-        earlier, beliefs = beliefs, dict(own)
-        for chances in companions:
-            apart = {skill: logistic(earlier[skill] - _weight(chance)) for skill, chance in chances.items()}
-            for skill, chance in chances.items():
-                others = math.prod(each for other, each in apart.items() if other != skill)
-                chances[skill] = (chance + others) / 2  # damped, or two skills trade the blame to and fro
-                beliefs[skill] += _weight(chances[skill])
-    return beliefs, companions
+        for correct, _, others in shared:
+            apart = {s: logistic(max(beliefs[s] - _weight(correct, p), -_SURE)) for s, p in others.items()}
+            together = math.prod(apart.values())
+            for skill, chance in apart.items():  # by halves, or two skills trade the blame to and fro
+                others[skill] = (others[skill] + together / chance) / 2
+        beliefs = _believe(alone, shared)
+    return beliefs
 
 
-def _weight(others: float) -> float:
-    """What a wrong answer says of a skill, given the chance that the item's other skills are there."""
-    return math.log(1 - others + others * USUAL_SLIP / (1 - USUAL_GUESS))
+def _believe(alone: dict[str, float], shared: list[_Shared]) -> dict[str, float]:
+    beliefs = dict(alone)
+    for correct, _, others in shared:
+        for skill, chance in others.items():
+            beliefs[skill] += _weight(correct, chance)
+    return beliefs
+
+
+def _weight(correct: bool, others: float) -> float:
+    """What an answer adds to a skill's log-odds, given the chance that the item's other skills are there."""
+    ratio = (1 - USUAL_SLIP) / USUAL_GUESS if correct else USUAL_SLIP / (1 - USUAL_GUESS)
+    return math.log(1 - others + others * ratio)
 
 
 def _blame(tally: Tally, answers: Sequence[Given], belief: float, others: Mapping[int, float]) -> Blame:
     is_sure = logistic(belief) >= KNOWN_AT
-    kept = [place for place in range(len(answers)) if not (is_sure and others.get(place, 1) < 0.5)]
+    kept = [
+        (c, p) for at, (_, c) in enumerate(answers) if (p := others.get(at, 1.0)) >= 0.5 or c or not is_sure
+    ]
     latest = kept[-LATEST:]
-    tally = tally._replace(
-        wrong=tally.wrong - len(answers) + len(kept), latest=tuple(answers[place][1] for place in latest)
-    )
-    return Blame(tally, sum(_weight(others[place]) - _weight(1) for place in latest if place in others))
+    tally = tally._replace(wrong=tally.wrong - len(answers) + len(kept), latest=tuple(c for c, _ in latest))
+    weighed = latest[len(latest) - len(tally.weighed) :]
+    return Blame(tally, sum(_weight(correct, chance) - _weight(correct, 1) for correct, chance in weighed))

@@ -9,8 +9,6 @@ from skillglue.learners.diagnosis.remedies import RemedialPlan, RemedialPlanner
 from skillglue.learners.presumption import JudgedLearner, what_next
 from skillglue.model.cancellation import stop_if_cancelled
 
-_OFFERS = 10  # for each learner; skills take turns, so these are for their most pressing ones
-
 
 class LessonGroup(NamedTuple):
     lesson: str
@@ -25,10 +23,13 @@ def group_by_lesson(
     wanted, groups = set(skills), dict[str, tuple[dict[str, None], dict[str, None]]]()
     for name, learner in learners.items():
         stop_if_cancelled()
-        lacking = {skill for skill, each in learner.skills.items() if each.tally.casts_doubt} & wanted
-        for offer in what_next(learner, catalog, limit=_OFFERS).objects if lacking else ():
-            if offer.skill in lacking and offer.need in (Need.FAILED, Need.UNBLOCKS):
+        doubted = {skill for skill, each in learner.skills.items() if each.tally.casts_doubt}
+        lacking, taught = doubted & wanted, set[str]()
+        # Skills take turns, so this many offers hold one for each.
+        for offer in what_next(learner, catalog, limit=len(doubted)).objects if lacking else ():
+            if offer.skill in lacking - taught and offer.need in (Need.FAILED, Need.UNBLOCKS):
                 lacking.remove(offer.skill)
+                taught.update(offer.new)
                 aims, members = groups.setdefault(offer.id, ({}, {}))
                 aims[offer.skill] = members[name] = None
     found = [LessonGroup(lesson, tuple(aims), tuple(members)) for lesson, (aims, members) in groups.items()]

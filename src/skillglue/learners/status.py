@@ -51,12 +51,14 @@ class Tally(NamedTuple):
         return Tally(self.right + right, self.wrong + len(answers) - right, latest, start, last)
 
     @property
+    def weighed(self) -> tuple[bool, ...]:
+        return self.latest[-_RUN:] if self.latest[-_RUN:] == (True,) * _RUN else self.latest
+
+    @property
     def weight(self) -> float:
         """The log-odds of mastery, from the latest answers alone."""
-        right = sum(self.latest)
-        if self.latest[-_RUN:] == (True,) * _RUN:
-            return weigh(_RUN, 0)
-        return weigh(right, len(self.latest) - right)
+        weighed = self.weighed
+        return weigh(sum(weighed), weighed.count(False))
 
     @property
     def chance(self) -> float:

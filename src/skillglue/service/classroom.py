@@ -7,8 +7,11 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from skillglue.catalog import Catalog
 from skillglue.formats.document import Document
+from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
@@ -21,7 +24,6 @@ from skillglue.store import answers, class_tests
 from skillglue.store.class_tests import Saving, StoredTest
 
 if TYPE_CHECKING:
-    from skillglue.learners import LearnerTrace
     from skillglue.suggest import NearClass
 
 TEST_NAME = r"^[^\x00-\x1f\x7f/]{1,100}$"
@@ -151,15 +153,16 @@ def suggest_skills(context: RequestContext, questions: Iterable[Question]) -> di
 
 
 @collector_paused()
-def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, "LearnerTrace"]:
+def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, LearnerTrace]:
     """From all of each learner's answers, as on their own page, and not from one test's alone."""
-    from skillglue.learners import LearnerTrace
-
     service, traced = context.service, dict[str, LearnerTrace]()
     log = answers.read_log(service.store, names, context.snapshot.class_keys, limits.TEST_ANSWERS)
     if log["timestamp"]:
         now = max(time.time(), *log["timestamp"])  # a caller's clock may be ahead
-        traced = dict(service.mastery.model.trace(log, now=now, catalog=context.catalog).learners)
+        numbers = {
+            name: np.array(log[name], float) for name in ("correct", "timestamp")
+        }  # far quicker to read
+        traced = dict(service.mastery.model.trace(log | numbers, now=now, catalog=context.catalog).learners)
     return {name: traced.get(name) or LearnerTrace(name) for name in names}
 
 

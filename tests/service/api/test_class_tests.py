@@ -66,6 +66,11 @@ def test_a_log_keeps_its_times_and_asks_about_skills_that_are_no_classes(school)
     problem(school.put("tests/u", content=log.replace("2024", "2150")), 422)
 
 
+def test_rows_with_no_names_are_not_taken_for_learners(school):
+    assert "names the learners" in problem(school.put("tests/t", content="Q1,Q2\n1,0\n1,1\n"), 422)["detail"]
+    assert school.ok("PUT", "tests/t", content="id,Q1,Q2\n1,1,0\n2,1,1\n")["learners"] == ["1", "2"]
+
+
 def test_a_test_survives_an_export(school, tmp_path, serve):
     school.ok("PUT", "sources/more.csv", content="id,requires,teaches\nE,,e\n")
     school.ok("PUT", "tests/t", content="Student,Q1,Q2\nann,1,0\nbo,,\n")

@@ -1,6 +1,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from lxml import html
@@ -219,3 +220,20 @@ def test_the_pages_need_a_token_and_one_that_only_reads_changes_nothing(teacher)
         assert (response.status_code, response.headers["cache-control"]) == (200, "no-store")
     for path in ("s/upload", "s/questions", "s/remove-test", "/correct", "/erase"):
         assert teacher.post(f"/learner{path}?test=quiz", headers=reader).status_code == 403
+
+
+def test_a_class_s_text_stays_text(visit, hostile):
+    attack, paths = hostile
+    visitor, cell, name = (
+        visit(*paths).sign_in(),
+        '"' + attack.replace('"', '""') + '"',
+        attack.replace("/", ""),
+    )
+    sheet, questions = f"Student,{cell},Q2\n{cell},0,0\n", f"item,skills,text\n{cell},kid,{cell}\n"
+    pages = [add_class(visitor, sheet, questions, name=name), visitor.page("/learner", id=attack)]
+    pages += [visitor.page(f"/learners/{path}", test=name) for path in ("lessons", "questions")]
+    pages += [add_class(visitor, sheet + "Bo,1,1\n", None, 409, name=name), visitor.page("/learners")]
+    for page in pages:
+        assert attack[:40] in text(page) and not page.xpath("//img | //@onerror")
+    submit(visitor, pages[3], "/learners/questions", **{"add-0": attack})
+    assert visitor.get(f"/api/v1/tests/{quote(name)}").json()["questions"][0]["skills"] == ["kid", attack]

@@ -19,6 +19,7 @@ from skillglue.model.unread import refuse_unread
 
 _TEXT = ("question text", "item text", "text", "prompt", "stem", "wording", "question", "description")
 _PEOPLE = (*answer_log.LEARNER, "surname", "last name", "examinee", "candidate")
+_GLANCE = 1 << 18  # bytes
 _EARLIEST_DATE = 1e8  # seconds; smaller times only put the answers in order
 
 
@@ -32,7 +33,11 @@ class _Attempt(NamedTuple):
 
 def holds_answers(document: Document) -> bool:
     """Whether it is a table of people and their marks. Such a file must never become a source."""
-    if document.suffix not in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
+    # Sources may be large, and are parsed apart, within limits. So this only glances at them.
+    if document.suffix in (".csv", ".tsv", ".txt"):
+        if len(document.data) > _GLANCE:
+            document = replace(document, data=document.data[:_GLANCE].rpartition(b"\n")[0])
+    elif document.suffix not in (".xlsx", ".xls", ".ods") or len(document.data) > 4 * _GLANCE:
         return False
     try:
         table = read_table(document)
@@ -54,6 +59,12 @@ def read_results(document: Document) -> ClassResults:
         refuse_unread(log.unread, ignore=document.options.ignore)
         return _from_log(log, (*table.findings, *log.findings))
     sheet = read_answer_sheet(document, (), document.options)
+    counted = [str(row + 1) for row in range(len(sheet.learners))]
+    if list(sheet.learners) == counted and all(
+        list(cells[: len(counted)]) != counted for cells in table.columns
+    ):
+        # Rows' numbers would pass for the same learners in the next test.
+        raise InputError('no column names the learners. Add one, headed "Student".', table.location())
     questions = tuple(Question(item, item if len(item.split()) > 2 else "") for item in sheet.items)
     marks = [
         Mark(learner, sheet.items[item], correct)

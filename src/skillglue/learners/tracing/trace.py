@@ -42,7 +42,6 @@ def _share_blame(skills: Mapping[str, SkillState]) -> dict[str, Blame]:
     given = {
         name: [(a.item and (a.item, a.timestamp), a.correct) for a in skill.answers[-LOOKED_BACK:]]
         for name, skill in skills.items()
-        if skill.tally.wrong
     }
     return share_blame(given, {name: skills[name].tally for name in given})
 

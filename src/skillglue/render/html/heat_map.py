@@ -1,10 +1,9 @@
 """Learners by skills, as a page shows them: from a diagnosis, or from the answers that a store holds."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from markupsafe import Markup
 
@@ -63,9 +62,10 @@ class ClassGrid:
         headings |= {skill: name.label or name.code or self.show(skill) for skill, name in names.items()}
         if any(len(name.label) > _LONGEST_LABEL for name in names.values()):
             codes = {skill: name.code for skill, name in names.items() if name.code}
-            starts = {re.sub(r"[^.]*(\d.*)?$", "", code, count=1) for code in codes.values()}
-            shared = starts.pop() if len(starts) == 1 else ""
-            headings |= {s: code.removeprefix(shared) or code for s, code in codes.items()}
+            levels = zip(*(code.split(".")[:-1] for code in codes.values()), strict=False)
+            shared = takewhile(lambda level: len(set(level)) == 1 and len(level[0]) > 2, levels)
+            start = "".join(f"{level[0]}." for level in shared)
+            headings |= {skill: code.removeprefix(start) for skill, code in codes.items()}
         return headings
 
 
