@@ -7,10 +7,12 @@ from urllib.parse import urlencode
 from fastapi import Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from skillglue.catalog import Catalog
 from skillglue.model import InputError
 from skillglue.model.changes import DecideMapping, DecideTag
 from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
+from skillglue.model.source import CHANGES
 from skillglue.model.values import from_json
 from skillglue.service.api import review as api
 from skillglue.service.api.review import Scope, Text, job_json, open_job, start_job
@@ -54,6 +56,20 @@ def _checked(row: ReviewRow) -> ReviewRow:
     return row
 
 
+def _resolve_in(catalog: Catalog, scope: ReviewScope, item: str, name: str) -> str:
+    """A class from outside the queue's taxonomy would not settle the item."""
+    from skillglue.suggest.reviewing import classes_of
+
+    chosen = catalog.resolve(name)
+    if scope.taxonomy and chosen not in classes_of(catalog, scope.taxonomy):
+        raise InputError(
+            f"{catalog.classes.show(chosen)} is not in the taxonomy that this queue suggests from."
+        )
+    if not scope.is_tags and chosen == item:
+        raise InputError("a class cannot be mapped to itself. Choose another.")
+    return chosen
+
+
 @reading.get("/review")
 async def overview(context: Context, request: Request) -> Response:
     def values() -> Values:
@@ -92,6 +108,9 @@ async def _queue_page(request: Request, scope: ReviewScope, at: str, pinned: boo
             "pinned": pinned,
             "outlook": outlook,
             "passed": job.queue.item(snapshot.catalog, at) if not (item and item.id == at) else None,
+            "warnings": []
+            if scope.is_tags
+            else [f for f in snapshot.catalog.warnings if f.location.file == CHANGES],
             "classes": snapshot.catalog.classes,
             "query_of": query_of,
             "encode": _encode,
@@ -126,9 +145,7 @@ async def decide(request: Request, scope: Scope, at: Text = "") -> Response:
     def changes() -> list[DecideTag | DecideMapping]:
         if "class" in form:
             relation = scope.kind if scope.is_tags else str(form.get("relation"))
-            chosen = context_of(request).catalog.resolve(str(form["class"]))
-            if not scope.is_tags and chosen == at:
-                raise InputError("a class cannot be mapped to itself. Choose another.")
+            chosen = _resolve_in(context_of(request).catalog, scope, at, str(form["class"]))
             return [as_decision(_checked(ReviewRow(at, relation, (chosen,))), True)]
         rejected = form.getlist("shown" if "none" in form else "reject")
         verdicts = [*((text, True) for text in form.getlist("accept")), *((text, False) for text in rejected)]
