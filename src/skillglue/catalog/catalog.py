@@ -21,7 +21,7 @@ from skillglue.catalog.terms import ReadingOptions, read_terms
 from skillglue.catalog.timetable import Timetable
 from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
-from skillglue.index.objects import as_record
+from skillglue.index.records import as_record
 from skillglue.index.unread import ignoring
 from skillglue.knowledge import Closure, covers
 from skillglue.model import (

@@ -8,7 +8,7 @@ from skillglue import formats
 from skillglue.formats.roles import checked_roles
 from skillglue.index.build import build_index
 from skillglue.index.index import Index
-from skillglue.index.objects import as_record
+from skillglue.index.records import as_record
 from skillglue.model import InputError, LearningObject, ReadOptions, Source
 from skillglue.model.collector import collector_paused
 

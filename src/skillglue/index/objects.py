@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
 from itertools import chain, filterfalse
-from math import inf
-from numbers import Real
 
 from skillglue.index.names import Names
+from skillglue.index.object_names import find_named
 from skillglue.index.reviews import Reviews
 from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Closure, Knowledge
 from skillglue.model import (
     COMPLETED,
     NO_SCHEDULE,
-    STATUSES,
     Finding,
     InputError,
     LearningObject,
@@ -22,7 +20,6 @@ from skillglue.model import (
     ObjectRecord,
     Part,
     Relation,
-    Schedule,
     Tag,
     TagKind,
     Timing,
@@ -215,11 +212,7 @@ class Objects(Mapping[str, LearningObject]):
 
     def put(self, records: Sequence[ObjectRecord]) -> list[int]:
         """Add objects, or replace in place those with the same ids. Returns the positions that changed."""
-        changed = []
-        for record in records:
-            position = self.position.setdefault(record.id, len(self.records))
-            self.records[position : position + 1] = (record,)
-            changed.append(position)
+        changed = self._place(records)
         for column in (self.requires, self.teaches):
             column += [()] * (len(self.records) - len(column))
         listed = (record for record in records if not isinstance(record.teaches, str))
@@ -229,6 +222,16 @@ class Objects(Mapping[str, LearningObject]):
         if self.knowledge.prerequisites:
             self._infer(at for at in changed if self.records[at].requires is None)
         return changed + self._teach_completions()
+
+    def _place(self, records: Sequence[ObjectRecord]) -> list[int]:
+        positions, placed = [], self.records
+        for record in records:
+            positions.append(at := self.position.setdefault(record.id, len(placed)))
+            if at == len(placed):
+                placed.append(record)
+            else:
+                placed[at] = record
+        return positions
 
     def _teach_completions(self) -> list[int]:
         """Let each object teach the class that says it was taken. Returns the positions that changed."""
@@ -246,23 +249,24 @@ class Objects(Mapping[str, LearningObject]):
         tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
         reviewed = self.reviews.accepted_tags
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
-        for position in sorted(positions, key=lambda at: isinstance(self.records[at].teaches, str)):
+        listed = [at for at in positions if not isinstance(self.records[at].teaches, str)]
+        in_cells = filterfalse(set(listed).__contains__, positions)
+        for position in chain(listed, in_cells):
             record = self.records[position]
-            requires, teaches, location = record.requires, record.teaches, record.location
+            name, _, requires, teaches, _, location, metadata, schedule, contributions = record
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)
-            is_reviewed = record.id in reviewed
-            if record.contributions or record.metadata.status or is_reviewed:
+            if contributions or metadata.status or name in reviewed:
                 self._tag_contributions(position, tagger, has_subclasses)
             elif position in self.stated:
                 del self.stated[position]
                 self.withdrawn.discard(position)
                 self.accepted.pop(position, None)
-            if record.schedule is not NO_SCHEDULE or self.corequisites:
+            if schedule is not NO_SCHEDULE or self.corequisites:
                 self._tag_corequisites(position, tagger)
-                is_goal = record.schedule.in_degree_plan or location in self.names.classes.lessons
+                is_goal = schedule.in_degree_plan or location in self.names.classes.lessons
                 if is_goal and not teaches:  # a plan can then aim at the object itself
-                    tagger.competencies(((Tag(COMPLETED + record.id),),), location)
+                    tagger.competencies(((Tag(COMPLETED + name),),), location)
             if tagger.findings:
                 self.findings[position], tagger.findings = tagger.findings, []
             elif position in self.findings:
@@ -335,26 +339,12 @@ class Objects(Mapping[str, LearningObject]):
 
     def _named_by_tags(self) -> dict[int, int]:
         """The tags that nothing defines, maps or contributes to, and that are one object's id or title."""
-        ids, records = self.names.ids, self.records
+        ids = self.names.ids
         unknown = set(range(len(self.knowledge.number), len(ids))).difference(self.names.ambiguous.values())
         stated = (numbers for tags in self.stated.values() for _, numbers in tags)
         if not (unknown := unknown and unknown.difference(chain.from_iterable(chain(self.teaches, stated)))):
             return {}
-        keys = {number: fold(ids[number]) for number in sorted(unknown)}
-        by_id: dict[str, list[int]] = {key: [] for key in keys.values()}
-        by_title: dict[str, list[int]] = {key: [] for key in by_id}
-        # Folding every id and title of a large catalog is slow, so a cheaper test comes first.
-        endings = {key[-1:] for key in by_id}
-        for name, position in self.position.items():
-            if name[-1:].casefold() in endings:
-                # Of two objects that had one id, the later is now "file:id", and the bare id fits both.
-                for key in {fold(name), fold(name.rpartition(":")[2])} & by_id.keys():
-                    by_id[key].append(position)
-            title = records[position].title
-            if title[-1:].casefold() in endings and (key := fold(title)) in by_title:
-                by_title[key].append(position)
-        fitting = ((number, by_id[key] or by_title[key]) for number, key in keys.items())
-        return {number: positions[0] for number, positions in fitting if len(positions) == 1}
+        return find_named({number: ids[number] for number in sorted(unknown)}, self.position, self.records)
 
     def _infer(self, positions: Iterable[int]) -> None:
         """An object requires the direct prerequisites of what it covers, less what it covers itself."""
@@ -374,40 +364,3 @@ class Objects(Mapping[str, LearningObject]):
             inferred, accepted = requirements(self.teaches[position]), self.accepted.get(position, ())
             added = [c for row, c in accepted if row.relation == REQUIRES and c not in inferred]
             self.requires[position] = (*inferred, *added) if added else inferred
-
-
-def as_record(item: LearningObject | ObjectRecord) -> ObjectRecord:
-    if isinstance(item, ObjectRecord):
-        return item
-    if not isinstance(item, LearningObject) or not isinstance(item.id, str) or not item.id.strip():
-        raise InputError(f"{item!r:.80} is not a LearningObject with an id.")
-    location = item.location or Location(f"object “{item.id}”")
-    for unit, amount in (("minutes", item.minutes), ("credits", item.credits)):
-        if amount is not None and not (isinstance(amount, Real) and 0 <= amount < inf):
-            raise InputError(f"its {unit} are {amount!r}. Give a number from 0 up, or None.", location)
-    if item.metadata.status not in ("", *STATUSES):
-        message = f"its status is {item.metadata.status!r}. Leave it empty, or use: {', '.join(STATUSES)}."
-        raise InputError(message, location)
-
-    def tags(names: Iterable[str]) -> tuple[Tag, ...]:
-        listed = (names,) if isinstance(names, str) else names
-        return tuple(Tag(str(name), item.labels.get(name, ""), item.schemes.get(name, "")) for name in listed)
-
-    requires = tuple(map(tags, item.requires))
-    stated = {kind: tuple((tag,) for tag in tags(names)) for kind, names in item.tags.items()}
-    teaches = stated.pop(TagKind.TEACHES, ())
-    by_term, in_term = (
-        tuple(map(tags, choices)) for choices in (item.corequisites, item.strict_corequisites)
-    )
-    schedule = Schedule(str(item.term), item.credits, by_term, in_term, item.ordered)
-    return ObjectRecord(
-        item.id,
-        item.title,
-        requires,
-        teaches,
-        item.minutes,
-        location,
-        item.metadata,
-        schedule,
-        tuple(stated.items()),
-    )

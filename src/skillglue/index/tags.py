@@ -1,8 +1,10 @@
 """Matching the tags in users' files to classes."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Any, TypeVar, cast
+from weakref import WeakMethod
 
 from skillglue.index.cells import SEPARATOR, refuse_choices
 from skillglue.index.names import Names
@@ -20,10 +22,32 @@ from skillglue.model import (
 )
 
 Choice = tuple[int, ...]
+_Meaning = TypeVar("_Meaning")
 
 # Each search for near matches reads every class, so a file of unknown tags gets them for its first ones.
 _CLASSES_SEARCHED = 5_000_000
+_NOWHERE = Location("")  # a finding gets its place each time that it is reported
 MAX_PAIRS = 10_000  # in a row that lists several classes on both sides
+
+
+class _Memo(dict[str, _Meaning | None]):
+    """What pieces of cells mean, worked out on first use. None is not kept, since it may change."""
+
+    def __init__(self, meaning_of: Callable[[str], _Meaning | None]) -> None:
+        self._meaning_of = WeakMethod(meaning_of)  # a cycle would keep the names until a collection
+
+    def __missing__(self, piece: str) -> _Meaning | None:
+        meaning_of = self._meaning_of()
+        if meaning_of and (meaning := meaning_of(piece)) is not None:
+            return self.setdefault(piece, meaning)
+        return None
+
+    def of_cell(self, cell: str) -> tuple[_Meaning, ...] | None:
+        """The distinct meanings of its pieces, if each has one. Most of a large load is spent here."""
+        found: tuple[Any, ...] = tuple(map(self.__getitem__, cell.split(";"))) if cell else ()
+        if None in found:
+            return None
+        return found if len(found) < 2 or len({*found}) == len(found) else tuple(dict.fromkeys(found))
 
 
 class Tagger:
@@ -35,31 +59,22 @@ class Tagger:
         self._object_names = object_names
         self.findings: list[Finding] = []
         self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
-        # Text between semicolons that always means the same one class.
-        self._plain: dict[str, tuple[Choice]] = {}
+        # By the text between two semicolons, where it means the same in every cell and needs no finding.
+        self._plain_numbers = _Memo(self._plain_number)
+        self._plain_choices = _Memo(self._plain_choice)
         self._searches_left = max(20, _CLASSES_SEARCHED // max(1, names.classes.defined))
 
     def requirements(self, tags: Tags, location: Location) -> tuple[Choice, ...]:
-        if not tags:
-            return ()
         if not isinstance(tags, str):
             return self._choices(tags, location)
-        pieces = tags.split(";")
-        try:
-            if len(pieces) == 1:
-                return self._plain[tags]
-            return tuple(dict.fromkeys([self._plain[piece.strip()][0] for piece in pieces]))
-        except KeyError:
-            entries = self.names.split(tags, location)
-        choices = self._choices(tuple(tuple(map(Tag, entry)) for entry in entries), location)
-        for piece in pieces:
-            number, finding = self._meanings.get(Tag(piece.strip()), (None, None))
-            plain = not finding and not SEPARATOR.search(piece) and self.names.most_pieces(piece) == 1
-            if plain and number is not None and '"' not in piece:
-                self._plain[piece.strip()] = ((number,),)
-        return choices
+        if (choices := self._plain_choices.of_cell(tags)) is not None:
+            return choices
+        entries = self.names.split(tags, location)
+        return self._choices(tuple(tuple(map(Tag, entry)) for entry in entries), location)
 
     def competencies(self, tags: Tags, location: Location) -> tuple[int, ...]:
+        if isinstance(tags, str) and (taught := self._plain_numbers.of_cell(tags)) is not None:
+            return taught
         choices = self.requirements(tags, location)
         taught = choices[0] if len(choices) == 1 else tuple(chain.from_iterable(choices))
         if len(taught) > len(choices):
@@ -105,6 +120,27 @@ class Tagger:
             wholes, parts = sorted((subjects, objects), key=len)
             pairs = [(whole, tuple(parts)) for whole in wholes]
         return [typed._replace(subject=one, relation=relation, objects=others) for one, others in pairs]
+
+    def _plain_choice(self, piece: str) -> Choice | None:
+        if (number := self._plain_numbers[piece]) is not None:
+            return (number,)
+        numbers = [self._plain_numbers[name] for name in piece.split(" or ")] if " or " in piece else [None]
+        return None if None in numbers else tuple(dict.fromkeys(cast(list[int], numbers)))
+
+    def _plain_number(self, piece: str) -> int | None:
+        """A tag that is not yet a class is left to `_number`, so that classes come in the file's order."""
+        names, text = self.names, piece.strip()
+        if not text or SEPARATOR.search(piece) or names.most_pieces(piece) > 1:
+            return None
+        if text in names.classes.number and text not in names.classes.deprecated:
+            return names.classes.number[text]
+        if (tag := Tag(text)) not in self._meanings:
+            found = names.candidates(text)
+            if len(found) != 1 or found[0] >= len(names.classes.ids):
+                return None
+            self._meanings[tag] = self._meaning(tag, _NOWHERE)
+        number, finding = self._meanings[tag]
+        return None if finding else number
 
     def _id(self, text: str, location: Location) -> str:
         return self.names.ids[self._number(Tag(text), location)]
