@@ -1,5 +1,7 @@
 """The `skillglue` program. Exit 0: fine; 1: the answer is no; 2: bad input or usage; 3: it failed."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator, Mapping
@@ -60,6 +62,7 @@ def app() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would search all that was loaded for cycles, only to end
     sys.exit(_run())
 
 

@@ -1,7 +1,6 @@
 """skillglue.toml: a course's sources and options, so that a command needs none."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from glob import glob, has_magic
 from pathlib import Path
@@ -69,6 +68,8 @@ def apply_settings(file: str, command: str, given: Mapping[str, Any]) -> dict[st
 def read_settings(file: str) -> dict[str, Any]:
     """By key. The files that it names are relative to its folder, which is also the default source."""
     place, folder = Location(file), os.path.dirname(file)
+    import tomllib
+
     try:
         stated = tomllib.loads(unicode_text(open_document(file)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

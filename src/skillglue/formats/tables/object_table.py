@@ -69,7 +69,7 @@ def read(table: Table) -> Source:
         _contributions(table, columns),
         strict=False,
     )
-    objects = list(map(ObjectRecord._make, fields))
+    objects = list(map(tuple.__new__, repeat(ObjectRecord), fields))  # twice as fast as `_make`
     skipped: Counter[str] = Counter()
     if objects and objects[-1].id.lower().rstrip(":") in _TOTALS and not _has_tags(objects[-1]):
         skipped["rows of totals"] = 1
@@ -101,9 +101,7 @@ def _refuse_second_header(table: Table, naming: int) -> None:
 
 def _unprotected(table: Table) -> Table:
     """Without the apostrophes that keep a spreadsheet from running text, or taking it for a number."""
-    columns = [
-        list(map(unprotect, cells)) if "\0'" in "\0" + "\0".join(cells) else cells for cells in table.columns
-    ]
+    columns = [list(map(unprotect, cells)) if "'" in "".join(cells) else cells for cells in table.columns]
     return replace(table, header=tuple(map(unprotect, table.header)), columns=columns)
 
 

@@ -8,7 +8,8 @@ from skillglue.formats.tables.table import Table
 
 INFERRED = "(inferred)"  # as a cell of requirements: none are stated, as if there were no such column
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A"})
-_BULLET = re.compile(r"^[ \t]*(?:[•◦▪●·\uf0b7][ \t]*|[-–*][ \t]+)", re.MULTILINE)
+# It opens with the line break, and not with ^, since `re` can skip ahead to a character.
+_BULLET = re.compile(r"\n[ \t]*(?:[•◦▪●·\uf0b7][ \t]*|[-–*][ \t]+)")
 
 
 def tag_cells(table: Table, columns: list[int], taught: Sequence[str] | None = None) -> Sequence[str]:
@@ -20,12 +21,11 @@ def tag_cells(table: Table, columns: list[int], taught: Sequence[str] | None = N
 
 
 def _tidied(cells: Sequence[str], taught: Sequence[str] | None) -> Sequence[str]:
-    stated = set(cells)
-    meant = dict.fromkeys(stated & _NOTHING, "")
+    meant = dict.fromkeys(_NOTHING.intersection(cells), "")
     # Python's None is a class, so the word means nothing only if no cell is empty and no row teaches it.
-    if taught is not None and "" not in stated and (words := list(filter(says_none, stated))):
+    if taught is not None and all(cells) and (words := list(filter(says_none, set(cells)))):
         classes = set(map(str.strip, re.split("[;,|\n]", "\n".join(taught).lower())))
         meant |= {word: "" for word in words if word.lower() not in classes}
-    if _BULLET.search("\n".join(stated)):
-        meant = {cell: _BULLET.sub("", cell) for cell in stated} | meant
+    if _BULLET.search("\n".join(["", *cells])):
+        meant = {cell: _BULLET.sub("\n", "\n" + cell)[1:] for cell in set(cells)} | meant
     return [meant.get(cell, cell) for cell in cells] if meant else cells
