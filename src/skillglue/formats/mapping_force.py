@@ -26,24 +26,33 @@ class Unclear(NamedTuple):
     cell: str
 
 
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile("|".join(words.split()))
+class _AnyOf:
+    """Patterns between spaces. They are compiled on first use, since most files need none of them."""
+
+    def __init__(self, words: str) -> None:
+        self._pattern = "|".join(words.split())
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return re.fullmatch(self._pattern, text)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return re.search(self._pattern, text)
 
 
-_YES = _any_of(
+_YES = _AnyOf(
     "yes y true t x 1 1[.,]0+ ✓ ✔ ✅ ja j oui s[iíì] sim tak ano igen kyllä evet да так 是 はい 예 نعم"
 )
-_NO = _any_of(
+_NO = _AnyOf(
     "no n false f 0 0[.,]0+ ✗ ✘ ❌ nein non n[aã]o ne[ej]? nei nie nem ei hayır нет ні 否 いいえ 아니요 لا"
 )
-_ACCEPTED = _any_of(
+_ACCEPTED = _AnyOf(
     "accept(ed)? approved? confirm(ed)? agreed? valid(ated)? verified reviewed checked correct ok(ay)? keep "
     "final active current published done complete good right angenommen akzeptiert bestätigt genehmigt "
     "freigegeben geprüft gültig richtig acceptée? approuvée? valid[eé]e? confirmée? ac[ec]p?tad[oa] "
     "ap+ro[bv]a[dt][oa] confirmad[oa] v[aá]lid[oa] accettat[oa] aceit[oa] goedgekeurd geaccepteerd godkänd "
     "godkendt godkjent hyväksytty zaakceptowan. zatwierdzon. принят. одобрен. 通过 接受 承認 승인"
 )
-_REJECTED = _any_of(
+_REJECTED = _AnyOf(
     r"reject(ed)? declined? denied deny refused disagreed? disapproved dis(card|miss)(ed)? wrong incorrect "
     r"fail(ed)? 👎 no\Wgood not\W(aligned|covered) "
     r"invalid bad withdrawn retracted revoked deleted? removed? drop(ped)? excluded? ignored? obsolete "
@@ -55,45 +64,45 @@ _REJECTED = _any_of(
     r"afgewezen afgekeurd verworpen avvisad avslagen afvist avvist hylätty odrzucon. zamítnuto elutasítva "
     r"reddedildi respins ditolak отклон[её]н.? відхилено 拒绝 拒絕 驳回 却下 拒否 거부 거절 مرفوض"
 )
-_UNDECIDED = _any_of(
+_UNDECIDED = _AnyOf(
     r"pending proposed suggested candidate draft tentative provisional unsure uncertain doubtful disputed "
     r"maybe undecided unreviewed unchecked unverified unconfirmed tbd tbc todo \?+ "
     r"(in|under|needs|to)\Wreview "
     r"not\W(yet\W)?(reviewed|checked|verified|sure) offen entwurf vorgeschlagen en\Wattente proposée? "
     r"brouillon pendiente pendente propuest[oa] borrador"
 )
-_FRACTION = _any_of(r"-?[01]?[.,]\d+(e-\d+)? -1 \d+([.,]\d+)?\s?% \d([.,]\d+)?e-\d+")
-_GRADE = _any_of(r"(very\W)?(low|weak|poor) part(ly|ial(ly)?)(\W\w+)? teilweise partiel(le)? parcial")
-_WHOLLY = _any_of(r"(very\W)?(high|strong) full?y?(\W\w+)? exact(\Wmatch)? aligned covered pass(ed)? 100\W?%")
+_FRACTION = _AnyOf(r"-?[01]?[.,]\d+(e-\d+)? -1 \d+([.,]\d+)?\s?% \d([.,]\d+)?e-\d+")
+_GRADE = _AnyOf(r"(very\W)?(low|weak|poor) part(ly|ial(ly)?)(\W\w+)? teilweise partiel(le)? parcial")
+_WHOLLY = _AnyOf(r"(very\W)?(high|strong) full?y?(\W\w+)? exact(\Wmatch)? aligned covered pass(ed)? 100\W?%")
 # Anywhere in a remark.
-_OBJECTION = _any_of(
+_OBJECTION = _AnyOf(
     r"\b(this|mapping|match|row)\W(is|was|looks|seems)\W(wrong|incorrect|rejected)\b "
     r"\bnot\Wa\W(good|real|true)\Wmatch\b \bdo(\Wnot|n.t)\Wuse\b \b(stimmt|passt)\Wnicht\b"
 )
 _BLANK = frozenset({"", "-", "na", "n/a", "nan", "none", "null"})
 
 # Headings, by what yes under them means.
-_DECIDES = _any_of(
+_DECIDES = _AnyOf(
     "(review(er)?|mapping|match|approval|curation|validation|final)?(status|state|decision|verdict) "
     "accept(ed)? approv(ed|al) agreed? (is)?(valid|correct|match|active) ok keep use include enabled inforce "
     "entscheidung statut etat estado stato situacao tila durum статус решение 状态 状態 상태"
 )
-_REVIEWS = _any_of("(is)?(reviewed|checked|verified|validated|confirmed) gepruft verifie revisado")
+_REVIEWS = _AnyOf("(is)?(reviewed|checked|verified|validated|confirmed) gepruft verifie revisado")
 # Under these, whatever is not plainly good may be bad.
-_JUDGES = _any_of(
+_JUDGES = _AnyOf(
     "(review(er)?|mapping|match|alignment|qa)?(review|qa|check|result|outcome|signoff|quality|strength|fit|"
     "coverage|alignment|degree|rating)"
 )
-_DENIES = _any_of(
+_DENIES = _AnyOf(
     "(is)?(rejected?|negated|negation|negative|denied|wrong|incorrect|invalid|deprecated|obsolete|retired|"
     "withdrawn|deleted?|excluded?|ignored?|disabled) not (predicate|relation)?modifier abgelehnt"
 )
 # Under these, even "Negative" names something.
-_NAMES = _any_of(
+_NAMES = _AnyOf(
     "(?!status|decision).*(label|name|title|description|statement|text) strand topic section chapter unit"
 )
 # Under these, 1 or 0.5 is no judgement.
-_REMARKS = _any_of(
+_REMARKS = _AnyOf(
     "(?!status|decision).*((?<!val)id|code|version|level|grade|year|date|by|comments?|notes?|remarks?) "
     "no nr number row line index page (author|reviewer|creator|teacher|room)s? initials term week order "
     "why reason justification rationale tier calculator assessed core priority difficulty hours keystage dok"

@@ -122,7 +122,12 @@ class Classes:
     @cached_property
     def home(self) -> Mapping[str, str]:
         """Each defined class's taxonomy: the first that labels it, or else places it, or else lists it."""
+        taxonomies = [taxonomy for source in self.sources for taxonomy in source.taxonomies]
         listed: dict[str, str] = {}
+        for taxonomy in reversed(taxonomies):
+            listed.update(dict.fromkeys(taxonomy.classes, taxonomy.id))
+        if len(listed) == sum(len(taxonomy.classes) for taxonomy in taxonomies):  # none is in two
+            return listed
         placed: dict[str, str] = {}
         labelled: dict[str, str] = {}
         for source in reversed(self.sources):
@@ -130,7 +135,6 @@ class Classes:
             in_hierarchy = {*(s.subject for s in links), *(s.objects[0] for s in links)}
             with_label = {name for name, _, _ in source.labels}
             for taxonomy in reversed(source.taxonomies):
-                listed.update(dict.fromkeys(taxonomy.classes, taxonomy.id))
                 placed.update(dict.fromkeys(in_hierarchy.intersection(taxonomy.classes), taxonomy.id))
                 labelled.update(dict.fromkeys(with_label.intersection(taxonomy.classes), taxonomy.id))
         return listed | placed | labelled

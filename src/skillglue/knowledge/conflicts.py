@@ -66,18 +66,20 @@ class _Search:
     def _suspects(self) -> list[int]:
         """The classes that linear passes cannot clear. Only their splits need a walk up the hierarchy."""
         rules = self._rules
-        suspects: list[int] = []
-        for part in (0, -1) if rules.splits_of else (0,) if rules.count_equivalences() else ():
-            found = [n for cycle in possible_cycles(rules, part) if self._conflict(cycle, {}) for n in cycle]
-            suspects = list(set(found).intersection(suspects)) if suspects else found
-            if not suspects:
-                break
-        return sorted(suspects)
+        if not rules.splits_of:
+            return sorted(n for cycle in rules.cycles if self._conflict(cycle, {}) for n in cycle)
+        suspects = {n for cycle in possible_cycles(rules, 0) if self._conflict(cycle, {}) for n in cycle}
+        again = (
+            (cycle for cycle in possible_cycles(rules, -1) if not suspects.isdisjoint(cycle))
+            if suspects
+            else ()
+        )
+        return sorted(suspects.intersection(n for cycle in again if self._conflict(cycle, {}) for n in cycle))
 
     def _conflict(self, cycle: Sequence[int], declared_equal: Mapping[int, int]) -> _Conflict | None:
         """What would be wrong if these classes covered one another."""
         inside = set(cycle)
-        for number in cycle:
+        for number in cycle if self._rules.splits_of else ():  # without any, `break_cycles` has seen to this
             for parent in self._parents.get(number, ()):
                 if parent in inside:
                     return _Conflict(Ground.COVERS_ANCESTOR, (number, parent))

@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from skillglue.knowledge.rules import Rules, edges
-from skillglue.knowledge.walks import cycles
 from skillglue.model import INFERRED, Relation, Statement
 
 LEAST_CONFIDENCE = 0.5
@@ -92,7 +91,7 @@ def _standing(statement: Statement) -> tuple[bool, bool]:
 
 def _on_one_way_cycles(rules: Rules) -> list[tuple[Statement, list[int]]]:
     """The statements inside strongly connected components that hold a one-way edge."""
-    cycle_of = {number: cycle for cycle in map(sorted, cycles(rules.down)) for number in cycle}
+    cycle_of = {number: cycle for cycle in rules.cycles for number in cycle}
     inner_edges = sum(
         [cycle_of.get(low) is cycle for high, cycle in cycle_of.items() for low in rules.down[high]]
     )

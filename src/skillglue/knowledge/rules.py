@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from skillglue.knowledge.walks import climb
+from skillglue.knowledge.walks import climb, cycles
 from skillglue.model import Relation, Statement
 
 # Longer lists are walked afresh each time: keeping them would square the memory of a deep chain.
@@ -72,6 +72,7 @@ class Rules:
         local, rules = Rules(nearby, self.number), copy(self)
         touched = {self.number[name] for name in names}
         rules.statements, rules._above = statements, {}
+        vars(rules).pop("cycles", None)
         rules.down, rules.up = _patch(self.down, local.down, touched), _patch(self.up, local.up, touched)
         if any(len(statement.objects) > 1 for statement in changed):  # all its parts must hold the same Split
             joint = Rules([statement for statement in statements if len(statement.objects) > 1], self.number)
@@ -81,6 +82,11 @@ class Rules:
             own = {edge: statement for edge, statement in stating if not touched.isdisjoint(edge)}
             rules._statement_by_edge = self._statement_by_edge | own
         return rules
+
+    @cached_property
+    def cycles(self) -> list[list[int]]:
+        """The classes that cover one another by edges alone."""
+        return list(map(sorted, cycles(self.down)))
 
     def count_equivalences(self) -> int:
         same = Relation.SAME

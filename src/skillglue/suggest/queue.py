@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 from skillglue.catalog import Catalog
 from skillglue.formats.tables import review_table
-from skillglue.model.collector import collector_paused
 from skillglue.model.review_scope import MAPPINGS, ReviewScope
 from skillglue.model.reviews import ReviewRow
 from skillglue.model.source import CHANGES
@@ -151,9 +150,8 @@ class ReviewQueue:
 
     def table(self, catalog: Catalog) -> ReviewTable:
         """The rows that wait, and then all that are decided."""
-        with collector_paused():
-            pending = (row for item in self.waiting(catalog) for row in item.candidates)
-            rows = [with_labels(catalog, row) for row in (*pending, *self._decisions_of(catalog).rows)]
+        pending = (row for item in self.waiting(catalog) for row in item.candidates)
+        rows = [with_labels(catalog, row) for row in (*pending, *self._decisions_of(catalog).rows)]
         return ReviewTable(catalog, review_table.TAGS if self.scope.is_tags else review_table.MAPPINGS, rows)
 
     def _suggest(

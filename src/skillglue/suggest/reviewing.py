@@ -13,7 +13,6 @@ from skillglue.formats.tables.review_table import MAPPINGS, TAGS, Layout
 from skillglue.index.build import taxonomies_named
 from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.collector import collector_paused
 from skillglue.model.display import Displayed
 from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import UNWRITTEN, ReviewRow
@@ -69,16 +68,14 @@ class ReviewTable(Sequence[ReviewRow], Displayed):
     def write(self, path: str | os.PathLike[str]) -> "ReviewTable":
         """Write CSV or xlsx, keeping all that a person put into the file. Returns the table as written."""
         name, reviews = os.fspath(path), self._catalog._index.objects.reviews
-        with collector_paused():
-            earlier = reviews.resolve(review_writer.read_replaced(name, self.layout, self._options_of(name)))
-            rows = self._merged_with(earlier, name)
-            save(name, review_writer.encode(rows, self.layout, os.path.splitext(name)[1]))
+        earlier = reviews.resolve(review_writer.read_replaced(name, self.layout, self._options_of(name)))
+        rows = self._merged_with(earlier, name)
+        save(name, review_writer.encode(rows, self.layout, os.path.splitext(name)[1]))
         return ReviewTable(self._catalog, self.layout, rows)
 
     def as_bytes(self, extension: str) -> bytes:
         """The contents of a new ".xlsx" or ".csv" file."""
-        with collector_paused():
-            return review_writer.encode(self._rows, self.layout, extension)
+        return review_writer.encode(self._rows, self.layout, extension)
 
     def _options_of(self, path: str) -> ReadOptions:
         real = os.path.realpath(path)
@@ -245,8 +242,7 @@ def _table(
     decided: Iterable[ReviewRow],
 ) -> ReviewTable:
     earlier = {row.key: row if row.label else with_labels(catalog, row) for row in decided}
-    with collector_paused():
-        rows = [row for row in as_rows(catalog, found) if row.key not in earlier]
+    rows = [row for row in as_rows(catalog, found) if row.key not in earlier]
     return ReviewTable(catalog, layout, [*rows, *earlier.values()])
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.index.index import Index
 from skillglue.model import InputError, Location
-from skillglue.model.collector import collector_paused
 from skillglue.model.conversions import Loss
 from skillglue.model.messages import argument
 from skillglue.model.text import listing
@@ -97,8 +96,7 @@ def convert(index: Index, request: Request) -> Conversion:
         endings = listing(form.extensions, "or")
         raise InputError(f"{form.name} is not written as {extension}. End the file's name in {endings}.")
     converter = import_module(f"skillglue.catalog.convert.{form.holds}")
-    with collector_paused():
-        data, losses = converter.convert(index, form, replace(request, extension=extension))
+    data, losses = converter.convert(index, form, replace(request, extension=extension))
     inputs = tuple(source.name for source in index.names.classes.sources if source.format)
     return Conversion(form.name, form.holds, extension, data, tuple(losses), inputs)
 

@@ -17,7 +17,6 @@ from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.rdf.serialising import as_graph
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
-from skillglue.model.collector import collector_paused
 
 if TYPE_CHECKING:
     import rdflib
@@ -28,10 +27,9 @@ _COVERS = NamedNode(terms.COVERS)
 
 def graph(index: Index, covers: bool) -> "rdflib.Graph":
     gate.require_read(index, gate.TIMING)
-    with collector_paused():
-        framework = gather(index, chosen_taxonomies(index, None), statements_in_force(index))
-        objects = _object_triples(index, framework.iris, covers)
-        return as_graph(chain(FrameworkTriples(framework, IN_OWL), objects), framework.prefixes.items())
+    framework = gather(index, chosen_taxonomies(index, None), statements_in_force(index))
+    objects = _object_triples(index, framework.iris, covers)
+    return as_graph(chain(FrameworkTriples(framework, IN_OWL), objects), framework.prefixes.items())
 
 
 def _object_triples(index: Index, iris: Mapping[str, str], covers: bool) -> Iterator[Triple]:
