@@ -125,9 +125,50 @@ def test_a_predicate_of_difference_denies_a_match(command, predicate):
     assert command({"c.csv": MAPPED, "m.tsv": table}).status == 1
 
 
-@pytest.mark.parametrize("heading", ["Sem", "Quarter"])
-def test_other_words_for_a_term(command, heading):
-    assert command({"c.csv": f"Course,{heading},Credits,Prerequisites\nA,1,3,\nB,1,3,A"}).status == 1
+@pytest.mark.parametrize("headings", ["Sem,Credits", "Quarter,Credits", "Semester,Units", "Semester,LP"])
+def test_other_words_for_terms_and_credits(command, headings):
+    assert command({"c.csv": f"Course,{headings},Prerequisites\nA,1,3,\nB,1,3,A"}).status == 1
+
+
+def test_years_may_have_names(command):
+    rows = "Course,Year,Semester,Credits,Prerequisites\nA,Sophomore,Fall,4,\nB,Freshman,Spring,4,A"
+    assert command({"c.csv": rows}).status == 1
+
+
+def test_a_bare_number_of_an_unloaded_scheme_is_no_loaded_class(command):
+    term = {"@type": "DefinedTerm", "termCode": "1", "inDefinedTermSet": "http://art/"}
+    fields = [{"name": "A", "teaches": term}, {"name": "B", "competencyRequired": "Fractions"}]
+    objects = [{"@context": "https://schema.org", "@type": "Course", **each} for each in fields]
+    assert command({"m.csv": "id,label,parent\n1,Fractions,", "c.jsonld": json.dumps(objects)}).status == 1
+
+
+def test_notes_do_not_make_a_sequence_a_collection(command):
+    assert "collection" not in command({"c.csv": SOUND, "notes.md": "---\ntitle: Notes\n---\n"}).out
+
+
+def test_a_matrix_may_be_imported_before_its_courses(command):
+    files = {"m.csv": "Course,SO1,SO2\na,I,\nb,M,M", "c.csv": SOUND}
+    assert command(files, "import m.csv --db s.db").status == 0
+    assert not command({}, "import c.csv --db s.db").err
+    hits = json.loads(command({}, "search --db s.db --teaches SO2 --json").out)["hits"]
+    assert [hit["id"] for hit in hits] == ["b"]
+
+
+@pytest.mark.parametrize("column", ["RAG,R", "Stand,nicht erreicht", "Bilan,non acquis", "Check,❌"])
+def test_other_ways_to_deny_a_learners_skill(command, column):
+    files = {"c.csv": SOUND, "l.csv": "learner,skill,{}\nann,p,{}".format(*column.split(","))}
+    assert "--column" in command(files, "readiness c.csv --learners l.csv").err
+
+
+@pytest.mark.parametrize("heading", ["Reading time", "Contact hours"])
+def test_other_words_for_study_time(command, heading):
+    files = {"c.csv": f"id,requires,teaches,{heading}\nlong,,p,12\nshort,,p,1"}
+    assert command(files, "plan . --goal p").status == 2
+
+
+def test_a_sparse_column_is_harmless_where_a_framework_gives_the_requirements(command):
+    framework = "id,label,parent,requires\np,P,,\nr,R,,p"
+    assert command({"f.csv": framework, "c.csv": "id,teaches,Koe\na,p,\nb,r,kirjallinen"}).status == 0
 
 
 @pytest.mark.parametrize("requirements", ["stated", "inferred", "none"])

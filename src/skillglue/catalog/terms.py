@@ -16,6 +16,8 @@ _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii"
 _NUMBERS = {w: n for words in (_ORDINALS, _CARDINALS, _ROMAN) for n, w in enumerate(words.split(), 1)}
 _YEAR_WORDS = frozenset({"year", "yr", "y", "grade", "level", "jahr", "année", "año", "jaar"})
+_CLASS_YEARS = ("freshman", "sophomore", "junior", "senior")
+_CLASS_YEAR = re.compile(rf"\b({'|'.join(_CLASS_YEARS)})(?: year)?\b")
 _ENDINGS = frozenset({"st", "nd", "rd", "th"})
 # In the order of an academic year.
 _SEASONS = {
@@ -162,6 +164,7 @@ def _parse(name: str) -> tuple[tuple[int, ...], frozenset[str], int]:
     """A term's numbers with the year first and a season last, its other words, and a trailing "+ n"."""
     text, plus, added = name.casefold().rpartition(" + ")
     text, extra = (text, int(added)) if plus and added.isdecimal() else (name.casefold(), 0)
+    text = _CLASS_YEAR.sub(lambda word: f"year {_CLASS_YEARS.index(word[1]) + 1}", text)
     text, spans = _SPAN_OF_YEARS.subn("", text)
     tokens = [token for token in _TOKEN.findall(text) if token not in _ENDINGS]
     numbers = {

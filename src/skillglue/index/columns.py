@@ -69,7 +69,9 @@ class ColumnJudge:
         verdicts = [self._names_others(cell, owner) for cell, owner in sample]
         if column.least_share != BY_SHAPE:
             return bool(sample) and verdicts.count(True) >= (column.least_share or 0) * len(sample)
-        if any(verdicts) or len(filled) < len(column.cells):
+        is_inferring = self._objects.knowledge.prerequisites and self._objects.names.classes.defined
+        # Where a framework gives the requirements, further ones would name its classes.
+        if any(verdicts) or (len(filled) < len(column.cells) and not is_inferring):
             return True
         # A full column is harmless if it groups what its rows teach, or if prerequisites give their needs.
         return None in verdicts and not self._objects.knowledge.prerequisites

@@ -149,7 +149,10 @@ def _ranks(
     )
     finding = Finding("partial-order", Severity.WARNING, message, stating.location)
     if early := _first_too_early(pairs, paths):
-        message += " By its number, it comes before a lesson that it needs."
+        message = (
+            "by its number this lesson comes before one that it needs, but other lessons or folders have "
+            "no number, so that order cannot be checked. Give each a number."
+        )
         finding = Finding(finding.code, finding.severity, message, early.location, _REQUIRED, (early.id,))
     return {}, [finding]
 

@@ -155,6 +155,7 @@ class Names:
             name
             for name in (best if code == tag.name and not rivals else ())
             if self._may_be(name, tag.label) or _ELABORATE_CODE.fullmatch(code)
+            if tag.label or not _LOCAL_ID.fullmatch(code)  # any scheme may have a class "1"
         ]
         return [name for name in agreeing or undisputed or by_label if home(name) not in claimed]
 

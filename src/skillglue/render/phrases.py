@@ -42,6 +42,8 @@ def say_reading(course: Course) -> str:
         which = (
             f"The {counted(free, 'object')} in no term may follow"
             if named
+            else f"{counted(free, 'object')} with no stated place may come"
+            if free < len(course.order)
             else "Read as a collection: objects may come"
         )
         said.append(f"{which} in any order that works.")

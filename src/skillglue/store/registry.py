@@ -76,6 +76,8 @@ def identify(
     clashing = dict(zip(new, map(set, revising.clashing_ids(list(new.values()))), strict=True))
     class_ids = classes.assign(members, prefixes, lambda label, m: m.local in clashing.get(label, ()))
 
+    # A matrix's rows stand in for the courses that they name, until those come.
+    unheld |= {label for label, source in sources.items() if _is_only_matrix(source)}
     objects = Numbering({n: r.objects for n, r in registry.items()}, turn, of_classes=False, unheld=unheld)
     members, originals = _objects_of(sources, registry)
     object_ids = objects.assign(
@@ -143,6 +145,10 @@ def _settle_bare_ids(
     is_changed = known is None or known.digest != version.digest
     source, bindings = bare.settle(label, source, since, bindings, is_changed)
     return source, replace(version, since=since, bindings=bindings)
+
+
+def _is_only_matrix(source: Source) -> bool:
+    return bool(source.matrices) and len({record.location.within for record in source.objects}) == 1
 
 
 def _classes_of(source: Source) -> list[Member]:

@@ -31,7 +31,8 @@ _OTHER_EVENT = re.compile(
     "birth|dob|^due|due(date|at|on)?$|deadline|enrol|regist|export|joined|expir|publish"
 )
 _COUNTER = re.compile(
-    "(attempt|try|trial|turn|round|sitting|opportunity|session|week|order|seq(uence)?)(no|nr|num(ber)?)?"
+    "(attempt|try|trial|turn|round|sitting|opportunity|session|week|order|seq(uence)?|"
+    "versuch|tentative|intento|tentativo|poging)(no|nr|num(ber)?)?"
 )
 _SIMPLE_NUMBER = re.compile(r"\d{1,30}(?:\.\d*)?")
 _SAMPLE = 20  # cells that show whether a column holds dates

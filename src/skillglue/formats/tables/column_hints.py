@@ -105,6 +105,8 @@ def hint_of(heading: str) -> Hint:
         name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES)
     )
     is_ordered, is_remark = not words.isdisjoint(_ORDER), not words.isdisjoint(_REMARKS)
+    if name.endswith(("contacthours", "readingtime", "videolength", "videoduration", "videotime")):
+        return Hint.TIME
     if name.endswith("by") and is_required:  # "preceded by" names no person
         return Hint.ORDER
     if not words.isdisjoint(_THINGS | _KINDS if is_required else _THINGS) or name in (

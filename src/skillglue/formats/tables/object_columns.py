@@ -14,6 +14,11 @@ _TERMS = (
     *("semester", "trimester", "termnumber", "semesternumber", "fachsemester", "semestre"),
     *("sem", "quarter", "studyperiod", "teachingperiod", "cuatrimestre"),
 )
+_CREDITS = (
+    *("credithours", "credit", "creditpoints", "ects", "ectscredits", "creditos"),
+    *("creditunits", "leistungspunkte", "cfu"),
+)
+_CREDITS_OF_A_SEMESTER = ("units", "cr", "cp", "lp")  # in a scheme of work these mean other things
 
 
 class ColumnRole(NamedTuple):
@@ -34,7 +39,7 @@ COLUMN_ROLES: Mapping[str, ColumnRole] = {
     "corequisites": ColumnRole(_COREQUISITES, lists_classes=True),
     "strict-corequisites": ColumnRole(tuple(f"strict{name}" for name in _COREQUISITES), lists_classes=True),
     "term": ColumnRole(_TERMS),
-    "credits": ColumnRole(("credithours", "credit", "creditpoints", "ects", "ectscredits", "creditos")),
+    "credits": ColumnRole(_CREDITS),
 }
 
 
@@ -42,6 +47,8 @@ def find_columns(table: Table) -> dict[str, list[int]]:
     """The columns of each role, which may be none."""
     found = {name: _columns(table, name, role) for name, role in COLUMN_ROLES.items()}
     found["id"], found["title"] = _naming_columns(table, found["id"], found["title"])
+    if not found["credits"] and table.has("semester", "sem", "fachsemester"):
+        found["credits"] = _columns(table, "credits", ColumnRole(_CREDITS_OF_A_SEMESTER))
     found["credits"] = [column for column in found["credits"] if holds_credits(table, column)]
     return found
 

@@ -11,16 +11,19 @@ _YES = re.compile(
     r"completed?|done|competent|proficient|secure|required|needed"
 )
 _NO = re.compile(
-    r"0([.,]0+)? ?%?|false|no|n|-|✗|✘|nein|non|fail(ed)?|unmet|unknown|incomplete|revoked|expired|rejected|"
+    r"0([.,]0+)? ?%?|false|no|n|-|✗|✘|❌|nein|non|nee|nej|nie|ei|n[aã]o|"
+    r"(non|nicht|no|niet|não) (acquis|erreicht|bestanden|logrado|conseguido|behaald|atingido)|"
+    r"fail(ed)?|unmet|unknown|incomplete|revoked|expired|rejected|"
     rf"not[ _-]?(yet|started|assessed|(yet )?({_YES.pattern}))"
 )
 _DEGREE = re.compile(
     r"0?[.,]\d+|\d+([.,]\d+)? ?%|partly|partial(ly)?( \w+)?|in[ _-]progress|pending|emerging|developing|"
-    r"beginning|working towards|approaching|below( \w+)?|absent"
+    r"beginning|working towards|approaching|below( \w+)?|absent|en cours.*|teilweise.*|en proceso"
 )
 # What a register or an item bank records. Such columns often hold yes and no, or small numbers.
 _BACKGROUND = re.compile(
-    r"(eal|ell|esl|sen|send|iep|fsm|pupilpremium|gifted|boarder|consent|active|enrolled|attendance|gender|"
+    r"(eal|ell|esl|sen|send|iep|fsm|pupilpremium|gifted|boarder|.*consent|active|enrolled|attendance|gender|"
+    r"pp|freeschoolmeals|504|"
     r"sex|age|year|yeargroup|class|group|section|set|cohort|room|term|week|page|no|nr|number|row|index|"
     r"difficulty|discrimination|calculator|(max)?(marks|points)|weight|minutes|total|notes?|comments?)?"
 )
@@ -58,7 +61,8 @@ def unread_verdicts(table: Table, read: Iterable[int | None], role: str) -> list
     return [
         table.unread(column, why, role, Aspect.VERDICTS)
         for column in sorted(set(range(len(table.header))).difference(read))
-        if not is_background(table, column) and is_verdicts(table.columns[column])
+        if not is_background(table, column)
+        if table.names[column] in ("rag", "trafficlight", "ampel") or is_verdicts(table.columns[column])
     ]
 
 
