@@ -1,5 +1,6 @@
 """Taking objects in whatever order works, alone or together with their co-requisites."""
 
+from collections import deque
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -10,8 +11,13 @@ from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles
 from skillglue.knowledge.walks import explore
 from skillglue.model import Timing
+from skillglue.model.cancellation import stop_if_cancelled
 
 Corequisites = Mapping[int, Sequence[tuple[Choice, Timing]]]
+
+# How often, for each stuck item and besides, an item may be grouped again as its deadlock is broken up.
+_REGROUPINGS = 4
+_FREE_REGROUPING = 20_000
 
 
 class Arrangement:
@@ -36,12 +42,18 @@ class Arrangement:
         self._teaches = teaches
         self._corequisites = corequisites
         self._helpers = Helpers(known.rules, teaches if corequisites else ())
-        self._strictly_needed: dict[int, list[tuple[int, Choice]]] = {}  # by helper: who needs what of it
+        self._strictly_needed: dict[int, deque[tuple[int, Choice]]] = {}  # by helper: who needs what of it
+        self._needers: dict[Choice, set[int]] = {}
         for item, needs in corequisites.items():
             for choice, timing in needs:
+                self._needers.setdefault(choice, set()).add(item)
                 if timing is Timing.IN_TERM and not self._helpers.meet(choice, (item,), entry):
                     for helper in self._helpers.of(choice):
-                        self._strictly_needed.setdefault(helper, []).append((item, choice))
+                        self._strictly_needed.setdefault(helper, deque()).append((item, choice))
+        self._helped: dict[int, list[Choice]] = {}  # by helper
+        for choice in self._needers:
+            for helper in self._helpers.of(choice):
+                self._helped.setdefault(helper, []).append(choice)
         self._tied = {*corequisites, *self._strictly_needed}
         # The agenda only says when a tied item's prerequisites are met. Taking it is decided here.
         alone = (
@@ -52,6 +64,7 @@ class Arrangement:
         self._agenda = Agenda(known, requires, alone)
         self._seen = 0
         self._eligible: set[int] = set()
+        self._untried: set[int] = set()  # the eligible items for which something has changed
 
     @classmethod
     def of(cls, index: Index, positions: Sequence[int], knows: Sequence[int]) -> "Arrangement":
@@ -88,41 +101,66 @@ class Arrangement:
         """Groups of these items that wait for each other, root causes first.
 
         Force some of each group before asking for the next. A group that this frees is never given.
+        A huge group that outlasts many of its items is then given item by item, half of it at a time.
         """
-        pending = self._circles([item for item in items if item not in self.taken])[::-1]
+        stuck = [item for item in items if item not in self.taken]
+        pending, allowance = self._circles(stuck)[::-1], _REGROUPINGS * len(stuck) + _FREE_REGROUPING
         while pending:
+            stop_if_cancelled()
             circle = pending.pop()
-            left = [item for item in circle if item not in self.taken]
-            if len(left) == len(circle):
+            if self.taken.isdisjoint(circle):
                 yield circle
-                left = [item for item in circle if item not in self.taken]
-            pending += self._circles(left)[::-1]
+            if (allowance := allowance - len(circle)) < 0:
+                yield from ([item] for item in circle[: len(circle) // 2] if item not in self.taken)
+            pending += self._circles([item for item in circle if item not in self.taken])[::-1]
 
     def _take(self, items: Collection[int]) -> None:
-        self.steps.append(sorted(items))
-        self.taken.update(items)
-        self._eligible.difference_update(items)
+        self._record(sorted(items))
         self._agenda.learn([number for item in items for number in self._teaches[item]])
+
+    def _record(self, step: Sequence[int]) -> None:
+        self.steps.append(step)
+        self.taken.update(step)
+        if self._eligible:
+            self._eligible.difference_update(step)
+            self._untried.update(self._depending_on(step, self._eligible))
 
     def _settle(self) -> None:
         while True:
             for item in self._agenda.taken[self._seen :]:
                 if item not in self.taken and item in self._tied:
                     self._eligible.add(item)
+                    self._untried.add(item)
                 elif item not in self.taken:
-                    self.steps.append((item,))
-                    self.taken.add(item)
+                    self._record((item,))
             self._seen = len(self._agenda.taken)
             if not (together := self._largest_step()):
                 return
             self._take(together)
 
     def _largest_step(self) -> set[int]:
-        """The eligible items, less those that lack a co-requisite or must be kept for a later term."""
-        step = set(self._eligible)
-        while dropped := {item for item in step if not self._fits(item, step)}:
+        """The eligible items, less those that lack a co-requisite or must be kept for a later term.
+
+        No step was possible before, so only the items that depend on a change are tried.
+        """
+        step: set[int] = set()
+        doubted, self._untried = self._untried & self._eligible, set()
+        while hopeful := {item for item in doubted - step if self._fits(item, self._eligible)}:
+            step |= hopeful
+            doubted = self._depending_on(hopeful, self._eligible)
+        doubted = step
+        while dropped := {item for item in doubted if not self._fits(item, step)}:
             step -= dropped
+            doubted = self._depending_on(dropped, step)
         return step
+
+    def _depending_on(self, items: Collection[int], among: set[int]) -> set[int]:
+        """Those that these items help, and those that must be kept for their strict co-requisites."""
+        helped = {choice for item in items for choice in self._helped.get(item, ())}
+        needs = (need for item in items for need in self._corequisites.get(item, ()))
+        strict = {choice for choice, timing in needs if timing is Timing.IN_TERM}
+        groups = chain(map(self._needers.__getitem__, helped), map(self._helpers.of, strict))
+        return set(chain.from_iterable(among & group for group in groups))
 
     def _fits(self, item: int, step: set[int]) -> bool:
         helpers = self._helpers
@@ -130,12 +168,17 @@ class Arrangement:
             known = self._entry if timing is Timing.IN_TERM else self._agenda.known
             if not helpers.meet(choice, helpers.of(choice) & step, known):
                 return False
-        return all(
-            needer in step
-            or needer in self.taken
-            or helpers.meet(choice, (helpers.of(choice) - self.taken) - (step - {needer}), self._entry)
-            for needer, choice in self._strictly_needed.get(item, ())
-        )
+        needs = self._strictly_needed.get(item) or deque()
+        for _ in range(len(needs)):
+            needer, choice = needs[0]
+            if needer not in step and needer not in self.taken:
+                spare = (
+                    other for other in helpers.of(choice) if other not in step and other not in self.taken
+                )
+                if not helpers.meet(choice, spare, self._entry):
+                    return False
+            needs.rotate(-1)  # so that what fails is tried first the next time
+        return True
 
     def _circles(self, stuck: Sequence[int]) -> list[list[int]]:
         """The groups of these items that wait for each other, each after all that it waits for.

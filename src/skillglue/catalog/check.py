@@ -1,14 +1,18 @@
 """Whether each object's requirements are covered by what comes before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
-from skillglue.catalog.gaps import Cause, Gap, Walk
+from pyroaring import BitMap
+
+from skillglue.catalog.gaps import Cause, Entry, Gap, Walk
 from skillglue.catalog.timetable import Timetable
+from skillglue.index.postings import Postings
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Proof, prove
+from skillglue.knowledge import Closure, Closures, Proof, prove
 from skillglue.model import Course, LimitError, Reading, Requirement, Timing
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.display import Displayed
@@ -40,38 +44,77 @@ class RequirementTest(NamedTuple):
     place: int
     choice: Choice
     timing: Timing
-    walk: Walk
+    places: range  # those that the walk goes through
     deadline: int
-    skipped: int  # the places before the walk's first lesson
+    walks: "Walks"
+
+    @property
+    def walk(self) -> Walk:
+        return self.walks.through(self.places)
 
     def covered_class(self) -> int | None:
-        return self.walk.timeline.first_covered(self.choice, self.deadline)
+        return self.walks.covered_class(self)
 
 
-def requirement_tests(timetable: Timetable, whole: Walk | None) -> Iterator[RequirementTest]:
-    """Without the walk through the `whole` course, each step builds only on the one before it."""
+class Walks:
+    """The walks that test a course's requirements. If `pairwise`, a step builds only on the one before it.
 
-    @lru_cache(maxsize=4)
-    def walk_through(places: range) -> Walk:
-        return Walk(timetable.index, timetable.knows, timetable.at(places))
+    A walk through a few places is made only to explain a verdict. The verdicts of all such come in one pass.
+    """
 
-    for place, position in enumerate(timetable.positions, 1):
-        stop_if_cancelled()
-        for choice, timing in timetable.index.objects.requirements(position):
-            own = timetable.step(place) if timing is Timing.BEFORE else timetable.same_term(place)
-            deadline = own.start if timing is Timing.BEFORE else own.stop
-            if whole and timing is not Timing.IN_TERM:
-                yield RequirementTest(place, choice, timing, whole, deadline, 0)
-                continue
-            first = own.start if timing is Timing.IN_TERM else timetable.step(max(1, own.start - 1)).start
-            walk = walk_through(range(first, own.stop))
-            yield RequirementTest(place, choice, timing, walk, deadline - first + 1, first - 1)
+    def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
+        self._timetable = timetable
+        self._pairwise = pairwise
+        self._entry = entry = Entry(timetable.index, timetable.knows)
+        self._course = range(1, len(timetable.positions) + 1)
+        self._whole = cache(lambda: Walk(entry, timetable.positions))
+        self._stretch = lru_cache(maxsize=4)(lambda places: Walk(entry, timetable.at(places)))
+
+    def tests(self) -> Iterator[RequirementTest]:
+        timetable = self._timetable
+        for place, position in enumerate(timetable.positions, 1):
+            stop_if_cancelled()
+            for choice, timing in timetable.index.objects.requirements(position):
+                own = timetable.step(place) if timing is Timing.BEFORE else timetable.same_term(place)
+                if timing is Timing.IN_TERM:
+                    places = own
+                elif self._pairwise:
+                    places = range(timetable.step(max(1, own.start - 1)).start, own.stop)
+                else:
+                    places = self._course
+                deadline = own.start if timing is Timing.BEFORE else own.stop
+                yield RequirementTest(place, choice, timing, places, deadline - places.start + 1, self)
+
+    def through(self, places: range) -> Walk:
+        return self._whole() if places == self._course else self._stretch(places)
+
+    def covered_class(self, test: RequirementTest) -> int | None:
+        if test.places == self._course:
+            return self._whole().timeline.first_covered(test.choice, test.deadline)
+        items, closures = self._stretches
+        item = items[test.places.start, test.deadline]
+        return next((number for number in test.choice if item in closures.covering(number)), None)
+
+    @cached_property
+    def _stretches(self) -> tuple[Mapping[tuple[int, int], int], Closures]:
+        """The lessons before each deadline as one item, by their first place and that deadline."""
+        timetable, rules = self._timetable, self._timetable.index.rules
+        tests = [test for test in self.tests() if test.places != self._course]
+        items = {key: n for n, key in enumerate(dict.fromkeys((t.places.start, t.deadline) for t in tests))}
+        teaches = [timetable.index.objects.teaches[position] for position in timetable.positions]
+        taught = Postings(
+            (item, chain.from_iterable(teaches[first - 1 : first + deadline - 2]))
+            for (first, deadline), item in items.items()
+        )
+        knows, every = set(timetable.knows), BitMap(range(len(items)))
+        goals = chain.from_iterable(test.choice for test in tests)
+        closures = Closures(rules, goals, Closure(rules, chain(knows, *teaches)))
+        return items, closures.learn(lambda number: every if number in knows else taught.any_of((number,)))
 
 
 def unmet_tests(timetable: Timetable) -> Iterator[RequirementTest]:
     """The gaps, without the work of explaining them."""
-    whole = Walk(timetable.index, timetable.knows, timetable.positions)
-    return (test for test in requirement_tests(timetable, whole) if test.covered_class() is None)
+    return (test for test in Walks(timetable).tests() if test.covered_class() is None)
 
 
 def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timing]]:
@@ -84,10 +127,9 @@ class Report(Displayed):
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
         self._timetable = timetable
         self._index = timetable.index
-        self._walk = None if pairwise else Walk(timetable.index, timetable.knows, timetable.positions)
+        self._walks = Walks(timetable, pairwise)
         self.pairwise = pairwise
-        tests = requirement_tests(timetable, self._walk)
-        self.gaps = tuple(self._gap(test) for test in tests if test.covered_class() is None)
+        self.gaps = tuple(self._gap(test) for test in self._walks.tests() if test.covered_class() is None)
 
     def __repr__(self) -> str:
         return f"<Report: {len(self._timetable.positions)} objects, {len(self.gaps)} gaps>"
@@ -127,9 +169,10 @@ class Report(Displayed):
         """Each requirement that is met, with its proof. Proofs are made only as they are read."""
         names, records = self._index.names, self._index.objects.records
         steps = 0
-        for test in requirement_tests(self._timetable, self._walk):
+        for test in self._walks.tests():
             if (number := test.covered_class()) is not None:
-                place, choice, timing, walk, _, skipped = test
+                place, choice, timing = test[:3]
+                walk, skipped = test.walk, test.places.start - 1
                 timeline = walk.timeline
                 proof = prove(timeline.closure, number, names.ids)
                 if (steps := steps + len(proof.steps)) > max_steps:

@@ -16,6 +16,7 @@ class Helpers:
         self._rules = rules
         self._teaches = teaches
         self._cones: dict[Choice, Cone] = {}
+        self._helpers: dict[Choice, frozenset[int]] = {}
         self._teachers: dict[int, list[int]] = {}
         for item, taught in enumerate(teaches):
             for number in taught:
@@ -26,9 +27,12 @@ class Helpers:
             self._cones[choice] = self._rules.cone(choice)
         return self._cones[choice]
 
-    def of(self, choice: Choice) -> set[int]:
+    def of(self, choice: Choice) -> frozenset[int]:
         """The items that teach something that can help to cover the choice."""
-        return set(chain.from_iterable(self._teachers.get(n, ()) for n in self.cone(choice).classes))
+        if choice not in self._helpers:
+            teachers = (self._teachers.get(number, ()) for number in self.cone(choice).classes)
+            self._helpers[choice] = frozenset(chain.from_iterable(teachers))
+        return self._helpers[choice]
 
     def meet(self, choice: Choice, items: Iterable[int], known: Container[int]) -> bool:
         """Whether these items cover the choice, together with what is known."""

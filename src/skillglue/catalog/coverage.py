@@ -14,11 +14,11 @@ from skillglue.index.build import taxonomies_named
 from skillglue.index.flow import flow
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
-from skillglue.knowledge import Closure, Completion, Rules, Split, cycles, reach
+from skillglue.knowledge import Closure, Completion, Split, cycles, reach
+from skillglue.knowledge.walks import explore, reverse
 from skillglue.model import InputError, TagKind, Taxonomy
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.display import Displayed
-
-_Edges = Mapping[int, Sequence[int]]
 
 
 class Status(StrEnum):
@@ -104,6 +104,7 @@ def class_tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int 
             root = parent
         pending: list[tuple[int, int | None, int]] = [(root, None, 0)]
         while pending:
+            stop_if_cancelled()
             number, _, depth = row = pending.pop()
             unplaced.remove(number)
             yield row
@@ -122,14 +123,6 @@ def _in_stated_order(index: Index, members: Sequence[int]) -> Sequence[int]:
     ]
 
 
-def _edges_with_completers(rules: Rules) -> tuple[_Edges, _Edges]:
-    """The edges up and down, with one more from each class to each whole whose parts it covers."""
-    completion, down = Completion(rules), dict(rules.down)
-    for coverer, whole in completion.added:
-        down[coverer] = [*down.get(coverer, ()), whole]
-    return completion.up, down
-
-
 class _Teaching:
     """What the objects teach together, and which of them stand behind each class.
 
@@ -144,7 +137,8 @@ class _Teaching:
         self._alone = set(reach(rules.down, taught))  # some one object covers each of these
         closure = Closure(rules, taught)
         self._full = set(closure.reasons)
-        self._up, self._down = _edges_with_completers(rules)
+        self._up = Completion(rules).up
+        self._down = reverse(self._up)
         touched = (number for number in index.part_teachers if isinstance(number, int))
         self._begun = set(reach(self._up, self._full.union(touched)))
         self._cycle = {number: cycle[0] for cycle in cycles(self._down) for number in cycle}
@@ -165,15 +159,7 @@ class _Teaching:
             for n in classes
             if n in self._begun or n in self._reasons
         }
-        successors: dict[int, list[int]] = {node: [] for node in wanted}
-        pending = list(wanted)
-        for node in pending:
-            for source in self._sources(node):
-                if source not in successors:
-                    successors[source] = []
-                    pending.append(source)
-                successors[source].append(node)
-        for node, objects in flow(successors, self._tagged):
+        for node, objects in flow(reverse(explore(self._sources, wanted)), self._tagged):
             if node in wanted:
                 yield max(node, ~node), objects
 

@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.check import RequirementTest, requirement_tests
-from skillglue.catalog.gaps import Walk
+from skillglue.catalog.check import RequirementTest, Walks
 from skillglue.catalog.terms import read_terms
 from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
@@ -17,6 +16,7 @@ from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Split, covers
 from skillglue.model import ObjectRecord, Relation, Statement, Tag, Tags, Timing
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.display import Displayed
 
 _Need = tuple[Choice, Timing]
@@ -81,7 +81,7 @@ class _Version:
         self.tests: dict[str, dict[_Need, RequirementTest]] = {
             index.objects.records[position].id: {} for position in timetable.positions
         }
-        for test in requirement_tests(timetable, Walk(index, (), timetable.positions)):
+        for test in Walks(timetable).tests():
             name = index.objects.records[timetable.positions[test.place - 1]].id
             self.tests[name][test.choice, test.timing] = test
         self._meanings: dict[Tag, int | None] = {}
@@ -135,6 +135,7 @@ class _Loss:
     def __iter__(self) -> Iterator[tuple[str, tuple[str, ...], tuple[str, ...], tuple[Statement, ...]]]:
         covering, lacking = self._covering, self._lacking
         for name, tests in lacking.tests.items():
+            stop_if_cancelled()
             gaps = [need for need, test in tests.items() if test.covered_class() is None]
             if not gaps or name not in covering.tests:
                 continue
@@ -247,6 +248,7 @@ def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
     deprecated = new.names.classes.deprecated
     fates: dict[Tags | None, list[tuple[str, Fate]]] = {}
     for name, position in old.objects.position.items():
+        stop_if_cancelled()
         if (other := new.objects.position.get(name)) is None:
             continue
         record = old.objects.records[position]

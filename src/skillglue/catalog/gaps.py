@@ -1,24 +1,25 @@
 """Why a requirement is not covered, and what would close the gap."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
+from pyroaring import BitMap
+
 from skillglue.catalog.pending import Closers, Proposals, pending_proposals
+from skillglue.catalog.progress import Checklist, Progress
+from skillglue.catalog.surroundings import Surroundings
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Split, Timeline, prove, reach
-from skillglue.knowledge.closing import helpful_splits
+from skillglue.knowledge import Split
 from skillglue.model import PARTIAL_KINDS, Location, Requirement, Statement, TagKind, Timing
 from skillglue.model.reviews import ReviewRow
 
 # The bounds of an explanation. Verdicts have none.
-_ANCESTORS_SEARCHED = 64
 _SPLITS_SHOWN = 3
-_PARTS_SHOWN = 12
 _DEPTH_SHOWN = 2
 _NEAR_MISSES_SHOWN = 3
 _PENDING_SHOWN = 3
@@ -84,19 +85,30 @@ class Gap:
         return self.requirement.any_of
 
 
+class Entry:
+    """What all of one learner's walks share: the entry knowledge, and what lies around each class."""
+
+    def __init__(self, index: Index, knows: Sequence[int]) -> None:
+        self.index = index
+        self.knows = knows
+        self.progress = Progress(index, [knows])
+        self.surroundings = Surroundings(index)
+
+
 class Walk:
     """A learner's way through a sequence. Lesson 0 is the entry knowledge, and lesson n the nth object.
 
     Each cause is read from one more pass over the whole sequence, so many gaps cost little more than one.
     """
 
-    def __init__(self, index: Index, knows: Sequence[int], positions: Sequence[int]) -> None:
-        self._index = index
+    def __init__(self, entry: Entry, positions: Sequence[int]) -> None:
+        self._index = index = entry.index
         self._ids = index.names.ids
+        self._around = entry.surroundings
         self._positions = positions
-        self._above: dict[int, list[int]] = {}
-        self._lessons = [knows, *map(index.objects.teaches.__getitem__, positions)]
-        self.timeline = Timeline(index.rules, self._lessons)
+        self._lessons = [entry.knows, *map(index.objects.teaches.__getitem__, positions)]
+        self._progress = Progress(index, self._lessons[1:], entry.progress)
+        self.timeline = self._progress.timeline
 
     def teacher(self, lesson: int) -> str | None:
         return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
@@ -115,13 +127,13 @@ class Walk:
         statements: tuple[Statement, ...] = ()
         if all(self._ids[number] in self._index.names.ambiguous for number in choice):
             cause = Cause.AMBIGUOUS
-        elif statements := self._doubtful(choice, lesson):
+        elif statements := self._progress.doubtful(choice, lesson):
             cause = Cause.DOUBTFUL
         elif later:
             cause = Cause.LATER
         elif missing is not None or near_misses:
             cause = Cause.PARTLY
-        elif statements := self._loose(choice, lesson):
+        elif statements := self._progress.loose(choice, lesson):
             cause = Cause.LOOSE
         elif any(map(_is_taught, remedy)):
             cause = Cause.ELSEWHERE
@@ -130,6 +142,7 @@ class Walk:
         else:
             apart = all(self._is_unconnected(number, lesson) for number in choice)
             cause = Cause.NOT_CONNECTED if apart else Cause.NOWHERE
+        lacking, omitted = missing or ((), 0)
         return Gap(
             "" if position is None else objects.records[position].id,
             Requirement(tuple(self._ids[number] for number in choice), timing),
@@ -138,8 +151,8 @@ class Walk:
             location=None if position is None else objects.locate(position, choice),
             inferred=position is not None and timing is Timing.BEFORE and objects.infers(position, choice),
             taught_by=taught_by,
-            missing=tuple(self._ids[number] for number in (missing or ())[:_PARTS_SHOWN]),
-            missing_omitted=max(0, len(missing or ()) - _PARTS_SHOWN),
+            missing=tuple(self._ids[number] for number in lacking),
+            missing_omitted=omitted,
             statements=statements,
             near_misses=near_misses,
             pending=self._pending.closing(choice, lesson, _PENDING_SHOWN) if objects.reviews.pending else (),
@@ -155,7 +168,7 @@ class Walk:
     def _near_misses(self, choice: Choice, lesson: int) -> tuple[NearMiss, ...]:
         if not self._first_touches:
             return ()
-        above = dict.fromkeys(chain.from_iterable(map(self._nearest_above, choice)))
+        above = dict.fromkeys(chain.from_iterable(map(self._around.above, choice)))
         touches = filter(None, map(self._first_touches.get, above))
         return tuple(islice((miss for when, miss in touches if when < lesson), _NEAR_MISSES_SHOWN))
 
@@ -172,34 +185,19 @@ class Walk:
                     )
         return touches
 
-    def _unknown(self, classes: Collection[int], lesson: int) -> list[int]:
-        when = self.timeline.when
-        return [number for number in classes if when.get(number, lesson) >= lesson]
-
-    def _nearest_above(self, number: int) -> list[int]:
-        if number not in self._above:  # the remedy and the cause of a gap both ask
-            self._above[number] = list(islice(reach(self._index.rules.up, (number,)), _ANCESTORS_SEARCHED))
-        return self._above[number]
-
-    def _splits(self, number: int, lesson: int) -> list[tuple[Split, list[int]]]:
-        """The splits that would cover a class, with the parts that each lacks. The most complete is first."""
-        if not self._index.rules.splits_of:
-            return []
-        above = self._nearest_above(number)
-        splits = helpful_splits(self._index.rules, above, set(above))
-        lacking = [(split, self._unknown(split.parts, lesson)) for split in splits]
-        return sorted(lacking, key=lambda pair: len(pair[1]) / len(pair[0].parts))
+    def _splits(self, number: int, lesson: int) -> list[tuple[Split, Checklist]]:
+        """The splits that would cover a class, with their parts. The most complete is first."""
+        around, checklist = self._around, self._progress.checklist
+        splits = [(split, checklist(split, partial(around.parts, split))) for split in around.splits(number)]
+        return sorted(splits, key=lambda pair: pair[1].count_lacking(lesson) / len(pair[0].parts))
 
     def _need(self, number: int, lesson: int, position: int | None, depth: int) -> Need:
-        splits = tuple(
-            AllOf(
-                self._ids[split.whole],
-                tuple(self._need(part, lesson, position, depth - 1) for part in parts[:_PARTS_SHOWN]),
-                max(0, len(parts) - _PARTS_SHOWN),
-            )
-            for split, parts in (self._splits(number, lesson)[:_SPLITS_SHOWN] if depth else ())
-        )
-        return Need(self._ids[number], self._taught_by(number, lesson, position), splits)
+        splits = []
+        for split, parts in self._splits(number, lesson)[:_SPLITS_SHOWN] if depth else ():
+            lacking, omitted = parts.lacking(lesson)
+            needs = tuple([self._need(part, lesson, position, depth - 1) for part in lacking])
+            splits.append(AllOf(self._ids[split.whole], needs, omitted))
+        return Need(self._ids[number], self._taught_by(number, lesson, position), tuple(splits))
 
     def _taught_by(self, number: int, lesson: int, position: int | None) -> str | None:
         """Another object that covers the class: one later in the sequence, if there is any."""
@@ -208,92 +206,37 @@ class Walk:
             return self.teacher(when)
         if when is None and len(self._lesson_of) == len(self._index.objects):
             return None
-        records = self._index.objects.records
-        others = (records[at].id for at in self._index.covering((number,)) if at != position)
-        first = next(others, None)
-        in_sequence = (name for name in chain([first], others) if name in self._lesson_of)
-        return first if when is None else next(in_sequence, first)
+        teachers = self._around.teachers(number)
+        in_sequence = () if when is None else teachers & self._taken
+        other = next((at for at in chain(in_sequence, teachers) if at != position), None)
+        return None if other is None else self._index.objects.records[other].id
+
+    @cached_property
+    def _taken(self) -> BitMap:
+        return BitMap(self._positions)
 
     @cached_property
     def _lesson_of(self) -> Mapping[str | None, int]:
         records = self._index.objects.records
         return {records[position].id: lesson for lesson, position in enumerate(self._positions, 1)}
 
-    def _missing(self, number: int, lesson: int) -> list[int] | None:
+    def _missing(self, number: int, lesson: int) -> tuple[Sequence[int], int] | None:
         """What a partly taught class lacks: the parts of a split that is begun, or else its children."""
-        for split, parts in self._splits(number, lesson):
-            if any(self._begun.get(part, lesson) < lesson for part in split.parts):
-                return parts
-        if self._begun.get(number, lesson) >= lesson:
+        for _, parts in self._splits(number, lesson):
+            if parts.begun < lesson:
+                return parts.lacking(lesson)
+        if not self._progress.is_begun(number, lesson):
             return None
-        down, above = self._index.rules.down, set(self._nearest_above(number))
-        equals = [number]
-        for equal in equals:
-            equals += [other for other in above.intersection(down.get(equal, ())) if other not in equals]
-        children = ([child for child in down.get(equal, ()) if child not in above] for equal in equals)
-        begun = (some for some in children if any(self._begun.get(c, lesson) < lesson for c in some))
-        return self._unknown(dict.fromkeys(next(begun, ())), lesson)
-
-    @cached_property
-    def _begun(self) -> Mapping[int, int]:
-        """The first lesson that covers any of each class."""
-        up = self._index.rules.up
-        begun: dict[int, int] = {}
-        for number, lesson in self.timeline.when.items():
-            pending = [number]
-            for current in pending:
-                if current not in begun:
-                    begun[current] = lesson
-                    pending += up.get(current, ())
-        return begun
-
-    @cached_property
-    def _trusting(self) -> Timeline:
-        return Timeline(self._index.knowledge.trusting_rules, self._lessons)
-
-    def _doubtful(self, choice: Choice, lesson: int) -> tuple[Statement, ...]:
-        set_aside = self._index.knowledge.set_aside
-        if not set_aside or (number := self._trusting.first_covered(choice, lesson)) is None:
-            return ()
-        steps = prove(self._trusting.closure, number, self._ids).steps
-        return tuple(dict.fromkeys(step.statement for step in steps if step.statement in set_aside))
-
-    @cached_property
-    def _loosely(self) -> tuple[Timeline, Mapping[int, Statement]]:
-        """The walk as it would be if known classes also gave their loose matches, and the match for each."""
-        lessons = [list(classes) for classes in self._lessons]
-        matches: dict[int, Statement] = {}
-        when = self.timeline.when
-        for number, lesson in when.items():
-            for other, statement in self._index.knowledge.loose_links.get(number, ()):
-                if other not in matches and when.get(other, lesson + 1) > lesson:
-                    matches[other] = statement
-                    lessons[lesson].append(other)
-        return Timeline(self._index.rules, lessons), matches
-
-    def _loose(self, choice: Choice, lesson: int) -> tuple[Statement, ...]:
-        if not self._index.knowledge.loose:
-            return ()
-        timeline, matches = self._loosely
-        if (number := timeline.first_covered(choice, lesson)) is None:
-            return ()
-        given = self._index.names.numbers(prove(timeline.closure, number, self._ids).given)
-        return tuple(matches[number] for number in self._unknown(list(given), lesson))
-
-    @cached_property
-    def _groups_entered(self) -> Mapping[str, int]:
-        """The first lesson in each group of connected taxonomies. A misspelt tag is in none."""
-        groups: dict[str, int] = {}
-        for lesson, classes in enumerate(self._lessons):
-            for number in classes:
-                if number < len(self._index.names.classes.ids):
-                    groups.setdefault(self._index.connections.group(self._ids[number]), lesson)
-        return groups
+        for family in self._around.families(number):
+            children = self._progress.checklist(family, partial(self._around.children, family))
+            if children.begun < lesson:
+                return children.lacking(lesson)
+        return (), 0
 
     def _is_unconnected(self, number: int, lesson: int) -> bool:
         if number >= self._index.names.classes.defined:
             return False
-        entered = self._groups_entered
+        entered = self._progress.groups_entered
         if next(iter(entered.values()), lesson) >= lesson:  # nothing comes before
             return self._index.is_unconnected(number)
         return entered.get(self._index.connections.group(self._ids[number]), lesson) >= lesson

@@ -1,6 +1,6 @@
 """Refusing a question whose answer could depend on input that was not read."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 
 from pyroaring import BitMap
@@ -8,6 +8,7 @@ from pyroaring import BitMap
 from skillglue.catalog.search import Options, search
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
+from skillglue.knowledge.walks import explore
 from skillglue.model import Aspect, InputError
 from skillglue.model.messages import argument
 from skillglue.model.unread import refuse_unread
@@ -89,16 +90,14 @@ def require_read_for_plan(
 def _leading_to(index: Index, goals: Iterable[int], known: Closure) -> BitMap:
     """The objects that help to cover the goals, or the requirements of other such objects."""
     rules, found = index.rules, BitMap()
-    wanted = list(goals)
-    seen = set(wanted)
-    for number in wanted:
-        if number in known:
-            continue
-        teachers = index.teachers.any_of((number,)) - found
-        found |= teachers
-        helping = {*rules.up.get(number, ())}
-        helping.update(part for split in rules.splits_of.get(number, ()) for part in split.parts)
-        helping.update(n for at in teachers for choice, _ in index.objects.requirements(at) for n in choice)
-        wanted += helping - seen
-        seen |= helping
+
+    def helping(number: int) -> Iterator[int]:
+        if number not in known:
+            teachers = index.teachers.any_of((number,)) - found
+            found.update(teachers)
+            yield from rules.up.get(number, ())
+            yield from (part for split in rules.splits_of.get(number, ()) for part in split.parts)
+            yield from (n for at in teachers for choice, _ in index.objects.requirements(at) for n in choice)
+
+    explore(helping, goals)
     return found

@@ -5,7 +5,9 @@ from itertools import chain
 
 from pyroaring import BitMap
 
-from skillglue.knowledge.walks import components
+from skillglue.knowledge.closures import unite
+from skillglue.knowledge.walks import components, explore
+from skillglue.model.cancellation import stop_if_cancelled
 
 
 def flow(
@@ -25,7 +27,8 @@ def flow(
     }
     arrived: dict[int, list[BitMap]] = {}
     for component in reversed(components(by_weight)):
-        objects = _union(chain.from_iterable((*arrived.pop(node, ()), own(node)) for node in component))
+        stop_if_cancelled()
+        objects = unite(chain.from_iterable((*arrived.pop(node, ()), own(node)) for node in component))
         for node in component:
             yield node, objects
         for successor in set(chain.from_iterable(map(successors.__getitem__, component))).difference(
@@ -34,8 +37,21 @@ def flow(
             arrived.setdefault(successor, []).append(objects)
 
 
-def _union(bitmaps: Iterable[BitMap]) -> BitMap:
-    some = list({id(bitmap): bitmap for bitmap in bitmaps if bitmap}.values())
-    if len(some) < 2:
-        return some[0] if some else BitMap()
-    return some[0] | some[1] if len(some) == 2 else BitMap.union(*some)
+class Inheritance:
+    """Each class's own set with those of all above it, worked out when first asked for and then kept."""
+
+    def __init__(
+        self, parents: Callable[[int], Iterable[int]], own: Callable[[Sequence[int]], BitMap]
+    ) -> None:
+        self._parents = parents
+        self._own = own
+        self._sets: dict[int, BitMap] = {}
+
+    def of(self, number: int) -> BitMap:
+        parents, sets = self._parents, self._sets
+        if number not in sets:
+            new = explore(lambda below: (n for n in parents(below) if n not in sets), (number,))
+            for equals in components(new):
+                above = (sets[n] for below in equals for n in parents(below) if n in sets)
+                sets.update(dict.fromkeys(equals, unite([self._own(equals), *above])))
+        return sets[number]

@@ -5,11 +5,12 @@ from copy import copy
 from functools import cache
 from itertools import chain, filterfalse
 
+from skillglue.index.inference import infer_requirements
 from skillglue.index.names import Names
 from skillglue.index.object_names import find_named
 from skillglue.index.reviews import Reviews
 from skillglue.index.tags import Choice, Tagger
-from skillglue.knowledge import Closure, Knowledge
+from skillglue.knowledge import Knowledge
 from skillglue.model import (
     COMPLETED,
     NO_SCHEDULE,
@@ -347,20 +348,17 @@ class Objects(Mapping[str, LearningObject]):
         return find_named({number: ids[number] for number in sorted(unknown)}, self.position, self.records)
 
     def _infer(self, positions: Iterable[int]) -> None:
-        """An object requires the direct prerequisites of what it covers, less what it covers itself."""
         names = self.names
         before: dict[int, list[int]] = {}
         for earlier, _, (later,), *_ in self.knowledge.prerequisites:
             number = names.ambiguous[earlier] if earlier in names.ambiguous else names.number[earlier]
             before.setdefault(names.number[later], []).append(number)
 
-        @cache
-        def requirements(teaches: tuple[int, ...]) -> tuple[Choice, ...]:
-            covered = Closure(self.knowledge.rules, teaches).reasons
-            needed = (number for later in covered for number in before.get(later, ()))
-            return tuple((number,) for number in dict.fromkeys(needed) if number not in covered)
-
+        positions = list(positions)
+        requirements = infer_requirements(
+            self.knowledge.rules, before, (self.teaches[at] for at in positions)
+        )
         for position in positions:
-            inferred, accepted = requirements(self.teaches[position]), self.accepted.get(position, ())
+            inferred, accepted = requirements[self.teaches[position]], self.accepted.get(position, ())
             added = [c for row, c in accepted if row.relation == REQUIRES and c not in inferred]
             self.requires[position] = (*inferred, *added) if added else inferred

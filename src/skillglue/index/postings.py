@@ -38,12 +38,10 @@ class Postings:
         postings._packed = self._packed.copy()
         return postings
 
-    def put(self, key: Hashable, objects: BitMap) -> None:
-        self._packed[key] = objects.to_array().tobytes()
-
     def change(self, removed: Entries, added: Entries) -> "Postings":
         """In place, so only for a copy that nobody else reads yet."""
         gone, new = Postings(removed), Postings(added)
         for key in {*gone, *new}:
-            self.put(key, (self.any_of((key,)) - gone.any_of((key,))) | new.any_of((key,)))
+            kept = (self.any_of((key,)) - gone.any_of((key,))) | new.any_of((key,))
+            self._packed[key] = kept.to_array().tobytes()
         return self

@@ -2,6 +2,7 @@
 
 from skillglue.knowledge.base import Knowledge
 from skillglue.knowledge.closure import Closure, Timeline, covers
+from skillglue.knowledge.closures import Closures
 from skillglue.knowledge.completion import Completion
 from skillglue.knowledge.doubts import Doubt, Ground
 from skillglue.knowledge.membership import Membership
@@ -14,6 +15,7 @@ __all__ = [
     "MOST_COVERERS_KEPT",
     "ROLLED_UP",
     "Closure",
+    "Closures",
     "Completion",
     "Cone",
     "Doubt",

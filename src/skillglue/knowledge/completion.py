@@ -1,11 +1,14 @@
 """What one class alone covers by way of splits, as plain edges."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from pyroaring import BitMap
+
 from skillglue.knowledge.closure import Closure
+from skillglue.knowledge.closures import Closures
 from skillglue.knowledge.rules import Rules, Split
-from skillglue.knowledge.walks import climb, cycles
+from skillglue.knowledge.walks import cycles
 from skillglue.model import Statement
 
 Edges = Mapping[int, Sequence[int]]
@@ -21,31 +24,35 @@ class Completion:
         self._rules = rules
         self.up = dict(rules.up) if region is None else _restricted(rules.up, region)
         self.added: dict[tuple[int, int], Split] = {}  # by coverer and whole
-        wholes = rules.splits_of if region is None else region
-        splits = [split for whole in wholes for split in rules.splits_of.get(whole, ())]
-        while True:  # one split's whole may be another's part
-            before = len(self.added)
-            for split in splits:
-                if found := self._completers(split):
-                    self.up[split.whole] = [*self.up.get(split.whole, ()), *found]
-                    self.added.update({(number, split.whole): split for number in found})
-            if len(self.added) == before:
-                return
-            splits.reverse()
+        closures = Closures(rules, rules.splits_of, None if region is None else self.up)
+        found: dict[int, list[int]] = {}
+        # Each group of equal classes is an item, by its rank.
+        closures.give(lambda number: BitMap((closures.rank[number],)))
+        for split, completing in closures.completions():
+            for number in self._lowest(closures, split, completing):
+                self.added[number, split.whole] = split
+                found.setdefault(split.whole, []).append(number)
+        for whole, coverers in found.items():
+            self.up[whole] = [*self.up.get(whole, ()), *coverers]
 
-    def _completers(self, split: Split) -> list[int]:
-        """The lowest classes that cover every part, and do not yet cover the whole."""
-        up = self.up
-        common: list[int] = []
-        for part in sorted(split.parts, key=lambda part: len(up.get(part, ()))):
-            seen = {split.whole}
-            above = climb(up, part, seen)
-            common = [number for number in common if number in seen] if common else above
-            if not common:
-                return []
-        coverers: set[int] = set()
-        climb(up, split.whole, coverers)
-        return [number for number in common if climb(up, number, coverers)]
+    def _lowest(self, closures: Closures, split: Split, ranks: BitMap) -> Iterator[int]:
+        """Enough of the classes with these ranks that the others are above them."""
+        first = min(split.parts, key=lambda part: len(self.up.get(part, ())))
+        while ranks:
+            group = closures.groups[ranks.max()]
+            yield self._nearest(closures, group, first)
+            ranks = ranks - closures.covering(group[0])
+
+    def _nearest(self, closures: Closures, equals: Sequence[int], part: int) -> int:
+        """Of equal classes, the one that leads to a part without the others, so that they are not blamed."""
+        if len(equals) == 1 or closures.rank[equals[0]] == closures.rank[part]:
+            return equals[0] if len(equals) == 1 else part
+        leading = closures.covering(part) - closures.covering(equals[0])
+        down, rank = self._rules.down, closures.rank
+        return next(
+            (n for n in equals for child in down.get(n, ()) if child in rank and rank[child] in leading),
+            equals[0],
+        )
 
     def statements_behind(self, edges: Iterable[tuple[int, int]]) -> list[Statement]:
         """The splits that give some added edges, and the statements that lead down to their parts."""

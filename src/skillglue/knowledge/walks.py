@@ -1,6 +1,7 @@
 """Iterative walks over a graph that is given as each node's successors."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -40,6 +41,19 @@ def climb(successors: Mapping[Node, Iterable[Node]], start: Node, seen: set[Node
                 seen.add(successor)
                 found.append(successor)
     return found
+
+
+def reach_nearest(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node], most: int) -> list[Node]:
+    """The first nodes that `reach` gives, without reading all the successors of a wide node."""
+    queue = list(dict.fromkeys(starts))
+    seen = set(queue)
+    for successor in chain.from_iterable(successors.get(node, ()) for node in queue):
+        if len(queue) >= most:
+            break
+        if successor not in seen:
+            seen.add(successor)
+            queue.append(successor)
+    return queue[:most]
 
 
 def explore(

@@ -6,9 +6,10 @@ from functools import partial
 from itertools import chain
 from math import fsum
 
+from skillglue.catalog.assemble.inner_gaps import certain_classes, inner_gaps
 from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
-from skillglue.catalog.check import Report, unmet_requirements
+from skillglue.catalog.check import unmet_requirements
 from skillglue.catalog.errors import GapsError
 from skillglue.catalog.gaps import Gap
 from skillglue.catalog.timetable import Timetable
@@ -23,7 +24,6 @@ from skillglue.model import (
     LearningObject,
     Part,
     Reading,
-    Requirement,
     TagKind,
     Term,
     Timing,
@@ -56,7 +56,7 @@ def assemble(
         return replace(whole, warnings=(left_out, *whole.warnings))
     sequence = [objects.position[name] for name in flat.leaves]
     _check_id(index, id, title, listed, sequence)
-    if not allow_gaps and (gaps := _gaps(timetable)):
+    if not allow_gaps and (gaps := inner_gaps(timetable)):
         raise GapsError(_refusal(index, id, gaps), gaps)
 
     requires, by_term, in_term = _outer_requirements(timetable)
@@ -204,7 +204,7 @@ def _is_sum_of_parts(index: Index, position: int) -> bool:
     taught = [number for at in parts for number in objects.teaches[at]]
     by_parts, by_whole = Closure(index.rules, taught), Closure(index.rules, objects.teaches[position])
     required = set(map(frozenset, objects.requires[position]))
-    entry = Closure(index.rules, _certain(objects.requires[position])).reasons.keys()
+    entry = Closure(index.rules, certain_classes(objects.requires[position])).reasons.keys()
     in_turn = Timetable(index, [Term(tuple(records[at].id for at in parts))], ())
     return (
         position not in objects.corequisites
@@ -228,32 +228,6 @@ def _check_id(index: Index, id: str, title: str, listed: _Nesting, sequence: Seq
         raise InputError(f"one of the parts requires that “{id}” comes first. Give the assembly another id.")
 
 
-def _certain(choices: Iterable[Choice]) -> list[int]:
-    return [choice[0] for choice in choices if len(choice) == 1]
-
-
-def _gaps(timetable: Timetable) -> list[Gap]:
-    """What a learner who can start the first step, and has the entry knowledge, may still lack."""
-    index, opening = timetable.index, timetable.step(1)
-    first = [choice for position in timetable.at(opening) for choice in index.objects.requires[position]]
-    entry = [*timetable.knows, *_certain(first)]
-
-    def lacking(*more: int) -> set[tuple[int, Choice, Timing]]:
-        unmet = unmet_requirements(timetable.knowing([*entry, *more]))
-        return {need for need in unmet if need[0] not in opening or need[2] is not Timing.BEFORE}
-
-    left = lacking()
-    # Of a choice, only what follows from every option is sure. Most options lead to nothing that is lacking.
-    helping = set(index.rules.cone(number for _, choice, _ in left for number in choice).classes)
-    for options in first:
-        if left and len(options) > 1 and helping.issuperset(options):
-            left &= set().union(*map(lacking, options))
-    ids = index.names.ids
-    found = {(place, Requirement(tuple(ids[n] for n in choice), timing)) for place, choice, timing in left}
-    gaps = Report(timetable.knowing(entry)).gaps if found else ()
-    return [gap for gap in gaps if (gap.place, gap.requirement) in found]
-
-
 def _refusal(index: Index, id: str, gaps: Sequence[Gap]) -> str:
     named = [
         f"“{gap.object}” needs {listing([index.names.show(name) for name in gap.any_of], 'or')}"
@@ -272,7 +246,7 @@ def _without_implied(index: Index, choices: Sequence[Choice]) -> list[Choice]:
     distinct: dict[frozenset[int], Choice] = {}
     for choice in choices:
         distinct.setdefault(frozenset(choice), choice)
-    top = set(_topmost(index, _certain(choices)))
+    top = set(_topmost(index, certain_classes(choices)))
     settled: set[int] = set()
     _descend(_hierarchy_above(index, chain(*choices)), top, settled)
     return [c for c in distinct.values() if (c[0] in top if len(c) == 1 else settled.isdisjoint(c))]

@@ -1,13 +1,17 @@
 """Objects with no tags, assessments that come too early, and alignments stated as teaching."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
+
+from pyroaring import BitMap
 
 from skillglue.catalog.terms import read_terms
+from skillglue.index.flow import Inheritance
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
 from skillglue.model import Finding, Reading, Severity, TagKind
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.text import counted, listing, quoted
 
 
@@ -45,23 +49,15 @@ def early_assessments(index: Index) -> Iterator[Finding]:
 def likely_alignments(index: Index) -> Iterator[Finding]:
     """Whoever means that all of a class is taught has no reason to list one of its subclasses too."""
     objects, names = index.objects, index.names
-
-    @cache
-    def ancestors(number: int) -> frozenset[int]:
-        found = own_parents(index, number)
-        seen = set(found)
-        for parent in found:
-            new = set(own_parents(index, parent)) - seen
-            found += new
-            seen |= new
-        return frozenset(seen - {number})
-
+    lineage = Inheritance(partial(own_parents, index), BitMap)
     for at in objects.position.values():
         if len(objects.teaches[at]) < 2:
             continue
+        stop_if_cancelled()
         taught = objects.tagged(at, TagKind.TEACHES)
-        parents = set(filter(objects.has_subclasses, taught))
-        pairs = ((min(above), n) for n in (taught if parents else ()) if (above := parents & ancestors(n)))
+        parents = BitMap(filter(objects.has_subclasses, taught))
+        listed = (((parents & lineage.of(n)) - BitMap((n,)), n) for n in (taught if parents else ()))
+        pairs = ((above.min(), number) for above, number in listed if above)
         if pair := next(pairs, None):
             record = objects.records[at]
             whole, part = (names.show(names.ids[number]) for number in pair)

@@ -43,6 +43,7 @@ def prerequisite_findings(index: Index) -> Iterator[Finding]:
         return
     requisites = _Requisites(index)
     for position in requisites.stated:
+        stop_if_cancelled()
         yield from requisites.hidden(position)
         yield from requisites.implied(position)
 

@@ -13,6 +13,7 @@ from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles, reach
 from skillglue.model import COMPLETED, Finding, Relation, Severity, Statement
+from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.text import listing, nearest, quoted
 
 # Each search for near matches reads every taught tag, so only the first untaught ones get it.
@@ -53,6 +54,7 @@ def _untaught(index: Index, untaught: _Needers, taught: Sequence[int]) -> Iterat
     spellings = list(map(spelling, tags))
     searches = max(20, _TAGS_SEARCHED // max(1, len(tags))) if tags else 0
     for count, (choice, positions) in enumerate(untaught.items()):
+        stop_if_cancelled()
         wanted = [names.ids[number] for number in choice]
         if all(name in names.ambiguous for name in wanted):
             continue
