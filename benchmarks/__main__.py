@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks import (
     classroom,
+    growth,
     interfaces,
     learning,
     planning,
@@ -19,7 +20,12 @@ from benchmarks.harness import Setting, compare
 
 _MODULES = (waiting, reasoning, searching, problem_functions, learning, classroom, interfaces)
 REPORTS = {c.name: partial(compare, c) for module in _MODULES for c in module.COMPARISONS}
-REPORTS |= {"plan": planning.report, "words": text_search.report, "wide": wide.report}
+REPORTS |= {
+    "plan": planning.report,
+    "words": text_search.report,
+    "wide": wide.report,
+    "growth": growth.report,
+}
 
 
 def main():

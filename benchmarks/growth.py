@@ -2,8 +2,10 @@
 
 import contextlib
 import io
+import time
 from typing import NamedTuple
 
+from benchmarks.harness import duration
 from skillglue.cli.app import app
 
 HEADERS = {
@@ -41,7 +43,7 @@ def shapes(n):
 
     return {
         "a known root": Shape(
-            {"classes": fan, "objects": lessons("k{i}; x{i}", "y{i}")},
+            {"classes": fan, "objects": lessons("k{i}; x", "y")},
             ["check --pairwise --knows top", "check --pairwise --knows top --json"],
         ),
         "a deep line": Shape(
@@ -49,7 +51,7 @@ def shapes(n):
         ),
         "a line taught upwards": Shape(
             {"classes": line, "objects": lessons("k{i}", "k{i}")[::-1]},
-            ["check", "check --any-order", "lint", "map", "plan --goal k0"],
+            ["check", "check --any-order", "lint", "plan --goal k0"],
         ),
         "a wide parent": Shape(
             {"classes": fan, "objects": lessons("top", "k{i}")},
@@ -100,7 +102,7 @@ def shapes(n):
                 "mappings": [f"s{i},same,k{i}; k{n - 1 - i // 2}" for i in half],
                 "objects": lessons("", "k{i}"),
             },
-            ["coverage", f"search --teaches {last}", "lint", "map"],
+            ["coverage", f"search --teaches {last}", "lint"],
         ),
         "suspect splits in a line": Shape(
             {
@@ -122,7 +124,7 @@ def shapes(n):
             {
                 "classes": line,
                 "mappings": ["near,close,k0"],
-                "objects": ["first,,near,5", *lessons("k{i}", "x{i}")],
+                "objects": ["first,,near,5", *lessons("k{i}", "x")],
             },
             ["check"],
         ),
@@ -159,7 +161,7 @@ def shapes(n):
     }
 
 
-def run(folder, shape, command):
+def prepare(folder, shape, command):
     """Write a shape's tables, and return a function that runs a command on them and gives its exit code."""
     folder.mkdir(exist_ok=True)
     for name, rows in shape.tables.items():
@@ -173,9 +175,25 @@ def run(folder, shape, command):
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()),
         ):
-            try:
-                return app.main([verb, *files, *options], standalone_mode=False)
-            except SystemExit as ending:
-                return ending.code
+            return app.main([verb, *files, *options], standalone_mode=False) or 0
 
     return work
+
+
+def _seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def report(setting):
+    """Each command's CPU time beside its time on a tenth of the input. Linear work gives a ratio near 10."""
+    size = setting.size(20_000, 80)
+    for (name, small), large in zip(shapes(size // 10).items(), shapes(size).values(), strict=True):
+        for commands in zip(small.commands, large.commands, strict=True):
+            before, after = (
+                _seconds(prepare(setting.folder / "growth", shape, command))
+                for shape, command in zip((small, large), commands, strict=True)
+            )
+            work = f"`{commands[1]}` on {name}, {size:,} rows"
+            yield f"| {work} | {duration(after)} | a tenth | {duration(before)} | {after / before:.0f}× |"

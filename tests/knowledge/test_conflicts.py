@@ -9,7 +9,7 @@ from worlds import BROAD, SAME, SUBCLASS, World, random_world
 
 import skillglue
 from skillglue import LearningObject
-from skillglue.knowledge import completion
+from skillglue.knowledge import closures
 from skillglue.model import Location, Statement
 
 
@@ -120,12 +120,12 @@ def test_asking_what_more_statements_would_set_aside():
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_fault_among_deep_splits_is_found_with_little_walking(monkeypatch, order):
-    size, walked, climb = 4000, [], completion.climb
-    monkeypatch.setattr(completion, "climb", lambda *a: walked.append(len(found := climb(*a))) or found)
+    size, walked, unite = 4000, [], closures.unite
+    monkeypatch.setattr(closures, "unite", lambda bitmaps: walked.append(len(bitmaps)) or unite(bitmaps))
     a, b, c = ([f"{letter}{i}" for i in range(size)] for letter in "abc")
     rows = [f"{low} : {high}" for chain in (a, b) for high, low in pairwise(chain)]
     rows += [f"{a[i]} = {' '.join([b[i], c[i]][::order])}" for i in range(size)]
     rows += [f"{c[-2]} < {a[-1]}", f"{b[-2]} < c_", f"c_ < {a[-1]}"]
     catalog = World([*a, *b, *c, "c_"], stated(*rows)).load(trust=False)
     assert not catalog.covers([a[-1]], a[-2]) and catalog.covers([b[9], c[9]], a[9])
-    assert sum(walked) < 20 * size
+    assert 0 < sum(walked) < 20 * size

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap
 
-from skillglue.catalog.gaps import Cause, Entry, Gap, Walk
+from skillglue.catalog.gaps import Cause, Gap, Outset, Walk
 from skillglue.catalog.timetable import Timetable
 from skillglue.index.postings import Postings
 from skillglue.index.tags import Choice
@@ -65,10 +65,10 @@ class Walks:
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
         self._timetable = timetable
         self._pairwise = pairwise
-        self._entry = entry = Entry(timetable.index, timetable.knows)
+        outset = Outset(timetable.index, timetable.knows)
         self._course = range(1, len(timetable.positions) + 1)
-        self._whole = cache(lambda: Walk(entry, timetable.positions))
-        self._stretch = lru_cache(maxsize=4)(lambda places: Walk(entry, timetable.at(places)))
+        self._whole = cache(lambda: Walk(outset, timetable.positions))
+        self._stretch = lru_cache(maxsize=4)(lambda places: Walk(outset, timetable.at(places)))
 
     def tests(self) -> Iterator[RequirementTest]:
         timetable = self._timetable

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skillglue.catalog.gaps import Entry, Gap, Walk
+from skillglue.catalog.gaps import Gap, Outset, Walk
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Proof, prove
 from skillglue.knowledge.closing import closing_sets
@@ -17,7 +17,7 @@ class Explanation(Displayed):
         self._index = index
         self._goal = goal
         ids = index.names.ids
-        walk = Walk(Entry(index, knows), ())
+        walk = Walk(Outset(index, knows), ())
         self._known = walk.timeline.closure
         self.id = ids[goal]
         self.knows = tuple(ids[number] for number in knows)

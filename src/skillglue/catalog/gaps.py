@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
+from skillglue.catalog.attainment import Attainment, Checklist
 from skillglue.catalog.pending import Closers, Proposals, pending_proposals
-from skillglue.catalog.progress import Checklist, Progress
 from skillglue.catalog.surroundings import Surroundings
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
@@ -85,13 +85,13 @@ class Gap:
         return self.requirement.any_of
 
 
-class Entry:
+class Outset:
     """What all of one learner's walks share: the entry knowledge, and what lies around each class."""
 
     def __init__(self, index: Index, knows: Sequence[int]) -> None:
         self.index = index
         self.knows = knows
-        self.progress = Progress(index, [knows])
+        self.attainment = Attainment(index, [knows])
         self.surroundings = Surroundings(index)
 
 
@@ -101,14 +101,14 @@ class Walk:
     Each cause is read from one more pass over the whole sequence, so many gaps cost little more than one.
     """
 
-    def __init__(self, entry: Entry, positions: Sequence[int]) -> None:
-        self._index = index = entry.index
+    def __init__(self, outset: Outset, positions: Sequence[int]) -> None:
+        self._index = index = outset.index
         self._ids = index.names.ids
-        self._around = entry.surroundings
+        self._around = outset.surroundings
         self._positions = positions
-        self._lessons = [entry.knows, *map(index.objects.teaches.__getitem__, positions)]
-        self._progress = Progress(index, self._lessons[1:], entry.progress)
-        self.timeline = self._progress.timeline
+        self._lessons = [outset.knows, *map(index.objects.teaches.__getitem__, positions)]
+        self._attainment = Attainment(index, self._lessons[1:], outset.attainment)
+        self.timeline = self._attainment.timeline
 
     def teacher(self, lesson: int) -> str | None:
         return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
@@ -127,13 +127,13 @@ class Walk:
         statements: tuple[Statement, ...] = ()
         if all(self._ids[number] in self._index.names.ambiguous for number in choice):
             cause = Cause.AMBIGUOUS
-        elif statements := self._progress.doubtful(choice, lesson):
+        elif statements := self._attainment.doubtful(choice, lesson):
             cause = Cause.DOUBTFUL
         elif later:
             cause = Cause.LATER
         elif missing is not None or near_misses:
             cause = Cause.PARTLY
-        elif statements := self._progress.loose(choice, lesson):
+        elif statements := self._attainment.loose(choice, lesson):
             cause = Cause.LOOSE
         elif any(map(_is_taught, remedy)):
             cause = Cause.ELSEWHERE
@@ -187,7 +187,7 @@ class Walk:
 
     def _splits(self, number: int, lesson: int) -> list[tuple[Split, Checklist]]:
         """The splits that would cover a class, with their parts. The most complete is first."""
-        around, checklist = self._around, self._progress.checklist
+        around, checklist = self._around, self._attainment.checklist
         splits = [(split, checklist(split, partial(around.parts, split))) for split in around.splits(number)]
         return sorted(splits, key=lambda pair: pair[1].count_lacking(lesson) / len(pair[0].parts))
 
@@ -225,10 +225,10 @@ class Walk:
         for _, parts in self._splits(number, lesson):
             if parts.begun < lesson:
                 return parts.lacking(lesson)
-        if not self._progress.is_begun(number, lesson):
+        if not self._attainment.is_begun(number, lesson):
             return None
         for family in self._around.families(number):
-            children = self._progress.checklist(family, partial(self._around.children, family))
+            children = self._attainment.checklist(family, partial(self._around.children, family))
             if children.begun < lesson:
                 return children.lacking(lesson)
         return (), 0
@@ -236,7 +236,7 @@ class Walk:
     def _is_unconnected(self, number: int, lesson: int) -> bool:
         if number >= self._index.names.classes.defined:
             return False
-        entered = self._progress.groups_entered
+        entered = self._attainment.groups_entered
         if next(iter(entered.values()), lesson) >= lesson:  # nothing comes before
             return self._index.is_unconnected(number)
         return entered.get(self._index.connections.group(self._ids[number]), lesson) >= lesson

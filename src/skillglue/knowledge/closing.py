@@ -32,12 +32,17 @@ def closing_sets(known: Closure, goal: int, ids: Sequence[str], max_states: int)
         multimap = SkillMultiMap(items, domain, dict(zip(items, ways, strict=True)))
         return frozenset(minimal_competencies(multimap, items, exact=False, max_states=max_states))
 
+    def needed(part: int, whole: int) -> list[frozenset[str]]:
+        """The ways to a part, less those that hold a class which alone covers the whole."""
+        enough = frozenset().union(*alone[whole])
+        return list(filter(enough.isdisjoint, ways[part]))
+
     ways = {number: frozenset(sets) for number, sets in alone.items()}
     while True:  # splits can depend on one another in a circle
         before = dict(ways)
         for number in reversed(ways):
             if splits[number]:
-                joint = [unions([ways[part] for part in split.parts]) for split in splits[number]]
+                joint = [unions([needed(part, number) for part in split.parts]) for split in splits[number]]
                 ways[number] = unions([ways[number].union(*joint)])
         if ways == before:
             return SetFamily(domain, ways[goal])

@@ -1,14 +1,18 @@
 """The closures of many sets of classes at once, where one by one they would cover the same ground again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import chain
 
 from pyroaring import BitMap
 
+from skillglue.knowledge.closure import Closure
 from skillglue.knowledge.rules import Rules, Split
 from skillglue.knowledge.walks import components, explore
 from skillglue.model.cancellation import stop_if_cancelled
+
+Question = tuple[frozenset[int], int]  # whether these classes cover that one
 
 _NONE = BitMap()
 
@@ -124,6 +128,18 @@ class Closures:
             parts.setdefault(self.rank[split.whole], []).extend(map(self.rank.__getitem__, split.parts))
         order = {rank: place for place, rank in enumerate(chain.from_iterable(components(parts)))}
         return sorted(splits, key=lambda split: order[self.rank[split.whole]])
+
+
+def answer_all(rules: Rules, questions: Iterable[Question]) -> set[Question]:
+    """Those that hold."""
+    distinct = list(dict.fromkeys(questions))
+    holders: defaultdict[int, BitMap] = defaultdict(BitMap)
+    for item, (known, _) in enumerate(distinct):
+        for number in known:
+            holders[number].add(item)
+    closures = Closures(rules, (goal for _, goal in distinct), Closure(rules, holders))
+    closures.learn(lambda number: holders.get(number, _NONE))
+    return {question for item, question in enumerate(distinct) if item in closures.covering(question[1])}
 
 
 def unite(bitmaps: Iterable[BitMap]) -> BitMap:

@@ -9,7 +9,8 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.knowledge.closure import Closure, covers
+from skillglue.knowledge.closure import Closure
+from skillglue.knowledge.closures import Question, answer_all
 from skillglue.knowledge.completion import Completion, possible_cycles, region_between
 from skillglue.knowledge.doubts import Doubt, Ground, claim, set_aside, weakest
 from skillglue.knowledge.membership import Membership
@@ -98,14 +99,11 @@ class _Search:
 
     def implied_denials(self) -> Iterator[tuple[_Conflict, list[Statement]]]:
         """The denied splits and one-way mappings that follow."""
-        rules, number = self._rules, self._rules.number
-        for denial in self._denials:
-            if is_equivalence(denial):
-                continue
-            questions = [({number[name] for name in denial.objects}, number[denial.subject])]
-            if denial.is_split:
-                questions += [({number[whole]}, number[part]) for whole, part in edges(denial)]
-            if all(covers(rules, known, goal) for known, goal in questions):
+        rules = self._rules
+        asked = {d: _questions(d, rules.number) for d in self._denials if not is_equivalence(d)}
+        holding = answer_all(rules, chain.from_iterable(asked.values()))
+        for denial, questions in asked.items():
+            if holding.issuperset(questions):
                 proofs = (
                     prove(Closure(rules, k, rules.cone((g,))), g, self._rules.ids) for k, g in questions
                 )
@@ -151,6 +149,14 @@ class _Search:
         for statement in self._rules.statements:
             alike.setdefault(claim(statement), []).append(statement)
         return alike
+
+
+def _questions(denial: Statement, number: Mapping[str, int]) -> list[Question]:
+    """The denied statement follows if all of these hold."""
+    questions = [(frozenset(number[name] for name in denial.objects), number[denial.subject])]
+    if denial.is_split:
+        questions += [(frozenset((number[whole],)), number[part]) for whole, part in edges(denial)]
+    return questions
 
 
 def is_equivalence(statement: Statement) -> bool:

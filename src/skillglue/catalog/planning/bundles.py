@@ -98,7 +98,9 @@ class Bundles:
                             for part in parts
                             if self._helpers.of(part) and not self._helpers.meet(part, members, known)
                         ]
-                    helpers = {at for at in helpers if self._cycle.get(at, at) == self._cycle.get(position)}
+                    helpers = frozenset(
+                        h for h in helpers if self._cycle.get(h, h) == self._cycle.get(position)
+                    )
                 return [
                     *(_Bundle(members | {helper}, earlier) for helper in sorted(helpers - members)),
                     *(_Bundle(members, earlier | {other}) for other in deferred),

@@ -46,14 +46,14 @@ class Checklist:
         return first, self.count_lacking(lesson) - len(first)
 
 
-class Progress:
+class Attainment:
     """Each view is one more pass over the lessons, made when first asked for.
 
     With a `start`, the lessons follow its own, and its passes are shared by all that start from it.
     """
 
     def __init__(
-        self, index: Index, lessons: Sequence[Sequence[int]], start: "Progress | None" = None
+        self, index: Index, lessons: Sequence[Sequence[int]], start: "Attainment | None" = None
     ) -> None:
         self._index = index
         self._lessons = lessons
