@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
+from skillglue.model.changes import ChangeKind
 from skillglue.service.failures import log, log_failure
 from skillglue.service.http import limits
 from skillglue.service.mastery_states import MasteryStates
@@ -62,6 +63,7 @@ class Service:
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
         self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built
+        self._loaded: object = None  # the stored sources and classes when `on_load` was last called
         self.credentials: dict[str, Credential] = {}
         self.metrics = Metrics(replica, lambda: self.store_is_up)
         self._on_load = on_load
@@ -133,4 +135,8 @@ class Service:
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
             catalog.build_indexes()
         self._indexed = snapshot.base
-        self._on_load()
+        # A decision or a mapping only patches the catalog, and the reviewer is waiting for the next row.
+        loaded = [snapshot.contents[kind] for kind in (ChangeKind.SOURCE, ChangeKind.CLASS)]
+        if loaded != self._loaded:
+            self._loaded = loaded
+            self._on_load()

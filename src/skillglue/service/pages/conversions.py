@@ -33,7 +33,7 @@ async def preview(context: Context, request: Request, id: str | None = None, to:
         try:
             return {**own, "file": _convert(catalog, to, taxonomy), "refusal": ""}
         except InputError as error:
-            return {**own, "file": None, **refusal_of(error)}
+            return {**own, "file": None, "refusal": refusal_of(error)["refusal"]}
 
     return await page(request, "convert.html", values, context.service.solver)
 
