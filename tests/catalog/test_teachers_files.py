@@ -74,6 +74,15 @@ HIDDEN = {
     "a continued row": {"c.csv": MAPPED, "m.csv": f"from,relation,to\n{ROW}\n,,http://f/s"},
     "a second table": {"c.csv": "id,teaches\na,p\nb,r", "d.csv": "id,requires\nb,algebra"},
     "a bad tag": {"c.csv": "id,teaches\na,rr", "f.csv": "id,label,parent,requires\np,P,,\nr,R,,p"},
+    "a twofold tag": {"c.csv": "id,teaches\na,R", "f.csv": "id,label,parent,requires\np,P,,\n1,R,,p\n2,R,,p"},
+    "a sheet of prerequisites": {
+        "w.xlsx": xlsx({"A": [["id", "teaches"], ["b", "r"]], "Prerequisites": [["b", "algebra"]]})
+    },
+    "an annotation": {
+        "c.csv": MAPPED,
+        "m.rdf": '<Alignment><map><Cell><entity1 resource="http://e/p"/><entity2 resource="http://f/q"/>'
+        "<relation>=</relation><status>nixed</status></Cell></map></Alignment>",
+    },
     "a misspelt key": {
         "c.jsonld": json.dumps(
             {"@context": "https://schema.org", "@type": "Course", "name": "A", "competencyRequierd": "p"}
@@ -100,11 +109,6 @@ def test_an_unread_part_that_stops_no_answer_is_still_shown(command):
     done = command({"c.csv": "id,requires,teaches,Effort\na,,p,high"})
     assert done.status == 0
     assert '"Effort" was not read' in done.err
-
-
-def test_a_sheet_named_for_prerequisites_is_not_passed_over(command):
-    book = xlsx({"Lessons": [["id", "teaches"], ["b", "r"]], "Prerequisites": [["b", "algebra"]]})
-    assert command({"w.xlsx": book}).status == 2
 
 
 @pytest.mark.parametrize(
