@@ -27,7 +27,7 @@ from skillglue.store import (
 )
 from skillglue.store import address as addresses
 from skillglue.store.answers import StoredAnswer
-from skillglue.store.numbering import KeyMap
+from skillglue.store.keys import KeyMap
 
 KEYS = KeyMap({})
 OLD_STORES = sorted(Path(__file__).with_name("formats").glob("*.db"))

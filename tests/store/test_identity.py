@@ -1,5 +1,6 @@
 """Ids, edits, courses and answers keep their meaning while sources come, go and are renumbered."""
 
+import json
 import random
 
 import pytest
@@ -116,7 +117,7 @@ def test_a_mended_label_is_the_same_class_and_another_label_is_not(replica, new,
     ) is follows
 
 
-def test_a_table_under_a_new_keytakes_over_the_old_ones_ids(replica):
+def test_a_table_under_a_new_name_takes_over_the_old_ones_ids(replica):
     replica.apply([table("maths.csv", ["Fractions", "Decimals", "Ratios"])])
     snapshot = replica.apply(
         [RemoveSource("maths.csv"), table("v2.csv", ["Decimals", "Fractions", "Angles"])]
@@ -195,3 +196,69 @@ def test_nothing_moves_between_tables_that_overlap(seed, replica):
             key = snapshot.key_of_object(id) if is_object else snapshot.class_keys.key_of(id)
             assert stored.setdefault((is_object, key), text) == text
         previous = now
+
+
+def test_an_edit_that_requires_an_object_by_its_id_follows_it(replica):
+    replica.apply([table("first.csv", ["Welcome", "Outing", "Quiz"]), EditObject("2", {"requires": "1"})])
+    assert replica.snapshot.catalog.check().gaps == ()
+    catalog = replica.apply([table("first.csv", ["Quiz", "Outing", "Welcome"])]).snapshot.catalog
+    (gap,) = catalog.check().gaps
+    assert (gap.object, label(catalog, *gap.any_of)) == ("2", "completion of 3, Welcome")
+
+
+@pytest.mark.parametrize(
+    ("ids", "follows"),
+    [
+        ("1 1.1 1.2 1.3 2 2.1 3 3.1 3.2", True),
+        ("fractions decimals", True),
+        ("1 2 3 4", False),
+        ("VIII XIII", False),
+        ("1 1.1 1.2 2 2.1 2.2 3 3.1 3.2", False),
+    ],
+)
+def test_translated_labels_keep_their_classes_unless_it_may_be_another_framework(replica, ids, follows):
+    ids = ids.split()
+
+    def framework(labels):
+        rows = (f"{id},{text},{id.rpartition('.')[0]}\n" for id, text in zip(ids, labels.split()))  # noqa: B905
+        return PutSource("maths.csv", ("id,label,parent\n" + "".join(rows)).encode())
+
+    replica.apply([framework("Number Sums Parts Powers Shape Angles Data Charts Chance")])
+    german = framework("Zahl Addieren Teile Potenzen Form Winkel Statistik Diagramme Zufall")
+    keys = replica.apply([german]).snapshot.class_keys
+    assert {keys.id_of(key) == key for key in ids} == {follows}
+
+
+def test_a_lesson_is_followed_when_its_path_grows(replica):
+    def lesson(path, title):
+        return PutSource(f"site/{path}.md", f"---\ntitle: {title}\nteaches: [{title}]\n---\n".encode())
+
+    replica.apply([lesson("a/intro", "Sums"), lesson("a/more", "Parts")])
+    replica.apply([EditObject("intro", {"minutes": 5}), SaveCourse("c", Course.from_order(["intro"]))])
+    replica.apply([lesson("b/intro", "Colour")])
+    for snapshot in (replica.snapshot, Replica(replica.store).snapshot):
+        minutes = {id: each.minutes for id, each in snapshot.catalog.objects.items()}
+        assert minutes == {"a/intro": 5, "a/more": None, "b/intro": None}
+        assert list(snapshot.courses["c"].course.order) == ["a/intro"]
+    snapshot = replica.apply([EditObject("b/intro", {"minutes": 9}), RemoveSource("site/a/more.md")]).snapshot
+    assert [each.minutes for each in snapshot.catalog.objects.values()] == [5, 9]
+
+
+def test_a_code_stays_with_its_scheme(replica):
+    def lesson(name, scheme, text):
+        term = {"@type": "DefinedTerm", "termCode": "1", "name": text, "inDefinedTermSet": scheme}
+        node = {"@context": "https://schema.org", "@type": "LearningResource", "name": name, "teaches": term}
+        return PutSource(f"{name}.jsonld", json.dumps(node).encode())
+
+    snapshot = replica.apply([lesson("sums", "Maths", "Fractions"), table("first.csv", ["Quiz"])]).snapshot
+    answers.record(replica.store, [answers.StoredAnswer("ann", "e", "1", True, "", 0)], snapshot.class_keys)
+    replica.apply([EditObject("1", {"requires": ((Tag("1"),),)})])
+    for change, meant in [
+        (lesson("paint", "Art", "Colour"), "Fractions"),
+        (table("music.csv", ["Pitch"]), "Fractions"),
+        (RemoveSource("sums.jsonld"), None),
+    ]:
+        snapshot = replica.apply([change]).snapshot
+        (answer,) = answers.answers_of(replica.store, "ann", snapshot.class_keys)
+        ((required,),) = snapshot.catalog.objects["1"].requires
+        assert [label(snapshot.catalog, id) for id in (answer.skill, required)] == [meant, meant]

@@ -1,5 +1,7 @@
 """Version 0.1.0 wrote `formats/school-1`. Never make those files again: they stand for users' stores."""
 
+import hashlib
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,9 +10,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from skillglue.model import Contributor, InputError, Metadata, Part, UnreadError
+from skillglue.model import Contributor, InputError, LimitError, Metadata, Part, UnreadError
 from skillglue.model.changes import PutSource, RemoveObject, RemoveSource, Undo
-from skillglue.store import Replica, Store, answers, credentials, importing, load_catalog, read_source
+from skillglue.store import Replica, Store, answers, credentials, export, importing, load_catalog, read_source
 
 KEPT = Path(__file__).with_name("formats") / "school-1"
 # As version 0.1.0 served them.
@@ -118,3 +120,72 @@ def test_ids_are_registered_before_the_first_import_can_clash_with_them(tmp_path
         assert [catalog.describe(skills(replica, who)[0]).label for who in ("early", "ann")] == [
             "Fractions"
         ] * 2
+
+
+def format_1_store(folder, sources, edit=None, revision=0):
+    """The kept store, with these sources and this edit of "a" in place of its own."""
+    path = shutil.copy(KEPT / "store.db", folder)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM skillglue_sources")
+        connection.execute("DELETE FROM skillglue_edits")
+        rows = [(name, at, text.encode()) for at, (name, text) in enumerate(sources.items())]
+        connection.executemany("INSERT INTO skillglue_sources VALUES (?, ?, '', ?)", rows)
+        if edit:
+            read, fields = edit
+            basis = hashlib.sha256(json.dumps(read).encode()).hexdigest()
+            text = json.dumps({"id": "a", "basis": basis, "turn": 1, "object": fields})
+            connection.execute("INSERT INTO skillglue_edits VALUES ('a', ?, ?)", (revision, text))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("read", "revision", "expected"),
+    [
+        (["A", None, "t", None], 0, ((("r",), ("added",)), 10)),  # it missed both columns
+        (["A", "added", "t", 0.0], 0, ((("r",),), 10)),  # the edit kept what it misread
+        (["A", "other", "t", 3.0], 0, ((("r",),), 10)),  # the source may have changed
+        (["A", "other", "t", 3.0], 999, ((("added",),), None)),  # it cannot have
+    ],
+)
+def test_an_edit_holds_though_its_object_is_now_read_differently(tmp_path, read, revision, expected):
+    fields = {"title": "B", "requires": [[["added", ""]]], "teaches": [[["t", ""]]], "minutes": None}
+    sources = {"units.csv": "id,title,requires,teaches,minutes\na,A,r,t,10\n"}
+    with Store(format_1_store(tmp_path, sources, (read, fields), revision)) as store:
+        for snapshot in (Replica(store).snapshot, Replica(store).snapshot):
+            edited, holds = snapshot.catalog.objects["a"], read[1] != "other" or revision
+            assert (edited.requires, edited.minutes) == expected
+            assert (edited.title, snapshot.lapsed) == (("B", ()) if holds else ("A", ("a",)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,relation,to,confidence,why\nt,same,u,0.9,alike\n",
+        "from,relation,to\n{0},includes,{0}\n".format(";".join(f"c{n}" for n in range(101))),
+    ],
+    ids=["by its reader", "by the index"],
+)
+def test_a_source_that_is_now_refused_can_be_fetched_exported_and_removed(tmp_path, text):
+    path = format_1_store(tmp_path, {"units.csv": "id,requires,teaches\na,,t\n", "map.csv": text})
+    with Store(path) as store, Store(tmp_path / "new.db", create=True) as new:
+        export.export(store, tmp_path / "export")
+        importing.deliver(Replica(new), importing.gather([tmp_path / "export"]))
+        for replica in (Replica(store), Replica(new)):
+            replica.apply([PutSource("more.csv", b"id,requires,teaches\nb,t,v\n")])
+            with pytest.raises(UnreadError, match=r"map\.csv.*can no longer be read"):
+                replica.snapshot.catalog.check()
+            assert read_source(replica.store, "map.csv", replica.snapshot.revision).data == text.encode()
+            with pytest.raises((InputError, LimitError)):
+                replica.apply([PutSource("map.csv", text.encode())])
+            assert not replica.apply([RemoveSource("map.csv")]).snapshot.catalog.check().gaps
+
+
+def test_a_failed_migration_leaves_the_store_as_it_was(tmp_path):
+    path = shutil.copy(KEPT / "store.db", tmp_path)
+    with closing(sqlite3.connect(path)) as connection:
+        with connection:
+            connection.execute("INSERT INTO skillglue_edits VALUES ('damaged', 1, '{')")
+        before = list(connection.iterdump())
+        with pytest.raises(InputError, match="left as it was"):
+            Store(path)
+        assert list(connection.iterdump()) == before

@@ -17,9 +17,11 @@ from skillglue.index.identity import (
     with_class_ids,
     with_object_ids,
 )
+from skillglue.index.lessons import with_lesson_ids
 from skillglue.index.patching import patch_index
+from skillglue.index.schemes import is_scoped, listed_tags
 from skillglue.index.unread import UnreadPart, failed_inferences, find_unread_parts, without_objects
-from skillglue.model import Finding, ReadOptions, Source, Tag, Tags
+from skillglue.model import COMPLETED, Finding, ReadOptions, Source, Tag, Tags
 
 __all__ = [
     "SEPARATOR",
@@ -30,9 +32,13 @@ __all__ = [
     "local_labels",
     "match_tags",
     "note_openings",
+    "pin_object",
+    "resolve_scheme_codes",
+    "scheme_codes",
     "split_cell",
     "with_class_ids",
     "with_findings",
+    "with_lesson_ids",
     "with_object_ids",
     "with_sources",
 ]
@@ -80,3 +86,31 @@ def match_tags(catalog: Catalog, tags: Tags) -> list[list[Tag]]:
 
     entries = [map(Tag, entry) for entry in names.split(tags)] if isinstance(tags, str) else tags
     return [[match(tag) for tag in entry] for entry in entries]
+
+
+def pin_object(catalog: Catalog, required: Tag) -> Tag:
+    """A requirement that names an object, as that object's completion, which can follow a new id."""
+    names = catalog._index.names
+    if owner := names.owners.get(required.name):
+        return Tag(COMPLETED + owner.id)
+    is_object = required.name in catalog.objects and not names.candidates(required.name)
+    return Tag(COMPLETED + required.name) if is_object else required
+
+
+def scheme_codes(catalog: Catalog) -> dict[str, str]:
+    """The id of each class that is only a code in objects' tags, and that code with its scheme in front."""
+    return {code: _with_scheme(code, scheme) for code, scheme in catalog._index.names.own_schemes.items()}
+
+
+def resolve_scheme_codes(catalog: Catalog) -> dict[str, str]:
+    """The class that each code in objects' tags now means, by the code with its scheme in front."""
+    index = catalog._index
+    tags = dict.fromkeys(tag for record in index.objects.records for tag in listed_tags(record) if tag.scheme)
+    meant = ((tag, index.names.meant_by(tag)[1]) for tag in filter(is_scoped, tags))
+    return {
+        _with_scheme(t.name, t.scheme): index.names.ids[found[0]] for t, found in meant if len(found) == 1
+    }
+
+
+def _with_scheme(code: str, scheme: str) -> str:
+    return f"{scheme}:{code.removeprefix(f'{scheme}:')}"

@@ -24,6 +24,14 @@ def with_linked_lessons(sources: Sequence[Source]) -> Sequence[Source]:
     return _in_stated_order([linker.link(source) if source.lessons else source for source in sources], linker)
 
 
+def with_lesson_ids(sources: Sequence[Source]) -> Sequence[Source]:
+    """The sources with the ids that their lessons' paths give them, as if each file stated its own."""
+    if not any(source.lessons for source in sources):
+        return sources
+    linker = _Linker(sources)
+    return [linker.with_ids(source) if source.lessons else source for source in sources]
+
+
 def _lessons_of(source: Source) -> Iterator[tuple[ObjectRecord, Lesson]]:
     by_location = {lesson.location: lesson for lesson in source.lessons}
     return ((record, by_location[record.location]) for record in source.objects if source.lessons)
@@ -39,11 +47,32 @@ class _Linker:
         self._number = {lesson.location: at for at, (_, lesson) in enumerate(self.filed)}
         self.required: set[int] = set()  # the lessons that others refer to
 
+    def with_ids(self, source: Source) -> Source:
+        ids = {
+            record.id: self.paths.ids[at]
+            for record in source.objects
+            if (at := self._number.get(record.location)) is not None
+        }
+
+        def renamed(finding: Finding) -> Finding:
+            return replace(finding, objects=finding.objects and tuple(ids.get(n, n) for n in finding.objects))
+
+        unknown = [
+            replace(f, finding=renamed(f.finding), values=[(ids.get(n, n), text) for n, text in f.values])
+            for f in source.unknown_fields
+        ]
+        return replace(
+            source,
+            objects=[record._replace(id=ids.get(record.id, record.id)) for record in source.objects],
+            lessons=[lesson._replace(has_id=True) for lesson in source.lessons],
+            findings=list(map(renamed, source.findings)),
+            unknown_fields=unknown,
+        )
+
     def link(self, source: Source) -> Source:
-        records, lessons, ids, folders = [], [], {}, {}
+        source, records, lessons, folders = self.with_ids(source), [], [], {}
         for record, lesson in _lessons_of(source):
             at, lines = self._number.get(lesson.location), dict(lesson.lines)
-            ids[record.id] = record.id if at is None else self.paths.ids[at]
             folder = folders[record.id] = () if at is None else self.paths.folders[at]
             schedule = replace(
                 record.schedule,
@@ -51,22 +80,15 @@ class _Linker:
                 strict_corequisites=self._linked(record.schedule.strict_corequisites, folder, lines),
             )
             requires = record.requires and self._linked(record.requires, folder, lines)
-            records.append(record._replace(id=ids[record.id], requires=requires, schedule=schedule))
+            records.append(record._replace(requires=requires, schedule=schedule))
             lessons.append(lesson._replace(lines=lines))
-
-        def renamed(finding: Finding) -> Finding:
-            return replace(finding, objects=finding.objects and tuple(ids.get(n, n) for n in finding.objects))
 
         def meant(name: str, text: str) -> tuple[str, str]:
             at = self.paths.find(text, folders.get(name, ()))
-            return ids.get(name, name), text if at is None else self.paths.ids[at]
+            return name, text if at is None else self.paths.ids[at]
 
-        unknown = [
-            replace(field, finding=renamed(field.finding), values=[meant(*value) for value in field.values])
-            for field in source.unknown_fields
-        ]
-        findings = list(map(renamed, source.findings))
-        return replace(source, objects=records, lessons=lessons, findings=findings, unknown_fields=unknown)
+        unknown = [replace(f, values=[meant(*value) for value in f.values]) for f in source.unknown_fields]
+        return replace(source, objects=records, lessons=lessons, unknown_fields=unknown)
 
     def _linked(self, tags: Tags, folder: Parts, lines: dict[str, int]) -> Tags:
         """Requirements, with each path turned into its lesson. `lines` gains the new tags."""

@@ -39,7 +39,7 @@ class Schemes:
 
     def with_records(self, records: Iterable[ObjectRecord]) -> "Schemes":
         """These schemes, and those in which the records give codes."""
-        scoped = dict.fromkeys(tag for record in records for tag in _listed_tags(record) if tag.scheme)
+        scoped = dict.fromkeys(tag for record in records for tag in listed_tags(record) if tag.scheme)
         if not scoped:
             return self
         grown = copy(self)
@@ -80,7 +80,7 @@ def _telling_words(name: str) -> frozenset[str]:
     return frozenset(words(_EXTENSION.sub("", last_part(name)).replace("_", " "))) - _FILLERS
 
 
-def _listed_tags(record: ObjectRecord) -> Iterator[Tag]:
+def listed_tags(record: ObjectRecord) -> Iterator[Tag]:
     concurrent = record.schedule.corequisites, record.schedule.strict_corequisites
     for tags in (record.requires, record.teaches, *concurrent, *(tags for _, tags in record.contributions)):
         if isinstance(tags, tuple):

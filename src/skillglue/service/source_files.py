@@ -14,8 +14,8 @@ from skillglue.model import NO_OPTIONS, Error, Finding, ReadOptions, UnknownName
 from skillglue.model.changes import Change, ChangeKind, SetReadOptions
 from skillglue.service.history import RevisionSummary, summarise
 from skillglue.store import Snapshot, Store, log
-from skillglue.store.base import Origin
 from skillglue.store.parsing import Parser
+from skillglue.store.served import Origin
 
 _MOST_VERSIONS = 200
 

@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, Connection, Integer, cast, delete, func, inse
 from skillglue.model import LimitError, UnknownNameError
 from skillglue.store.choices import settle_outcomes
 from skillglue.store.database import Store, insert_new
-from skillglue.store.numbering import KeyMap
+from skillglue.store.keys import KeyMap
 from skillglue.store.tables import OF_LEARNERS, answers, corrections, questions, sittings, tests
 
 _ANSWERS_LOCK = 0x616E7377

@@ -4,37 +4,30 @@ import os
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal, NamedTuple, TypedDict
+from typing import TypedDict
 
-from skillglue import formats
 from skillglue.catalog import Catalog
 from skillglue.catalog.loading import load_index
-from skillglue.catalog.revising import with_sources
+from skillglue.catalog.revising import resolve_scheme_codes, scheme_codes, with_sources
 from skillglue.formats.document import Document
-from skillglue.formats.reading import unread_source
 from skillglue.model import (
     COMPLETED,
-    Aspect,
-    Finding,
     InputError,
+    LimitError,
     ReadOptions,
-    Severity,
     Source,
-    UnknownFormatError,
 )
 from skillglue.model.changes import ChangeKind
 from skillglue.model.collector import collector_paused
-from skillglue.model.text import counted
 from skillglue.store.contents import StoreContents, digest_bytes
+from skillglue.store.keys import KeyMap
 from skillglue.store.named_files import NamedFiles
-from skillglue.store.numbering import KeyMap
 from skillglue.store.parsing import Parsed, Parser
 from skillglue.store.registry import Identified, Registration, Registry, choose_bases, identify, keep_ids
+from skillglue.store.served import Served, read_served, stand_in_for_refused, with_hidden_change
 from skillglue.store.statements import STATEMENT_KINDS, statement_sources
-
-Origin = Literal["file", "store", "demo"]
-_MOST_ERRORS = 10
 
 
 class LoadOptions(TypedDict, total=False):
@@ -46,14 +39,7 @@ class LoadOptions(TypedDict, total=False):
     precedes: bool
 
 
-class Served(NamedTuple):
-    document: Document
-    digest: str
-    origin: Origin
-    may_be_unread: bool = False
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Base:
     catalog: Catalog
     contents: StoreContents  # that it was built from
@@ -61,9 +47,10 @@ class Base:
     parsed: Mapping[str, Parsed]
     identified: Identified
 
-    @property
+    @cached_property
     def class_keys(self) -> KeyMap:
-        return self.identified.class_keys
+        resolve = partial(resolve_scheme_codes, self.catalog)
+        return self.identified.class_keys.with_codes(scheme_codes(self.catalog), resolve)
 
     @property
     def object_keys(self) -> KeyMap:
@@ -115,12 +102,24 @@ class Loader:
                 return replace(
                     previous, catalog=catalog, contents=replace(contents, registry=previous.contents.registry)
                 )
-            served = dict(self.serve(contents))
-            identified = self._identify(contents, served, parser, previous)
-            names = {each.document.name for each in served.values()}
-            parsed = {name: each for name, each in parser.known.items() if name in names}
-            catalog = self._index(contents, served, identified, previous)
-            return Base(catalog, contents, served, parsed, identified)
+            return self._load_sources(contents, parser, previous)
+
+    def _load_sources(self, contents: StoreContents, parser: Parser, previous: Base | None) -> Base:
+        """A source of format 1 that is now refused stays, as unread, so that it can be fetched and mended."""
+        served, refused = dict(self.serve(contents)), dict[str, Source]()
+        names = {each.document.name for each in served.values()}
+        while True:
+            identified = self._identify(contents, served, parser, previous, refused)
+            try:
+                catalog = self._index(contents, served, identified, previous)
+            except (InputError, LimitError) as error:
+                name = error.location.file if error.location else ""
+                if name in refused or name not in served or not served[name].is_of_format_1:
+                    raise
+                refused[name] = stand_in_for_refused(served[name].document, error)
+            else:
+                parsed = {name: each for name, each in parser.known.items() if name in names}
+                return Base(catalog, contents, served, parsed, identified)
 
     def is_demo(self, contents: StoreContents) -> bool:
         return bool(self.demo) and not self.files.sources and not contents[ChangeKind.SOURCE]
@@ -154,34 +153,22 @@ class Loader:
             return blobs[digest] if digest else original.neighbours.get(path) if original else None
 
         document = Document(name, blobs[version.digest], neighbour, version.options | self.read_options)
-        return Served(document, version.digest, "store", version.may_be_unread)
+        return Served(document, version.digest, "store", version.may_be_unread, version.is_of_format_1)
 
     def _identify(
-        self, contents: StoreContents, served: Mapping[str, Served], parser: Parser, previous: Base | None
+        self,
+        contents: StoreContents,
+        served: Mapping[str, Served],
+        parser: Parser,
+        previous: Base | None,
+        refused: Mapping[str, Source],
     ) -> Identified:
-        labels = {each.document.name: label for label, each in served.items()}
         bases = choose_bases(contents.registry, {label: each.digest for label, each in served.items()})
-
-        def parse(document: Document, _: str) -> Source:
-            try:
-                return parser.parse(document, bases[labels[document.name]])
-            except InputError as error:
-                if isinstance(error, UnknownFormatError) and served[labels[document.name]].may_be_unread:
-                    return replace(unread_source(document.name, error), options=document.options)
-                errors.append(error)
-                return Source(document.name, "")
-
-        errors: list[InputError] = []
-        read = formats.read(*(each.document for each in served.values()), parse=parse)
-        if errors:
-            raise _all_in_one(errors)
-        sources = {labels[source.name]: source for source in read}
+        sources = read_served(served, bases, parser, refused)
         for label, version in contents.sources.items():
-            if label in sources and version.corrects not in (
-                "",
-                self.files.digests.get(label, version.corrects),
-            ):
-                sources[label] = _with_hidden_change(sources[label])
+            on_disk = self.files.digests.get(label)
+            if label in sources and version.corrects and on_disk and on_disk != version.corrects:
+                sources[label] = with_hidden_change(sources[label])
         versions = {
             n: Registration(bases[n], s.digest, is_demo=s.origin == "demo") for n, s in served.items()
         }
@@ -202,7 +189,10 @@ class Loader:
         if self.options.get("reason"):  # the reasoner needs the graphs, which are not kept
             from skillglue.catalog.reasoner import read_and_reason
 
-            documents: list[object] = [each.document for each in served.values() if not each.may_be_unread]
+            read = {source.name for source in identified.sources if source.format}
+            documents: list[object] = [
+                each.document for each in served.values() if each.document.name in read
+            ]
             made = sources[len(identified.sources) :]
             sources.append(
                 read_and_reason(documents, made, bool(self.options.get("trust")), self.read_options)[-1]
@@ -210,24 +200,3 @@ class Loader:
         elif previous and (patched := with_sources(previous.catalog, sources, self.read_options)):
             return patched
         return Catalog(load_index(sources, self.read_options, **self.options | {"reason": False}))
-
-
-def _all_in_one(errors: Sequence[InputError]) -> InputError:
-    """So that several files can be corrected before the next try."""
-    first, *others = errors
-    if not others:
-        return first
-    more = "".join(f" Also {error}" for error in others[:_MOST_ERRORS])
-    if others[_MOST_ERRORS:]:
-        more += f" There are errors in {counted(len(others) - _MOST_ERRORS, 'more file')}."
-    return InputError(first.message + more, first.location)
-
-
-def _with_hidden_change(source: Source) -> Source:
-    message = (
-        "the file has changed on disk since a corrected copy was uploaded, and the copy is still served. "
-        "Remove the copy, or upload it again."
-    )
-    aspects = (Aspect.REQUIREMENTS, Aspect.TEACHING) if source.objects else (Aspect.MAPPINGS,)
-    finding = Finding("hidden-change", Severity.WARNING, message, source.location, aspects)
-    return replace(source, findings=[*source.findings, finding])

@@ -61,9 +61,8 @@ class Changer:
                     check_name(change.name, "course")
                 elif isinstance(change, StateMapping):
                     _check_mapping(change)
-                stored = translate(
-                    from_json(type(change), to_json(change)), self._key_of_class, self._key_of_object
-                )
+                of_class = self._key_of_known if isinstance(change, SaveCourse) else self._key_of_class
+                stored = translate(from_json(type(change), to_json(change)), of_class, self._key_of_object)
                 yield Entry(*subject_of(stored), stored)
 
     def _put_object(self, record: ObjectRecord) -> Iterator[Entry]:
@@ -158,6 +157,11 @@ class Changer:
             raise InputError(f"“{label}” already names the class {other}. Choose another label.")
 
     def _key_of_class(self, name: str) -> str:
+        """For a statement. It is read before any tag, so it cannot name a code by its scheme."""
+        key, id = self._key_of_known(name), self._snapshot.catalog.resolve(name)
+        return key if id.startswith(COMPLETED) else self._base.identified.class_keys.key_of(id)
+
+    def _key_of_known(self, name: str) -> str:
         key = self._base.key_of_tag(self._snapshot.catalog.resolve(name))
         self.sources_used.add(self._base.class_keys.source_of(key))
         return key

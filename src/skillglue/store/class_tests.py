@@ -17,7 +17,7 @@ from skillglue.model.results import ClassResults, Question
 from skillglue.store.answers import ANSWER_COLUMNS, StoredAnswer, lock_answers, write_answers
 from skillglue.store.choices import settle_outcomes
 from skillglue.store.database import ConflictError, Store
-from skillglue.store.numbering import KeyMap
+from skillglue.store.keys import KeyMap
 from skillglue.store.tables import answers, corrections, questions, sittings, tests
 
 _STEP = 0.001  # seconds between answers that have no time of their own, which keeps their order

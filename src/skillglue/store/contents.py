@@ -1,6 +1,6 @@
 """What a store holds at one revision. Each entry of the log sets the state of one thing, or clears it.
 
-States refer to classes and objects by their keys (see `numbering`), never by their ids.
+States refer to classes and objects by their keys (see `keys`), never by their ids.
 """
 
 import hashlib
@@ -23,6 +23,7 @@ class SourceVersion:
     origin: str = ""  # a digest of the path that it was imported from
     corrects: str = ""  # the digest of the named file that it stands in for
     may_be_unread: bool = False
+    is_of_format_1: bool = False  # so it may hold what today's readers refuse
 
     @property
     def digests(self) -> list[str]:
@@ -41,6 +42,7 @@ class ObjectEdit:
     is_removed: bool = False
     # An edit of format 1 has all the fields, and for `before` only a digest, which is empty if it was new.
     format_1_basis: str | None = None
+    format_1_held: bool = False  # no stored source had changed since it was made
 
 
 @dataclass(frozen=True, slots=True)

@@ -158,7 +158,11 @@ class Store:
         lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
         with self._transaction("BEGIN IMMEDIATE", lock) as connection:
             version = self._version(connection)  # another replica may have come first
-            migrations.upgrade(connection)
+            try:
+                migrations.upgrade(connection)
+            except (LookupError, TypeError, ValueError) as error:
+                message = "the store has a damaged row, so it was left as it was. Restore it from a backup."
+                raise InputError(message, self.location) from error
         return version is None
 
     def _version(self, connection: Connection) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from skillglue.catalog.revising import match_tags
+from skillglue.catalog.revising import match_tags, pin_object
 from skillglue.model import (
     COMPLETED,
     Aspect,
@@ -16,13 +16,15 @@ from skillglue.model import (
     Tag,
     Tags,
 )
+from skillglue.model.changes import ChangeKind
 from skillglue.model.object_fields import field_types, get_field, tag_fields, with_fields
 from skillglue.model.text import is_iri, listing
 from skillglue.model.values import from_json, to_json
 from skillglue.store.base import Base
 from skillglue.store.contents import ObjectEdit
-from skillglue.store.format_1 import basis_of
+from skillglue.store.format_1 import find_old_reading
 
+_REQUIRING = ("requires", "schedule.corequisites", "schedule.strict_corequisites")
 _REMEDY = "Make the edit again, or discard it."
 
 
@@ -51,7 +53,10 @@ def encode(base: Base, path: str, value: Any) -> Any:
     """A field's value as an edit holds it: JSON, in which tags name classes by their keys."""
     if path not in tag_fields() or value is None:
         return to_json(value)
-    return [[[base.key_of_tag(tag.name), *tag[1:]] for tag in c] for c in match_tags(base.catalog, value)]
+    choices = match_tags(base.catalog, value)
+    if path in _REQUIRING:
+        choices = [[pin_object(base.catalog, tag) for tag in choice] for choice in choices]
+    return [[[base.key_of_tag(tag.name), *tag[1:]] for tag in choice] for choice in choices]
 
 
 def meaning(path: str, encoded: Any) -> Any:
@@ -152,7 +157,9 @@ def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | 
     if stated is None and edit.is_removed:
         return Merged(edit.id)
     names = [stated.id] if stated else base.object_keys.successors(key)
-    values = _upgrade_values(base, edit) if edit.format_1_basis is not None else edit.values
+    values = edit.values
+    if edit.format_1_basis is not None:
+        values = {path: encode(base, path, value) for path, value in check_fields(edit.id, values).items()}
     lapsed = [
         path
         for path, value in values.items()
@@ -183,14 +190,27 @@ def _aspect_of(path: str) -> Aspect | None:
 def upgrade_edits(base: Base, edits: Mapping[str, ObjectEdit]) -> Iterator[tuple[str, ObjectEdit]]:
     """Those edits of format 1 that still hold, each reduced to the fields that it changed."""
     for key, edit in edits.items():
-        if edit.format_1_basis is not None and edit.format_1_basis == basis_of(source_record(base, key)):
-            plain = replace(edit, values={}, is_new=not edit.format_1_basis, format_1_basis=None)
-            yield key, set_fields(base, key, plain, _format_1_fields(edit))
+        if edit.format_1_basis is not None and (fields := _format_1_fields(base, key, edit)) is not None:
+            plain = ObjectEdit(
+                edit.id, turn=edit.turn, is_new=not edit.format_1_basis, is_removed=edit.is_removed
+            )
+            yield key, set_fields(base, key, plain, fields)
 
 
-def _upgrade_values(base: Base, edit: ObjectEdit) -> dict[str, Any]:
-    return {path: encode(base, path, value) for path, value in _format_1_fields(edit).items()}
-
-
-def _format_1_fields(edit: ObjectEdit) -> dict[str, Any]:
-    return check_fields(edit.id, edit.values)
+def _format_1_fields(base: Base, key: str, edit: ObjectEdit) -> dict[str, Any] | None:
+    """What the edit sets, or None if it has lapsed. What only today's reader finds in the source stays."""
+    stated, fields = source_record(base, key), check_fields(edit.id, edit.values)
+    if stated is None or not edit.format_1_basis:
+        return fields if stated is None and not edit.format_1_basis else None
+    reading = find_old_reading(edit.format_1_basis, stated, fields)
+    if reading is None:
+        version = base.contents[ChangeKind.SOURCE].get(base.object_keys.source_of(key) or "")
+        return fields if edit.format_1_held and version and version.is_of_format_1 else None
+    for path, old in reading.items() if fields else ():
+        was, wanted = (meaning(path, encode(base, path, value)) for value in (old, fields[path]))
+        if was == wanted or (get_field(stated, path) and not (was or wanted)):
+            del fields[path]
+        elif path in tag_fields() and (found := get_field(stated, path)):
+            both = (*match_tags(base.catalog, found), *match_tags(base.catalog, fields[path] or ()))
+            fields[path] = tuple({tuple(t.name for t in choice): tuple(choice) for choice in both}.values())
+    return fields

@@ -18,7 +18,7 @@ from skillglue.store import answers_file, log, tables
 from skillglue.store.answers import every_answer
 from skillglue.store.contents import StoreContents
 from skillglue.store.database import Store
-from skillglue.store.numbering import KeyMap
+from skillglue.store.keys import KeyMap
 from skillglue.store.registry import Registry
 
 VERSION = 2

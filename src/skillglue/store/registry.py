@@ -10,7 +10,8 @@ from skillglue.catalog import revising
 from skillglue.formats.reading import BaseNames
 from skillglue.model import InputError, ObjectRecord, Relation, Source
 from skillglue.store.bare_ids import BareIds
-from skillglue.store.numbering import KeyMap, Member, Numbered, Numbering, contested_ids
+from skillglue.store.keys import KeyMap, Member, Numbered
+from skillglue.store.numbering import Numbering, contested_ids
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,11 @@ from skillglue.catalog.revising import match_tags, with_findings
 from skillglue.model import Finding, ObjectRecord
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
 from skillglue.model.object_fields import get_field, tag_fields
-from skillglue.store.base import Base, Origin
+from skillglue.store.base import Base
 from skillglue.store.contents import Entry, ObjectEdit, StoreContents
 from skillglue.store.edits import Merged, merge, upgrade_edits
-from skillglue.store.numbering import KeyMap
+from skillglue.store.keys import KeyMap
+from skillglue.store.served import Origin
 from skillglue.store.statements import translate
 
 

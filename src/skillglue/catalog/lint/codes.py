@@ -38,6 +38,7 @@ CODES = {
     "unchecked-sequencing": "A package has a sequencing rule that no check follows.",
     "lapsed-edit": "An object's source has changed or gone since it was edited, so the edit has lapsed.",
     "lost-class": "A change in the store names a class that its source no longer has.",
+    "refused-source": "A source that an earlier version stored can no longer be read.",
     "hidden-change": "A named file has changed on disk, but a corrected copy is served in its place.",
     "unverified-export": "An export of format 1 lists no counts, so it may be incomplete.",
     # Names

@@ -75,11 +75,11 @@ def _entries(connection: sa.Connection, blobs: sa.Table) -> Iterator[dict[str, A
     for row in connection.execute(sa.text("SELECT * FROM skillglue_sources ORDER BY position")).all():
         neighbours = {path: keep(data) for path, data in connection.execute(beside, {"name": row.name}).all()}
         yield source_entry(row.name, keep(row.data), row.position, neighbours, row.origin)
-    if not kept and connection.scalar(sa.text("SELECT sources_revision FROM skillglue_state")):
+    sources_revision = connection.scalar(sa.text("SELECT sources_revision FROM skillglue_state"))
+    if not kept and sources_revision:
         yield source_entry("earlier sources", None, 0, {})  # so that the demo does not come back
-    yield from edit_entries(
-        map(json.loads, connection.scalars(sa.text("SELECT edit FROM skillglue_edits")).all())
-    )
+    edits = connection.execute(sa.text("SELECT edit, revision FROM skillglue_edits")).all()
+    yield from edit_entries(json.loads(text) | {"held": made > sources_revision} for text, made in edits)
 
 
 def _create_learner_tables() -> None:
