@@ -121,6 +121,8 @@ def test_any_file_that_is_cut_off_altered_or_missing_is_refused(exported):
         data = path.read_bytes()
         half = b"".join(data.splitlines(keepends=True)[: data.count(b"\n") // 2])
         for damaged in (half, data.replace(b"e", b"o", 1), *([None] if path.name != export.MANIFEST else [])):
+            if damaged == data:  # an empty file
+                continue
             path.unlink() if damaged is None else path.write_bytes(damaged)
             with pytest.raises(skillglue.InputError, match=path.name):
                 importing.gather([exported])

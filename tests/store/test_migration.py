@@ -143,6 +143,7 @@ def format_1_store(folder, sources, edit=None, revision=0):
     [
         (["A", None, "t", None], 0, ((("r",), ("added",)), 10)),  # it missed both columns
         (["A", "added", "t", 0.0], 0, ((("r",),), 10)),  # the edit kept what it misread
+        (["A", "", "t", 10.0], 0, ((("r",), ("added",)), None)),  # the edit took the time away
         (["A", "other", "t", 3.0], 0, ((("r",),), 10)),  # the source may have changed
         (["A", "other", "t", 3.0], 999, ((("added",),), None)),  # it cannot have
     ],

@@ -190,27 +190,25 @@ def _aspect_of(path: str) -> Aspect | None:
 def upgrade_edits(base: Base, edits: Mapping[str, ObjectEdit]) -> Iterator[tuple[str, ObjectEdit]]:
     """Those edits of format 1 that still hold, each reduced to the fields that it changed."""
     for key, edit in edits.items():
-        if edit.format_1_basis is not None and (fields := _format_1_fields(base, key, edit)) is not None:
-            plain = ObjectEdit(
-                edit.id, turn=edit.turn, is_new=not edit.format_1_basis, is_removed=edit.is_removed
-            )
-            yield key, set_fields(base, key, plain, fields)
+        if edit.format_1_basis is not None and (upgraded := _upgrade(base, key, edit, edit.format_1_basis)):
+            yield key, upgraded
 
 
-def _format_1_fields(base: Base, key: str, edit: ObjectEdit) -> dict[str, Any] | None:
-    """What the edit sets, or None if it has lapsed. What only today's reader finds in the source stays."""
+def _upgrade(base: Base, key: str, edit: ObjectEdit, basis: str) -> ObjectEdit | None:
+    """Where today's reader reads the object otherwise, that counts as a later change of its source."""
     stated, fields = source_record(base, key), check_fields(edit.id, edit.values)
-    if stated is None or not edit.format_1_basis:
-        return fields if stated is None and not edit.format_1_basis else None
-    reading = find_old_reading(edit.format_1_basis, stated, fields)
+    plain = ObjectEdit(edit.id, turn=edit.turn, is_new=not basis, is_removed=edit.is_removed)
+    if stated is None or not basis:
+        return set_fields(base, key, plain, fields) if stated is None and not basis else None
+    reading = find_old_reading(basis, stated, fields)
     if reading is None:
         version = base.contents[ChangeKind.SOURCE].get(base.object_keys.source_of(key) or "")
-        return fields if edit.format_1_held and version and version.is_of_format_1 else None
-    for path, old in reading.items() if fields else ():
-        was, wanted = (meaning(path, encode(base, path, value)) for value in (old, fields[path]))
-        if was == wanted or (get_field(stated, path) and not (was or wanted)):
+        holds = edit.format_1_held and version and version.is_of_format_1
+        return set_fields(base, key, plain, fields) if holds else None
+    before = {path: encode(base, path, old) for path, old in reading.items() if path in fields}
+    for path, old in before.items():
+        if (meaning(path, old) or None) == (meaning(path, encode(base, path, fields[path])) or None):
             del fields[path]
-        elif path in tag_fields() and (found := get_field(stated, path)):
-            both = (*match_tags(base.catalog, found), *match_tags(base.catalog, fields[path] or ()))
-            fields[path] = tuple({tuple(t.name for t in choice): tuple(choice) for choice in both}.values())
-    return fields
+    upgraded = set_fields(base, key, plain, fields)
+    tags = {path: old for path, old in before.items() if path in tag_fields() and path in upgraded.values}
+    return replace(upgraded, before=upgraded.before | tags)

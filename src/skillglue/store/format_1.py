@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import product
+from itertools import chain, combinations, product
 from typing import Any
 
-from skillglue.model import ObjectRecord, Tags
+from skillglue.model import COMPLETED, ObjectRecord, Tags
 
 
 def source_entry(
@@ -30,26 +30,32 @@ def edit_entries(edits: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]
 def find_old_reading(basis: str, stated: ObjectRecord, edited: Mapping[str, Any]) -> dict[str, Any] | None:
     """The fields that version 0.1.0 read otherwise when the edit was made, as it read them.
 
-    Only their digest was kept, so the likely readings are tried: that it missed a field, or read what the
-    edit still has. None if none of them fits.
+    Only a digest was kept, so likely readings of one or two fields are tried. None if none of them fits.
     """
-    requires, teaches = edited.get("requires"), edited.get("teaches", ())
     likely: dict[str, list[Any]] = {
-        "title": [stated.title, ""],
-        "requires": [stated.requires, None, "", (), requires, *_as_cells(requires)],
-        "teaches": [stated.teaches, "", (), teaches, *_as_cells(teaches)],
-        "minutes": [stated.minutes, None, 0.0, edited.get("minutes")],
+        "title": [""],
+        "requires": [None, *_likely_tags(stated.requires, edited.get("requires"))],
+        "teaches": _likely_tags(stated.teaches, edited.get("teaches")),
+        "minutes": [None, 0.0, edited.get("minutes")],
     }
-    for reading in product(*likely.values()):
-        if _digest(*reading) == basis:
-            return {f: old for f, old in zip(likely, reading, strict=True) if old != getattr(stated, f)}
+    today = {field: getattr(stated, field) for field in likely}
+    for fields in chain.from_iterable(combinations(likely, count) for count in range(3)):
+        for values in product(*map(likely.__getitem__, fields)):
+            if _digest(**today | (reading := dict(zip(fields, values, strict=True)))) == basis:
+                return reading
     return None
 
 
-def _as_cells(tags: Tags | None) -> list[str]:
-    if not tags or isinstance(tags, str):
-        return []
-    return [comma.join(" or ".join(tag.name for tag in choice) for choice in tags) for comma in ("; ", ", ")]
+def _likely_tags(stated: Tags | None, edited: Tags | None) -> list[Tags]:
+    """Nothing; today's, as a cell; and the edit's, less the last few, which it may have added."""
+    lists = [edited[: len(edited) - added] for added in range(3)] if isinstance(edited, tuple) else []
+    cells = (
+        separator.join(" or ".join(tag.name.removeprefix(COMPLETED) for tag in choice) for choice in tags)
+        for tags in (stated, *lists)
+        if isinstance(tags, tuple)
+        for separator in ("; ", ";", ", ")
+    )
+    return list(dict.fromkeys(["", (), *lists, *cells]))
 
 
 def _digest(title: str, requires: Tags | None, teaches: Tags, minutes: float | None) -> str:
