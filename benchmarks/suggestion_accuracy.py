@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.suggestion_sets import mapping_sets, tag_sets
+from benchmarks.suggestion_sets import distinct_sets, mapping_sets, tag_sets
 from skillglue.suggest import CONFIDENT, SentenceModel, suggest_mappings, suggest_tags
 
 PEERS = {  # TF-IDF, MiniLM, and Annif with half tagged
@@ -69,6 +69,12 @@ def score_mappings(labelled, model, judged):
     return f"{both(f1, {one for one, _ in found | right}, labelled.tuning)}; {counts}" if right else counts
 
 
+def score_distinct(model):
+    sets = list(distinct_sets(1, 60))
+    rows = [row for some in sets for row in suggest_mappings(some.catalog, "a", "b", embeddings=model)]
+    return f"0 right of {sum(row.relation == 'same' and row.confidence >= CONFIDENT for row in rows)}"
+
+
 def print_table(headings, rows):
     for cells in (headings, ["---"] * len(headings), *rows):
         print(f"| {' | '.join(cells)} |")
@@ -93,6 +99,7 @@ def main():
         for labelled in mapping_sets():
             score = score_mappings(labelled, model, judged[f"Mappings, {mode.lower()}"])
             cells[labelled.name] += [score, ""] if labelled.name in PEERS else [score]
+        cells["60 tiny pairs with nothing the same"].append(score_distinct(model))
     ours = [f"{mode}{how}" for mode in modes for how in ("", ", half tagged")]
     print_table(
         ["hit@5", "TF-IDF", "MiniLM", "Annif, half tagged", *ours], [[n, PEERS[n], *cells[n]] for n in PEERS]

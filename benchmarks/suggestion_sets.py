@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import random
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import skillglue
-from skillglue.model import LearningObject, Metadata, Relation, Source
+from skillglue.model import LearningObject, Metadata, Relation, Source, Taxonomy
 from skillglue.suggest import MappingDecision
 from skillglue.suggest.consistency import as_statements
 
@@ -139,3 +140,21 @@ def mapping_sets():
         _mapping_set("school levels", skos / "kim-educationalLevel.ttl", skos / "oeh-educationalContext.ttl"),
         _mapping_set("unrelated thesauri", skos / "oeh-digitalCompetencies.ttl", skos / "oeh-new_lrt.ttl"),
     ]
+
+
+def distinct_sets(part, count):
+    """Pairs of tiny taxonomies with no class the same, cut from one half (`part` 0 or 1) of ESCO's skills.
+
+    Some of the skills share a word, as those of two taxonomies of one subject do.
+    """
+    labels = [row["label"] for row in read_rows("esco-skills.csv.gz")][part::2]
+    draw = random.Random(part)
+    for turn in range(count):
+        size, word = (2, 3, 5, 10)[turn % 4], max(draw.choice(labels).split(), key=len)
+        alike = [label for label in labels if word in label][: size * (turn % 3)]
+        chosen = list(dict.fromkeys([*alike, *draw.sample(labels, 2 * size)]))[: 2 * size]
+        files = [
+            Source(title, "", [Taxonomy(title, title, some)], [(label, label, "") for label in some])
+            for title, some in (("a", chosen[::2]), ("b", chosen[1::2]))
+        ]
+        yield MappingSet("distinct: small", skillglue.load(*files), "a", "b", {}, set(() if part else chosen))

@@ -7,16 +7,19 @@ PYTHON is that of an environment with Annif, whose pins may clash with this proj
 """
 
 import argparse
+import csv
 import json
 import os
 import random
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import skillglue
-from benchmarks.harness import in_new_process, peak_megabytes
+from benchmarks.harness import cached_bytecode, in_new_process, peak_megabytes
 from benchmarks.suggestion_sets import SUGGEST, load_framework, tag_sets
 from skillglue import LearningObject, Metadata
 from skillglue.suggest import SentenceModel, suggest_tags
@@ -34,13 +37,30 @@ def time_ours(number):
     return time.process_time() - start
 
 
-def children_seconds():
-    return sum(os.times()[2:4])
+def time_process(command, folder, given=b""):
+    """The least CPU time of three runs, and the output. Bytecode is kept, as for an installed package."""
+    environment, times = cached_bytecode(SimpleNamespace(folder=folder)), []
+    for _ in range(3):
+        start = sum(os.times()[2:4])
+        output = subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
+        times.append(sum(os.times()[2:4]) - start)
+    return min(times), output
 
 
-def beside_annif(python):
+def our_command(labelled, folder):
+    with (folder / "objects.csv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["id", "title", "description", labelled.kind])
+        for at, item in enumerate(labelled.objects):
+            tags = "" if at % 2 else "; ".join(sorted(labelled.answers[item.id]))
+            table.writerow([item.id, item.title, item.metadata.description, tags])
+    sources = folder / "objects.csv", *(SUGGEST / name for name in labelled.files)
+    return [sys.executable, "-m", "skillglue", "suggest", "tags", *sources, "--kind", labelled.kind, "--json"]
+
+
+def beside_annif(python, folder):
     print("CPU time of skillglue and Annif, with half tagged and training included.\n")
-    print("| Set | Whole process | After imports | Annif's hit@5 |\n|---|---|---|---|")
+    print("| Set | Whole command | After imports | Annif's hit@5 |\n|---|---|---|---|")
     for number, labelled in enumerate(tag_sets()):
         framework = load_framework(labelled.files)
         ids = [name for taxonomy in framework.taxonomies.values() for name in taxonomy.classes]
@@ -53,11 +73,9 @@ def beside_annif(python):
             "texts": list(map(text_of, scored)),
         }
         script = Path(__file__).with_name("suggestion_annif.py")
-        start = children_seconds()
-        peer = json.loads(subprocess.check_output([python, script], input=json.dumps(job).encode()))
-        middle = children_seconds()
-        ours = in_new_process(time_ours, number)
-        times = (children_seconds() - middle, middle - start), (ours, peer["seconds"])
+        theirs, output = time_process([python, script], folder, json.dumps(job).encode())
+        peer, (ours, _) = json.loads(output), time_process(our_command(labelled, folder), folder)
+        times = (ours, theirs), (in_new_process(time_ours, number), peer["seconds"])
         cells = " | ".join(f"{one:.2f} s, {other:.2f} s: {other / one:.1f}×" for one, other in times)
         found = zip(scored, peer["found"], strict=True)
         hits = sum(any(ids[at] in labelled.answers[item.id] for at in some) for item, some in found)
@@ -65,21 +83,21 @@ def beside_annif(python):
 
 
 def run_large(count, cache):
-    """Each object has a title and a description of two sentences, drawn from the labelled sets."""
+    """Each object has a title and a sentence, drawn from the labelled sets."""
     _, exercises, sentences, _ = tag_sets()
     draw = random.Random(0).choice
     objects = [
         LearningObject(
             f"o{at}",
             f"{draw(exercises.objects).title} {at}",
-            metadata=Metadata(f"{text_of(draw(sentences.objects))} {text_of(draw(sentences.objects))}"),
+            metadata=Metadata(text_of(draw(sentences.objects))),
         )
         for at in range(count)
     ]
-    start = time.perf_counter()
+    start = time.process_time()
     catalog = skillglue.load(SUGGEST / "esco-skills.csv.gz", *objects)
     suggest_tags(catalog, embeddings=SentenceModel(cache=cache) if cache else False)
-    return time.perf_counter() - start, peak_megabytes()
+    return time.process_time() - start, peak_megabytes()
 
 
 def main():
@@ -88,13 +106,14 @@ def main():
     parser.add_argument("--objects", type=int)
     arguments = parser.parse_args()
     if arguments.annif:
-        beside_annif(arguments.annif)
+        with tempfile.TemporaryDirectory() as folder:
+            beside_annif(arguments.annif, Path(folder))
     if arguments.objects:
         with tempfile.TemporaryDirectory() as folder:
-            for title, cache in (("words alone", None), ("embeddings", folder), ("embeddings again", folder)):
+            for title, cache in (("embeddings", folder), ("embeddings again", folder), ("words alone", None)):
                 seconds, megabytes = in_new_process(run_large, arguments.objects, cache)
                 print(
-                    f"{arguments.objects:,} objects, {title}: {seconds:.1f} s, {megabytes:,.0f} MB",
+                    f"{arguments.objects:,} objects, {title}: {seconds:.1f} s of CPU, {megabytes:,.0f} MB",
                     flush=True,
                 )
 

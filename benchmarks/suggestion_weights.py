@@ -17,7 +17,14 @@ from typing import NamedTuple
 import numpy as np
 
 import skillglue
-from benchmarks.suggestion_sets import MappingSet, english_as_objects, load_framework, mapping_sets, tag_sets
+from benchmarks.suggestion_sets import (
+    MappingSet,
+    distinct_sets,
+    english_as_objects,
+    load_framework,
+    mapping_sets,
+    tag_sets,
+)
 from benchmarks.suggestion_training import Batch, train
 from skillglue.model import Relation, Source, Taxonomy
 from skillglue.model.source import CLASS_FACTS
@@ -208,7 +215,9 @@ def fit_mappings(mode, model):
     english, anatomy, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
     found, whole = [], [(labelled, labelled.name) for labelled in sets]
     relations = {name: labelled.relations() for labelled, name in whole}
-    for labelled, origin in [*whole, *small_sets([english, anatomy, anatomy, types, parts])]:
+    relations["distinct"] = lambda one, other: ""
+    distinct = ((labelled, "distinct") for labelled in distinct_sets(0, 36))
+    for labelled, origin in [*whole, *small_sets([english, anatomy, anatomy, types, parts]), *distinct]:
         suggester = MappingSuggester(labelled.catalog, labelled.source, labelled.target, embeddings=model)
         ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
         rows = [at for at, name in enumerate(ours) if name in labelled.tuning]
@@ -231,8 +240,8 @@ def fit_mappings(mode, model):
     for name, signals, relations, inverse, skip in (
         ("names", lambda alignment: alignment.pairs.signals, ["same"], ["same"], ""),
         ("same", Alignment.signals, ["same"], ["same"], ""),
-        ("related", Alignment.signals, RELATIONS, RELATIONS, "derived"),
-        ("part of", Alignment.signals, ["part of"], ["includes"], ""),
+        ("related", Alignment.signals, RELATIONS, RELATIONS, ("derived", "distinct")),
+        ("part of", Alignment.signals, ["part of"], ["includes"], "distinct"),
     ):
         both_ways = [*batches(signals, relations, skip), *swapped(batches(signals, inverse, skip))]
         networks()[f"{name}, {mode}"] = train(both_ways, ranking=False, decay=0.002, steps=1500)

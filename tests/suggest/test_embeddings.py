@@ -9,7 +9,17 @@ from huggingface_hub import try_to_load_from_cache
 
 import skillglue
 from skillglue import InputError, LearningObject
-from skillglue.suggest import RECOMMENDED_MODEL, SentenceModel, embeddings, suggest_mappings, suggest_tags
+from skillglue.suggest import (
+    RECOMMENDED_MODEL,
+    SentenceModel,
+    TagDecision,
+    TagSuggester,
+    embeddings,
+    matcher,
+    ranking,
+    suggest_mappings,
+    suggest_tags,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +40,34 @@ def test_a_second_run_computes_only_what_changed(biology):
     assert suggest_tags(biology(LearningObject("x", "Roots")), embeddings=second) == rows
     suggest_tags(biology(LearningObject("x", "Roots"), LearningObject("y", "Leaves")), embeddings=second)
     assert (first.computed, second.computed) == (11, 1)
+
+
+def test_a_second_run_ranks_only_what_changed_and_gives_what_a_first_would(biology, monkeypatch, tmp_path):
+    monkeypatch.setattr(matcher, "_SAMPLE", 3)
+    ranked, rank = [], ranking.Ranker.rank
+    monkeypatch.setattr(ranking.Ranker, "rank", lambda *given: ranked.extend(given[1].ids) or rank(*given))
+    titles = dict(zip("abcdef", ["Roots", "Mitosis", "Food webs", "Light", "Dodos", "Cells"], strict=True))
+    sampled = {list(titles)[at] for at in matcher.choose_sample(list(titles))}
+    model = SentenceModel()
+
+    def run(changes=(), *sources, **options):
+        objects = [LearningObject(*pair) for pair in (titles | dict(changes)).items()]
+        suggester = TagSuggester(biology(*objects, *sources), embeddings=model)
+        ranked.clear()
+        rows, new = suggester.suggest(**options), list(ranked)
+        assert rows == suggester.suggest(list(titles), **options)  # which uses no cache
+        return new
+
+    assert run() == list(titles)
+    assert run() == []
+    other = min(titles.keys() - sampled)
+    assert run({other: "Leaves"}) == [other]
+    assert run({min(sampled): "Leaves"}) == list(titles)
+    assert run(limit=2) == list(titles)
+    assert run(decisions=[TagDecision(other, "addresses", "B.2.b", False)]) == list(titles)
+    (tmp_path / "order.csv").write_text("before,after\nB.1.a,B.1.b\n")
+    assert run((), tmp_path / "order.csv") == list(titles)
+    assert len(list(tmp_path.glob("cache/rankings-*"))) == 4
 
 
 def test_a_folder_gives_the_hub_models_vectors_whatever_the_batch(tmp_path):

@@ -30,6 +30,29 @@ def test_equal_names_are_the_same_and_a_class_may_have_no_match(pair):
     assert rows[0].why == "they have a name in common"
 
 
+def test_a_qualifier_or_a_hyphen_does_not_hide_a_name(pair):
+    ours = "a1,Video (Material),\na2,Fore-brain,\na3,Stage 1 2,\n"
+    rows = suggest_mappings(pair(ours, "b1,Video,\nb2,Forebrain,\nb3,Stage 12,\n"), "a", "b")
+    assert {row.source for row in rows if "a name in common" in row.why} == {"a1", "a2"}
+    assert {("a1", "same", "b1"), ("a2", "same", "b2")} <= confident(rows)
+
+
+@pytest.mark.parametrize("embeddings", [False, True])
+def test_a_prefix_a_number_or_a_negation_makes_another_thing(pair, embeddings):
+    names = [
+        ("Lineare Ungleichungen lösen", "Lineare Gleichungen lösen"),
+        ("Name inorganic chemical compounds", "Name organic chemical compounds"),
+        ("Add and subtract whole numbers within 100", "Add and subtract whole numbers within 1000"),
+        ("Describe non-renewable sources of energy", "Describe renewable sources of energy"),
+    ]
+    ours, theirs = (
+        "".join(f"{side}{at},{both[side == 'b']},\n" for at, both in enumerate(names)) for side in "ab"
+    )
+    rows = suggest_mappings(pair(ours, theirs), "a", "b", limit=1, embeddings=embeddings)
+    assert [row.targets for row in rows] == [("b0",), ("b1",), ("b2",), ("b3",)]
+    assert not [row for row in confident(rows) if row[1] == "same"]
+
+
 def test_the_other_direction_includes(pair):
     rows = suggest_mappings(
         pair("a1,Heart valve,\na2,Lung,\n", "b1,Left heart valve,\nb2,Right heart valve,\nb3,Skin,\n"),

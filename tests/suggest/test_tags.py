@@ -127,7 +127,7 @@ def test_a_text_that_says_nothing_gets_no_rows_and_another_subject_little_confid
 
 
 def test_rows_do_not_depend_on_which_objects_are_scored_together(biology, monkeypatch):
-    monkeypatch.setattr(matcher.spread_sample, "__defaults__", (40,))
+    monkeypatch.setattr(matcher, "_SAMPLE", 40)
     titles = ["Mitosis", "Roots", "Food webs", "Extinct species", "Light and sugar"]
     suggester = TagSuggester(biology(*(lesson(f"o{at}", f"{titles[at % 5]} {at}") for at in range(300))))
     told = []
@@ -159,3 +159,30 @@ def test_bad_arguments_are_named(biology, options, message):
 def test_no_classes_is_an_error():
     with pytest.raises(InputError, match="Add a taxonomy"):
         suggest_tags(skillglue.load(lesson("x", "Loops")))
+
+
+def test_the_way_examples_are_written_tells_the_level_of_a_class_that_has_none(file):
+    topics = ["Add numbers", "Measure length", "Compare shapes", "Read graphs", "Count money", "Tell time"]
+    rows = "".join(f"{level}.{at},{topic},,{level}\n" for level in (1, 7) for at, topic in enumerate(topics))
+    sums = {1: "{} + 3 = __ ? 4 + {} = __ ? ", 7: "-{}.25x + 1/2 < 3.75y ; (x-{})^2 > -0.5 ; "}
+    objects = [
+        LearningObject(
+            f"o{level}.{at}.{copy}",
+            topic,
+            addresses=(f"{level}.{at}",) if at else (),
+            metadata=Metadata(sums[level].format(at, copy) * 30),
+        )
+        for level in sums
+        for at, topic in enumerate(topics)
+        for copy in range(3)
+    ]
+    found = suggest_tags(
+        skillglue.load(file("maths.csv", f"id,label,parent,level\n{rows}"), *objects), limit=1
+    )
+    assert [row.class_id for row in found] == ["1.0"] * 3 + ["7.0"] * 3
+
+
+def test_the_reason_spells_words_as_the_class_does_and_a_links_target_is_no_text(file):
+    plan = file("plan.csv", "id,label,parent\nm1,Brüche addieren,\nm2,Gleichungen lösen,\n")
+    rows = suggest_tags(skillglue.load(plan, lesson("x", "Mit Brüchen rechnen, [weiter](gleichungen.md)")))
+    assert [row.why for row in rows if row.why.startswith("words")] == ["words: Brüche"]

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import os
-import sqlite3
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,12 +13,12 @@ from numpy.typing import NDArray
 
 from skillglue.model import InputError
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.suggest.cache import Cache, cache_folder, digest
 
 RECOMMENDED_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
 _BATCH = 16
 _MANY = 2_000  # so many texts at once take long enough to be announced
-_SAVED_TOGETHER = 512  # an interrupted run loses no more than this
 
 
 def _print_notice(text: str) -> None:
@@ -59,31 +57,21 @@ class SentenceModel:
             self.size = self._run(["size"]).shape[1]
         except Exception as error:  # both libraries raise classes with no closer common root
             raise InputError(f"“{self.name}” cannot be run as a sentence model: {error}") from error
-        digest = hashlib.sha256(vocabulary.read_bytes() + bytes([self._first_token]))
+        identity = hashlib.sha256(vocabulary.read_bytes() + bytes([self._first_token]))
         with network.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-        self._cache = Path(cache or _cache_folder()) / f"vectors-{digest.hexdigest()[:16]}.sqlite"
+            identity.update(hashlib.file_digest(file, "sha256").digest())
+        self.cache = Cache(Path(cache or cache_folder()), "vectors", identity.hexdigest()[:16])
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text."""
-        keys = [hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest() for text in texts]
-        vectors: dict[bytes, bytes] = {}
-        with self._open_cache() as cache:
-            for start in range(0, len(keys), _SAVED_TOGETHER):
-                some = keys[start : start + _SAVED_TOGETHER]
-                query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
-                vectors.update(cache.execute(query, some))
-            missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
-            if len(missing) > _MANY:
-                self._notice(f"Embedding {len(missing):,} texts. They are kept for the next run.")
-            waiting = sorted(missing, key=lambda key: len(missing[key]))  # like lengths need little padding
-            for start in range(0, len(waiting), _SAVED_TOGETHER):
-                some = waiting[start : start + _SAVED_TOGETHER]
-                new = dict(zip(some, self._compute([missing[key] for key in some]), strict=True))
-                with cache:
-                    cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
-                vectors.update(new)
-        self.computed += len(missing)
+        keys = list(map(digest, texts))
+        vectors = self.cache.read(keys)
+        missing = [(key, text) for key, text in zip(keys, texts, strict=True) if key not in vectors]
+        waiting = dict(sorted(missing, key=lambda job: len(job[1])))  # like lengths need little padding
+        if len(waiting) > _MANY:
+            self._notice(f"Embedding {len(waiting):,} texts. They are kept for the next run.")
+        vectors |= self.cache.fill(waiting, self._compute)
+        self.computed += len(waiting)
         stored = np.frombuffer(b"".join([vectors[key] for key in keys]), np.float16)
         return stored.reshape(len(keys), self.size).astype(np.float32)
 
@@ -103,19 +91,6 @@ class SentenceModel:
             output = output[:, 0] if self._first_token else (output * mask[:, :, None]).sum(axis=1)
         return np.asarray(output / np.linalg.norm(output, axis=1, keepdims=True), np.float32)
 
-    @contextmanager
-    def _open_cache(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._cache.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._cache, timeout=60)) as cache:
-                cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-                yield cache
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(
-                f"the cache of embeddings, {self._cache}, cannot be used: {error}. "
-                "Delete it, or set SKILLGLUE_CACHE to a folder that can be written."
-            ) from error
-
 
 Embeddings = bool | str | os.PathLike[str] | SentenceModel
 
@@ -127,11 +102,6 @@ def open_model(embeddings: Embeddings) -> SentenceModel | None:
     if not embeddings:
         return None
     return SentenceModel(RECOMMENDED_MODEL if embeddings is True else embeddings)
-
-
-def _cache_folder() -> Path:
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("SKILLGLUE_CACHE") or shared / "skillglue")
 
 
 def _network_in(folder: Path) -> Path | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from skillglue.suggest.matcher import Match
+from skillglue.suggest.matcher import Item, Match
 from skillglue.suggest.matrices import Array, Matrix, gather, incidence, scale_rows
 from skillglue.suggest.neighbours import Likeness, Neighbours
 from skillglue.suggest.networks import Signals, log_share
@@ -26,8 +26,11 @@ def choose_examples(tags: Mapping[str, Collection[int]]) -> list[str]:
 class Examples(Neighbours):
     """Objects with the classes that people gave them, or refused them."""
 
-    def __init__(self, ids: Sequence[str], match: Match, tags: Mapping[str, Collection[int]]) -> None:
+    def __init__(
+        self, ids: Sequence[str], items: Sequence[Item], match: Match, tags: Mapping[str, Collection[int]]
+    ) -> None:
         super().__init__(ids, match.vectors)
+        self.items = items
         self.tags = incidence((tags[name] for name in ids), match.belief.shape[1])
         self._belief = match.belief
         self._given, self._expected = self.tags.sum(axis=0), match.belief.sum(axis=0)

@@ -36,6 +36,11 @@ class Framework:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def facts(self) -> object:
+        """All that a ranking can depend on, as plain values."""
+        links = [np.array(matrix.nonzero()).tolist() for matrix in (self.parents, self.prerequisites)]
+        return self.ids, self.texts, self.class_levels, links
+
     def places(self, numbers: Iterable[int]) -> list[int]:
         """Where the index's classes stand here, for those that do."""
         ids = self._index.names.ids

@@ -1,6 +1,7 @@
 """Suggesting a crosswalk between two taxonomies."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
+from skillglue.suggest.contrasts import find_contrast
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import Array
@@ -95,7 +97,11 @@ class MappingSuggester:
             if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
                 relation, chance = INCLUDES, min(chance, split.confidence)
             why = self._explain(stems, places[column], {k: signals[k][at, column] for k in _REASONS})
-            yield MappingSuggestion(name, relation, (target,), round(chance, 3), why)
+            row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
+            if relation == SAME and not signals["same words"][at, column]:
+                contrast = find_contrast(self._source.labels[at], self._target.labels[places[column]])
+                row = demote(replace(row, relation=CLOSE), contrast) if contrast else row
+            yield row
 
     def _split(self, at: int, places: Array) -> MappingSuggestion | None:
         ours, theirs = self._alignment.pairs.words

@@ -1,11 +1,13 @@
 """The first pass: which classes an item is about, by its own text and level."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
+from heapq import nsmallest
 from typing import NamedTuple
 
 import numpy as np
 
+from skillglue.suggest.cache import digest
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import (
@@ -13,7 +15,9 @@ from skillglue.suggest.matrices import (
     Bank,
     Matrix,
     blocks,
+    fold,
     gather,
+    products,
     scale_rows,
     scatter,
     stack,
@@ -22,16 +26,17 @@ from skillglue.suggest.matrices import (
 )
 from skillglue.suggest.meaning import Meaning
 from skillglue.suggest.networks import Signals, networks, softmax
-from skillglue.suggest.terms import PIECE, content_words, stem, term
+from skillglue.suggest.terms import PIECE, as_written, content_words, stem_term
 from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
-SAMPLE = 1_500  # items that stand for a larger collection
+_SAMPLE = 1_500  # items that stand for a larger collection
 _SHORTLIST = 100
 
 
 class Item(NamedTuple):
     text: str
     levels: tuple[str, ...] = ()
+    written: str = ""  # the text with its markup
 
 
 class Match(NamedTuple):
@@ -55,9 +60,9 @@ def join_matches(matches: Sequence[Match]) -> Match:
     return Match(vectors, stack([m.belief for m in matches]), stack([m.closeness for m in matches]))
 
 
-def spread_sample(count: int, most: int = SAMPLE) -> list[int]:
-    """Up to `most` places, evenly spaced."""
-    return [at * count // min(count, most) for at in range(min(count, most))]
+def choose_sample(ids: Sequence[str]) -> list[int]:
+    """The places of those that stand for them all. Each id draws its own lot, so few changes alter it."""
+    return sorted(nsmallest(_SAMPLE, range(len(ids)), key=lambda at: digest(ids[at])))
 
 
 class Matcher:
@@ -72,13 +77,19 @@ class Matcher:
         classes, items = self._rarity.weigh(of_classes), self._rarity.weigh(of_items)
         self._sample_rows, self._sample = {text: at for at, text in enumerate(texts)}, items
         self._stems, self._pairs = Bank(classes["stems"]), Bank(classes["pairs"])
-        self._stems_in_context = Bank(framework.with_context(classes["stems"]))
+        self._class_stems = framework.with_context(classes["stems"])
+        self._stems_in_context = Bank(self._class_stems)
         self._grams_in_context = Bank(framework.with_context(classes["grams"]))
         self._shares = Bank(scale_rows(classes["stems"] ** 2, 1))
         self._meaning = Meaning(model, framework, texts) if model else None
         typical = (items["grams"].sum(axis=0) + 20 * classes["grams"].mean(axis=0)) / (len(sample) + 20)
         self.traits = framework.traits | {"hub": standardise((classes["grams"] @ typical)[None])[0]}
         self._rare_words = cache(self._sort_words)
+
+    @cached_property
+    def points(self) -> Array:
+        """A short vector for each class, near those of like classes."""
+        return self._meaning.distinct if self._meaning else fold(self._class_stems, 512)
 
     def match(self, items: Sequence[Item]) -> Match:
         matches = []
@@ -112,10 +123,8 @@ class Matcher:
         found = {name: gather(matrix, shortlist) for name, matrix in similar.items()}
         found["pairs"] = np.sqrt(gather(self._pairs.similarity(vectors["pairs"]), shortlist))
         if self._meaning:
-            found["meaning"] = np.einsum("ikd,id->ik", self._meaning.in_context[shortlist], plain)
-            found["distinct meaning"] = np.einsum(
-                "ikd,id->ik", self._meaning.distinct[shortlist], vectors["meaning"]
-            )
+            found["meaning"] = products(plain, self._meaning.in_context, shortlist)
+            found["distinct meaning"] = products(vectors["meaning"], self._meaning.distinct, shortlist)
         best = [found.get(name) for name in ("stems in context", "grams in context", "distinct meaning")]
         closeness = np.stack([values.max(axis=1) for values in best if values is not None], axis=1)
 
@@ -138,10 +147,11 @@ class Matcher:
 
     def shared_words(self, stems: set[int], place: int) -> list[str]:
         """The class's rarest words whose stems are among these terms."""
-        return [word for key, word in self._rare_words(place) if key in stems][:4]
+        words = [word for key, word in self._rare_words(place) if key in stems][:4]
+        return [as_written(word, self.framework.texts[place]) for word in words]
 
     def _sort_words(self, place: int) -> list[tuple[int, str]]:
-        words = {term(stem(word)): word for word in reversed(content_words(self.framework.texts[place]))}
+        words = {stem_term(word): word for word in reversed(content_words(self.framework.texts[place]))}
         rarity = {key: self._rarity.of["stems"][key] for key in words}
         least = max(rarity.values(), default=0) / 3  # below this are words that most classes have
         return sorted(((k, w) for k, w in words.items() if rarity[k] >= least), key=lambda p: -rarity[p[0]])

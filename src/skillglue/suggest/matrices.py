@@ -48,6 +48,11 @@ def gather(matrix: Matrix, columns: Array) -> Array:
     return np.take_along_axis(dense(matrix), columns, axis=1)
 
 
+def products(vectors: Array, others: Array, shortlist: Array) -> Array:
+    """Each vector's dot products with the others on its shortlist."""
+    return np.array([others[places] @ vector for vector, places in zip(vectors, shortlist, strict=True)])
+
+
 def dense(matrix: Matrix) -> Array:
     return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
 
@@ -65,6 +70,13 @@ def scale_rows(matrix: Matrix, norm: int = 2) -> Matrix:
     scaled = sparse.csr_array(matrix, copy=True)
     scaled.data *= np.repeat(factors, np.diff(scaled.indptr))
     return scaled
+
+
+def fold(vectors: Matrix, size: int) -> Array:
+    """Sparse vectors as short dense ones, with about the same dot products (a count sketch)."""
+    turns, columns = np.divmod(vectors.indices, size)
+    cells = np.where(turns % 2, vectors.data, -vectors.data), columns, vectors.indptr
+    return dense(sparse.csr_array(cells, (vectors.shape[0], size)))
 
 
 def top(scores: Array, count: int) -> Array:

@@ -42,7 +42,7 @@ class ObjectEvidence:
             self._objects.body(position),
         )
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
-        return Item(plain(text), metadata.levels)
+        return Item(plain(text), metadata.levels, text)
 
     def tags(self, name: str) -> list[int]:
         """Its stated tags of this kind in the framework."""
@@ -57,9 +57,9 @@ class ObjectEvidence:
             self._objects.tagged(self._objects.position[name], *_COUNTED_AS["addresses"])
         )
 
-    def hints(self, name: str, text: str) -> dict[int, str]:
+    def hints(self, name: str) -> dict[int, str]:
         """The classes that its other tags lead to, or that its text cites, each with the reason."""
-        hints = self.cited(text)
+        hints = self.cited(self.item(name).text)
         position, names = self._objects.position[name], self._index.names
         for kind in TagKind:
             for number in self._objects.tagged(position, kind):

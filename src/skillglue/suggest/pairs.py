@@ -1,18 +1,21 @@
 """Each class's shortlist in another taxonomy, and what their names and texts say of each pair."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.matcher import Item, Matcher, spread_sample
+from skillglue.suggest.matcher import Item, Matcher, choose_sample
 from skillglue.suggest.matrices import Array, Bank, Matrix, blocks, dense, gather, incidence, scale_rows, top
 from skillglue.suggest.networks import Signals, log_share
 from skillglue.suggest.paraphrases import Paraphrases
 from skillglue.suggest.terms import split_words
 from skillglue.suggest.vectors import Rarity, count_terms
 
+_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _SHORTLIST = 20
 
 
@@ -31,9 +34,9 @@ class Pairs:
         self, source: Framework, target: Framework, model: SentenceModel | None, hints: Matrix
     ) -> None:
         ours, theirs = _items(source), _items(target)
-        self.matcher = Matcher(target, [ours[at] for at in spread_sample(len(ours))], model)
+        self.matcher = Matcher(target, [ours[at] for at in choose_sample(source.ids)], model)
         self.forward = self.matcher.match(ours)
-        back = Matcher(source, [theirs[at] for at in spread_sample(len(theirs))], model).match(theirs).belief
+        back = Matcher(source, [theirs[at] for at in choose_sample(target.ids)], model).match(theirs).belief
         back = back.T.tocsr()
         names = _Names(source, target, model)
         shortlists, parts = [], []
@@ -88,8 +91,9 @@ class _Names:
     """Compares classes by the likest of their names, in any language."""
 
     def __init__(self, source: Framework, target: Framework, model: SentenceModel | None) -> None:
-        texts = [[name for names in side.names for name in names] for side in (source, target)]
-        self._starts, self._their_starts = (np.cumsum([0, *map(len, s.names)]) for s in (source, target))
+        sides = [list(map(_with_bare_names, side.names)) for side in (source, target)]
+        texts = [list(chain.from_iterable(side)) for side in sides]
+        self._starts, self._their_starts = (np.cumsum([0, *map(len, side)]) for side in sides)
         self.width = len(texts[1])
         counts = list(map(count_terms, texts))
         ours, theirs = map(Rarity(counts[0], counts[1]).weigh, counts)
@@ -101,7 +105,7 @@ class _Names:
             "stems": (ours["stems"], theirs["stems"]),
             "source: words found": (shares[0], theirs["stems"].sign()),
             "target: words found": (ours["stems"].sign(), shares[1]),
-            "same words": _shared_keys(texts, lambda name: [_sorted_words(name)]),
+            "same words": _shared_keys(texts, _spellings),
             "paraphrase": _shared_keys(texts, paraphrases.of),
         }
         if model:
@@ -117,8 +121,9 @@ class _Names:
             similarity = theirs.similarity(ours[starts[0] : starts[-1]])
             found[name] = np.maximum.reduceat(np.maximum.reduceat(similarity, their_starts, axis=1), firsts)
             found[f"{name} of labels"] = similarity[firsts][:, their_starts]
-        for name in ("paraphrase", "paraphrase of labels"):
-            found[name] = found[name].clip(max=2)
+        for name, most in (("paraphrase", 2), ("same words", 1)):
+            for key in (name, f"{name} of labels"):
+                found[key] = found[key].clip(max=most)
         return found
 
 
@@ -131,5 +136,12 @@ def _shared_keys(
     return tuple(incidence(rows, len(numbers)) for rows in sides)
 
 
-def _sorted_words(name: str) -> str:
-    return " ".join(sorted(word.removesuffix("s") or word for word in split_words(name))) or name
+def _spellings(name: str) -> set[str]:
+    """Its words in any order, and in its own order however they are joined."""
+    words = [word.removesuffix("s") or word for word in split_words(name)] or [name]
+    return {" ".join(sorted(words)), "".join(word.center(len(word) + 2 * word.isdigit()) for word in words)}
+
+
+def _with_bare_names(names: Sequence[str]) -> list[str]:
+    """A thesaurus puts a qualifier after a term, as in "Video (material)", which another may not need."""
+    return list(dict.fromkeys([*names, *(_QUALIFIER.sub("", name) for name in names)]))

@@ -11,6 +11,7 @@ from skillglue.suggest.matrices import Array, Matrix, dense, gather, incidence, 
 from skillglue.suggest.neighbours import Neighbours
 from skillglue.suggest.networks import Signals, log_share, logistic, networks, softmax
 from skillglue.suggest.structure import Structure
+from skillglue.suggest.wording import Regression, Wording
 
 _SHORTLIST = 60
 _CLOSE = 0.6  # a similarity above which it is plain that some class fits
@@ -43,10 +44,13 @@ class Ranker:
         self._structure = Structure(matcher.framework)
         self.name = f"{'requires' if requires else 'tags'}, {matcher.mode}"
         self._others = None
+        self._taught: tuple[Examples, Regression] | None = None
         if sample:
             self._others = Neighbours([name or "" for name in sample.ids], sample.match.vectors)
             self._beliefs = with_hints(sample.match.belief, sample.hints)
             self._claims = self._beliefs.sum(axis=0)
+            self._wording = Wording([item.written for item in sample.items])
+            self._usage = self._regress(self._others.ids, sample.items, self._beliefs)
 
     def rank(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Array]:
         """Each item's shortlist of classes, and the chance that each is right."""
@@ -103,6 +107,22 @@ class Ranker:
             claims = (self._claims[shortlist] - believed * sampled).clip(min=0)
             signals["claimed by others"] = np.log1p(claims)
             signals["popularity"] = np.log1p(claims * own.shape[1] / (len(self._others.ids) + 100))
+            wording = self._wording.weigh([item.written for item in block.items])
+            said = self._usage.signals(block.ids, wording, shortlist, "neighbours")
+            if examples:
+                said |= self._learn(examples).signals(block.ids, wording, shortlist, "examples")
+            long = signals["text length"].clip(min=0) / 2  # a short text has little wording
+            signals |= said | {f"{name}, if long": values * long for name, values in said.items()}
         if examples:
             signals |= examples.signals(likeness, shortlist)
         return shortlist, signals
+
+    def _learn(self, examples: Examples) -> Regression:
+        taught = self._taught
+        if not taught or taught[0] is not examples:
+            taught = self._taught = examples, self._regress(examples.ids, examples.items, examples.tags)
+        return taught[1]
+
+    def _regress(self, ids: Sequence[str], items: Sequence[Item], classes: Matrix) -> Regression:
+        wording = self._wording.weigh([item.written for item in items])
+        return Regression(ids, wording, classes, self._matcher.points, self._matcher.framework.levels)

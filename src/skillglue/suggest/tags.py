@@ -1,5 +1,6 @@
 """Suggesting what objects address, teach or require."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ import numpy as np
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
+from skillglue.suggest.cache import Cache, digest, open_rankings
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.matcher import Item, Match, Matcher, join_matches, spread_sample
+from skillglue.suggest.matcher import Item, Match, Matcher, choose_sample, join_matches
 from skillglue.suggest.matrices import blocks
 from skillglue.suggest.objects import ObjectEvidence
 from skillglue.suggest.ranking import Block, Ranker
@@ -49,8 +51,9 @@ class TagSuggester:
         self._framework = Framework(catalog._index, taxonomy)
         self._evidence = ObjectEvidence(catalog._index, self._framework, kind)
         self._stated = {name: set(tags) for name in self._ids if (tags := self._evidence.tags(name))}
-        sample = {self._ids[at]: self._evidence.item(self._ids[at]) for at in spread_sample(len(self._ids))}
-        self._matcher = Matcher(self._framework, list(sample.values()), open_model(embeddings))
+        sample = {self._ids[at]: self._evidence.item(self._ids[at]) for at in choose_sample(self._ids)}
+        self._sample, self._model = list(sample), open_model(embeddings)
+        self._matcher = Matcher(self._framework, list(sample.values()), self._model)
         # The first pass over the sample and the examples: each object's row, and all the rows.
         self._kept: tuple[dict[str, int], Match] | None = None
         block = self._block(list(sample), keep=True) if sample else None
@@ -79,9 +82,15 @@ class TagSuggester:
             wanted = list(
                 map(self._catalog.resolve_object, [objects] if isinstance(objects, str) else objects)
             )
+        cache = self._open_cache(verdicts, limit) if objects is None else None
         rows, done = [], 0
         for ids in blocks(wanted, len(self._framework)):
-            for name, found in zip(ids, self._rank(self._block(ids), verdicts, limit), strict=True):
+            ranked = (
+                self._recall(ids, verdicts, limit, cache)
+                if cache
+                else self._rank(self._block(ids), verdicts, limit)
+            )
+            for name, found in zip(ids, ranked, strict=True):
                 rows += [TagSuggestion(name, self.kind, *near) for near in found]
             if progress:
                 progress(done := done + len(ids), len(wanted))
@@ -95,12 +104,41 @@ class TagSuggester:
     def near(self, text: str, limit: int = 5) -> list[NearClass]:
         """The classes for a free text, such as a question or a goal. It learns from the catalog's tags."""
         require_limit(limit)
-        items = [Item(plain(text))]
+        items = [Item(plain(text), written=text)]
         block = Block([None], items, self._matcher.match(items), [self._evidence.cited(text)])
         return next(self._rank(block, self._learn([]), limit))
 
+    def _open_cache(self, verdicts: Verdicts, limit: int) -> Cache | None:
+        """For the rows that rest on this framework, sample and examples. Words alone keep nothing on disk."""
+        if not self._model:
+            return None
+        examples = [some.ids if some else [] for some in (verdicts.examples, verdicts.counterexamples)]
+        others = [[self._facts(name, verdicts) for name in ids] for ids in (self._sample, *examples)]
+        vectors = self._model.cache.path
+        return open_rankings(
+            vectors.parent, (vectors.name, self.kind, limit, self._framework.facts(), others)
+        )
+
+    def _facts(self, name: str, verdicts: Verdicts) -> str:
+        """All that the ranking knows of an object."""
+        tags = verdicts.given.get(name, ()), verdicts.refused.get(name, ()), self._settled(name, verdicts)
+        return ascii((name, self._evidence.item(name), self._evidence.hints(name), *map(sorted, tags)))
+
+    def _recall(
+        self, ids: Sequence[str], verdicts: Verdicts, limit: int, cache: Cache
+    ) -> list[list[NearClass]]:
+        """Ranks only the objects that an earlier run did not."""
+
+        def rank(new: list[str]) -> Iterator[bytes]:
+            return (json.dumps(found).encode() for found in self._rank(self._block(new), verdicts, limit))
+
+        names = {digest(self._facts(name, verdicts)): name for name in ids}
+        kept = cache.read(list(names))
+        kept |= cache.fill({key: name for key, name in names.items() if key not in kept}, rank)
+        return [[NearClass(*near) for near in json.loads(kept[key])] for key in names]
+
     def _block(self, ids: Sequence[str], keep: bool = False) -> Block:
-        hints = [self._evidence.hints(name, self._evidence.item(name).text) for name in ids]
+        hints = list(map(self._evidence.hints, ids))
         return Block(ids, list(map(self._evidence.item, ids)), self._match(ids, keep), hints)
 
     def _match(self, ids: Sequence[str], keep: bool) -> Match:
@@ -134,7 +172,11 @@ class TagSuggester:
 
     def _examples(self, tags: Mapping[str, set[int]]) -> Examples | None:
         ids = choose_examples(tags)
-        return Examples(ids, self._match(ids, keep=True), tags) if ids else None
+        return (
+            Examples(ids, list(map(self._evidence.item, ids)), self._match(ids, keep=True), tags)
+            if ids
+            else None
+        )
 
     def _rank(self, block: Block, verdicts: Verdicts, limit: int) -> Iterator[list[NearClass]]:
         examples, against = verdicts.examples, verdicts.counterexamples

@@ -1,11 +1,11 @@
 """Cutting a text, in any language, into pieces, words and the terms that are compared."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, filterfalse
 from zlib import crc32
+
+from skillglue.index.fulltext.terms import split_terms
 
 TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
 _STEM = 5  # letters; a word's beginning stands for its forms, whatever the language
@@ -22,17 +22,21 @@ _FUNCTION_WORDS = """
 """
 _IS_FUNCTION_WORD = frozenset(_FUNCTION_WORDS.split()).__contains__
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
-# Python counts the vowel signs of Indic scripts as no letters.
-_WORD = re.compile(rf"[\w\u0900-\u0963\u0966-\u0dff{_UNSPACED}]+[+#]*")
-_MARKUP = [re.compile(p) for p in (r"https?://\S+", r"</?[a-zA-Z][^<>]{0,200}>", r"\\(?:[a-zA-Z]+|[()\[\]])")]
+_MARKUP = [
+    re.compile(pattern)
+    for pattern in (
+        r"\]\([^()\s]{1,300}\)",
+        r"https?://\S+",
+        r"</?[a-zA-Z][^<>]{0,200}>",
+        r"\\(?:[a-zA-Z]+|[()\[\]])",
+    )
+]
+_LETTERS = re.compile(r"\w+[+#]*")
 _SENTENCE = re.compile(rf".{{1,{PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{PIECE}}}(?= )|.{{1,{PIECE}}}")
 
 
 def plain(text: str) -> str:
-    """On one line, without HTML, TeX or addresses."""
+    """On one line, without HTML, TeX, addresses or the targets of Markdown links."""
     for pattern in _MARKUP:
         text = pattern.sub(" ", text)
     for sign in "$_{}":
@@ -41,22 +45,22 @@ def plain(text: str) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """Without case or accents. In scripts that have no spaces, each pair of characters is a word."""
+    """As a search does for a query. Most tokens recur, so each is split once."""
     return list(chain.from_iterable(map(_words_in, text.split())))
 
 
-@lru_cache(2**16)
-def _words_in(token: str) -> list[str]:
-    token = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", token)))
-    return _WORD.findall(
-        _UNSPACED_RUN.sub(lambda run: f" {' '.join(_windows(run[0], 2))} ", token).casefold()
-    )
+_words_in = lru_cache(2**16)(partial(split_terms, is_query=True))
 
 
 def content_words(text: str) -> list[str]:
     """Its words less the function words, unless it has no others."""
     words = split_words(text)
     return list(filterfalse(_IS_FUNCTION_WORD, words)) or words
+
+
+def as_written(word: str, text: str) -> str:
+    """One of the text's words, with the case and the accents that it has there."""
+    return word if word in text else next((w for w in _LETTERS.findall(text) if _words_in(w) == [word]), word)
 
 
 def split_pieces(text: str) -> list[str]:
@@ -71,19 +75,19 @@ def split_pieces(text: str) -> list[str]:
     return [piece.strip() for piece in pieces[:: 1 + (len(pieces) - 1) // _MOST_PIECES]]
 
 
-def stem(word: str) -> str:
-    return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
-
-
 def term(text: str) -> int:
     return crc32(text.encode()) % TERMS
 
 
 @lru_cache(2**16)
+def stem_term(word: str) -> int:
+    return term((word.removesuffix("s") if len(word) > 3 else word)[:_STEM])
+
+
+@lru_cache(2**16)
 def grams(word: str) -> tuple[int, ...]:
     """The word's runs of characters, which match compounds, misspellings and kindred languages."""
-    return tuple([term(gram) for size in _GRAMS for gram in _windows(f" {word} ", size)])
-
-
-def _windows(text: str, size: int) -> Iterator[str]:
-    return (text[at : at + size] for at in range(max(1, len(text) - size + 1)))
+    text = f" {word} "
+    return tuple(
+        [term(text[at : at + size]) for size in _GRAMS for at in range(max(1, len(text) - size + 1))]
+    )
