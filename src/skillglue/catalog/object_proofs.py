@@ -11,43 +11,43 @@ from skillglue.catalog.search import Hit, Match
 from skillglue.knowledge import Closure, Proof, prove, reach
 
 
-class Teachers(NamedTuple):
+class TeacherHits(NamedTuple):
     hits: list[Hit]  # the first few, each with its proof
     has_more: bool
 
 
-class Consequences(NamedTuple):
+class CoveredClasses(NamedTuple):
     proofs: dict[str, Proof]  # of the first few classes, by id
     total: int
 
 
-class Neighbours(NamedTuple):
+class LinkedObjects(NamedTuple):
     suffices: dict[str, bool]  # the first few, by id: whether the earlier object is all that the later needs
     total: int
 
 
-def teachers_of(catalog: Catalog, id: str, any_of: Sequence[str], limit: int) -> Teachers:
+def teachers_of(catalog: Catalog, id: str, any_of: Sequence[str], limit: int) -> TeacherHits:
     """The other objects that each cover one of these classes or, if there are none, teach part of one."""
     classes = filter(catalog.classes.__contains__, any_of)
     searches = (catalog.search([name], limit=limit + 2, match=Match.PART) for name in classes)
     hits = [hit for results in searches for hit in results.hits if hit.id != id]
     best = {hit.id: hit for hit in hits if hit.match is Match.COVERS} or {hit.id: hit for hit in hits}
-    return Teachers(list(best.values())[:limit], len(best) > limit)
+    return TeacherHits(list(best.values())[:limit], len(best) > limit)
 
 
-def consequences_of(catalog: Catalog, id: str, limit: int) -> Consequences:
+def consequences_of(catalog: Catalog, id: str, limit: int) -> CoveredClasses:
     """The classes that an object covers without naming them. Those of other taxonomies come first."""
     index = catalog._index
     ids, taught = index.names.ids, index.objects.teaches[index.objects.position[id]]
     closure, home = Closure(index.rules, taught), index.names.classes.home
     own = {home.get(ids[number]) for number in taught}
     further = sorted((n for n in closure.reasons if n not in taught), key=lambda n: home.get(ids[n]) in own)
-    return Consequences(
+    return CoveredClasses(
         {ids[number]: prove(closure, number, ids) for number in further[:limit]}, len(further)
     )
 
 
-def leaders_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
+def leaders_of(catalog: Catalog, id: str, limit: int) -> LinkedObjects:
     """The objects that cover any of this one's prerequisites, or part of one."""
     index = catalog._index
     gate.require_read(index, gate.CHECKING)
@@ -59,7 +59,7 @@ def leaders_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
     return _fewest_lacks(catalog, lacks, limit)
 
 
-def followers_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
+def followers_of(catalog: Catalog, id: str, limit: int) -> LinkedObjects:
     """The objects with a prerequisite that this one covers, or covers part of."""
     index = catalog._index
     gate.require_read(index, gate.CHECKING)
@@ -74,6 +74,6 @@ def followers_of(catalog: Catalog, id: str, limit: int) -> Neighbours:
     return _fewest_lacks(catalog, lacks, limit)
 
 
-def _fewest_lacks(catalog: Catalog, lacks: Mapping[int, int], limit: int) -> Neighbours:
+def _fewest_lacks(catalog: Catalog, lacks: Mapping[int, int], limit: int) -> LinkedObjects:
     records, first = catalog._index.objects.records, nsmallest(limit, lacks, key=lacks.__getitem__)
-    return Neighbours({records[at].id: not lacks[at] for at in first}, len(lacks))
+    return LinkedObjects({records[at].id: not lacks[at] for at in first}, len(lacks))

@@ -11,7 +11,7 @@ from skillglue.index.index import Index
 from skillglue.knowledge import Closure, reach
 
 
-class Need(StrEnum):
+class Urgency(StrEnum):
     """In the order in which they are served."""
 
     FAILED = "failed"  # it teaches a skill that the learner gets wrong
@@ -23,12 +23,12 @@ class Need(StrEnum):
 
 
 _WHY = {
-    Need.FAILED: "It teaches {}, which the learner gets wrong.",
-    Need.UNBLOCKS: "It leads to {}, which the learner gets wrong.",
-    Need.REVIEW: "It reviews {}, which is due.",
-    Need.UNSETTLED: "It practises {}, which the answers do not settle.",
-    Need.BUILDS_ON: "It builds on {}, which the learner has shown.",
-    Need.STARTS: "It needs nothing that the learner lacks, and teaches something new.",
+    Urgency.FAILED: "It teaches {}, which the learner gets wrong.",
+    Urgency.UNBLOCKS: "It leads to {}, which the learner gets wrong.",
+    Urgency.REVIEW: "It reviews {}, which is due.",
+    Urgency.UNSETTLED: "It practises {}, which the answers do not settle.",
+    Urgency.BUILDS_ON: "It builds on {}, which the learner has shown.",
+    Urgency.STARTS: "It needs nothing that the learner lacks, and teaches something new.",
 }
 
 
@@ -47,7 +47,7 @@ class ReasonedOffer(NamedTuple):
     title: str
     minutes: float | None
     new: tuple[str, ...]  # the classes that it teaches and the learner lacks; a review may have none
-    need: Need
+    need: Urgency
     skill: str | None  # the class that `why` names
     why: str
 
@@ -58,7 +58,7 @@ class Advice(NamedTuple):
     more: bool  # the limit left some out
 
 
-_Pick = tuple[int, Need, int | None]  # an object's position, why it is offered, and for which class
+_Pick = tuple[int, Urgency, int | None]  # an object's position, why it is offered, and for which class
 
 
 def required_for(index: Index, number: int) -> list[int]:
@@ -82,7 +82,7 @@ def offers(index: Index, needs: Needs, limit: int, show: Callable[[str], str]) -
         if len(picks) > limit:
             break
 
-    def offer(position: int, need: Need, number: int | None) -> ReasonedOffer:
+    def offer(position: int, need: Urgency, number: int | None) -> ReasonedOffer:
         record, skill = index.objects.records[position], None if number is None else ids[number]
         new, why = tuple(ids[n] for n in learner.new(position)), _WHY[need].format(skill and show(skill))
         return ReasonedOffer(record.id, record.title, record.minutes, new, need, skill, why)
@@ -109,7 +109,7 @@ class _Prospects:
         numbers = self._index.names.numbers
         failed = self._prerequisites_first(list(numbers(self._needs.failed)))
         yield from _in_turns(map(self._remedies, failed))
-        for need, names in ((Need.REVIEW, self._needs.due), (Need.UNSETTLED, self._needs.unsettled)):
+        for need, names in ((Urgency.REVIEW, self._needs.due), (Urgency.UNSETTLED, self._needs.unsettled)):
             yield from _in_turns(self._lessons(need, number) for number in numbers(names))
         yield from self._onward(enough)
 
@@ -128,11 +128,11 @@ class _Prospects:
             parts -= self._shown.reasons.keys()
         return [*whole, *(self._index.teachers.any_of(parts) - whole)]
 
-    def _lessons(self, need: Need, number: int) -> list[_Pick]:
+    def _lessons(self, need: Urgency, number: int) -> list[_Pick]:
         return [(position, need, number) for position in self._teachers(number) if position in self._ready]
 
     def _remedies(self, failed: int) -> Iterable[_Pick]:
-        return self._lessons(Need.FAILED, failed) or self._unblockers(failed)
+        return self._lessons(Urgency.FAILED, failed) or self._unblockers(failed)
 
     def _unblockers(self, failed: int) -> Iterator[_Pick]:
         """Breadth first through what the class's teachers still require, so the nearest come first."""
@@ -141,7 +141,7 @@ class _Prospects:
             teachers = [position for position in self._teachers(number) if position not in visited]
             visited.update(teachers)
             ready = [position for position in teachers if position in self._ready]
-            yield from ((position, Need.UNBLOCKS, failed) for position in ready)
+            yield from ((position, Urgency.UNBLOCKS, failed) for position in ready)
             for position in () if ready else teachers:
                 unmet = [n for n in chain(*self._index.unmet(position, self._known)) if n not in seen]
                 seen.update(unmet)
@@ -157,7 +157,7 @@ class _Prospects:
             if self.new(position):
                 base = next((n for n in chain(*index.objects.requires[position]) if n in shown), None)
                 rank = 2 * (base is None) + (position in behind)
-                ranks[rank].append((position, Need.STARTS if base is None else Need.BUILDS_ON, base))
+                ranks[rank].append((position, Urgency.STARTS if base is None else Urgency.BUILDS_ON, base))
                 if len(ranks[0 if shown.reasons else 2]) >= enough:
                     break
         return chain(*ranks)

@@ -16,7 +16,7 @@ from skillglue.render.json.suggest import mapping_suggestions_json, tag_suggesti
 from skillglue.render.text.suggest import suggestion_lines, written_lines
 
 if TYPE_CHECKING:
-    from skillglue.formats.tables.review_table import Layout
+    from skillglue.formats.tables.review_table import ReviewLayout
     from skillglue.suggest import SentenceModel
     from skillglue.suggest.reviewing import ReviewTable
 
@@ -102,7 +102,7 @@ def mappings(
     )
 
 
-def _load(sources: Sources, output: str | None, layout: "Layout") -> Catalog:
+def _load(sources: Sources, output: str | None, layout: "ReviewLayout") -> Catalog:
     """An output that exists is learned from. One that cannot be replaced is refused before the long work."""
     from skillglue.formats.tables.review_writer import read_replaced
 

@@ -9,7 +9,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from skillglue.formats.case import NARROWED, RELATION_KEY
 from skillglue.formats.objects.fields import NAMESPACE
 from skillglue.model import Class, Relation
-from skillglue.model.conversions import Framework, without_unions
+from skillglue.model.conversions import OutgoingFramework, without_unions
 
 # CASE requires a time, and no source states one. A clock or a file's date would differ from run to run.
 UNKNOWN_TIME = "1970-01-01T00:00:00+00:00"
@@ -24,7 +24,7 @@ _TYPES = {
 _Node = dict[str, Any]
 
 
-def write(framework: Framework, extension: str) -> bytes:
+def write(framework: OutgoingFramework, extension: str) -> bytes:
     taxonomy = framework.taxonomies[0]
     identifier = _uuid(taxonomy.id.removeprefix("urn:uuid:"), taxonomy.id)
     document = {"title": taxonomy.title, "identifier": identifier, "uri": taxonomy.id}
@@ -52,7 +52,7 @@ def _uuid(own: str, seed: str) -> str:
     return str(uuid5(NAMESPACE_URL, seed))
 
 
-def _link(framework: Framework, name: str) -> _Node:
+def _link(framework: OutgoingFramework, name: str) -> _Node:
     described, iri = framework.describe(name), framework.iris[name]
     title = described.code or described.label or name
     if name in framework.outside:  # its own framework says what its UUID is
@@ -80,7 +80,7 @@ def _item(described: Class, link: _Node) -> _Node:
     return {key: value for key, value in item.items() if value}
 
 
-def _associations(framework: Framework, links: dict[str, _Node], document: _Node) -> Iterator[_Node]:
+def _associations(framework: OutgoingFramework, links: dict[str, _Node], document: _Node) -> Iterator[_Node]:
     stated = (s for s in without_unions(framework.statements) if not s.negated)
     pairs = dict.fromkeys((s.subject, s.relation, s.objects[0]) for s in stated)
     parents: dict[str, list[_Node]] = {}

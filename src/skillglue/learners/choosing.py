@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.offers import Need, ReasonedOffer
+from skillglue.catalog.offers import ReasonedOffer, Urgency
 from skillglue.learners.arrays import Floats
 from skillglue.learners.presumption import JudgedLearner, what_next
 from skillglue.model import InputError
@@ -49,7 +49,7 @@ def find_alternatives(
     if not offers:
         return None
     first = offers[0]
-    if first.skill and first.need in (Need.FAILED, Need.REVIEW, Need.UNSETTLED):
+    if first.skill and first.need in (Urgency.FAILED, Urgency.REVIEW, Urgency.UNSETTLED):
         skill = first.skill
     elif first.new:
         skill = first.new[0]

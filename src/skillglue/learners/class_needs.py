@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.offers import Need
+from skillglue.catalog.offers import Urgency
 from skillglue.learners.diagnosis.remedies import RemedialPlan, RemedialPlanner
 from skillglue.learners.presumption import JudgedLearner, what_next
 from skillglue.model.cancellation import stop_if_cancelled
@@ -27,7 +27,7 @@ def group_by_lesson(
         lacking, taught = doubted & wanted, set[str]()
         # Skills take turns, so this many offers hold one for each.
         for offer in what_next(learner, catalog, limit=len(doubted)).objects if lacking else ():
-            if offer.skill in lacking - taught and offer.need in (Need.FAILED, Need.UNBLOCKS):
+            if offer.skill in lacking - taught and offer.need in (Urgency.FAILED, Urgency.UNBLOCKS):
                 lacking.remove(offer.skill)
                 taught.update(offer.new)
                 aims, members = groups.setdefault(offer.id, ({}, {}))

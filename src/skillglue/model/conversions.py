@@ -17,7 +17,7 @@ class Loss:
 
 
 @dataclass(frozen=True, slots=True)
-class Framework:
+class OutgoingFramework:
     """Classes and the statements in force about them, as a writer takes them."""
 
     taxonomies: Sequence[Taxonomy]  # their ids are IRIs

@@ -12,7 +12,7 @@ class Question(NamedTuple):
     skills: tuple[str, ...] = ()  # it needs them all; with none, its answers count for nothing
 
 
-class Mark(NamedTuple):
+class MarkedAnswer(NamedTuple):
     learner: str
     item: str
     correct: bool
@@ -22,5 +22,5 @@ class Mark(NamedTuple):
 class ClassResults(NamedTuple):
     learners: Sequence[str]  # with those who were absent
     questions: Sequence[Question]
-    marks: Sequence[Mark]  # each learner's in the order given
+    marks: Sequence[MarkedAnswer]  # each learner's in the order given
     findings: Sequence[Finding] = ()

@@ -18,7 +18,7 @@ class LostTag(NamedTuple):
     objects: tuple[str, ...]
 
 
-class Need(NamedTuple):
+class UnmetRequirement(NamedTuple):
     object: str
     any_of: tuple[str, ...]
 
@@ -38,8 +38,8 @@ class Consequences:
     changed_objects: tuple[str, ...]
     removed_objects: tuple[str, ...]
     lost_tags: tuple[LostTag, ...]
-    new_gaps: tuple[Need, ...]
-    closed_gaps: tuple[Need, ...]
+    new_gaps: tuple[UnmetRequirement, ...]
+    closed_gaps: tuple[UnmetRequirement, ...]
     unread: tuple[Finding, ...]  # if any, tags and gaps cannot be told, and are left empty
     courses: tuple[CourseEffect, ...]
     lapsed: tuple[Finding, ...]  # edits, mappings and decisions that would stop holding
@@ -60,8 +60,8 @@ def foresee(store: Store, old: Snapshot, new: Snapshot) -> Consequences:
         tuple(id for key, id in after.items() if key in before and _differs(old, before[key], new, id)),
         tuple(id for key, id in before.items() if key not in after),
         tuple(LostTag(each.id, each.objects) for each in diff.retired),
-        tuple(Need(each.object, each.any_of) for each in diff.stopped),
-        tuple(Need(each.object, each.was) for each in diff.started),
+        tuple(UnmetRequirement(each.object, each.any_of) for each in diff.stopped),
+        tuple(UnmetRequirement(each.object, each.was) for each in diff.started),
         unread,
         tuple(_affected_courses(old, new)),
         tuple(f for f in new.findings if f.code in ("lapsed-edit", "lost-class") and f not in known),

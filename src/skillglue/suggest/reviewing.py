@@ -9,7 +9,7 @@ from skillglue.catalog.impact import Linked, count_closed
 from skillglue.catalog.timetable import Timetable
 from skillglue.formats.saving import save
 from skillglue.formats.tables import review_writer
-from skillglue.formats.tables.review_table import MAPPINGS, TAGS, Layout
+from skillglue.formats.tables.review_table import MAPPINGS, TAGS, ReviewLayout
 from skillglue.index.build import taxonomies_named
 from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
@@ -35,7 +35,7 @@ _LONGEST_TEXT = 2_000  # of a title or a label
 class ReviewTable(Sequence[ReviewRow], Displayed):
     """The rows that await a decision, and after them those that have one."""
 
-    def __init__(self, catalog: Catalog, layout: Layout, rows: Iterable[ReviewRow]) -> None:
+    def __init__(self, catalog: Catalog, layout: ReviewLayout, rows: Iterable[ReviewRow]) -> None:
         self._catalog = catalog
         self.layout = layout
         self._rows = list(rows)
@@ -237,7 +237,7 @@ def as_rows(catalog: Catalog, found: Iterable[TagSuggestion | MappingSuggestion]
 
 def _table(
     catalog: Catalog,
-    layout: Layout,
+    layout: ReviewLayout,
     found: Iterable[TagSuggestion | MappingSuggestion],
     decided: Iterable[ReviewRow],
 ) -> ReviewTable:

@@ -6,7 +6,7 @@ from skillglue.catalog.convert.selection import Scope
 from skillglue.catalog.wording import say_statement
 from skillglue.index.index import Index
 from skillglue.model import Statement
-from skillglue.model.conversions import Framework, Loss
+from skillglue.model.conversions import Loss, OutgoingFramework
 
 _LESS = "so the file covers less"
 # By code: what is said of the items, and whether verdicts may change.
@@ -58,7 +58,7 @@ def set_aside(index: Index, in_scope: Scope) -> Iterator[Loss]:
     return loss("set-aside", [stated_in_words(index, s) for s in doubtful if in_scope(s)])
 
 
-def skipped_parts(index: Index, written: Framework) -> Iterator[Loss]:
+def skipped_parts(index: Index, written: OutgoingFramework) -> Iterator[Loss]:
     """Of the files that went into it, such as an ontology's restrictions or a table's further columns."""
     files = {statement.location.file for statement in written.statements}
     items = [

@@ -21,13 +21,13 @@ from skillglue.knowledge.doubts import claim
 from skillglue.knowledge.rules import edges
 from skillglue.model import COVERING, InputError, Relation, Source, Statement
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.conversions import Framework, Loss
+from skillglue.model.conversions import Loss, OutgoingFramework
 from skillglue.model.text import fold
 
 _NAMING = ("lost-labels", "lost-codes", "lost-aliases")
 
 
-def write_file(framework: Framework, form: Form, request: Request) -> bytes:
+def write_file(framework: OutgoingFramework, form: Form, request: Request) -> bytes:
     data: bytes = import_module(f"skillglue.formats.{form.writer}").write(framework, request.extension)
     stop_if_cancelled()
     return data
@@ -39,7 +39,7 @@ class ReadBack:
     def __init__(
         self,
         index: Index,
-        written: Framework,
+        written: OutgoingFramework,
         data: bytes,
         form: Form,
         request: Request,

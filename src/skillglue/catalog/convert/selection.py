@@ -11,7 +11,7 @@ from skillglue.index.build import taxonomies_named
 from skillglue.index.classes import grouped
 from skillglue.index.index import Index
 from skillglue.model import Class, InputError, Label, Relation, Statement, Taxonomy
-from skillglue.model.conversions import Framework
+from skillglue.model.conversions import OutgoingFramework
 from skillglue.model.text import is_iri
 
 Scope = Callable[[Statement], bool]
@@ -38,7 +38,9 @@ def statements_in_force(index: Index) -> list[Statement]:
     return [*index.rules.statements, *knowledge.loose, *before, *order, *knowledge.denials]
 
 
-def gather(index: Index, taxonomies: Sequence[Taxonomy], statements: Sequence[Statement]) -> Framework:
+def gather(
+    index: Index, taxonomies: Sequence[Taxonomy], statements: Sequence[Statement]
+) -> OutgoingFramework:
     names, classes = index.names, index.names.classes
     defined: dict[str, Class] = {}
     written: dict[str, Taxonomy] = {}
@@ -51,7 +53,7 @@ def gather(index: Index, taxonomies: Sequence[Taxonomy], statements: Sequence[St
     # A CASE item goes by its UUID, and has an IRI beside it.
     addresses = {name: alias for alias, name in classes.aliases.items() if is_iri(alias) and not is_iri(name)}
     descriptions = (fact for source in classes.sources for fact in source.descriptions)
-    return Framework(
+    return OutgoingFramework(
         list(written.values()),
         defined,
         {name: names.describe(name) for name in ends},

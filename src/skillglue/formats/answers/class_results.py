@@ -13,7 +13,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.tables import headings, skill_table
 from skillglue.formats.tables.table import read_table
 from skillglue.model import HARMLESS, Error, Finding, InputError, ReadOptions
-from skillglue.model.results import ClassResults, Mark, Question
+from skillglue.model.results import ClassResults, MarkedAnswer, Question
 from skillglue.model.text import quoted
 from skillglue.model.unread import refuse_unread
 
@@ -67,7 +67,7 @@ def read_results(document: Document) -> ClassResults:
         raise InputError('no column names the learners. Add one, headed "Student".', table.location())
     questions = tuple(Question(item, item if len(item.split()) > 2 else "") for item in sheet.items)
     marks = [
-        Mark(learner, sheet.items[item], correct)
+        MarkedAnswer(learner, sheet.items[item], correct)
         for learner, answers in zip(sheet.learners, sheet.answers_in_order(), strict=True)
         for item, correct, _ in answers
     ]
@@ -83,7 +83,7 @@ def _from_log(log: AnswerLog, findings: tuple[Finding, ...]) -> ClassResults:
         name = item if item and uses[item] == 1 else " ".join([item, *skills]).strip()
         questions[item, skills] = Question(name, "", skills)
     marks = [
-        Mark(learner, questions[item, tuple(sorted(skills))].item, correct, seconds)
+        MarkedAnswer(learner, questions[item, tuple(sorted(skills))].item, correct, seconds)
         for learner, item, correct, seconds, skills in attempts
     ]
     return ClassResults(log.learners.names, tuple(questions.values()), marks, findings)

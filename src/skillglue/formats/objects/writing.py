@@ -15,7 +15,7 @@ from skillglue.model import DIFFICULTIES, STATUSES, InputError, LearningObject, 
 from skillglue.model.text import quoted
 
 
-class Format(NamedTuple):
+class MetadataFormat(NamedTuple):
     extension: str
     media_type: str
     module: str  # imported late, since each needs a heavy library or a long table
@@ -23,11 +23,11 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "lom": Format(".xml", "application/xml", "objects.lom_writer"),
-    "jsonld": Format(".jsonld", "application/ld+json", "objects.schemaorg_writer"),
-    "turtle": Format(".ttl", "text/turtle", "objects.turtle_writer"),
-    "imscc": Format(".imscc", "application/zip", "packages.cartridge_writer", "1.1"),
-    "imscc-1.3": Format(".imscc", "application/zip", "packages.cartridge_writer", "1.3"),
+    "lom": MetadataFormat(".xml", "application/xml", "objects.lom_writer"),
+    "jsonld": MetadataFormat(".jsonld", "application/ld+json", "objects.schemaorg_writer"),
+    "turtle": MetadataFormat(".ttl", "text/turtle", "objects.turtle_writer"),
+    "imscc": MetadataFormat(".imscc", "application/zip", "packages.cartridge_writer", "1.1"),
+    "imscc-1.3": MetadataFormat(".imscc", "application/zip", "packages.cartridge_writer", "1.3"),
 }
 _BY_EXTENSION = {format.extension: name for name, format in reversed(FORMATS.items())} | {".json": "jsonld"}
 _MAX_MINUTES = 1e30

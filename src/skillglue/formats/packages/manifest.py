@@ -46,18 +46,18 @@ _Description = tuple[list[ObjectRecord], Omitted]
 
 
 @dataclass(slots=True, eq=False)
-class Item:
+class ManifestItem:
     id: str
     title: str
     element: Element
     location: Location
-    parent: "Item | None"
+    parent: "ManifestItem | None"
     records: list[ObjectRecord]  # metadata on the item, which for a container describes all that is in it
     content: list[ObjectRecord] | None = None  # metadata on its resource; None if it delivers nothing
     # Its own content and its descendants' are Manifest.contents[start:stop].
     start: int = 0
     stop: int = 0
-    items: list["Item"] = field(default_factory=list)
+    items: list["ManifestItem"] = field(default_factory=list)
     status: str = ""  # one of STATUSES, if learners never see it
     omitted: Omitted = field(default_factory=list)  # what was not read of it
 
@@ -77,8 +77,8 @@ class Manifest:
         self._described: dict[Element, _Description] = {}
         self._files_read: dict[str, _Description] = {}
         self.canvas = CanvasModules(files)
-        self.contents: list[Item] = []  # the items that deliver something, in order
-        self.by_id: dict[str, Item] = {}
+        self.contents: list[ManifestItem] = []  # the items that deliver something, in order
+        self.by_id: dict[str, ManifestItem] = {}
         self.root = self._walk(root)
         self._withhold_shared_teaching()
         notes.skipped["resources that no item shows"] += len(self._resources) - len(self._described)
@@ -90,12 +90,12 @@ class Manifest:
     def _at(self, element: Element) -> Location:
         return self._files.location._replace(line=element.sourceline)
 
-    def _walk(self, manifest: Element) -> Item:
+    def _walk(self, manifest: Element) -> ManifestItem:
         organisation = self._organisation(manifest)
         holders = [manifest] if organisation is None else [organisation, manifest]
         records = [record for holder in holders for record in self._records(holder)]
         name = attribute(manifest, "identifier") or self._files.location.file
-        root = Item(name, _title(holders[0]), holders[0], self._at(manifest), None, records)
+        root = ManifestItem(name, _title(holders[0]), holders[0], self._at(manifest), None, records)
         root.omitted = self._notes.take_pending()
         elements = children(*holders[:-1])["item"] or self._described_resources()
         pending = [(root, iter(elements))]
@@ -111,7 +111,7 @@ class Manifest:
                 pending.append((item, iter(inner)))
         return root
 
-    def _status(self, item: Item, parent: Item) -> str:
+    def _status(self, item: ManifestItem, parent: ManifestItem) -> str:
         if item.id in self.canvas.unpublished:
             return "unpublished"
         stated = (record.metadata.status for record in (*item.records, *(item.content or ())))
@@ -162,7 +162,7 @@ class Manifest:
                 self._dangling(message, groups[0])
         return (named or organisations)[0]
 
-    def _item(self, element: Element, parent: Item) -> tuple[Item, list[Element]]:
+    def _item(self, element: Element, parent: ManifestItem) -> tuple[ManifestItem, list[Element]]:
         is_resource = folded_name(element.tag) == "resource"
         reference = attribute(element, "identifier" if is_resource else "identifierref")
         title = _title(element)
@@ -170,7 +170,9 @@ class Manifest:
             decode_item_id(attribute(element, "identifier")) or reference or title or "item", element
         )
         records = [] if is_resource else list(self._records(element))
-        item = Item(name, title, element, self._at(element), parent, records, start=len(self.contents))
+        item = ManifestItem(
+            name, title, element, self._at(element), parent, records, start=len(self.contents)
+        )
         self.by_id[name] = item
         parts = children(element)
         inner = parts["item"]

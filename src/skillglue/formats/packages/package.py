@@ -16,7 +16,7 @@ from skillglue.formats.objects.elements import Element, all_text, children, fold
 from skillglue.formats.objects.fields import Choices, contributions, distinct
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.packages.aicc_script import all_of
-from skillglue.formats.packages.manifest import Item, Manifest
+from skillglue.formats.packages.manifest import Manifest, ManifestItem
 from skillglue.formats.packages.package_files import PackageFiles
 from skillglue.formats.packages.prerequisites import Prerequisites, unite
 from skillglue.model import (
@@ -79,7 +79,7 @@ class _Inheritance(NamedTuple):
 def _sequence(manifest: Manifest, prerequisites: Prerequisites, notes: Notes) -> Iterator[ObjectRecord]:
     minutes_before = [0.0]  # running total over the objects so far
     # An entry with a number closes its container; the number counts the objects that came before it.
-    pending: list[tuple[Item, _Inheritance, int | None]] = [(manifest.root, _Inheritance(), None)]
+    pending: list[tuple[ManifestItem, _Inheritance, int | None]] = [(manifest.root, _Inheritance(), None)]
     while pending:
         item, outer, opened = pending.pop()
         record = None
@@ -112,7 +112,7 @@ def _sequence(manifest: Manifest, prerequisites: Prerequisites, notes: Notes) ->
             yield record
 
 
-def _inheritance(item: Item, outer: _Inheritance, prerequisites: Prerequisites) -> _Inheritance:
+def _inheritance(item: ManifestItem, outer: _Inheritance, prerequisites: Prerequisites) -> _Inheritance:
     stated = (cast(Choices | None, record.requires) for record in item.records)
     requires = unite(outer.requires, prerequisites.of(item), *stated)
     if item.stop - item.start == 1:
@@ -122,13 +122,15 @@ def _inheritance(item: Item, outer: _Inheritance, prerequisites: Prerequisites) 
     )
 
 
-def _teaches_as_a_whole(item: Item) -> bool:
+def _teaches_as_a_whole(item: ManifestItem) -> bool:
     size = item.stop - item.start
     has_contents = size > 1 or (size == 0 and item.parent is None)  # a package may list no items
     return has_contents and any(record.teaches or record.contributions for record in item.records)
 
 
-def _merge_records(item: Item, records: Sequence[ObjectRecord], inherited: _Inheritance) -> ObjectRecord:
+def _merge_records(
+    item: ManifestItem, records: Sequence[ObjectRecord], inherited: _Inheritance
+) -> ObjectRecord:
     """One object from several descriptions. Competencies are united; otherwise the nearest is believed."""
     own = {id(record) for record in (*item.records, *(item.content or ()))}
     records = sorted(records, key=lambda record: id(record) not in own)
@@ -150,7 +152,11 @@ def _merge_records(item: Item, records: Sequence[ObjectRecord], inherited: _Inhe
 
 
 def _whole(
-    item: Item, inherited: _Inheritance, counted: float, manifest: Manifest, prerequisites: Prerequisites
+    item: ManifestItem,
+    inherited: _Inheritance,
+    counted: float,
+    manifest: Manifest,
+    prerequisites: Prerequisites,
 ) -> ObjectRecord:
     """The object that follows a container's contents, needs them all, and teaches what the container does."""
     record = _merge_records(item, item.records, inherited)

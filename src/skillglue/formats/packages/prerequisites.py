@@ -8,7 +8,7 @@ from skillglue.formats.objects.fields import Choices, one_line
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.packages import aicc_script
 from skillglue.formats.packages.aicc_script import all_of
-from skillglue.formats.packages.manifest import Item, Manifest
+from skillglue.formats.packages.manifest import Manifest, ManifestItem
 from skillglue.formats.packages.package_files import PackageFiles
 from skillglue.formats.packages.sequencing import Sequencing
 from skillglue.model import COMPLETED, Finding, LimitError, Location, Severity, Tag
@@ -34,7 +34,7 @@ class Prerequisites:
             for alias in filter(None, (*aliases, attribute(item.element, "identifierref"))):
                 self._items_by_alias.setdefault(COMPLETED + alias, {})[item.id] = done
 
-    def of(self, item: Item) -> Choices | None:
+    def of(self, item: ManifestItem) -> Choices | None:
         self._location = item.location
         scripts = [one_line(all_text(script)) for script in children(item.element)["prerequisites"]]
         if attribute(item.element, "prerequisites"):  # where SCORM 1.1 put them
@@ -69,7 +69,7 @@ class Prerequisites:
         )
         return (tuple(chain(*needed)),) if needed and module.one_is_enough else needed
 
-    def _earlier_in_module(self, item: Item) -> Choices | None:
+    def _earlier_in_module(self, item: ManifestItem) -> Choices | None:
         module = self._manifest.canvas.by_id.get(item.parent.id) if item.parent else None
         if not module or not module.is_sequential:
             return None
@@ -92,7 +92,7 @@ class Prerequisites:
             return ((Tag(COMPLETED + name),),)
         return self.contents_of(item) if item.content is None else (self._done[item.start],)
 
-    def contents_of(self, container: Item) -> Choices:
+    def contents_of(self, container: ManifestItem) -> Choices:
         places = range(container.start, container.stop)
         shown = (self._done[at] for at in places if self._manifest.contents[at].status not in _NEVER_SEEN)
         return self.charge(tuple(shown), container.location)

@@ -13,7 +13,7 @@ from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.rdf.terms import DCTERMS, OWL, RDF, RDFS, SEMAPV, SKOS, SSSOM, TYPE, XSD
 from skillglue.model import Class, Relation, Statement
-from skillglue.model.conversions import Framework
+from skillglue.model.conversions import OutgoingFramework
 
 _Node = NamedNode | BlankNode
 _KIND, _POSITION = terms.KINDS[0], "http://schema.org/position"
@@ -63,7 +63,7 @@ class _Nodes(dict[str, NamedNode]):
 class FrameworkTriples:
     """Iterate it once. Blank nodes are numbered, so that the same framework gives the same bytes."""
 
-    def __init__(self, framework: Framework, dialect: Dialect) -> None:
+    def __init__(self, framework: OutgoingFramework, dialect: Dialect) -> None:
         self._framework = framework
         self._dialect = dialect
         self._terms = _Nodes()

@@ -2,8 +2,8 @@
 
 from skillglue.formats.rdf.framework_triples import IN_OWL, FrameworkTriples
 from skillglue.formats.rdf.serialising import as_bytes
-from skillglue.model.conversions import Framework
+from skillglue.model.conversions import OutgoingFramework
 
 
-def write(framework: Framework, extension: str) -> bytes:
+def write(framework: OutgoingFramework, extension: str) -> bytes:
     return as_bytes(FrameworkTriples(framework, IN_OWL), framework.prefixes.items(), extension)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from skillglue.formats.spreadsheet_writer import as_csv, as_xlsx
 from skillglue.formats.tables.framework_builder import OUTSIDE
 from skillglue.model import Class, Relation
-from skillglue.model.conversions import Framework
+from skillglue.model.conversions import OutgoingFramework
 from skillglue.model.text import is_iri
 
 _ALWAYS = ("id", "label", "parent")
 
 
-def write(framework: Framework, extension: str) -> bytes:
+def write(framework: OutgoingFramework, extension: str) -> bytes:
     parents, required = dict[str, dict[str, None]](), dict[str, dict[str, None]]()
     for subject, relation, (target, *_), _, _, negated, *_ in framework.statements:
         if relation is Relation.BEFORE and not negated:
@@ -33,7 +33,9 @@ def write(framework: Framework, extension: str) -> bytes:
     return as_xlsx(rows, "Framework") if extension == ".xlsx" else as_csv(rows)
 
 
-def _cells(framework: Framework, described: Class, parent: str, languages: Sequence[str]) -> dict[str, str]:
+def _cells(
+    framework: OutgoingFramework, described: Class, parent: str, languages: Sequence[str]
+) -> dict[str, str]:
     labels = {language: text for text, language in reversed(described.labels)}
     return {
         "id": described.id,

@@ -13,7 +13,7 @@ from itertools import islice
 from skillglue.formats.objects.fields import encode_name, one_line
 from skillglue.formats.spreadsheet_writer import protect
 from skillglue.model import Class, Relation
-from skillglue.model.conversions import Framework
+from skillglue.model.conversions import OutgoingFramework
 
 _HEADER = (
     *("Parent ID number", "ID number", "Shortname", "Description", "Description format", "Scale values"),
@@ -37,7 +37,7 @@ _FORMULA = re.compile("['=+\\-@＝＋－＠]")  # Moodle shows the apostrophe, s
 _TAG_OPENING = re.compile(r"<(?! )")  # Moodle strips from here on, as markup
 
 
-def write(framework: Framework, extension: str) -> bytes:
+def write(framework: OutgoingFramework, extension: str) -> bytes:
     children = _tree(framework)
     title = framework.taxonomies[0].title
     ids = _id_numbers(framework.classes)
@@ -54,7 +54,7 @@ def write(framework: Framework, extension: str) -> bytes:
     return stream.getvalue().encode(errors="replace")
 
 
-def _tree(framework: Framework) -> dict[str, list[str]]:
+def _tree(framework: OutgoingFramework) -> dict[str, list[str]]:
     """The children of each class in order, and under "" the top. A class keeps one of its parents."""
     classes, parents = framework.classes, dict[str, list[str]]()
     for subject, relation, (parent, *_), _, _, negated, *_ in framework.statements:
@@ -81,7 +81,7 @@ def _tree(framework: Framework) -> dict[str, list[str]]:
 
 
 def _rows(
-    framework: Framework, children: Mapping[str, list[str]], ids: Mapping[str, str]
+    framework: OutgoingFramework, children: Mapping[str, list[str]], ids: Mapping[str, str]
 ) -> Iterator[list[str]]:
     summed, related = set(), dict[str, dict[str, None]]()
     for subject, relation, objects, _, _, negated, *_ in framework.statements:
@@ -156,7 +156,7 @@ def _short_name(text: str) -> str:
     return f"({name})" if name in ("", "0") else name
 
 
-def _types_by_depth(framework: Framework, children: Mapping[str, list[str]]) -> Iterator[str]:
+def _types_by_depth(framework: OutgoingFramework, children: Mapping[str, list[str]]) -> Iterator[str]:
     level: Sequence[str] = children.get("", ())
     while level:
         word, *others = {framework.classes[name].type.lower() for name in level}

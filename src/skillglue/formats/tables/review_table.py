@@ -17,7 +17,7 @@ from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
 from skillglue.model.text import quoted
 
 
-class Layout(NamedTuple):
+class ReviewLayout(NamedTuple):
     """The headings, in the order in which they are written."""
 
     item: str
@@ -30,15 +30,15 @@ class Layout(NamedTuple):
     decision: str = "decision"
 
 
-TAGS = Layout("object", "title", "kind", "class", "label")
-MAPPINGS = Layout("from", "from label", "relation", "to", "to label")
+TAGS = ReviewLayout("object", "title", "kind", "class", "label")
+MAPPINGS = ReviewLayout("from", "from label", "relation", "to", "to label")
 
 _VERDICTS = {Force.IN_FORCE: True, Force.REJECTED: False, Force.UNDECIDED: None}
 _ONLY_SEEN = ("done", "reviewed", "checked", "complete", "final", "geprüft")  # as a rejected row is, too
 _RELATION_WORDS = {relation: word for word, relation in MAPPING_RELATIONS.items()}
 
 
-def layout_of(table: Table) -> Layout | None:
+def layout_of(table: Table) -> ReviewLayout | None:
     """It is known even when it has lost its decisions, or else all its rows would be taken as stated."""
     has = table.has
     for layout in (TAGS, MAPPINGS):

@@ -9,13 +9,13 @@ from pathlib import PurePath
 from skillglue.formats.document import open_document
 from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
 from skillglue.formats.tables import review_table
-from skillglue.formats.tables.review_table import TAGS, Layout
+from skillglue.formats.tables.review_table import TAGS, ReviewLayout
 from skillglue.formats.tables.table import read_tables
 from skillglue.model import InputError, Location, ReadOptions
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
 
 
-def read_replaced(path: str, layout: Layout, options: ReadOptions) -> Sequence[ReviewRow]:
+def read_replaced(path: str, layout: ReviewLayout, options: ReadOptions) -> Sequence[ReviewRow]:
     """The rows at a path that is to be written. It is refused if it holds anything that would be lost."""
     if PurePath(path).suffix.lower() not in ("", ".csv", ".txt", ".xlsx"):
         raise InputError("a review table is CSV or xlsx. End the name in .csv or .xlsx.", Location(path))
@@ -37,7 +37,7 @@ def read_replaced(path: str, layout: Layout, options: ReadOptions) -> Sequence[R
     raise InputError(f"{fault}. Nothing was changed. Write to another name.", Location(path))
 
 
-def encode(rows: Sequence[ReviewRow], layout: Layout, extension: str) -> bytes:
+def encode(rows: Sequence[ReviewRow], layout: ReviewLayout, extension: str) -> bytes:
     own = list(dict.fromkeys(name for row in rows if row.notes for name in _numbered(row.notes)))
     lines: list[Row] = [(*layout, *(heading for heading, _ in own))]
     for row in rows:

@@ -14,7 +14,7 @@ from skillglue.formats.rdf.serialising import usable_prefixes
 from skillglue.formats.rdf.terms import DCTERMS, OWL, RDF, RDFS, SEMAPV, SKOS, SSSOM
 from skillglue.formats.spreadsheet_writer import protect
 from skillglue.model import Relation, Statement
-from skillglue.model.conversions import Framework, without_unions
+from skillglue.model.conversions import OutgoingFramework, without_unions
 from skillglue.model.text import is_iri
 
 _PREDICATES = {
@@ -61,7 +61,7 @@ class _Curies:
         return "|".join(map(self.shorten, iris)) if all(is_iri(i) and i.split() == [i] for i in iris) else ""
 
 
-def write(crosswalk: Framework, extension: str) -> bytes:
+def write(crosswalk: OutgoingFramework, extension: str) -> bytes:
     curies = _Curies(crosswalk.prefixes)
     records = [_cells(crosswalk, statement, curies) for statement in without_unions(crosswalk.statements)]
     columns = [key for key in records[0] if any(r[key] for r in records)] if records else _REQUIRED
@@ -79,7 +79,7 @@ def write(crosswalk: Framework, extension: str) -> bytes:
     return "".join([*(f"#{line}" for line in lines), table]).encode()
 
 
-def _cells(crosswalk: Framework, statement: Statement, curies: _Curies) -> dict[str, str]:
+def _cells(crosswalk: OutgoingFramework, statement: Statement, curies: _Curies) -> dict[str, str]:
     subject, target = statement.subject, statement.objects[0]
     justification, remark = justification_of(statement)
     author_ids = curies.of_people(statement.author)

@@ -14,7 +14,13 @@ from skillglue.service.api.bodies import AssemblyFormat
 from skillglue.service.api.course import as_file
 from skillglue.service.api.downloads import attachment
 from skillglue.service.http.context import Context
-from skillglue.service.pages.course_actions import SOLVING, Outcome, apply_action, read_action, spell_action
+from skillglue.service.pages.course_actions import (
+    SOLVING,
+    ActionResult,
+    apply_action,
+    read_action,
+    spell_action,
+)
 from skillglue.service.pages.course_draft import CourseLearner, read_draft, read_learner, saved_address
 from skillglue.service.pages.obstacles import causes_of
 from skillglue.service.pages.responses import Values, page, page_router, refusal_of
@@ -35,7 +41,7 @@ async def builder(context: Context, request: Request, do: str = "") -> Response:
 def course_values(snapshot: Snapshot, fields: Mapping[str, str], learner: CourseLearner | None) -> Values:
     catalog, do, typed = snapshot.catalog, fields.get("do", ""), fields.get("name", "")
     before, stated, loss = read_draft(snapshot, fields, learner)
-    outcome = Outcome(before)
+    outcome = ActionResult(before)
     refused: Values = {"refusal": ""}
     if "saved" in fields and "order" not in fields and not before.saved:
         refused = {

@@ -21,7 +21,7 @@ class Choice(NamedTuple):
     effect: str = ""
 
 
-class Outcome(NamedTuple):
+class ActionResult(NamedTuple):
     draft: Draft
     message: str = ""
     marks: Mapping[str, str] = {}  # by object: "added" or "moved"
@@ -45,7 +45,7 @@ def read_action(text: str, typed: str, stated: Course) -> list[str]:
     return [verb, *map(unquote, quoted), *filter(None, [typed]), *(by_place[place] for place in places)]
 
 
-def apply_action(catalog: Catalog, draft: Draft, action: Sequence[str]) -> Outcome:
+def apply_action(catalog: Catalog, draft: Draft, action: Sequence[str]) -> ActionResult:
     outcome = _Actions(catalog, draft).apply(action)
     require_fit(outcome.draft)
     return outcome
@@ -56,7 +56,7 @@ class _Actions:
         self._catalog, self._say = catalog, Phrases(catalog)
         self._draft, self._course = draft, draft.course
 
-    def apply(self, action: Sequence[str]) -> Outcome:
+    def apply(self, action: Sequence[str]) -> ActionResult:
         catalog, draft, course = self._catalog, self._draft, self._course
         match action:
             case ["add", name]:
@@ -84,12 +84,12 @@ class _Actions:
                 knowing = replace(course, knows=tuple(each for each in course.knows if each != name))
                 return self._changed(knowing, f"The learner no longer knows {self._say.show(name)}.", "know")
             case ["anyone"]:
-                return Outcome(
+                return ActionResult(
                     replace(draft, learner=None), "The course is for any learner now.", focus="know"
                 )
             case ["clear"]:
                 empty = Draft(Course(knows=course.knows), learner=draft.learner)
-                return Outcome(empty, "This is a new, empty course.", focus="add", has_notice=True)
+                return ActionResult(empty, "This is a new, empty course.", focus="add", has_notice=True)
             case ["mend" | "try-mend" as verb, *limit]:
                 return self._mend("".join(limit), may_leave_out=verb == "mend")
             case ["aim", goal]:
@@ -100,30 +100,32 @@ class _Actions:
                 return self._extend(goal)
         raise InputError(f"“{action[0]}” is nothing that can be done to this course. Use the page's buttons.")
 
-    def _changed(self, course: Course, message: str, focus: str = "", has_notice: bool = False) -> Outcome:
-        return Outcome(self._draft.with_course(self._catalog, course), message, {}, focus, has_notice)
+    def _changed(
+        self, course: Course, message: str, focus: str = "", has_notice: bool = False
+    ) -> ActionResult:
+        return ActionResult(self._draft.with_course(self._catalog, course), message, {}, focus, has_notice)
 
-    def _add(self, item: str) -> Outcome:
+    def _add(self, item: str) -> ActionResult:
         if item in (order := self._course.order):
             message = f"{self._say.item(item)} is already in the course, at place {order.index(item) + 1}."
-            return Outcome(self._draft, message, focus="add", has_notice=True)
+            return ActionResult(self._draft, message, focus="add", has_notice=True)
         return self._placed(course_edits.append(self._course, item, self._catalog.objects[item].term), item)
 
-    def _placed(self, course: Course, item: str, button: str = "") -> Outcome:
+    def _placed(self, course: Course, item: str, button: str = "") -> ActionResult:
         verb, place = "moved" if item in self._course.order else "added", course.order.index(item) + 1
         term = course.terms[course_edits.locate(course, item)[0]].name
         where = f"in {self._say.term(term)}" if term else f"at place {place} of {len(course.order)}"
         message = f"{verb.capitalize()} {self._say.item(item)}: it is {where}."
         return self._changed(course, message, button and f"{button}-{place}")._replace(marks={item: verb})
 
-    def _remove(self, item: str) -> Outcome:
+    def _remove(self, item: str) -> ActionResult:
         order = self._course.order
         place = min(order.index(item) + 1, len(order) - 1) if item in order else 0
         message = f"Removed {self._say.item(item)} from the course."
         course = course_edits.remove(self._course, item)
         return self._changed(course, message, f"remove-{place}" if place else "add", has_notice=True)
 
-    def _mend(self, limit: str, may_leave_out: bool) -> Outcome:
+    def _mend(self, limit: str, may_leave_out: bool) -> ActionResult:
         try:
             credits = float(limit) if limit else None
         except ValueError:
@@ -133,13 +135,13 @@ class _Actions:
             lost = counted(len({stuck.object for stuck in fix.blocked}), "object")
             message = f"Mending would leave out {lost} that can never start. Closing a gap may keep them in."
             choice = Choice(f"Mend, and leave out {lost}", spell_action("mend", *filter(None, [limit])))
-            return Outcome(self._draft, message, {}, "outcome", True, [choice], fix.blocked)
+            return ActionResult(self._draft, message, {}, "outcome", True, [choice], fix.blocked)
         course = replace(self._course, terms=fix.course.terms)
         draft = replace(self._draft, course=course, account=self._draft.account.after(fix))
         held = f" No term has more than {fix.max_credits:g} credits." if fix.max_credits else ""
-        return Outcome(draft, self._say.fix(fix) + held, draft.account.marks, "outcome", has_notice=True)
+        return ActionResult(draft, self._say.fix(fix) + held, draft.account.marks, "outcome", has_notice=True)
 
-    def _aim(self, goal: str) -> Outcome:
+    def _aim(self, goal: str) -> ActionResult:
         """Both ways to a goal, with what each would do."""
         extended, planned = self._extend(goal), self._plan(goal)
         name, size = self._catalog.resolve(goal), counted(len(self._course.order), "object")
@@ -152,15 +154,17 @@ class _Actions:
         )
         choices = [extend] * bool(effects) + [Choice("Plan anew", spell_action("plan", name), replaces)]
         message = f"Toward {self._say.show(name)}." if effects else extended.message
-        return Outcome(self._draft, message, {}, "outcome", True, choices)
+        return ActionResult(self._draft, message, {}, "outcome", True, choices)
 
-    def _plan(self, goal: str) -> Outcome:
+    def _plan(self, goal: str) -> ActionResult:
         plan = self._catalog.plan([goal], self._draft.as_checked.knows)
         course = Course.from_order(plan.objects, self._course.knows, self._course.title)
         message = f"Toward {self._say.classes(plan.goals)}. {self._say.plan(plan)}"
-        return Outcome(Draft(course, learner=self._draft.learner), message, {}, "outcome", has_notice=True)
+        return ActionResult(
+            Draft(course, learner=self._draft.learner), message, {}, "outcome", has_notice=True
+        )
 
-    def _extend(self, goal: str) -> Outcome:
+    def _extend(self, goal: str) -> ActionResult:
         found = self._catalog.extend(self._draft.as_checked, [goal])
         marks = dict.fromkeys(found.added, "added") | dict.fromkeys(found.moved, "moved")
         counts = [
