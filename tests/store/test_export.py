@@ -77,6 +77,12 @@ def exported(store, tmp_path):
     with store.writing() as connection:
         connection.execute(tables.choices.insert(), {"learner": "ann", **CHOICE})
         connection.execute(
+            tables.tests.insert(), {"name": "t", "digest": "d", "seconds": 1.0, "notes": ["n"]}
+        )
+        connection.execute(
+            tables.sittings.insert(), {"test": "t", "learner": "cy", "position": 0, "absent": True}
+        )
+        connection.execute(
             tables.questions.insert(), {"test": "t", "item": "q", "position": 0, "text": "?", "skills": ["1"]}
         )
     replica.apply([PutSource("art.csv", b"id,label,parent\n1,Line,\n2,Colour,\n3,Shape,\n")])
@@ -163,9 +169,9 @@ def test_an_empty_store_exports_and_imports(store, tmp_path):
 
 
 def test_erasure_takes_corrections_and_choices_too(store, exported, tmp_path):
-    assert [len(some) for some in rows(store)] == [1, 0, 0, 1, 1]
+    assert [len(some) for some in rows(store)] == [1, 1, 1, 1, 1]
     answers.erase(store, "ann")
-    assert [len(some) for some in rows(store)] == [0, 0, 0, 1, 0]
+    assert [len(some) for some in rows(store)] == [0, 1, 1, 1, 0]
 
 
 def test_options_are_kept_with_their_source(store, address, file):

@@ -100,6 +100,7 @@ def test_no_example_source_is_taken_for_answers():
     tables = REMEDIAL.parent.rglob("*.csv")
     taken = {path.name for path in tables if holds_answers(Document(path.name, path.read_bytes()))}
     assert taken == {"answers.csv", "quiz.csv"}
+    assert holds_answers(Document("totals.csv", SHEET.encode() + b"Total,7,8,9\n"))
 
 
 def test_an_absent_learner_is_marked_and_gets_no_lessons(teacher):
@@ -123,6 +124,13 @@ def test_a_doubtful_column_is_asked_about(teacher):
     assert asked.xpath("//select[@required]/../input/@value") == ["void"] and "--column" not in text(asked)
     assert teacher.get("/api/v1/tests").json() == {"tests": []}
     assert heat(submit(teacher, asked, "/learners/upload", heading="void", role="other")) == ["Ann ? 2/2"]
+
+
+def test_a_log_whose_order_is_in_doubt_can_be_read_as_it_stands(teacher):
+    rows = (f"Ann,a,{n % 2},2024-01-0{9 - n // 2}\n" for n in range(8))
+    asked = add_class(teacher, "student,skill,correct,date\n" + "".join(rows), None, 422)
+    [code] = asked.xpath("//input[@name='ignore']/@value")
+    assert heat(submit(teacher, asked, "/learners/upload", ignore=code)) == ["Ann ? 4/8"]
 
 
 def test_questions_are_tagged_on_the_page_with_suggestions(visit):

@@ -230,7 +230,7 @@ def _from_log(log: AnswerLog, options: ReadOptions) -> AnswerSheet:
             skills[names[index]] = (*skills.get(names[index], ()), skill)
     findings = log.findings
     repeats = _later_attempts(log, order, cell)
-    what = "answers repeat a learner's item. A status counts them all, but a model takes only the first"
+    what = "answers repeat a learner's item, and only the first counts in a model. A status counts them all"
     findings += _repeats(len(repeats), what, place)
     ordered = repeats or log.items is None  # otherwise no order changes the sheet
     refuse_unread([f for f in log.unread if ordered or Aspect.VERDICTS in f.bears_on], ignore=options.ignore)

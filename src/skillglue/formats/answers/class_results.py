@@ -43,7 +43,8 @@ def holds_answers(document: Document) -> bool:
         table = read_table(document)
         if table.has("teaches", "requires", "parent"):
             return False
-        marks = sum(holds_scores(cells) and has_a_score(cells) for cells in table.columns)
+        above_totals = (cells[: max(2, len(cells) - 2)] for cells in table.columns)
+        marks = sum(holds_scores(cells) and has_a_score(cells) for cells in above_totals)
         if table.has(*_PEOPLE):
             return is_log(table) or moodle_quiz.recognises(table) or marks > 1
         return table.names[0] == "name" and sum(name.rstrip("0123456789") == "q" for name in table.names) > 1

@@ -69,7 +69,8 @@ async def _store(request: Request, document: Document, q_matrix: Document | None
 
     def save() -> Response:
         roles = zip(map(str, form.getlist("heading")), map(str, form.getlist("role")), strict=False)
-        options = read_options({heading: role for heading, role in roles if role}, ())
+        ignored = list(map(str, form.getlist("ignore")))
+        options = read_options({heading: role for heading, role in roles if role}, ignored)
         changed = classroom.upload_test(
             context,
             name,
@@ -117,6 +118,7 @@ def _question(error: Error, name: str, files: dict[str, Document], form: FormDat
         if isinstance(error, UnreadError)
         else ""
     )
+    codes = {each.code for each in error.findings} if isinstance(error, UnreadError) else set()
     return {
         **said,
         "refusal": without_options(doubts or str(said["refusal"])),
@@ -128,5 +130,6 @@ def _question(error: Error, name: str, files: dict[str, Document], form: FormDat
         "is_twin": isinstance(error, SameResultsError),
         "is_in_answers": is_in_answers,
         "columns": [column for column in columns if column[0]],
+        "codes": sorted(codes - {"unread-column"} | set(map(str, form.getlist("ignore")))),
         "doubted": [heading for heading, _ in columns if f'column "{heading}"' in doubts],
     }
