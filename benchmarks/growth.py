@@ -132,7 +132,7 @@ def shapes(n):
             {
                 "classes": fan,
                 "order": [f"k{i - 1},k{i}" for i in range(1, n)],
-                "untold": [f"u{i},top; k{i}" for i in every],
+                "untold": [f"u{i},top; k{i}; x" for i in every],
             },
             ["check", "lint"],
         ),

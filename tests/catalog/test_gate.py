@@ -181,3 +181,11 @@ def test_the_options_settle_a_refusal_on_the_command_line(file, run):
     assert [finding["code"] for finding in accepted.json["findings"]] == ["unread-column"]
     order = file("order.csv", "Nr,Einheit\n1,a")
     assert run("check", path, "--order", order, "--column=Builds on=other", "--column=Einheit=id").status == 0
+
+
+def test_an_unknown_tag_stops_an_inference_only_where_it_could_change_it(file):
+    classes = file("f.csv", "id,label,parent,prerequisites\nall,All,,\na,A,all,\nb,B,all,a\n")
+    catalog = skillglue.load(classes, file("o.csv", "id,teaches\nwhole,all; typo\nsome,a; typo\n"))
+    assert catalog.check(["whole"]).ok
+    with pytest.raises(skillglue.InputError, match="inferred from its tags"):
+        catalog.check(["some"])

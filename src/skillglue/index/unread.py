@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from pyroaring import BitMap
 
 from skillglue.index.objects import Objects
+from skillglue.index.postings import Postings
+from skillglue.knowledge import Closure, Closures
 from skillglue.model import Aspect, Finding, Source, TagKind
 
 
@@ -46,6 +49,7 @@ def failed_inferences(objects: Objects, positions: Iterable[int]) -> Iterator[Un
     if not objects.knowledge.prerequisites:
         return
     is_ignored, known = ignoring(objects.names.classes.sources), len(objects.knowledge.number)
+    lost: list[tuple[int, Finding]] = []
     for position in filter(objects.is_inferred, positions):
         # Beside what is taught, an alignment to a framework that is not loaded is a remark.
         tags = objects.tagged(position, TagKind.TEACHES) or objects.teaches[position]
@@ -53,9 +57,25 @@ def failed_inferences(objects: Objects, positions: Iterable[int]) -> Iterator[Un
         for finding in objects.findings.get(position, ()):
             is_lost = finding.code == "ambiguous-tag" or (finding.code == "unknown-tag" and has_own_class)
             if is_lost and not is_ignored(finding):
-                message = f"{finding.message} What this object requires is inferred from its tags."
-                unread = replace(finding, message=message, bears_on=(Aspect.REQUIREMENTS,))
-                yield UnreadPart(unread, BitMap((position,)))
+                lost.append((position, finding))
+    unaffected = _self_contained(objects, [position for position, _ in lost]) if lost else ()
+    for position, finding in lost:
+        if position not in unaffected:
+            message = f"{finding.message} What this object requires is inferred from its tags."
+            unread = replace(finding, message=message, bears_on=(Aspect.REQUIREMENTS,))
+            yield UnreadPart(unread, BitMap((position,)))
+
+
+def _self_contained(objects: Objects, positions: Sequence[int]) -> BitMap:
+    """Those that cover both ends of every prerequisite, and so require nothing whatever a tag means."""
+    rules, number = objects.knowledge.rules, objects.names.number
+    ends = {number.get(name, -1) for s in objects.knowledge.prerequisites for name in (s.subject, *s.objects)}
+    by_tag = Postings((at, objects.teaches[at]) for at in positions)
+    covered = Closure(rules, chain.from_iterable(objects.teaches[at] for at in positions))
+    if not all(end in covered for end in ends):
+        return BitMap()
+    closures = Closures(rules, ends, covered).learn(lambda tag: by_tag.any_of((tag,)))
+    return BitMap.intersection(*map(closures.covering, ends))
 
 
 def without_objects(parts: Sequence[UnreadPart], gone: BitMap) -> list[UnreadPart]:
