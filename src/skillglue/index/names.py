@@ -68,7 +68,8 @@ class Names:
 
     def fork(self) -> "Names":
         """A copy to which classes can be added."""
-        fork = copy(self)
+        fork = Names.__new__(Names)
+        fork.__setstate__(vars(self))
         own = ("own_schemes", "_qualified", "_own", "_own_labels", "_own_openings")
         for attribute in ("ids", "ambiguous", "completed", "used_prefixes", *own):
             setattr(fork, attribute, copy(getattr(self, attribute)))

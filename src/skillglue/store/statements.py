@@ -13,7 +13,7 @@ from skillglue.model.text import listing
 from skillglue.store.contents import ClassEdit, StoreContents
 from skillglue.store.registry import Identified
 
-# A change of one of these kinds needs a new index, but no source is parsed for it.
+# A change of one of these kinds patches or rebuilds the index, but no source is parsed for it.
 STATEMENT_KINDS = (ChangeKind.CLASS, ChangeKind.MAPPING, ChangeKind.DECISION)
 
 _Naming = TypeVar("_Naming", bound=StateMapping | DecideTag | DecideMapping | SaveCourse)
