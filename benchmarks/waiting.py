@@ -13,6 +13,7 @@ from benchmarks.large_catalog import LargeCatalog
 from benchmarks.serving import PROGRAM, served
 
 _REPEATS = 3
+_MAPPINGS = 5  # in a repeat, since one that reaches many splits takes far longer than most
 _SEARCHED, _SERVED = 1_000_000, 100_000  # objects
 
 
@@ -60,9 +61,9 @@ def search_command(setting):
     return Work(run, megabytes=lambda: max(peaks))
 
 
-def _upload(client, repeat, one, other):
+def _upload(client, number, one, other):
     table = f"from,relation,to\n{one},includes,{other}\n"
-    return client.request("PUT", f"/api/v1/sources/mapping-{repeat}.csv", table.encode())
+    return client.request("PUT", f"/api/v1/sources/mapping-{number}.csv", table.encode())
 
 
 def _decision(client, _, one, other):
@@ -71,36 +72,39 @@ def _decision(client, _, one, other):
 
 
 def mapping_added(setting, change):
-    """Each repeat maps two other classes. The search must find an object that only the mapping leads to."""
+    """No class is mapped twice. The search must find an object that only the mapping leads to."""
     large, files = _files(setting, _SERVED)
     client, rng = AFTERWARDS.enter_context(served(*files)), random.Random(4)
     deepest = set(large.levels[0][-1])
-    teachers = [(name, one) for name, _, teaches, _ in large.objects() for one in teaches if one in deepest]
+    teachers = {one: name for name, _, teaches, _ in large.objects() for one in teaches if one in deepest}
 
     def search(**question):
         return client.request("POST", "/api/v1/search", question)
 
-    rounds = []
-    for repeat, (teacher, one) in enumerate(rng.sample(teachers, _REPEATS + 1)):
+    def requests(number, one):
         other = rng.choice(large.levels[1][-1])
-        requests = (
-            change(client, repeat, one, other),
-            search(teaches=[other], match="covers"),
-            search(ready_for=large.learners(repeat, 1)[0]),
+        goal, learner = (
+            search(teaches=[other], match="covers", limit=100),
+            search(ready_for=large.learners(number, 1)[0]),
         )
-        rounds.append((teacher, requests))
+        return change(client, number, one, other), goal, learner
+
+    chosen = enumerate(rng.sample(sorted(teachers.items()), _REPEATS * _MAPPINGS))
+    rounds = [(teacher, requests(number, one)) for number, (one, teacher) in chosen]
 
     def run(repeat):
-        teacher, requests = rounds[repeat]
-        return teacher, [client.send(request) for request in requests]
+        return [(teacher, list(map(client.send, sent))) for teacher, sent in rounds[repeat::_REPEATS]]
 
-    def is_found(result):
-        teacher, replies = result
-        return all(status < 300 for status, _ in replies) and f'"{teacher}"'.encode() in replies[1][1]
+    def are_found(results):
+        return all(
+            all(status < 300 for status, _ in replies) and f'"{teacher}"'.encode() in replies[1][1]
+            for teacher, replies in results
+        )
 
-    client.send(search(words="lesson"))  # the server builds its indexes after it has started
-    run(_REPEATS)
-    return Work(run, answer=is_found)
+    # The server builds its indexes after it has started. These wait for them.
+    client.send(search(teaches=[large.classes[-1]], ready_for=[], words="lesson"))
+    client.send(client.request("GET", "/api/v1/classes?words=topic"))
+    return Work(run, _MAPPINGS, are_found)
 
 
 def _comparison(name, title, ours, objects):

@@ -14,7 +14,6 @@ from skillglue.formats.document import Document
 from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.collector import collector_paused
 from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
 from skillglue.service.http import limits
@@ -32,7 +31,6 @@ _SUGGESTIONS = 3
 _FAINT = 0.05  # a less likely suggestion is only noise
 
 
-@collector_paused()
 def upload_test(
     context: RequestContext,
     name: str,
@@ -118,7 +116,6 @@ def _read_questions(catalog: Catalog, document: Document, asked: Iterable[Questi
     return [_with_classes(catalog, each._replace(skills=each.skills or own[each.item])) for each in listed]
 
 
-@collector_paused()
 def tag_questions(context: RequestContext, name: str, questions: Iterable[Question]) -> int:
     """Returns how many changed."""
     tagged = [_with_classes(context.catalog, question) for question in questions]
@@ -152,7 +149,6 @@ def suggest_skills(context: RequestContext, questions: Iterable[Question]) -> di
     return found
 
 
-@collector_paused()
 def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, LearnerTrace]:
     """From all of each learner's answers, as on their own page, and not from one test's alone."""
     service, traced = context.service, dict[str, LearnerTrace]()

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
-from statistics import median
 
 from skillglue.formats.objects.fields import says_none
 from skillglue.formats.tables import headings
@@ -188,6 +187,8 @@ class CellShape:
 
     @property
     def are_prose(self) -> bool:
+        from statistics import median
+
         return median(len(re.split("[;\n]", cell)[0].split()) for cell in self.sample) >= _PROSE_WORDS
 
     @property
