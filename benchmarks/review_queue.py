@@ -61,15 +61,17 @@ def main():
         while not (items := read_queue()["items"]):
             time.sleep(0.5)
         print(f"{size:,} classes and objects. First row: {time.perf_counter() - start:.1f} s", flush=True)
-        for item in items[:STEPS]:
-            ask("GET", f"/review/queue?at={item['id']}", timed="skip")
-        for item in items[:STEPS]:
-            tag = {"object": item["id"], "kind": "addresses", "class_id": item["candidates"][0]["classes"][0]}
-            ask("POST", "/api/v1/decisions", {"tags": [tag | {"accepted": True}]}, "decision")
-            ask("GET", f"/review/queue?at={item['id']}", timed="next page")
-        for name, times in seconds.items():
-            print(f"{name}: median {statistics.median(times):.3f} s, at most {max(times):.3f} s")
-        print(f"Suggested for meanwhile: {read_queue()['done']:,} objects")
+        for phase, some in (("While suggesting", items[:STEPS]), ("Once stopped", items[STEPS : 2 * STEPS])):
+            for item in some:
+                page, best = f"/review/queue?at={item['id']}", item["candidates"][0]["classes"][0]
+                tag = {"object": item["id"], "kind": "addresses", "class_id": best, "accepted": True}
+                ask("GET", page, timed="skip")
+                ask("POST", "/api/v1/decisions", {"tags": [tag]}, "decision")
+                ask("GET", page, timed="next page")
+            for name, times in seconds.items():
+                print(f"{phase}, {name}: median {statistics.median(times):.3f} s, at most {max(times):.3f} s")
+                times.clear()
+            ask("POST", "/api/v1/review/stop")
 
 
 if __name__ == "__main__":
