@@ -115,7 +115,7 @@ def builds(monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "seeds"),
-    [({}, 6), ({"trust": True}, 1), ({"roll_up": ["a"]}, 1)],
+    [({}, 12), ({"trust": True}, 1), ({"roll_up": ["a"]}, 1)],
 )
 def test_a_patched_catalog_is_the_one_that_loading_gives(tmp_path, builds, options, seeds):
     seen = Counter()

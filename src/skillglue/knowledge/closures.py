@@ -147,6 +147,8 @@ def unite(bitmaps: Iterable[BitMap]) -> BitMap:
     some = list({id(bitmap): bitmap for bitmap in bitmaps if bitmap}.values())
     if len(some) < 2:
         return some[0] if some else _NONE
-    united = some[0] | some[1] if len(some) == 2 else BitMap.union(*some)
+    united = some[0] | some[1]
+    for bitmap in some[2:]:  # `BitMap.union` of many sparse ones takes over ten times the memory
+        united |= bitmap
     united.run_optimize()
     return united
