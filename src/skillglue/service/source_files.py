@@ -34,7 +34,7 @@ class SourceFile(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class UnreadQuestion:
     finding: Finding
     columns: dict[str, list[str]]  # the headings that it is about, each with the roles that it may have
 
@@ -92,13 +92,15 @@ def list_versions(store: Store, snapshot: Snapshot, key: str) -> list[FileVersio
     return found
 
 
-def find_doubts(snapshot: Snapshot) -> dict[str, list[Doubt]]:
+def find_doubts(snapshot: Snapshot) -> dict[str, list[UnreadQuestion]]:
     """The unread parts that the user has not settled, by the name of their source."""
-    found: dict[str, list[Doubt]] = {}
+    found: dict[str, list[UnreadQuestion]] = {}
     for source in snapshot.base.sources:
         for finding in source.findings:
             if finding.bears_on and finding.code not in source.options.ignore:
-                found.setdefault(source.name, []).append(Doubt(finding, suggested_roles(finding.message)))
+                found.setdefault(source.name, []).append(
+                    UnreadQuestion(finding, suggested_roles(finding.message))
+                )
     return found
 
 

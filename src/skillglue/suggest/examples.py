@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from skillglue.suggest.matcher import Item, Match
+from skillglue.suggest.matcher import Item, Resemblance
 from skillglue.suggest.matrices import Array, Matrix, gather, incidence, scale_rows
 from skillglue.suggest.neighbours import Likeness, Neighbours
 from skillglue.suggest.networks import Signals, log_share
@@ -27,7 +27,11 @@ class Examples(Neighbours):
     """Objects with the classes that people gave them, or refused them."""
 
     def __init__(
-        self, ids: Sequence[str], items: Sequence[Item], match: Match, tags: Mapping[str, Collection[int]]
+        self,
+        ids: Sequence[str],
+        items: Sequence[Item],
+        match: Resemblance,
+        tags: Mapping[str, Collection[int]],
     ) -> None:
         super().__init__(ids, match.vectors)
         self.items = items

@@ -39,7 +39,7 @@ class Item(NamedTuple):
     written: str = ""  # the text with its markup
 
 
-class Match(NamedTuple):
+class Resemblance(NamedTuple):
     """What the first pass found, with a row for each item."""
 
     vectors: Vectors  # by which items are compared with each other
@@ -50,14 +50,14 @@ class Match(NamedTuple):
         stems = self.vectors["stems"]
         return set(stems.indices[stems.indptr[row] : stems.indptr[row + 1]].tolist())
 
-    def rows(self, rows: Sequence[int]) -> "Match":
+    def rows(self, rows: Sequence[int]) -> "Resemblance":
         vectors = {view: matrix[rows] for view, matrix in self.vectors.items()}
-        return Match(vectors, self.belief[rows], self.closeness[rows])
+        return Resemblance(vectors, self.belief[rows], self.closeness[rows])
 
 
-def join_matches(matches: Sequence[Match]) -> Match:
+def join_matches(matches: Sequence[Resemblance]) -> Resemblance:
     vectors = {view: stack([match.vectors[view] for match in matches]) for view in matches[0].vectors}
-    return Match(vectors, stack([m.belief for m in matches]), stack([m.closeness for m in matches]))
+    return Resemblance(vectors, stack([m.belief for m in matches]), stack([m.closeness for m in matches]))
 
 
 def choose_sample(ids: Sequence[str]) -> list[int]:
@@ -91,12 +91,12 @@ class Matcher:
         """A short vector for each class, near those of like classes."""
         return self._meaning.distinct if self._meaning else fold(self._class_stems, 512)
 
-    def match(self, items: Sequence[Item]) -> Match:
+    def match(self, items: Sequence[Item]) -> Resemblance:
         matches = []
         for block in blocks(items, len(self.framework)):
             shortlist, signals, vectors, closeness = self.signals(block)
             belief = softmax(networks()[f"text, {self.mode}"](signals))
-            matches.append(Match(vectors, scatter(belief, shortlist, len(self.framework)), closeness))
+            matches.append(Resemblance(vectors, scatter(belief, shortlist, len(self.framework)), closeness))
         return join_matches(matches)
 
     def signals(self, items: Sequence[Item]) -> tuple[Array, Signals, Vectors, Array]:

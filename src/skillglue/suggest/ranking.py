@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from skillglue.suggest.examples import Examples
-from skillglue.suggest.matcher import Item, Match, Matcher, text_lengths
+from skillglue.suggest.matcher import Item, Matcher, Resemblance, text_lengths
 from skillglue.suggest.matrices import Array, Matrix, dense, gather, incidence, scale_rows, top
 from skillglue.suggest.neighbours import Neighbours
 from skillglue.suggest.networks import Signals, log_share, logistic, networks, softmax
 from skillglue.suggest.structure import Structure
-from skillglue.suggest.wording import Regression, Wording
+from skillglue.suggest.wording import Wording, WordRegression
 
 _SHORTLIST = 60
 _CLOSE = 0.6  # a similarity above which it is plain that some class fits
@@ -25,7 +25,7 @@ class Block(NamedTuple):
 
     ids: Sequence[str | None]  # None for a free text
     items: Sequence[Item]
-    match: Match
+    match: Resemblance
     hints: Sequence[Mapping[int, str]]  # the classes that other tags or citations point to, and why
 
 
@@ -44,7 +44,7 @@ class Ranker:
         self._structure = Structure(matcher.framework)
         self.name = f"{'requires' if requires else 'tags'}, {matcher.mode}"
         self._others = None
-        self._taught: tuple[Examples, Regression] | None = None
+        self._taught: tuple[Examples, WordRegression] | None = None
         if sample:
             self._others = Neighbours([name or "" for name in sample.ids], sample.match.vectors)
             self._beliefs = with_hints(sample.match.belief, sample.hints)
@@ -117,12 +117,12 @@ class Ranker:
             signals |= examples.signals(likeness, shortlist)
         return shortlist, signals
 
-    def _learn(self, examples: Examples) -> Regression:
+    def _learn(self, examples: Examples) -> WordRegression:
         taught = self._taught
         if not taught or taught[0] is not examples:
             taught = self._taught = examples, self._regress(examples.ids, examples.items, examples.tags)
         return taught[1]
 
-    def _regress(self, ids: Sequence[str], items: Sequence[Item], classes: Matrix) -> Regression:
+    def _regress(self, ids: Sequence[str], items: Sequence[Item], classes: Matrix) -> WordRegression:
         wording = self._wording.weigh([item.written for item in items])
-        return Regression(ids, wording, classes, self._matcher.points, self._matcher.framework.levels)
+        return WordRegression(ids, wording, classes, self._matcher.points, self._matcher.framework.levels)

@@ -13,7 +13,7 @@ from skillglue.suggest.cache import Cache, digest, open_rankings
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.matcher import Item, Match, Matcher, choose_sample, join_matches
+from skillglue.suggest.matcher import Item, Matcher, Resemblance, choose_sample, join_matches
 from skillglue.suggest.matrices import blocks
 from skillglue.suggest.objects import ObjectEvidence
 from skillglue.suggest.ranking import Block, Ranker
@@ -55,7 +55,7 @@ class TagSuggester:
         self._sample, self._model = list(sample), open_model(embeddings)
         self._matcher = Matcher(self._framework, list(sample.values()), self._model)
         # The first pass over the sample and the examples: each object's row, and all the rows.
-        self._kept: tuple[dict[str, int], Match] | None = None
+        self._kept: tuple[dict[str, int], Resemblance] | None = None
         block = self._block(list(sample), keep=True) if sample else None
         self._ranker = Ranker(self._matcher, block, kind == "requires")
         self._learned: tuple[Sequence[TagDecision], Verdicts] | None = None
@@ -141,7 +141,7 @@ class TagSuggester:
         hints = list(map(self._evidence.hints, ids))
         return Block(ids, list(map(self._evidence.item, ids)), self._match(ids, keep), hints)
 
-    def _match(self, ids: Sequence[str], keep: bool) -> Match:
+    def _match(self, ids: Sequence[str], keep: bool) -> Resemblance:
         rows, match = self._kept or ({}, None)
         if new := [name for name in ids if name not in rows]:
             matched = self._matcher.match(list(map(self._evidence.item, new)))

@@ -64,7 +64,7 @@ class Wording:
         return scale_rows(weights)
 
 
-class Regression:
+class WordRegression:
     """Kernel ridge regression from some items' wording to their `classes`, which lie at these `points`."""
 
     def __init__(

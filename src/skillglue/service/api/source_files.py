@@ -36,7 +36,7 @@ class RestoreBody(Body):
 
 class SourceOptionsJson(TypedDict):
     options: Annotated[dict[str, Any], JsonOf(ReadOptions)]
-    doubts: list[Annotated[dict[str, Any], JsonOf(source_files.Doubt)]]
+    doubts: list[Annotated[dict[str, Any], JsonOf(source_files.UnreadQuestion)]]
     tables: list[Annotated[dict[str, Any], JsonOf(TableSample)]]
 
 

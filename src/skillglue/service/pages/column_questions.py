@@ -10,7 +10,7 @@ from skillglue.catalog.loading import read_options
 from skillglue.formats.roles import ROLES, without_options
 from skillglue.formats.tables.samples import TableSample
 from skillglue.model import ReadOptions
-from skillglue.service.source_files import Doubt, SourceFile, sample_file
+from skillglue.service.source_files import SourceFile, UnreadQuestion, sample_file
 
 _KINDS = ("objects", "a framework", "mappings", "prerequisites", "a review")  # of table that is a source
 
@@ -41,7 +41,9 @@ class ColumnQuestion(NamedTuple):
         return _prefix(self.file.key) + ("ignore" if heading is None else f"role/{quote(heading)}")
 
 
-def ask_about(file: SourceFile, doubts: Sequence[Doubt], codes: Sequence[str] = ()) -> ColumnQuestion:
+def ask_about(
+    file: SourceFile, doubts: Sequence[UnreadQuestion], codes: Sequence[str] = ()
+) -> ColumnQuestion:
     reasons = list(dict.fromkeys(without_options(doubt.finding.message) for doubt in doubts))
     doubted = {heading: roles for doubt in doubts for heading, roles in doubt.columns.items()}
     accepted = [*(doubt.finding.code for doubt in doubts if not doubt.columns), *codes, *file.options.ignore]
