@@ -62,7 +62,7 @@ def diff(old: Index, new: Index) -> Diff:
     """Objects are paired by id, and their requirements by the tags as typed."""
     before, after = _Version(old), _Version(new)
     return Diff(
-        tuple(_retired(before, after)),
+        tuple(_find_retired(before, after)),
         (
             *(Change(name, gap, met, why) for name, met, gap, why in _Loss(before, after)),
             *_brought(before, after),
@@ -243,7 +243,7 @@ def _brought(old: _Version, new: _Version) -> Iterator[Change]:
                 yield Change(name, new.ids(test.choice), (), ())
 
 
-def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
+def _find_retired(old: _Version, new: _Version) -> Iterator[Retired]:
     users: dict[tuple[str, Fate], dict[str, None]] = {}
     deprecated = new.names.classes.deprecated
     fates: dict[Tags | None, list[tuple[str, Fate]]] = {}
@@ -252,7 +252,7 @@ def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
         if (other := new.objects.position.get(name)) is None:
             continue
         record = old.objects.records[position]
-        was, now = _tagged(old, position), _tagged(new, other)
+        was, now = _tag_ids(old, position), _tag_ids(new, other)
         if was == now and all(new.defines(tag) and tag not in deprecated for tag in now):
             continue
         for tags in (*_stated_requirements(record).values(), record.teaches):
@@ -268,7 +268,7 @@ def _retired(old: _Version, new: _Version) -> Iterator[Retired]:
         yield Retired(name, why, tuple(objects), tuple(replacements.get(name, ())))
 
 
-def _tagged(version: _Version, position: int) -> list[str]:
+def _tag_ids(version: _Version, position: int) -> list[str]:
     ids, objects = version.names.ids, version.objects
     required = (choice for choice, _ in objects.requirements(position))
     return [ids[number] for number in chain(objects.teaches[position], *required)]

@@ -85,9 +85,9 @@ def _by_term(index: Index, records: Sequence[ObjectRecord], parallel: bool) -> l
     if not placed:
         if parallel:
             raise InputError("no object has a term, so none can run side by side. Add a column “term”.")
-        return _unnamed(records, after_terms=False)
+        return _unnamed_terms(records, after_terms=False)
     terms = _ordered_terms([(record.id, term, record.location) for record, term in placed], index, parallel)
-    return [*_unnamed(before, after_terms=False), *terms, *_unnamed(after, after_terms=True)]
+    return [*_unnamed_terms(before, after_terms=False), *terms, *_unnamed_terms(after, after_terms=True)]
 
 
 def _ordered_terms(placed: Sequence[tuple[str, str, Location]], index: Index, parallel: bool) -> list[Term]:
@@ -140,7 +140,7 @@ def is_course(schedule: Schedule) -> bool:
     return schedule.in_degree_plan or bool(stated)
 
 
-def _unnamed(records: Iterable[ObjectRecord], after_terms: bool) -> list[Term]:
+def _unnamed_terms(records: Iterable[ObjectRecord], after_terms: bool) -> list[Term]:
     def reading(record: ObjectRecord) -> Reading:
         unplaced = after_terms and is_course(record.schedule)
         return Reading.IN_TURN if record.schedule.ordered and not unplaced else Reading.ANY_ORDER

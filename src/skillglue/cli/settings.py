@@ -76,7 +76,7 @@ def read_settings(file: str) -> dict[str, Any]:
         raise InputError(f"the TOML is not well formed: {error}. Mend it there.", place) from error
     if isinstance(stated.get("options"), dict):
         stated |= stated.pop("options")
-    settings = dict(_checked(key.replace("_", "-"), value, place) for key, value in stated.items())
+    settings = dict(_check_setting(key.replace("_", "-"), value, place) for key, value in stated.items())
     for key, default in (("sources", ["."]), ("paths", [])):
         names = settings.get(key, default)
         settings[key] = [found for name in names for found in _files(name, folder, place)]
@@ -85,7 +85,7 @@ def read_settings(file: str) -> dict[str, Any]:
     return settings
 
 
-def _checked(key: str, value: Any, place: Location) -> tuple[str, Any]:
+def _check_setting(key: str, value: Any, place: Location) -> tuple[str, Any]:
     if key not in _KEYS:
         near = nearest(key, list(_KEYS), list(_KEYS))
         hint = f"Did you mean {quoted(near, 'or')}?" if near else f"The keys are {', '.join(_KEYS)}."

@@ -16,7 +16,7 @@ def open_archive(document: Document) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(document.data))
     except _DAMAGE as error:
-        raise _damaged(error, document.location) from error
+        raise _damage_error(error, document.location) from error
     if len(archive.infolist()) > MAX_MEMBERS:
         message = f"it holds more than the limit of {MAX_MEMBERS:,} files. Unzip it first."
         raise LimitError(message, document.location)
@@ -34,10 +34,10 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
     except _DAMAGE as error:
-        raise _damaged(error, location) from error
+        raise _damage_error(error, location) from error
 
 
-def _damaged(error: Exception, location: Location) -> InputError:
+def _damage_error(error: Exception, location: Location) -> InputError:
     return InputError(f"the zip file is damaged or cut short ({error}). Get a fresh copy.", location)
 
 

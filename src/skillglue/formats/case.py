@@ -38,13 +38,13 @@ _Node = dict[str, Any]
 
 def recognises(content: Content) -> bool:
     value = content.json
-    return isinstance(value, dict) and not _unwrapped(value).keys().isdisjoint(
+    return isinstance(value, dict) and not _unwrap(value).keys().isdisjoint(
         ("CFDocument", "CFItems", "CFAssociations")
     )
 
 
 def read(document: Content) -> Source:
-    package, location = _unwrapped(document.json), document.location
+    package, location = _unwrap(document.json), document.location
     headers = _nodes(package, "CFDocument", location)
     header = headers[0] if headers else {}
     skipped: Counter[str] = Counter()
@@ -114,7 +114,7 @@ def sequence_number(text: str) -> int | None:
     return int(whole[1]) if whole else None
 
 
-def _unwrapped(value: _Node) -> _Node:
+def _unwrap(value: _Node) -> _Node:
     inner = value.get("CFPackage")
     return inner if isinstance(inner, dict) else value
 

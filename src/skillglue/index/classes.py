@@ -11,7 +11,7 @@ from skillglue.index.identity import aliases_in
 from skillglue.knowledge import reach
 from skillglue.model import COVERING, LOOSE, Label, Location, Relation, Source, Statement, Taxonomy
 from skillglue.model.lessons import Lesson
-from skillglue.model.renaming import renamed
+from skillglue.model.renaming import rename_classes
 from skillglue.model.source import CHANGES
 from skillglue.model.text import is_iri
 
@@ -37,7 +37,7 @@ class Classes:
         expanded = {end: found[0] for end in undefined if len(found := self.expansions(end)) == 1}
         for curie in expanded:
             del self.number[curie]
-        self.sources = [renamed(source, expanded) for source in sources]
+        self.sources = [rename_classes(source, expanded) for source in sources]
         self.ids = list(self.number)
         self.number.update(zip(self.ids, range(len(self.ids)), strict=True))
 

@@ -9,13 +9,13 @@ from pathlib import PurePath
 from skillglue.knowledge.walks import reach, reverse
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
 from skillglue.model.object_fields import map_tags
-from skillglue.model.renaming import renamed
+from skillglue.model.renaming import rename_classes
 
 
 def reconciled(sources: Sequence[Source]) -> list[Source]:
     distinct = _with_distinct_objects(_with_distinct_classes(sources))
     aliases = aliases_in(distinct)
-    return _with_implied_taxonomies([renamed(source, aliases) for source in distinct])
+    return _with_implied_taxonomies([rename_classes(source, aliases) for source in distinct])
 
 
 def aliases_in(sources: Sequence[Source]) -> dict[str, str]:
@@ -79,7 +79,7 @@ def with_class_ids(source: Source, new_ids: Mapping[str, str]) -> Source:
     finding = Finding("shared-class-id", Severity.INFO, message, source.location)
     # As a code, the bare id is ambiguous rather than unknown.
     codes = [*source.codes, *((name, name) for name in new_ids)]
-    return renamed(replace(source, codes=codes, findings=[*source.findings, finding]), new_ids)
+    return rename_classes(replace(source, codes=codes, findings=[*source.findings, finding]), new_ids)
 
 
 def local_labels(source: Source) -> dict[str, str]:

@@ -19,7 +19,7 @@ from skillglue.index.tags import Tagger
 from skillglue.knowledge import Knowledge
 from skillglue.knowledge.rules import ends_of
 from skillglue.model import Relation, Source, Statement
-from skillglue.model.renaming import renamed
+from skillglue.model.renaming import rename_classes
 from skillglue.model.reviews import ReviewRow
 
 _Item = TypeVar("_Item")
@@ -80,8 +80,8 @@ def _reconcile(before: Index, sources: Sequence[Source]) -> list[Source]:
     _require(list(earlier) == names)
     added, removed = _not_among(sources, given), _not_among(given, sources)
     _require([s.name for s in _not_among(given, removed)] == [s.name for s in _not_among(sources, added)])
-    new = {source.name: renamed(source, classes.aliases) for source in added}
-    for source in (*new.values(), *(renamed(source, classes.aliases) for source in removed)):
+    new = {source.name: rename_classes(source, classes.aliases) for source in added}
+    for source in (*new.values(), *(rename_classes(source, classes.aliases) for source in removed)):
         _require(_only_relate(source.statements, classes))
     return [new.get(name) or earlier[name] for name in new_names]
 

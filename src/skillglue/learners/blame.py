@@ -22,7 +22,7 @@ class Blame(NamedTuple):
     relief: float  # what to add to its log-odds, since shared answers say less
 
 
-class _Shared(NamedTuple):
+class _SharedBlame(NamedTuple):
     correct: bool
     places: dict[str, int]  # among the answers on each of its skills
     others: dict[str, float]  # by skill, the chance that the learner has the item's other skills
@@ -31,7 +31,7 @@ class _Shared(NamedTuple):
 def share_blame(answers: Mapping[str, Sequence[Given]], tallies: Mapping[str, Tally]) -> dict[str, Blame]:
     """For the skills that share an answer. `answers` has each skill's latest, oldest first."""
     recent = {skill: given[-LOOKED_BACK:] for skill, given in answers.items()}
-    shared, places = _find_shared(recent), dict[str, dict[int, _Shared]]()
+    shared, places = _find_shared(recent), dict[str, dict[int, _SharedBlame]]()
     for answer in shared:
         for skill, place in answer.places.items():
             places.setdefault(skill, {})[place] = answer
@@ -45,7 +45,7 @@ def share_blame(answers: Mapping[str, Sequence[Given]], tallies: Mapping[str, Ta
     }
 
 
-def _find_shared(answers: Mapping[str, Sequence[Given]]) -> list[_Shared]:
+def _find_shared(answers: Mapping[str, Sequence[Given]]) -> list[_SharedBlame]:
     distinct = [set(own) for own in answers.values()]
     if sum(map(len, distinct)) == len(set[Given]().union(*distinct)):
         return []
@@ -56,10 +56,12 @@ def _find_shared(answers: Mapping[str, Sequence[Given]]) -> list[_Shared]:
             if given[0] is not None:
                 seen[given] = seen.get(given, 0) + 1
                 found.setdefault((given, seen[given]), {})[skill] = place
-    return [_Shared(key[0][1], own, dict.fromkeys(own, 0.5)) for key, own in found.items() if len(own) > 1]
+    return [
+        _SharedBlame(key[0][1], own, dict.fromkeys(own, 0.5)) for key, own in found.items() if len(own) > 1
+    ]
 
 
-def _propagate(alone: dict[str, float], shared: list[_Shared]) -> dict[str, float]:
+def _propagate(alone: dict[str, float], shared: list[_SharedBlame]) -> dict[str, float]:
     """Each skill's log-odds. It also settles each answer's `others`."""
     beliefs = _believe(alone, shared)
     for _ in range(_ROUNDS):
@@ -72,7 +74,7 @@ def _propagate(alone: dict[str, float], shared: list[_Shared]) -> dict[str, floa
     return beliefs
 
 
-def _believe(alone: dict[str, float], shared: list[_Shared]) -> dict[str, float]:
+def _believe(alone: dict[str, float], shared: list[_SharedBlame]) -> dict[str, float]:
     beliefs = dict(alone)
     for correct, _, others in shared:
         for skill, chance in others.items():

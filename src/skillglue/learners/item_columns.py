@@ -53,8 +53,8 @@ def _match_by_order(sheet: AnswerSheet, items: Sequence[str], owner: str) -> boo
         raise InputError(f"{message} Give a column for each item.", sheet.location)
     if len(items) != len(sheet.items):
         return False
-    return numbered(sheet.items) or (numbered(items) and sheet.layout != "log")
+    return are_serial_numbers(sheet.items) or (are_serial_numbers(items) and sheet.layout != "log")
 
 
-def numbered(names: Sequence[str]) -> bool:
+def are_serial_numbers(names: Sequence[str]) -> bool:
     return any(list(names) == list(map(str, range(first, first + len(names)))) for first in (0, 1))

@@ -22,7 +22,7 @@ def load_model(source: str | os.PathLike[str] | Document) -> Model:
     content = _content(document)
     version, kind = content.get("version"), content.get("kind")
     if type(version) is not int or version < 1 or not isinstance(kind, str):
-        raise _damaged(document, "it gives no version or no kind")
+        raise _damage_error(document, "it gives no version or no kind")
     if version > VERSION:
         message = f"this model file is version {version}, but only versions up to {VERSION} can be read."
         raise InputError(f"{message} Upgrade skillglue, or fit the model again.", document.location)
@@ -32,9 +32,9 @@ def load_model(source: str | os.PathLike[str] | Document) -> Model:
     try:
         return _KINDS[kind].from_dict(content["model"])
     except KeyError as error:
-        raise _damaged(document, f"{error} is missing") from error
+        raise _damage_error(document, f"{error} is missing") from error
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
-        raise _damaged(document, str(error).rstrip(".")) from error
+        raise _damage_error(document, str(error).rstrip(".")) from error
 
 
 def _content(document: Document) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def _content(document: Document) -> dict[str, Any]:
         content = json.loads(document.data, parse_float=finite, parse_constant=finite)
     except (ValueError, RecursionError) as error:
         if FORMAT.encode() in document.data:
-            raise _damaged(document, str(error)) from error
+            raise _damage_error(document, str(error)) from error
         content = None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         message = "this is not a skillglue model file. Give the JSON file that a fit saved."
@@ -50,6 +50,6 @@ def _content(document: Document) -> dict[str, Any]:
     return content
 
 
-def _damaged(document: Document, cause: str) -> InputError:
+def _damage_error(document: Document, cause: str) -> InputError:
     message = f"the model file is damaged: {cause}. Restore it, or fit the model again."
     return InputError(message, document.location)

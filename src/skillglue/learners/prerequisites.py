@@ -15,7 +15,7 @@ from skillglue.knowledge.walks import explore, reach
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions
 from skillglue.model.unread import refuse_unread
-from skillglue.spaces.labels import listed
+from skillglue.spaces.labels import as_collection
 
 Graph: TypeAlias = Mapping[str, Collection[str]]  # a skill -> the skills that come directly before it
 SUBGRAPHS = ("approximate", "induced", "preserving")
@@ -44,7 +44,7 @@ def read_prerequisites(
             "prerequisites is a mapping, which could run either way. Give (before, after) pairs."
         )
     pairs = []
-    for pair in () if prerequisites is None else listed(prerequisites, "prerequisites"):
+    for pair in () if prerequisites is None else as_collection(prerequisites, "prerequisites"):
         ends = (
             tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | set | frozenset) else ()
         )
@@ -101,7 +101,7 @@ def prerequisite_subgraph(
     "induced" keeps only the stated edges between tested skills. "preserving" keeps the tested skills and all
     that they depend on, tested or not.
     """
-    skills = list(map(skill_name, listed(tested, "tested")))
+    skills = list(map(skill_name, as_collection(tested, "tested")))
     if isinstance(tested, set | frozenset):
         skills.sort()
     pairs = read_prerequisites(prerequisites, options=options_for(columns, ignore, prerequisites))

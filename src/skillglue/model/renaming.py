@@ -7,7 +7,7 @@ from typing import Any
 from skillglue.model.source import CLASS_FACTS, Source
 
 
-def renamed(source: Source, new_ids: Mapping[str, str]) -> Source:
+def rename_classes(source: Source, new_ids: Mapping[str, str]) -> Source:
     """The source with some of its class ids replaced."""
     if not new_ids:
         return source

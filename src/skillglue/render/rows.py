@@ -57,7 +57,7 @@ def _gaps(result: Report, catalog: Catalog | None) -> Rows:
 
 
 @rows_of.register
-def _mended(result: Fix, catalog: Catalog | None) -> Rows:
+def _fix_rows(result: Fix, catalog: Catalog | None) -> Rows:
     changes = dict.fromkeys(result.moved, "moved") | dict.fromkeys(result.inserted, "inserted")
     placed = ((term.name, name) for term in result.course.terms for name in term.objects)
     for place, (term, name) in enumerate(placed, 1):
@@ -67,7 +67,7 @@ def _mended(result: Fix, catalog: Catalog | None) -> Rows:
 
 
 @rows_of.register
-def _planned(result: Plan, catalog: Catalog | None) -> Rows:
+def _plan_rows(result: Plan, catalog: Catalog | None) -> Rows:
     joined = {name: step[0] for step in result.together for name in step[1:]}
     for place, name in enumerate(result.objects, 1):
         yield {"place": place, **_object(catalog, name), "in_one_term_with": joined.get(name, "")}

@@ -12,7 +12,7 @@ from skillglue.spaces.minima import minimal_sets
 from skillglue.spaces.packed import MAX_STATES, check_max_states, compact, powerset
 from skillglue.spaces.problem import InverseReport, ProblemFunction
 from skillglue.spaces.skillmap import SkillMultiMap, check_skill_map
-from skillglue.spaces.unions import absorbed, minimal_unions
+from skillglue.spaces.unions import absorb, minimal_unions
 
 States = Iterable[Iterable[str]]
 
@@ -128,7 +128,7 @@ class CompetenceModel:
             minimal_unions([[[skill] for skill in way] for way in ways], (), max_states)
             for ways in self._solutions(held)
         )
-        fringe = absorbed(map(frozenset, losses), minimal_sets, max_states)
+        fringe = absorb(map(frozenset, losses), minimal_sets, max_states)
         return family_of(self.skill_map.skills, compact(fringe))
 
     def collective_outer_fringe(self, state: Iterable[str]) -> SetFamily:

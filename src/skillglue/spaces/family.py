@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillglue.model import InputError
-from skillglue.spaces.labels import distinct_labels, listed, positions, subset, subsets
+from skillglue.spaces.labels import as_collection, distinct_labels, positions, subset, subsets
 from skillglue.spaces.minima import minimal_masks, minimal_sets
 from skillglue.spaces.packed import PackedSets, compact
 
@@ -33,7 +33,7 @@ class SetFamily:
         """The family with a set for each mask, where bit i stands for `domain[i]`."""
         labels = distinct_labels(domain, "domain")
         try:
-            distinct = set(map(operator.index, listed(masks, "masks")))
+            distinct = set(map(operator.index, as_collection(masks, "masks")))
         except TypeError as error:
             raise InputError(f"A mask is not a whole number ({error}). Give integers.") from None
         if distinct and (min(distinct) < 0 or max(distinct) >> len(labels)):
@@ -112,7 +112,7 @@ class KnowledgeStructure(SetFamily):
         labels = distinct_labels(domain, "domain")
         if not labels:
             raise InputError("A knowledge structure needs a nonempty domain. Use SetFamily for an empty one.")
-        super().__init__(labels, [*listed(states, "states"), (), labels])
+        super().__init__(labels, [*as_collection(states, "states"), (), labels])
 
     @property
     def states(self) -> frozenset[frozenset[str]]:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 _PLAIN_COLLECTIONS = {frozenset, set, list, tuple}
 
 
-def listed(values: Iterable[T], what: str) -> Collection[T]:
+def as_collection(values: Iterable[T], what: str) -> Collection[T]:
     """`values` as a collection. A string would be read letter by letter, so it is refused."""
     if type(values) in _PLAIN_COLLECTIONS:
         return values  # type: ignore[return-value]
@@ -21,7 +21,7 @@ def listed(values: Iterable[T], what: str) -> Collection[T]:
 
 
 def strings(labels: Iterable[str], what: str) -> Collection[str]:
-    labels = listed(labels, what)
+    labels = as_collection(labels, what)
     if not all(issubclass(kind, str) for kind in set(map(type, labels))):
         wrong = next(label for label in labels if not isinstance(label, str))
         raise InputError(f"{what} holds {brief(wrong)}, which is not a string. Give every label as a string.")
@@ -64,7 +64,7 @@ def subsets(
     place: Callable[[int], str] | None = None,
 ) -> Sequence[Collection[str]]:
     """Many sets, checked as by `subset`. Plain ones are not copied, so a label may repeat in a set."""
-    given: list[Collection[str]] = list(listed(sets, what))  # type: ignore[arg-type]
+    given: list[Collection[str]] = list(as_collection(sets, what))  # type: ignore[arg-type]
     if _plain_subsets(given, known):
         return given
     return [

@@ -72,7 +72,7 @@ class ProblemFunction:
 
     @cached_property
     def competence_ids(self) -> tuple[str, ...]:
-        return self._ids or _numbered("C", len(self))
+        return self._ids or _serial_labels("C", len(self))
 
     @cached_property
     def competence_states(self) -> tuple[frozenset[str], ...]:
@@ -140,7 +140,7 @@ class ProblemFunction:
             )
         count = len(states)
         ids = (
-            _numbered("P", count)
+            _serial_labels("P", count)
             if performance_ids is None
             else row_ids(performance_ids, count, "performance_ids")
         )
@@ -273,5 +273,5 @@ class InverseReport:
         return self.problem._family(self.problem._competence.take(chosen.nonzero()[0]))
 
 
-def _numbered(prefix: str, count: int) -> tuple[str, ...]:
+def _serial_labels(prefix: str, count: int) -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))

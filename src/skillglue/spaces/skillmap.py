@@ -11,7 +11,7 @@ from reprlib import repr as brief
 from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.model import InputError
-from skillglue.spaces.labels import distinct_labels, listed, positions, subset, subsets
+from skillglue.spaces.labels import as_collection, distinct_labels, positions, subset, subsets
 
 if TYPE_CHECKING:
     from skillglue.spaces.matrix import BitMatrix
@@ -30,7 +30,7 @@ class SkillMultiMap:
     ) -> None:
         self._name(items, skills)
         entries = zip(self.items, _entries(self.items, mapping), strict=True)
-        alternatives = [listed(entry, f"The competencies of item {item!r}") for item, entry in entries]
+        alternatives = [as_collection(entry, f"The competencies of item {item!r}") for item, entry in entries]
         self._store(map(len, alternatives), list(chain.from_iterable(alternatives)))
 
     def _name(self, items: Iterable[str], skills: Iterable[str]) -> None:
@@ -102,7 +102,7 @@ class SkillMap(SkillMultiMap):
     def from_matrix(items: Sequence[str], skills: Sequence[str], matrix: Iterable[Iterable[int]]) -> SkillMap:
         """From a Q-matrix: a row for each item, with 1 under each skill that it needs and 0 elsewhere."""
         items, skills = distinct_labels(items, "items"), distinct_labels(skills, "skills")
-        rows = [listed(row, "Each row of matrix") for row in listed(matrix, "matrix")]
+        rows = [as_collection(row, "Each row of matrix") for row in as_collection(matrix, "matrix")]
         if len(rows) != len(items):
             raise InputError(
                 f"matrix has {len(rows):,} rows for {len(items):,} items. Give one for each item."

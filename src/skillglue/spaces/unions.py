@@ -33,17 +33,17 @@ def minimal_unions(
     if not all(steps) or not all(bars):
         return frozenset()
     if is_sparse(len(used), sum(max(map(len, step)) for step in steps)):
-        return set(_multiplied(steps, bars, frozenset[str], minimal_sets, max_states))
+        return set(_multiply(steps, bars, frozenset[str], minimal_sets, max_states))
     labels = sorted(used)
     packer = partial(pack, position=positions(labels))
-    return PackedSets(labels, set(_multiplied(steps, bars, packer, minimal_masks, max_states)))
+    return PackedSets(labels, set(_multiply(steps, bars, packer, minimal_masks, max_states)))
 
 
 def _reach(sets: Iterable[Labels]) -> frozenset[str]:
     return frozenset(chain.from_iterable(sets))
 
 
-def _multiplied(
+def _multiply(
     choices: Iterable[Collection[Labels]],
     barred: Collection[Labels],
     encode: Callable[[Labels], S],
@@ -57,7 +57,7 @@ def _multiplied(
         options = list(map(encode, choice))
         at_risk = [encode(bar) for bar in barred if not reach.isdisjoint(bar)]
         if at_risk or not used.isdisjoint(reach):
-            unions = absorbed(_extended(unions, options, at_risk), minimal, max_states)
+            unions = absorb(_extend(unions, options, at_risk), minimal, max_states)
         else:  # Over separate labels, no union can contain another.
             _check_count(len(unions) * len(options), max_states)
             unions = [union | option for union in unions for option in options]
@@ -65,7 +65,7 @@ def _multiplied(
     return unions
 
 
-def _extended(unions: list[S], options: list[S], barred: list[S]) -> Iterator[S]:
+def _extend(unions: list[S], options: list[S], barred: list[S]) -> Iterator[S]:
     """Unions that already hold an option come first, as they may absorb many of the rest."""
     lookup = set(options)
     lacking = []
@@ -78,7 +78,7 @@ def _extended(unions: list[S], options: list[S], barred: list[S]) -> Iterator[S]
     yield from (union for union in grown if all(bar & union != bar for bar in barred)) if barred else grown
 
 
-def absorbed(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_states: int) -> list[S]:
+def absorb(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_states: int) -> list[S]:
     """The minimal ones of a stream, with no more than twice `max_states` held at once."""
     held = set()
     for member in sets:

@@ -16,19 +16,21 @@ def lacks_minutes(record: ObjectRecord) -> bool:
     return record.minutes is None or record.metadata.minutes_incomplete
 
 
-def merged(records: Sequence[ObjectRecord], parts: Iterable[Part], minutes_incomplete: bool) -> Metadata:
+def merge_metadata(
+    records: Sequence[ObjectRecord], parts: Iterable[Part], minutes_incomplete: bool
+) -> Metadata:
     """A description, an address and a table's further columns belong to one object, and are left out."""
     described = [record.metadata for record in records]
     ranks = [DIFFICULTIES.index(m.difficulty) for m in described if m.difficulty in DIFFICULTIES]
     ages = _shared_ages(records)
     return Metadata(
-        languages=_united(m.languages for m in described),
-        keywords=_united(m.keywords for m in described),
-        formats=_united(m.formats for m in described),
+        languages=_unite(m.languages for m in described),
+        keywords=_unite(m.keywords for m in described),
+        formats=_unite(m.formats for m in described),
         contributors=tuple(dict.fromkeys(who for m in described for who in m.contributors)),
         difficulty=DIFFICULTIES[max(ranks)] if ranks else "",
         ages=None if ages == (None, None) or _is_empty(*ages) else ages,
-        levels=_united(m.levels for m in described),
+        levels=_unite(m.levels for m in described),
         licences=tuple(dict.fromkeys(licence for m in described for licence in m.licences)),
         parts=tuple(parts),
         minutes_incomplete=minutes_incomplete,
@@ -52,7 +54,7 @@ def cautions(records: Sequence[ObjectRecord]) -> Iterator[str]:
         yield f"No licence is stated for {quoted(unlicensed)}, so those listed may not hold for the whole."
 
 
-def _united(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
+def _unite(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
     """In order of appearance. Of spellings that differ only in case, the first stands."""
     spellings: dict[str, str] = {}
     for values in lists:

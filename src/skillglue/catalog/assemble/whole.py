@@ -8,7 +8,7 @@ from math import fsum
 
 from skillglue.catalog.assemble.inner_gaps import certain_classes, inner_gaps
 from skillglue.catalog.assemble.members import Members
-from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merged, total_minutes
+from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merge_metadata, total_minutes
 from skillglue.catalog.check import unmet_requirements
 from skillglue.catalog.errors import GapsError
 from skillglue.catalog.gaps import Gap
@@ -74,7 +74,7 @@ def assemble(
         requires,
         teaches,
         total_minutes(records),
-        merged(described, linked, any(map(lacks_minutes, records))),
+        merge_metadata(described, linked, any(map(lacks_minutes, records))),
         labels={name: label for name in mentioned if (label := names.label(name))},
         schemes={name: scheme for name in mentioned if (scheme := names.own_schemes.get(name))},
         taxonomies=names.classes.taxonomy_names(mentioned),

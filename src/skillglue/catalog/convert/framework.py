@@ -27,7 +27,7 @@ def convert(index: Index, form: Form, request: Request) -> tuple[bytes, list[Los
     framework = gather(index, taxonomies, list(filter(in_scope, statements_in_force(index))))
     data = write_file(framework, form, request)
     back = ReadBack(index, framework, data, form, request)
-    revived = _revived(index, back.lost)
+    revived = _revival_losses(index, back.lost)
     return data, [*back.losses(), *revived, *skipped_parts(index, framework), *set_aside(index, in_scope)]
 
 
@@ -39,7 +39,7 @@ def _require_one_file(index: Index, form: Form, taxonomies: Sequence[Taxonomy]) 
         raise InputError(cause + argument("taxonomy") + ".")
 
 
-def _revived(index: Index, lost: Sequence[Statement]) -> Iterator[Loss]:
+def _revival_losses(index: Index, lost: Sequence[Statement]) -> Iterator[Loss]:
     """A mapping may be doubtful only because of a link that the file lacks."""
     knowledge = index.knowledge
     defining = {source.name for source in index.names.classes.sources if source.taxonomies}

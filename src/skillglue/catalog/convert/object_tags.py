@@ -13,7 +13,7 @@ from skillglue.model.reviews import REQUIRES
 
 def leaves_requirements_open(objects: Objects, position: int) -> bool:
     """Whether nobody has stated any, so that a reader is to infer them."""
-    return objects.records[position].requires is None and not _accepted(objects, position, REQUIRES)
+    return objects.records[position].requires is None and not _accepted_choices(objects, position, REQUIRES)
 
 
 def own_tags(objects: Objects, position: int, kind: TagKind) -> list[int]:
@@ -36,7 +36,7 @@ def as_row(objects: Objects, position: int, added: Sequence[int], as_typed: bool
         own = (names.ids[n] for choice in choices for n in choice if n >= names.classes.defined)
         if not as_typed or not isinstance(typed, str) or any(map(SEPARATOR.search, own)):
             return spell(choices)
-        return "; ".join(filter(None, (typed, spell(_accepted(objects, position, role)))))
+        return "; ".join(filter(None, (typed, spell(_accepted_choices(objects, position, role)))))
 
     def tags(kind: TagKind, stated: Sequence[Tags], more: Sequence[int] = ()) -> str:
         numbers = (*own_tags(objects, position, kind), *more)
@@ -64,6 +64,6 @@ def as_row(objects: Objects, position: int, added: Sequence[int], as_typed: bool
     )
 
 
-def _accepted(objects: Objects, position: int, relation: str) -> list[Choice]:
+def _accepted_choices(objects: Objects, position: int, relation: str) -> list[Choice]:
     rows = [classes for row, classes in objects.accepted.get(position, ()) if row.relation == relation]
     return rows if relation == REQUIRES else [(number,) for classes in rows for number in classes]

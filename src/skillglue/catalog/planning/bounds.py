@@ -11,7 +11,7 @@ from pyroaring import BitMap
 
 from skillglue.catalog.planning.deadline import Deadline, OutOfTime
 from skillglue.catalog.planning.landmarks import Landmark, LandmarkCut
-from skillglue.catalog.planning.quick import quick_plan, trimmed
+from skillglue.catalog.planning.quick import quick_plan, trim
 from skillglue.catalog.planning.task import RULE, Problem, relevant_task
 
 _GRACE = 0.25  # seconds past the limit in which a plan is still cleared of needless objects
@@ -77,7 +77,7 @@ class Bounds:
     def _trimmed(self, positions: Iterable[int]) -> list[int]:
         free = self._problem.minutes.free
         task, _ = relevant_task(self._problem, BitMap([*free, *positions]))
-        return trimmed(task, free, Deadline(self._deadline.left + _GRACE))
+        return trim(task, free, Deadline(self._deadline.left + _GRACE))
 
     def _offer(self, actions: Sequence[int]) -> None:
         objects = frozenset(self._objects(actions))

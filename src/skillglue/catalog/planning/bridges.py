@@ -45,7 +45,7 @@ def find_bridges(index: Index, positions: Sequence[int], knows: Sequence[int], d
     stuck = [position for position in dict.fromkeys(positions) if not exploration.has_taken(position)]
     bridges, optimal = _cheapest(index, exploration, stuck, minutes, deadline) if stuck else ([], True)
     lacks = {at: index.unmet(at, exploration.known)[0] for at in stuck if not exploration.has_taken(at)}
-    return Bridges(bridges, optimal, _blocked(index, index, exploration, lacks))
+    return Bridges(bridges, optimal, _find_blocked(index, index, exploration, lacks))
 
 
 def _cheapest(
@@ -95,11 +95,13 @@ def _with_corequisites(
             choices = [choice for choice, _ in index.objects.requirements(position)]
             lacks[position] = next((c for c in choices if not exploration.can_meet(c)), choices[-1])
     return Bridges(
-        bridges, route.optimal and bundles.is_complete, _blocked(index, bundles.index, exploration, lacks)
+        bridges,
+        route.optimal and bundles.is_complete,
+        _find_blocked(index, bundles.index, exploration, lacks),
     )
 
 
-def _blocked(
+def _find_blocked(
     index: Index, explored: Index, exploration: Exploration, lacks: Mapping[int, Choice]
 ) -> dict[int, Blocked]:
     unreachable = [number for number in chain(*lacks.values()) if number not in exploration.known]

@@ -138,7 +138,7 @@ class _WholeTask(_HittingSet):
 
 def relax(task: Task, landmarks: Iterable[Landmark], most: int, deadline: Deadline) -> Relaxation | None:
     """The cheapest way to have a whole action of each landmark, in fractions. None if it is not found."""
-    scale, costs = _scaled(task, most)
+    scale, costs = _scale_costs(task, most)
     highs = _HittingSet(task, landmarks, whole=False).run(costs, deadline, presolve="off")
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
@@ -147,14 +147,14 @@ def relax(task: Task, landmarks: Iterable[Landmark], most: int, deadline: Deadli
     return Relaxation([min(1.0, share) for share in solution.col_value], prices, left)
 
 
-def _scaled(task: Task, most: int) -> tuple[int, list[float]]:
+def _scale_costs(task: Task, most: int) -> tuple[int, list[float]]:
     scale = max(1, most // _LARGEST_COST)
     return scale, [min(cost, 2 * most + 2) / scale for cost in task.costs]
 
 
 def solve(task: Task, landmarks: Iterable[Landmark], most: int, deadline: Deadline) -> Solution:
     """The cheapest plan that costs at most `most`. Where there is none, the bound is one more than that."""
-    scale, costs = _scaled(task, most)
+    scale, costs = _scale_costs(task, most)
     program = _WholeTask(task, landmarks, deadline)
     highs = program.run(costs, deadline, objective_bound=most / scale + 0.5, **_OPTIONS)
     status, solution, statuses = highs.getModelStatus(), highs.getSolution(), highspy.HighsModelStatus

@@ -105,7 +105,7 @@ class Necessity:
         return set(zone), [action for action in usable if later.isdisjoint(task.needs[action])]
 
 
-def trimmed(plan: Task, free: Container[int], deadline: Deadline) -> list[int]:
+def trim(plan: Task, free: Container[int], deadline: Deadline) -> list[int]:
     """The positions of a task's objects, in order, less each that the rest can do without, dearest first.
 
     They are tried in batches that double while they succeed, since one object can make thousands needless.

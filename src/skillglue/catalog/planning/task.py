@@ -92,7 +92,7 @@ class _AllOf:
     choices: Sequence[Choice]
 
 
-def _grouped(choices: Sequence[Choice]) -> list[_AllOf]:
+def _group_choices(choices: Sequence[Choice]) -> list[_AllOf]:
     size = len(choices) // _MOST_NEEDS + 1
     return [_AllOf(choices[start : start + size]) for start in range(0, len(choices), size)]
 
@@ -127,7 +127,7 @@ def relevant_task(
     actions: dict[int, int] = {}
 
     def action(position: int, choices: Sequence[Choice]) -> int:
-        unmet = _grouped(choices) if len(choices) > _MOST_NEEDS else filter(classes.isdisjoint, choices)
+        unmet = _group_choices(choices) if len(choices) > _MOST_NEEDS else filter(classes.isdisjoint, choices)
         needs.append(list(set(map(facts.__getitem__, unmet))))
         positions.append(position)
         times.append(0 if position == RULE else minutes.of(position))

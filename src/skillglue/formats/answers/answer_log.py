@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from skillglue.formats.answers import datashop
 from skillglue.formats.answers.coded_columns import (
     Coded,
-    coded,
+    encode_cells,
     lookalikes,
-    recoded,
+    recode,
     table_rows,
     typed_table,
 )
@@ -83,7 +83,7 @@ class AnswerLog:
             cells = [
                 f"{problem}: {step}" if step else problem for problem, step in zip(cells, steps, strict=True)
             ]
-        items = coded(cells)
+        items = encode_cells(cells)
         return items if any(items.names) else None
 
     @property
@@ -102,7 +102,7 @@ class AnswerLog:
 
     def column(self, name: str) -> Coded:
         """Any column of the log, such as a context or a group."""
-        return coded(self.table.columns[replace(self.table, roles={}).require(name)])
+        return encode_cells(self.table.columns[replace(self.table, roles={}).require(name)])
 
     def sorted_by(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
         """Rows by group, then by time, then by the order column, then as given."""
@@ -152,7 +152,7 @@ def _one_skill_a_row(log: AnswerLog) -> AnswerLog:
     sizes, codes = np.array(list(map(len, parts))), log.skills.codes
     rows = np.repeat(np.arange(len(log)), sizes[codes])
     within = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    skills = recoded((np.cumsum(sizes) - sizes)[codes[rows]] + within, [s for part in parts for s in part])
+    skills = recode((np.cumsum(sizes) - sizes)[codes[rows]] + within, [s for part in parts for s in part])
     return replace(log.take(rows), skills=skills, unread=log.unread)
 
 
@@ -160,7 +160,9 @@ def _learner_column(table: Table, anonymous: bool) -> int | None:
     if (column := table.find(*LEARNER, *PERSON)) is not None:
         return column
     column = table.find("id")
-    if column is not None and len(coded(table.columns[column]).names) < len(table):  # or it numbers the rows
+    if column is not None and len(encode_cells(table.columns[column]).names) < len(
+        table
+    ):  # or it numbers the rows
         return column
     if anonymous and not any(_may_name_learners(table, at) for at in range(len(table.header))):
         return None
@@ -175,7 +177,7 @@ def _may_name_learners(table: Table, column: int) -> bool:
 
 
 def _learners(table: Table, column: int) -> Coded:
-    learners = coded(table.columns[column])
+    learners = encode_cells(table.columns[column])
     if learners.names[:1] == ("",):
         raise table.error(
             learners.first_row(""), column, "the learner is missing. Fill it in, or remove the row."
@@ -189,7 +191,7 @@ def _skill_columns(table: Table, learners: Coded, required: bool) -> list[int]:
         return repeats_of(table, datashop.skill_model(table, column))
     column = table.find(*learner_table.GROUP)
     if column is not None:
-        classes = coded(table.columns[column])
+        classes = encode_cells(table.columns[column])
         if len(np.unique(learners.codes * len(classes.names) + classes.codes)) > len(learners.names):
             return [column]  # a learner is in one group of pupils, so these are classes of a taxonomy
     if required:
@@ -200,9 +202,9 @@ def _skill_columns(table: Table, learners: Coded, required: bool) -> list[int]:
 
 def _joined_skills(table: Table, columns: Sequence[int]) -> Coded:
     if len(columns) == 1:
-        return coded(table.columns[columns[0]])
+        return encode_cells(table.columns[columns[0]])
     rows = zip([""] * len(table), *(table.columns[column] for column in columns), strict=True)
-    return coded(["~~".join(filter(None, row)) for row in rows])
+    return encode_cells(["~~".join(filter(None, row)) for row in rows])
 
 
 def _unread_verdicts(table: Table, score: int, correct: NDArray[np.int8], others: list[int]) -> list[Finding]:
@@ -217,7 +219,7 @@ def _unread_verdicts(table: Table, score: int, correct: NDArray[np.int8], others
         cancels = bool(_CANCELS.fullmatch(name))
         if not cancels and not _CONFIRMS.fullmatch(name) and (plain or is_background(table, column)):
             continue
-        codes, cells = coded(table.columns[column])
+        codes, cells = encode_cells(table.columns[column])
         denies = np.array([bool(cell) and (verdict_of(cell) is True) == cancels for cell in cells], bool)
         if is_verdicts(cells) and (denies[codes] & (correct == 1)).any():
             findings.append(table.unread(column, "it may deny a right answer", "correct", Aspect.VERDICTS))

@@ -13,7 +13,7 @@ from skillglue.formats.answers import answer_log, moodle_quiz
 from skillglue.formats.answers.answer_log import AnswerLog, log_in
 from skillglue.formats.answers.coded_columns import (
     TypedColumn,
-    coded,
+    encode_cells,
     lookalikes,
     plain_name,
     table_rows,
@@ -273,7 +273,7 @@ def _logged_items(log: AnswerLog, order: NDArray[np.intp]) -> tuple[tuple[str, .
                 raise InputError(message, log.table.location(int(order[index])))
             tries[key] += 1
             cells[index] = f"{skill} #{tries[key]}"
-    codes, names = coded(cells)
+    codes, names = encode_cells(cells)
     return names, codes
 
 
@@ -356,7 +356,7 @@ def _name_column(table: Table, wanted: Collection[str]) -> int | None:
     if table.header[0] in wanted:
         return None
     # An item's column, even with a slip of the pen in it, repeats its values.
-    distinct = len(coded(table.columns[0]).names) == len(table)
+    distinct = len(encode_cells(table.columns[0]).names) == len(table)
     return 0 if distinct and (len(table) > 4 or not table.header[0] or not _is_item(table, 0)) else None
 
 

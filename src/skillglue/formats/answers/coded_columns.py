@@ -38,7 +38,7 @@ class TypedColumn(Sequence[str]):
         return _text(np.asarray(self.values)[row])
 
     def __iter__(self) -> Iterator[str]:
-        codes, names = coded(self)
+        codes, names = encode_cells(self)
         return map(names.__getitem__, codes.tolist())
 
 
@@ -120,7 +120,7 @@ def typed_seconds(cells: Sequence[str]) -> NDArray[np.float64] | None:
     return np.where(np.isnat(ticks), np.nan, ticks.astype(np.int64) / 1e6)
 
 
-def coded(cells: Sequence[str]) -> Coded:
+def encode_cells(cells: Sequence[str]) -> Coded:
     numbers = typed_numbers(cells)
     if numbers is not None and len(numbers) and (whole := _small_whole_numbers(numbers)) is not None:
         return whole
@@ -129,14 +129,14 @@ def coded(cells: Sequence[str]) -> Coded:
         try:
             codes, distinct = values.factorize(use_na_sentinel=False)
         except TypeError:  # cells that cannot be hashed, such as lists
-            return coded(TypedColumn(values.tolist()))
-        return recoded(codes, list(map(_text, distinct.tolist())))
+            return encode_cells(TypedColumn(values.tolist()))
+        return recode(codes, list(map(_text, distinct.tolist())))
     if numbers is not None:
         distinct, codes = np.unique(numbers, return_inverse=True)
-        return recoded(codes, list(map(_text, distinct.tolist())))
+        return recode(codes, list(map(_text, distinct.tolist())))
     texts = list(map(_text, values)) if isinstance(cells, TypedColumn) else cells
     places = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    return recoded(np.fromiter(map(places.__getitem__, texts), np.intp, len(texts)), list(places))
+    return recode(np.fromiter(map(places.__getitem__, texts), np.intp, len(texts)), list(places))
 
 
 def _small_whole_numbers(numbers: NDArray[Any]) -> Coded | None:
@@ -151,7 +151,7 @@ def _small_whole_numbers(numbers: NDArray[Any]) -> Coded | None:
     return Coded(codes, tuple(map(str, np.flatnonzero(present).tolist())))
 
 
-def recoded(codes: NDArray[np.intp], texts: list[str]) -> Coded:
+def recode(codes: NDArray[np.intp], texts: list[str]) -> Coded:
     """Equal texts become one name. Names have one order, so a file and a data frame fit alike."""
     if not all(map(str.isascii, texts)):  # é may be one character or two
         spelling = {unicodedata.normalize("NFC", text): text for text in sorted(texts)}

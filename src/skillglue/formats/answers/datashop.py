@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from skillglue.formats.answers.coded_columns import Coded, coded
+from skillglue.formats.answers.coded_columns import Coded, encode_cells
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.formats.tables.table import Table
 from skillglue.formats.tables.verdict_columns import given_role
@@ -48,11 +48,11 @@ def first_attempts(
 
     `order` has the rows by learner and time.
     """
-    codes, outcomes = coded(table.columns[score])
+    codes, outcomes = encode_cells(table.columns[score])
     hinted = np.array([outcome.lower() == "hint" for outcome in outcomes], bool)[codes]
     correct = np.where(hinted, np.int8(0), correct)
     if (column := _attempt_column(table)) is not None:
-        codes, attempts = coded(table.columns[column])
+        codes, attempts = encode_cells(table.columns[column])
         correct[np.array([attempt not in ("1", "1.0") for attempt in attempts], bool)[codes]] = UNSCORED
     elif steps is not None and table.names[score] == "outcome":  # a step goes on until it is right
         same = (np.diff(learners.codes[order]) == 0) & (np.diff(steps.codes[order]) == 0)

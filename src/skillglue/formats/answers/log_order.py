@@ -11,7 +11,7 @@ from skillglue.formats.answers import timestamps
 from skillglue.formats.answers.coded_columns import (
     Coded,
     TypedColumn,
-    coded,
+    encode_cells,
     parse_distinct,
     take_cells,
     typed_numbers,
@@ -165,7 +165,7 @@ def _numbers(table: Table, column: int) -> NDArray[np.float64] | None:
     texts = table.columns[column]
     if isinstance(texts, list) and all(map(_SIMPLE_NUMBER.fullmatch, texts)) and table.decimal_mark:
         return np.fromiter(map(float, texts), float, len(texts))
-    cells = coded(texts)
+    cells = encode_cells(texts)
     return numbers_in(cells, numerals.decimal_mark(cells.names, table.decimal_mark))
 
 
@@ -194,7 +194,7 @@ def stated_seconds(table: Table, column: int) -> NDArray[np.float64]:
     if table.names[column] in ("date", "day") and any(":" in t for t in table.cells("time")):
         days = (day.removesuffix(" 00:00:00") for day in cells)
         cells = TypedColumn([day and f"{day} {t}" for day, t in zip(days, table.cells("time"), strict=True)])
-        seconds = _dates(table, column, coded(cells))
+        seconds = _dates(table, column, encode_cells(cells))
     elif (typed := typed_seconds(cells)) is not None:
         seconds = typed
     elif (numbers := _numbers(table, column)) is not None and not _are_compact_dates(numbers):
@@ -203,7 +203,7 @@ def stated_seconds(table: Table, column: int) -> NDArray[np.float64]:
             row = int(np.argmax(np.isinf(seconds)))
             raise table.error(row, column, timestamps.not_a_time(cells[row]).message)
     else:
-        seconds = _dates(table, column, coded(cells))
+        seconds = _dates(table, column, encode_cells(cells))
     return seconds
 
 

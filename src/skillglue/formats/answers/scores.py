@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillglue.formats import numerals
-from skillglue.formats.answers.coded_columns import TypedColumn, coded, parse_distinct, typed_numbers
+from skillglue.formats.answers.coded_columns import TypedColumn, encode_cells, parse_distinct, typed_numbers
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError
 
@@ -30,7 +30,7 @@ def column_scores(table: Table, column: int) -> NDArray[np.int8]:
     numbers = typed_numbers(table.columns[column])
     if numbers is not None and ((numbers == 1) | (numbers == 0) | np.isnan(numbers)).all():
         return np.asarray((numbers == 1).astype(np.int8) - np.isnan(numbers))
-    cells = coded(table.columns[column])
+    cells = encode_cells(table.columns[column])
     scores = parse_distinct(table, column, cells, cell_score).astype(np.int8)
     if not (scores == 0).any() and (minus := [name for name in cells.names if _plain_score(name) == "-1"]):
         message = (
@@ -41,7 +41,7 @@ def column_scores(table: Table, column: int) -> NDArray[np.int8]:
 
 
 def holds_scores(cells: Sequence[str]) -> bool:
-    return all(_plain_score(name) in _SCORES for name in coded(cells).names)
+    return all(_plain_score(name) in _SCORES for name in encode_cells(cells).names)
 
 
 def _plain_score(cell: str) -> str:
@@ -57,4 +57,4 @@ def score_of(answer: object) -> int:
 
 
 def has_a_score(cells: Sequence[str]) -> bool:
-    return any(_SCORES.get(_plain_score(name)) in (0, 1) for name in coded(cells).names)
+    return any(_SCORES.get(_plain_score(name)) in (0, 1) for name in encode_cells(cells).names)

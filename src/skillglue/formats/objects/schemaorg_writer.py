@@ -74,7 +74,7 @@ def _node(described: LearningObject, ids: Container[str] = ()) -> dict[str, Any]
     def term(name: str) -> dict[str, Any]:
         label, scheme = described.labels.get(name), schemes.get(name)
         stated = {"prefLabel": label and {language: label}, "inDefinedTermSet": scheme}
-        return ({"id": encode_name(name)} if name in ids else _reference(name)) | _filled(stated)
+        return ({"id": encode_name(name)} if name in ids else _reference(name)) | _drop_empty(stated)
 
     def alignment(kind: TagKind, name: str) -> dict[str, str]:
         reference = _reference(name)
@@ -83,7 +83,7 @@ def _node(described: LearningObject, ids: Container[str] = ()) -> dict[str, Any]
             "targetName": described.labels.get(name),
             "educationalFramework": schemes.get(name),
         }
-        return {"type": "AlignmentObject", "alignmentType": kind.value} | _filled(stated)
+        return {"type": "AlignmentObject", "alignmentType": kind.value} | _drop_empty(stated)
 
     needed = [term(name) for name in distinct(chain(*chain(*required.values())))]
     is_grouped = any(choice[1:] for choice in described.requires) or any(map(required.get, COREQUISITES))
@@ -105,7 +105,7 @@ def _node(described: LearningObject, ids: Container[str] = ()) -> dict[str, Any]
         "type": ["LearningResource"],
         "name": described.title or described.id,
         **({"competencyRequired": needed} if needed or not described.inferred else {}),
-        **_filled(optional),
+        **_drop_empty(optional),
     }
     (stated,) = schemaorg.read_json(Document("", b""), node).objects
     if exact := exact_values.differences(described, stated):
@@ -119,7 +119,7 @@ def two_letter_code(language: str) -> str:
     return code if code in _LANGUAGES or (code := language_key(language)) in _LANGUAGES else ""
 
 
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+def _drop_empty(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
@@ -148,7 +148,7 @@ def _description(metadata: Metadata) -> dict[str, Any]:
         "skillglue:licence": not sole and list(metadata.licences),
         "hasPart": [
             _reference(name)
-            | _filled({"name": title, "url": url, "skillglue:inTerm": term, "position": position})
+            | _drop_empty({"name": title, "url": url, "skillglue:inTerm": term, "position": position})
             for position, (name, title, url, term) in enumerate(metadata.parts, 1)
         ],
     }

@@ -47,8 +47,8 @@ class Expressions:
             found = expand(stated._replace(subject=low), self._unions[high])
         elif not is_equivalence or is_named(low):
             # Each member of a union is under all that the union is under.
-            for member in [low] if is_named(low) else _named(low, self._unions):
-                parents = [high] if is_named(high) else _named(high, self._intersections)
+            for member in [low] if is_named(low) else _named_leaves(low, self._unions):
+                parents = [high] if is_named(high) else _named_leaves(high, self._intersections)
                 found += self._under_all(stated._replace(subject=member), parents)
         if found or high in self._unions:
             self.used.add((stated.subject, stated.objects[0]))
@@ -57,7 +57,7 @@ class Expressions:
     def _equal_to_union(self, stated: Statement, members: list[str] | None) -> list[Statement]:
         if parts := self._parts(stated.subject, members):
             return [stated._replace(objects=parts)]
-        named = (part for member in members or () for part in _named(member, self._unions))
+        named = (part for member in members or () for part in _named_leaves(member, self._unions))
         return [
             under
             for part in named
@@ -72,7 +72,9 @@ class Expressions:
     def _under_all(self, stated: Statement, members: list[str] | None) -> list[Statement]:
         if stated.negated:  # it does not tell which of these fails
             return []
-        parents = (parent for member in members or () for parent in _named(member, self._intersections))
+        parents = (
+            parent for member in members or () for parent in _named_leaves(member, self._intersections)
+        )
         return [stated._replace(relation=Relation.SUBCLASS, objects=(parent,)) for parent in parents]
 
     def _parts(self, whole: str, members: list[str] | None) -> tuple[str, ...]:
@@ -86,7 +88,7 @@ class Expressions:
         return ()
 
 
-def _named(node: str, lists: Mapping[str, list[str] | None]) -> list[str]:
+def _named_leaves(node: str, lists: Mapping[str, list[str] | None]) -> list[str]:
     return list(filter(is_named, _leaves(node, lists)))
 
 

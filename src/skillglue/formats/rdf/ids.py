@@ -6,7 +6,7 @@ from itertools import chain
 
 from skillglue.formats.objects.fields import PLAIN_NAME, decode_name, encode_name
 from skillglue.model import Source
-from skillglue.model.renaming import renamed
+from skillglue.model.renaming import rename_classes
 from skillglue.model.text import is_iri
 
 
@@ -24,7 +24,7 @@ def with_stated_ids(source: Source, ids: Mapping[str, str]) -> Source:
     """The source with these ids for some classes. What they went by becomes an alias."""
     if not ids:
         return source
-    source = renamed(source, ids)
+    source = rename_classes(source, ids)
     aliases = {old: new for old, new in ids.items() if old != new and not old.startswith(PLAIN_NAME)}
     return replace(source, aliases={**source.aliases, **aliases})
 

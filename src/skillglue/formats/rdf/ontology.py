@@ -49,7 +49,7 @@ def interpret(triples: Triples, name: str) -> Source:
     schemes = [node for node in (*triples.typed(terms.SCHEME_TYPES), *listed_in) if node not in classes]
     schemes = list(filter(is_named, dict.fromkeys(schemes)))
     ontologies = list(filter(is_named, dict.fromkeys(triples.typed([terms.ONTOLOGY]))))
-    barred = _barred(triples, classes, schemes + ontologies)
+    barred = _non_classes(triples, classes, schemes + ontologies)
     for node in terms.UNIVERSAL | terms.NO_TERM:
         classes.pop(node, None)
 
@@ -106,7 +106,7 @@ def interpret(triples: Triples, name: str) -> Source:
     return with_stated_ids(source, {node: text for node, text in ids.items() if text and uses[text] == 1})
 
 
-def _barred(triples: Triples, classes: dict[str, None], wholes: list[str]) -> dict[str, str]:
+def _non_classes(triples: Triples, classes: dict[str, None], wholes: list[str]) -> dict[str, str]:
     """The named nodes that are no classes, each with the reason for which its statements are skipped."""
     barred = dict.fromkeys(triples.typed(terms.PROPERTY_TYPES), "mappings of properties, which never cover")
     barred |= dict.fromkeys(wholes, "links to a scheme or a document, which is not a class")

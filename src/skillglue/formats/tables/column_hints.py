@@ -9,7 +9,7 @@ from itertools import islice
 
 from skillglue.formats.objects.fields import says_none
 from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import resembles, unnumbered
+from skillglue.formats.tables.headings import resembles, strip_number
 
 
 class Hint(Enum):
@@ -98,7 +98,7 @@ _PROSE_WORDS = 6
 
 
 def hint_of(heading: str) -> Hint:
-    name = unnumbered(heading)
+    name = strip_number(heading)
     words = _words_of(heading)
     is_required = (
         name in headings.REQUIRES or _REQUIREMENTS.search(name) or is_misspelt(name, headings.REQUIRES)

@@ -100,7 +100,7 @@ def _marked_columns(table: Table, legend: Legend) -> list[int]:
 
     def is_marked(column: int) -> bool:
         cells = [cell for cell in set(table.columns[column][:2_000]) if tokens(cell[:80])]
-        if headings.unnumbered(table.header[column]) in headings.REQUIRES:
+        if headings.strip_number(table.header[column]) in headings.REQUIRES:
             return False
         return bool(cells) and 2 * sum(map(legend.are_marks, cells)) >= len(cells)
 
@@ -146,7 +146,7 @@ def _is_matrix(table: Table, marked: Sequence[int], legend: Legend) -> bool:
     if TagKind.INTRODUCES in kinds and len(kinds - {None}) > 1:
         return len(likely) > 1 or bool(coded)
     if object_table.recognises(table):
-        is_listing = any(headings.unnumbered(table.header[at]) in headings.TEACHES for at in coded)
+        is_listing = any(headings.strip_number(table.header[at]) in headings.TEACHES for at in coded)
         capitals = {letter for at in coded for cell in set(table.columns[at]) for letter in cell}
         return not capitals.isdisjoint("IRM" + "X✓" * is_listing)
     is_headed = table.names[0] in (*_COURSE, "courseid", "coursecode") or _OUTCOME.fullmatch(table.names[0])

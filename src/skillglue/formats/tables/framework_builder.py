@@ -38,7 +38,7 @@ _ORDER = ("order", "sequencenumber", "sortorder", "sequence", "position")
 
 
 def numbered_columns(table: Table, names: Sequence[str]) -> list[int]:
-    own = list(map(headings.unnumbered, table.names))
+    own = list(map(headings.strip_number, table.names))
     best = next((name for name in names if name in own), None)
     return [column for column, name in enumerate(own) if name == best]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from skillglue.formats.tables.column_hints import Hint, hint_of, is_misspelt
-from skillglue.formats.tables.headings import normalise, unnumbered
+from skillglue.formats.tables.headings import normalise, strip_number
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding
 
@@ -55,7 +55,7 @@ def _status_meanings(table: Table, column: int, name: str) -> dict[str, str]:
 def doubts(table: Table, rest: Iterable[int], has_hierarchy: bool) -> Iterator[Finding]:
     """For unread columns that may state or strike out links, or make the table a course."""
     for column in rest:
-        name, cells = unnumbered(table.names[column]), set(table.columns[column]) - {""}
+        name, cells = strip_number(table.names[column]), set(table.columns[column]) - {""}
         if table.roles.get(column) == HARMLESS or is_yes_or_no(cells):
             continue
         if not has_hierarchy and (_HIERARCHY.search(name) or is_misspelt(name, ("parent",))):

@@ -18,7 +18,7 @@ _NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null
 
 def recognises(table: Table) -> bool:
     """Objects may have a parent or a label too, but they teach, or take time."""
-    names = set(map(headings.unnumbered, table.names))
+    names = set(map(headings.strip_number, table.names))
     if not names.isdisjoint((*headings.TEACHES, *headings.MINUTES)):
         return False
     if numbered_columns(table, headings.PARENT):

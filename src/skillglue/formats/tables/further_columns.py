@@ -11,7 +11,7 @@ from itertools import combinations
 
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of, is_misspelt
-from skillglue.formats.tables.headings import unnumbered
+from skillglue.formats.tables.headings import strip_number
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.object_columns import is_compulsion_flag
 from skillglue.formats.tables.table import Table
@@ -34,7 +34,7 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         any(CellShape(table.columns[column]).sample for column in read[role]) if rest else False
         for role in ("requires", "teaches")
     )
-    for column, suggested, shape in _filled(table, rest):
+    for column, suggested, shape in _filled_columns(table, rest):
         is_metadata = table.names[column] in FIELDS
         if shape.are_flags or is_compulsion_flag(table, column):
             continue
@@ -50,15 +50,17 @@ def of_objects(table: Table, rest: Collection[int], read: Mapping[str, list[int]
         bears_on = (Aspect.REQUIREMENTS,) if teaches else COURSE
         if hint is Hint.REQUIREMENTS or (hint is Hint.ORDER and not requires and not shape.are_values):
             share, why, bears_on = None, "its heading suggests requirements", (Aspect.REQUIREMENTS,)
-        elif column - 1 in read["requires"] and _GOES_ON.fullmatch(unnumbered(heading)):
+        elif column - 1 in read["requires"] and _GOES_ON.fullmatch(strip_number(heading)):
             share, why = None, "it may go on from the requirements beside it"  # as under a merged heading
         elif table.roles.get(column) == "order" and not _is_ascending(table, column):
             message = f'the rows are not in the order of "{heading}". Sort them, or make its role "term".'
             raise InputError(message, table.location())
         elif hint is Hint.TEACHING:
             role, why = "teaches", "its cells may name what its rows teach"
-            is_second = unnumbered(heading) in headings.TEACHES and unnumbered(heading) != table.names[column]
-            is_meant = not teaches or is_second or is_misspelt(unnumbered(heading), ("teaches",))
+            is_second = (
+                strip_number(heading) in headings.TEACHES and strip_number(heading) != table.names[column]
+            )
+            is_meant = not teaches or is_second or is_misspelt(strip_number(heading), ("teaches",))
             share = None if is_meant else HALF_THE_CELLS if requires else ANY_CELL
             bears_on = (Aspect.TEACHING,) if requires and is_meant else COURSE
         elif (share := _least_share(hint, shape, len(table), requires, teaches)) is None:
@@ -109,7 +111,7 @@ def of_classes(table: Table, naming: Sequence[str], read: Collection[int | None]
 
     It may be a course, or hold prerequisites under a heading that is not known.
     """
-    rest = list(_filled(table, set(range(len(table.header))).difference(read)))
+    rest = list(_filled_columns(table, set(range(len(table.header))).difference(read)))
     stated = table.find(*headings.REQUIRES, *headings.BEFORE)
     if stated is None:
         # Where there are parents, a sparse column under an unknown heading is likelier to be a remark.
@@ -181,7 +183,7 @@ def _course_column(table: Table, column: int, role: str) -> FurtherColumn:
 def of_unread_table(table: Table, finding: Finding, is_text: bool) -> Iterator[FurtherColumn]:
     """A course needs a column of names, and others of classes. A text file's commas may be mere prose."""
     doubt = replace(finding, bears_on=COURSE)
-    filled = list(_filled(table, range(len(table.header))))
+    filled = list(_filled_columns(table, range(len(table.header))))
     naming = [column for column, _, _ in filled if table.names[column] in _NAMING]
     open_ = {
         column: shape
@@ -213,7 +215,7 @@ def is_ticked_by_object(table: Table) -> bool:
     return table.names[0] in headings.OBJECT and all(map(table.is_ticked, range(1, len(table.header))))
 
 
-def _filled(table: Table, columns: Collection[int]) -> Iterator[tuple[int, Hint, CellShape]]:
+def _filled_columns(table: Table, columns: Collection[int]) -> Iterator[tuple[int, Hint, CellShape]]:
     """Those that say something, and that the user has not called harmless."""
     for column in sorted(columns):
         if table.roles.get(column) != HARMLESS and (shape := CellShape(table.columns[column])).sample:

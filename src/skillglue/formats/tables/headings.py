@@ -101,7 +101,7 @@ def count_known(cells: Iterable[str]) -> int:
     return len(KNOWN.intersection(map(normalise, cells)))
 
 
-def unnumbered(heading: str) -> str:
+def strip_number(heading: str) -> str:
     """The name that "Requires 1" and "Requires 2" share."""
     return normalise(heading).rstrip("0123456789")
 

@@ -9,7 +9,7 @@ from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
-from skillglue.model.renaming import renamed
+from skillglue.model.renaming import rename_classes
 
 _PARENT, _ID, _NAME, _DESCRIPTION, _SCALE, _RULE, _OUTCOME, _RELATED = 0, 1, 2, 3, 6, 7, 8, 10
 _EXPORTED = 11
@@ -78,7 +78,7 @@ def _with_exported_ids(source: Source, table: Table, ids: list[str]) -> Source:
     own = {name: decode_name(cell) for name, cell in cells if name and cell.startswith(PLAIN_NAME)}
     uses = Counter(own.get(name, name) for name in set(ids))  # a copied row must not merge two classes
     own = {name: new for name, new in own.items() if uses[new] == 1}
-    return renamed(replace(source, codes=[(name, name) for name in own]), own)
+    return rename_classes(replace(source, codes=[(name, name) for name in own]), own)
 
 
 def _translations(text: str) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape
-from skillglue.formats.tables.headings import unnumbered
+from skillglue.formats.tables.headings import strip_number
 from skillglue.formats.tables.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
@@ -56,7 +56,7 @@ def find_columns(table: Table) -> dict[str, list[int]]:
 def class_columns(table: Table, role: str) -> list[int]:
     """Those that the user gave this role, and those under the best heading that has any filled cell."""
     given = [column for column, named in table.roles.items() if named == role]
-    names = {at: unnumbered(heading) for at, heading in enumerate(table.header) if at not in table.roles}
+    names = {at: strip_number(heading) for at, heading in enumerate(table.header) if at not in table.roles}
     wanted = set(names.values()).intersection(COLUMN_ROLES[role].headings)
     groups = [
         [column for column, name in names.items() if name == best and not is_compulsion_flag(table, column)]

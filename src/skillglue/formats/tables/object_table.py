@@ -48,7 +48,7 @@ def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[list
 
 
 def read(table: Table) -> Source:
-    table = _unprotected(table)
+    table = _unprotect_table(table)
     columns = find_columns(table)
     times = study_time.find_columns(table)
     used = {*times, *chain.from_iterable(columns.values())}
@@ -99,7 +99,7 @@ def _refuse_second_header(table: Table, naming: int) -> None:
             raise InputError(message, table.location(row))
 
 
-def _unprotected(table: Table) -> Table:
+def _unprotect_table(table: Table) -> Table:
     """Without the apostrophes that keep a spreadsheet from running text, or taking it for a number."""
     columns = [list(map(unprotect, cells)) if "'" in "".join(cells) else cells for cells in table.columns]
     return replace(table, header=tuple(map(unprotect, table.header)), columns=columns)
@@ -151,7 +151,7 @@ def _one_for_each_id(
             clashes.append((row, first))
     if clashes:
         raise _clash_error(clashes)
-    return list(map(_joined, groups.values()))
+    return list(map(_join_rows, groups.values()))
 
 
 def _clash_error(clashes: list[tuple[ObjectRecord, ObjectRecord]]) -> InputError:
@@ -173,7 +173,7 @@ def _continues(row: ObjectRecord, first: ObjectRecord) -> bool:
     )
 
 
-def _joined(rows: list[ObjectRecord]) -> ObjectRecord:
+def _join_rows(rows: list[ObjectRecord]) -> ObjectRecord:
     requires = "\n".join(str(row.requires) for row in rows if row.requires)
     teaches = "\n".join(str(row.teaches) for row in rows if row.teaches)
     others = tuple(chain.from_iterable(row.contributions for row in rows))

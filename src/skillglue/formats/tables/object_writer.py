@@ -64,7 +64,9 @@ def _metadata_columns(records: Sequence[ObjectRecord]) -> Iterator[_Column]:
     typed = {FIELDS.get(normalise(heading)): heading for heading in reversed(further)}
     columns: dict[tuple[str, int], list[str]] = {}
     for row, record in enumerate(records):
-        described = ((typed.get(field, field), text) for field, text in _described(record.metadata) if text)
+        described = (
+            (typed.get(field, field), text) for field, text in _metadata_cells(record.metadata) if text
+        )
         repeats: Counter[str] = Counter()
         for heading, text in chain(described, record.metadata.other):
             repeats[heading] += 1
@@ -74,7 +76,7 @@ def _metadata_columns(records: Sequence[ObjectRecord]) -> Iterator[_Column]:
     return ((heading, cells) for (heading, _), cells in columns.items())
 
 
-def _described(metadata: Metadata) -> Iterator[tuple[str, str]]:
+def _metadata_cells(metadata: Metadata) -> Iterator[tuple[str, str]]:
     """Each field goes by a heading that is read as it."""
     yield from (("description", metadata.description), ("url", metadata.url))
     for field in ("languages", "keywords", "formats", "levels"):

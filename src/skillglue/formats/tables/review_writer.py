@@ -38,10 +38,10 @@ def read_replaced(path: str, layout: ReviewLayout, options: ReadOptions) -> Sequ
 
 
 def encode(rows: Sequence[ReviewRow], layout: ReviewLayout, extension: str) -> bytes:
-    own = list(dict.fromkeys(name for row in rows if row.notes for name in _numbered(row.notes)))
+    own = list(dict.fromkeys(name for row in rows if row.notes for name in _cells_by_heading(row.notes)))
     lines: list[Row] = [(*layout, *(heading for heading, _ in own))]
     for row in rows:
-        notes = _numbered(row.notes) if row.notes else {}
+        notes = _cells_by_heading(row.notes) if row.notes else {}
         lines.append(
             (
                 *(
@@ -61,7 +61,7 @@ def encode(rows: Sequence[ReviewRow], layout: ReviewLayout, extension: str) -> b
     return as_csv(lines)
 
 
-def _numbered(notes: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:
+def _cells_by_heading(notes: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:
     """Cells by heading and by which column of that heading, since headings may repeat or be empty."""
     seen: Counter[str] = Counter()
     cells = {}

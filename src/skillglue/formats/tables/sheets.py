@@ -68,7 +68,7 @@ def read(document: Content) -> Source:
     if titles or decoding:
         skipped = {"rows above the header": titles} if titles else {}
         sources.append(Source(document.name, "", skipped=skipped, findings=decoding))
-    return replace(sources[0] if len(sources) == 1 else _joined(sources), headings=seen)
+    return replace(sources[0] if len(sources) == 1 else _join_sources(sources), headings=seen)
 
 
 def _read_sheet(table: Table, document: Content) -> Source | None:
@@ -103,7 +103,7 @@ def _read_untagged(table: Table, taken: set[str]) -> Source | None:
     return source if taken.isdisjoint(record.id for record in source.objects) else None
 
 
-def _joined(sources: list[Source]) -> Source:
+def _join_sources(sources: list[Source]) -> Source:
     _refuse_shared_ids(sources)
     skipped: Counter[str] = Counter()
     for source in sources:

@@ -29,7 +29,7 @@ def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> SkillMultiMa
     lists = first_named(table, _LISTS)
     if lists is not None and lists != item and (len(table.header) == 2 or not table.is_ticked(lists)):
         columns, verdicts = repeats_of(table, lists), given_role(table, "verdict")
-        rows = zip(*(_listed(table, column) for column in columns), strict=True)
+        rows = zip(*(_split_lists(table, column) for column in columns), strict=True)
         competencies = [tuple(dict.fromkeys(chain(*row))) for row in rows]
         refuse_unread(_unread(table, [item, *columns, *verdicts], competencies), ignore=options.ignore)
         if not table.names[lists].endswith("s") and max(map(len, competencies)) == 1:
@@ -108,7 +108,7 @@ def _refuse_holes(table: Table, skills: set[str]) -> None:
             raise table.error(cells.index(""), column, "the cell is empty. Write 1 or 0.")
 
 
-def _listed(table: Table, column: int) -> list[tuple[str, ...]]:
+def _split_lists(table: Table, column: int) -> list[tuple[str, ...]]:
     """Commas separate only in a column that uses nothing else."""
     others = re.compile("[;|\n]")
     separator = others if any(map(others.search, table.columns[column])) else re.compile(",")

@@ -73,7 +73,7 @@ def read_columns(
     if len(readings) > 1:
         units = [_unit(_heading(table, column)) for column in columns]
         headings = quoted([table.header[column] for column in columns])
-        readings = [[_joined(row, units, headings) for row in zip(*readings, strict=True)]]
+        readings = [[_join_readings(row, units, headings) for row in zip(*readings, strict=True)]]
     minutes: list[float | None] = []
     findings = []
     for row, reading in enumerate(readings[0] if readings else [None] * len(table)):
@@ -128,7 +128,7 @@ def _read_column(table: Table, column: int) -> list[_Reading]:
     return table.parse(column, read)
 
 
-def _joined(row: Sequence[_Reading], units: Sequence[float | None], headings: str) -> _Reading:
+def _join_readings(row: Sequence[_Reading], units: Sequence[float | None], headings: str) -> _Reading:
     """Several columns may repeat one time, or give its parts: whole hours, and the minutes left over."""
     times = [
         (unit or 1, time) for unit, time in zip(units, row, strict=True) if isinstance(time, int | float)

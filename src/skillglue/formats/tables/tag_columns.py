@@ -16,11 +16,11 @@ def tag_cells(table: Table, columns: list[int], taught: Sequence[str] | None = N
     """The columns as one, without bullets and marks for nothing. Requirements come with what is `taught`."""
     for column in columns:
         table.refuse_errors(column)
-    tidy = [_tidied(table.columns[column], taught) for column in columns]
+    tidy = [_tidy(table.columns[column], taught) for column in columns]
     return tidy[0] if len(tidy) == 1 else ["\n".join(filter(None, row)) for row in zip(*tidy, strict=True)]
 
 
-def _tidied(cells: Sequence[str], taught: Sequence[str] | None) -> Sequence[str]:
+def _tidy(cells: Sequence[str], taught: Sequence[str] | None) -> Sequence[str]:
     meant = dict.fromkeys(_NOTHING.intersection(cells), "")
     # Python's None is a class, so the word means nothing only if no cell is empty and no row teaches it.
     if taught is not None and all(cells) and (words := list(filter(says_none, set(cells)))):

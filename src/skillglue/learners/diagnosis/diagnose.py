@@ -21,7 +21,7 @@ from skillglue.learners.diagnosis.pattern_space import (
     MAX_PATTERNS,
     ideal_space,
     independent_parts,
-    involved,
+    skills_involved,
 )
 from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
 from skillglue.learners.diagnosis.remedies import RemedialPath, remedial_path
@@ -35,7 +35,7 @@ from skillglue.learners.reading import Columns, options_for
 from skillglue.learners.status import KNOWN_AT, USUAL_GUESS, USUAL_SLIP, SkillStatus
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
-from skillglue.spaces.labels import listed
+from skillglue.spaces.labels import as_collection
 
 METHODS = ("posterior", "rule-space")
 _LEAST_NOISE = 0.02  # a fitted guess of 0 would let one lucky answer prove a skill
@@ -93,12 +93,12 @@ def diagnose(
     else:
         space, prior = ideal_space(skill_map, order, admit, max_patterns)
         classified, points = classification.in_rule_space(sheet.scores, space, prior, noise, ascent)
-    entry = tuple(resolve(skill_name(skill), None) for skill in listed(knows, "knows"))
+    entry = tuple(resolve(skill_name(skill), None) for skill in as_collection(knows, "knows"))
     held = set(entry) if catalog is None else catalog.closure(entry)
     bearing = _bearing(skill_map, parts)
     presupposed = Presuppositions(catalog, pairs, admit)
     informed = method != "posterior" or any(given is not None for given in (model, slip, guess))
-    skills, uses = skill_map.skills, involved(skill_map)
+    skills, uses = skill_map.skills, skills_involved(skill_map)
     # Only the model can tell which of several ways to solve an item a learner took.
     has_ways = [len(skill_map.competencies_for(item)) > 1 for item in skill_map.items]
     modelled = [informed or bool(column.any()) for column in uses[has_ways].T]
@@ -216,7 +216,7 @@ def _by_posterior(sheet: AnswerSheet, parts: list[_Part], noise: Noise, ascent: 
 
 
 def _bearing(skill_map: SkillMultiMap, parts: list[_Part]) -> Bearing:
-    uses = involved(skill_map)
+    uses = skills_involved(skill_map)
     bearing = Bearing(uses.copy(), uses.copy())
     for patterns, items, skills in parts:
         cells = np.ix_(items, skills)

@@ -85,7 +85,7 @@ def ideal_space(
     return space, prior / prior.sum()
 
 
-def involved(skill_map: SkillMultiMap) -> Flags:
+def skills_involved(skill_map: SkillMultiMap) -> Flags:
     """Items by skills: whether some way to solve the item uses the skill."""
     uses = np.zeros((len(skill_map.items), len(skill_map.skills)), bool)
     for row, item in enumerate(skill_map.items):

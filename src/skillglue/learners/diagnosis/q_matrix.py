@@ -11,11 +11,11 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
 from skillglue.formats.document import Document
 from skillglue.formats.tables import skill_table
-from skillglue.learners.item_columns import numbered, with_items
+from skillglue.learners.item_columns import are_serial_numbers, with_items
 from skillglue.learners.prerequisites import skill_name
 from skillglue.model import Finding, InputError, ReadOptions, Severity
 from skillglue.spaces import SkillMap, SkillMultiMap
-from skillglue.spaces.labels import listed
+from skillglue.spaces.labels import as_collection
 
 
 def read_test(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[AnswerSheet, SkillMultiMap]:
@@ -56,7 +56,7 @@ def _from_mapping(needs: Mapping[Any, Any]) -> SkillMultiMap:
             raise InputError(
                 f"The Q-matrix gives a mapping for {brief(item)}. List the skills that it needs."
             )
-        given = [skills] if isinstance(skills, str) else listed(skills, f"The skills of {brief(item)}")
+        given = [skills] if isinstance(skills, str) else as_collection(skills, f"The skills of {brief(item)}")
         names = list(map(skill_name, given))
         mapping[str(item)] = sorted(names) if isinstance(given, set | frozenset) else names
     return SkillMap(
@@ -76,7 +76,7 @@ def _from_array(rows: Any, sheet: AnswerSheet) -> SkillMap:
             f"The Q-matrix has {len(matrix):,} rows and the answers have {len(sheet.items):,} items. "
             "Give a row for each item, and a column for each skill."
         )
-    if sheet.layout == "log" and not numbered(sheet.items):
+    if sheet.layout == "log" and not are_serial_numbers(sheet.items):
         message = "a log's items have no order, so a Q-matrix must name them. Give a table or a mapping."
         raise InputError(message, sheet.location)
     mapping = {

@@ -15,7 +15,7 @@ from skillglue.learners.arrays import Floats, softplus
 from skillglue.learners.irt.ability import Ability, Items
 from skillglue.learners.irt.calibration import lattice
 from skillglue.model import InputError, UnknownNameError
-from skillglue.spaces.labels import listed
+from skillglue.spaces.labels import as_collection
 
 # By the number of dimensions: how far the grid reaches, in standard deviations, and its points on each axis.
 _AXES = {1: (10.0, 2001), 2: (7.0, 141), 3: (6.0, 41), 4: (5.0, 21), 5: (4.5, 13)}
@@ -41,7 +41,7 @@ class AbilityBelief:
             raise InputError(f"drift is {drift}. Give a variance of 0 or more.")
         reach, points = _AXES[items.slopes.shape[1]]
         nodes = lattice(np.linspace(-reach, reach, points), items.slopes.shape[1])
-        return cls(items, position, unit, nodes, _normalised(-(nodes**2).sum(axis=1) / 2), float(drift))
+        return cls(items, position, unit, nodes, _normalise(-(nodes**2).sum(axis=1) / 2), float(drift))
 
     def update(self, item: str, correct: object, time: float | None = None) -> Self:
         """The belief after one more answer. A missing answer changes nothing but the time.
@@ -60,7 +60,7 @@ class AbilityBelief:
         density, answers = self._drifted(self.drift * elapsed), self.answers
         if score >= 0:
             logits = self._nodes @ self._items.slopes[index] + self._items.intercepts[index]
-            density = _normalised(np.log(density) - softplus(-logits if score else logits))
+            density = _normalise(np.log(density) - softplus(-logits if score else logits))
             answers += ((str(item), bool(score)),)
         return replace(self, _density=density, answers=answers, time=self.time if time is None else time)
 
@@ -82,7 +82,7 @@ class AbilityBelief:
             answered = {item for item, _ in self.answers}
             names = [item for item in self._position if item not in answered]
         else:
-            names = sorted(map(str, listed(among, "among")), key=self._index)
+            names = sorted(map(str, as_collection(among, "among")), key=self._index)
         if not names:
             return None
         gain = self._items.gains(*self._moments)
@@ -126,7 +126,7 @@ class AbilityBelief:
         return np.asarray(density.ravel() / density.sum())
 
 
-def _normalised(log_density: Floats) -> Floats:
+def _normalise(log_density: Floats) -> Floats:
     density = np.exp(np.maximum(log_density - log_density.max(), _LEAST_LOG_DENSITY))
     return np.asarray(density / density.sum())
 

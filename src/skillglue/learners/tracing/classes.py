@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_log import AnswerLog
-from skillglue.formats.answers.coded_columns import recoded
+from skillglue.formats.answers.coded_columns import recode
 from skillglue.learners.tracing.mastery_chain import Chain
 from skillglue.model import Finding, Severity, UnknownNameError
 
@@ -35,7 +35,7 @@ def as_classes(
         ),
     )
     names = [ids.get(name, name) for name in log.skills.names]
-    return chain, replace(log, skills=recoded(log.skills.codes, names)), strays
+    return chain, replace(log, skills=recode(log.skills.codes, names)), strays
 
 
 def _spellings(names: Iterable[str], catalog: Catalog) -> dict[str, str]:

@@ -11,7 +11,7 @@ from skillglue.formats.answers.timestamps import DAY
 from skillglue.learners.arrays import EDGE, Flags, Floats, Indices, logistic
 from skillglue.learners.tracing.histories import Histories
 from skillglue.learners.tracing.parameters import DOUBT, BktParameters
-from skillglue.learners.tracing.scans import filtered
+from skillglue.learners.tracing.scans import filter_chain
 
 LOG_PACES = np.log(3.0) * np.arange(-2, 3)  # a learner forgets at 1/9, 1/3, 1, 3 or 9 times a skill's rate
 
@@ -127,7 +127,7 @@ def unknown(at: Chances, right: Floats, first: Flags, held: Floats | None = None
     lost = np.where(first, opening, lost)
     ratio = if_not / (lost * if_not + (1 - lost) * if_known)
     from_known = (1 - at.learn) * lost * ratio
-    after = filtered(from_known, np.where(first, from_known, 1 - at.learn), ratio)
+    after = filter_chain(from_known, np.where(first, from_known, 1 - at.learn), ratio)
     return lost + (1 - lost) * np.roll(after, 1, axis=-1) * ~first, after
 
 

@@ -22,7 +22,7 @@ def running_sums(values: Floats, carried: Floats) -> Floats:
     return _scan((values, carried), apply, lambda one, two: (apply(two, one[0]), one[1] * two[1]))
 
 
-def filtered(if_no: Floats, if_yes: Floats, ratio: Floats) -> Floats:
+def filter_chain(if_no: Floats, if_yes: Floats, ratio: Floats) -> Floats:
     """The probability of "yes" after each step of a hidden chain with two states.
 
     A step ends in "yes" with probability `if_no` or `if_yes`, by the state that it starts in. What it shows

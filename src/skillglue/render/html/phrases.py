@@ -63,7 +63,9 @@ class HtmlPhrases(Phrases):
 
     def _object(self, object_id: str, is_brief: bool) -> Markup:
         code, title = self.code(object_id), _one_line(self.title(object_id))
-        return _coded(self.address(object_id), code, "" if is_brief or title in ("", code) else f"“{title}”")
+        return _link_code(
+            self.address(object_id), code, "" if is_brief or title in ("", code) else f"“{title}”"
+        )
 
     def _class(self, class_id: str, is_brief: bool) -> Markup:
         if (
@@ -77,7 +79,7 @@ class HtmlPhrases(Phrases):
         if not shown.endswith(short := f"“{shorten(label)}”"):
             return _link(address, shown)
         code, text = shown.removesuffix(short).strip(), short if is_brief else f"“{_one_line(label)}”"
-        return _coded(address, code, text) if code else _link(address, text)
+        return _link_code(address, code, text) if code else _link(address, text)
 
     def _reserve(self, name: Markup) -> str:
         self._names.append(name)
@@ -92,7 +94,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())[:_LONGEST_LABEL]
 
 
-def _coded(address: str, code: str, label: str) -> Markup:
+def _link_code(address: str, code: str, label: str) -> Markup:
     """Only the code is the link, since a label may run to several lines."""
     return _link(address, code) + (label and Markup(' <span class="wording">{}</span>').format(label))
 

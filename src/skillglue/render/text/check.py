@@ -14,7 +14,7 @@ from skillglue.catalog.gaps import Cause, Gap
 from skillglue.model import LimitError
 from skillglue.model.text import counted
 from skillglue.render.phrases import Phrases, say_reading
-from skillglue.render.text.lines import Lines, first_few, indented
+from skillglue.render.text.lines import Lines, first_few, indent
 
 
 def gap_lines(say: Phrases, gap: Gap) -> Lines:
@@ -34,7 +34,7 @@ def gaps_lines(catalog: Catalog, found: Iterable[Gap]) -> Lines:
         yield f"GAP {say.item(name)}{f', in term “{term}”' if term else ''} ({location})"
         for gap in group:
             yield f"  needs {say.requirement(gap.requirement)}{' (inferred)' if gap.inferred else ''}"
-            yield from indented(gap_lines(say, gap), 2)
+            yield from indent(gap_lines(say, gap), 2)
         yield ""
 
 
@@ -61,7 +61,7 @@ def _verdict_lines(catalog: Catalog, report: Report, proofs: bool) -> Lines:
         yield f"OK  {say.item(name)}"
         for met in covered:
             yield f"  needs {say.requirement(met.requirement)}{say.origin(met.object, met.any_of)}"
-            yield from indented(say.proof(met.proof, met.taught_by), 2)
+            yield from indent(say.proof(met.proof, met.taught_by), 2)
         yield ""
     gap_count, total = len(report.gaps), report.requirements
     left_out = Counter(
@@ -88,11 +88,11 @@ def explain_lines(catalog: Catalog, explanation: Explanation, max_states: int) -
     say, shown = Phrases(catalog), Phrases(catalog).show(explanation.id)
     if explanation.proof:
         yield f"{shown} is covered:"
-        yield from indented(say.proof(explanation.proof, [None] * len(explanation.proof.given)))
+        yield from indent(say.proof(explanation.proof, [None] * len(explanation.proof.given)))
         return
     if explanation.knows and explanation.gap:
         yield f"{shown} is not covered."
-        yield from indented(gap_lines(say, explanation.gap))
+        yield from indent(gap_lines(say, explanation.gap))
     else:
         covers = explanation.covers
         yield f"{shown} ({explanation.id})"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from skillglue.catalog import Catalog
 from skillglue.model.text import counted, listing
 from skillglue.render.phrases import Phrases
-from skillglue.render.text.lines import Lines, indented
+from skillglue.render.text.lines import Lines, indent
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff
@@ -28,7 +28,7 @@ def diff_lines(old: Catalog, new: Catalog, result: Diff) -> Lines:
                 continue
             needed = change.was if say is was else change.any_of
             yield f"{heading} {say.item(change.object)} needs {say.choice(needed)}"
-            yield from indented(f"{verb}: {say.statement(statement)}" for statement in change.statements)
+            yield from indent(f"{verb}: {say.statement(statement)}" for statement in change.statements)
     brought = sum(not change.was for change in result.stopped)
     if brought:
         yield f"New objects bring {counted(brought, 'gap')}."

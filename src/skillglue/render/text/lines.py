@@ -9,11 +9,11 @@ Lines = Iterator[str]
 MOST_LISTED = 20
 
 
-def indented(lines: Iterable[str], depth: int = 1) -> Lines:
+def indent(lines: Iterable[str], depth: int = 1) -> Lines:
     return ("  " * depth + line for line in lines)
 
 
 def first_few(lines: Iterable[str], total: int, most: int = MOST_LISTED, way: str = "--json") -> Lines:
-    yield from indented(islice(lines, most))
+    yield from indent(islice(lines, most))
     if total > most:
         yield f"  … and {total - most:,} more; {way} lists them all"

@@ -6,7 +6,7 @@ from skillglue.catalog import Catalog
 from skillglue.model.text import listing
 from skillglue.render.json.readiness import ReadinessJson
 from skillglue.render.phrases import Phrases
-from skillglue.render.text.lines import MOST_LISTED, Lines, indented
+from skillglue.render.text.lines import MOST_LISTED, Lines, indent
 
 
 def readiness_lines(catalog: Catalog, result: ReadinessJson) -> Lines:
@@ -14,7 +14,7 @@ def readiness_lines(catalog: Catalog, result: ReadinessJson) -> Lines:
     for group in result["alike"]:
         ready = can_start[group[0]]
         yield f"{listing(group, most=30)} can start {len(ready):,} of {len(catalog.objects):,}"
-        yield from indented([listing(ready, most=MOST_LISTED)] if ready else [])
+        yield from indent([listing(ready, most=MOST_LISTED)] if ready else [])
     if inverse := result["ready_for"]:
         yield f"Ready for {listing(inverse['objects'])}: {listing(inverse['learners'], most=30) or 'nobody'}"
         for state in inverse["minimal_states"][:MOST_LISTED]:

@@ -7,7 +7,7 @@ from skillglue.catalog.search import Results
 from skillglue.catalog.wording import CROSSWALK_REMEDY
 from skillglue.model.text import counted
 from skillglue.render.phrases import Phrases, minutes
-from skillglue.render.text.lines import Lines, indented
+from skillglue.render.text.lines import Lines, indent
 
 
 def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) -> Lines:
@@ -16,9 +16,9 @@ def search_lines(catalog: Catalog, results: Results, offset: int, proofs: bool) 
         time = catalog.objects[hit.id].minutes
         match = f"{hit.match:<6} " if results.goals else ""
         yield f"{match}{say.item(hit.id)}{'' if time is None else f', {minutes(time)}'}"
-        yield from indented((f"still needs {say.choice(choice)}" for choice in hit.missing), 4)
+        yield from indent((f"still needs {say.choice(choice)}" for choice in hit.missing), 4)
         for reason in hit.reasons if proofs else ():
-            yield from indented(say.reason(hit.id, reason), 4)
+            yield from indent(say.reason(hit.id, reason), 4)
     yield from summary_lines(say, results, offset)
 
 

@@ -45,12 +45,12 @@ def _encode(row: ReviewRow) -> str:
 
 def _decode(text: str) -> ReviewRow:
     try:
-        return _checked(from_json(ReviewRow, json.loads(text)))
+        return _check_row(from_json(ReviewRow, json.loads(text)))
     except (ValueError, RecursionError):
         raise InputError("the form's row is damaged. Reload the page.") from None
 
 
-def _checked(row: ReviewRow) -> ReviewRow:
+def _check_row(row: ReviewRow) -> ReviewRow:
     if not row.classes or row.relation not in (*TAG_KINDS, *MAPPING_RELATIONS):
         raise InputError("a decision needs a class, and a kind of tag or a relation. Reload the page.")
     return row
@@ -146,7 +146,7 @@ async def decide(request: Request, scope: Scope, at: Text = "") -> Response:
         if "class" in form:
             relation = scope.kind if scope.is_tags else str(form.get("relation"))
             chosen = _resolve_in(context_of(request).catalog, scope, at, str(form["class"]))
-            return [as_decision(_checked(ReviewRow(at, relation, (chosen,))), True)]
+            return [as_decision(_check_row(ReviewRow(at, relation, (chosen,))), True)]
         rejected = form.getlist("shown" if "none" in form else "reject")
         verdicts = [*((text, True) for text in form.getlist("accept")), *((text, False) for text in rejected)]
         return [as_decision(_decode(str(text)), accepted) for text, accepted in verdicts]

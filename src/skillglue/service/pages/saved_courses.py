@@ -31,13 +31,13 @@ class ListedCourse(NamedTuple):
 async def saved_courses(context: Context, request: Request, offset: Offset = 0) -> Response:
     def values() -> Values:
         found = sorted(context.snapshot.courses.values(), key=lambda s: (s.course.title or s.name).casefold())
-        shown = [_listed(context.catalog, saved) for saved in found[offset : offset + _COURSES]]
+        shown = [_list_entry(context.catalog, saved) for saved in found[offset : offset + _COURSES]]
         return {"courses": shown, "offset": offset, "size": _COURSES, "total": len(found)}
 
     return await page(request, "saved_courses.html", values)
 
 
-def _listed(catalog: Catalog, saved: SaveCourse) -> ListedCourse:
+def _list_entry(catalog: Catalog, saved: SaveCourse) -> ListedCourse:
     course, lost = keep_known(catalog, saved.course)
     try:
         gaps = len(catalog.check(course).gaps)

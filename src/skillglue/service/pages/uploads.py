@@ -44,7 +44,7 @@ class Clash(NamedTuple):
 @router.post("/sources")
 async def upload(context: Context, request: Request) -> Response:
     form = await read_form(request)
-    uploads = [each for each in [*_held(form), *await read_uploads(form)] if each.name]
+    uploads = [each for each in [*_held_files(form), *await read_uploads(form)] if each.name]
     if diverted := await divert(request, uploads):
         return diverted
     if isinstance(target := form.get("version_of"), str):
@@ -124,7 +124,7 @@ async def _ask(
     return await page(request, "upload.html", values)
 
 
-def _held(form: FormData) -> list[PutSource]:
+def _held_files(form: FormData) -> list[PutSource]:
     try:
         pairs = zip(form.getlist("held_name"), form.getlist("held_data"), strict=True)
         return [PutSource(str(name), base64.b64decode(str(data), validate=True)) for name, data in pairs]

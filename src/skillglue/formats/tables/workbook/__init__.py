@@ -2,7 +2,7 @@
 
 from skillglue.formats.document import ZIP_MAGIC, Document
 from skillglue.formats.tables.workbook.display import cell_text
-from skillglue.formats.tables.workbook.sheet import Budget, Sheet, locked
+from skillglue.formats.tables.workbook.sheet import Budget, Sheet, password_error
 from skillglue.model import Error, InputError, UnknownFormatError
 
 __all__ = ["Sheet", "cell_text", "is_workbook", "read_sheets"]
@@ -32,7 +32,7 @@ def _read(document: Document, budget: Budget) -> list[Sheet]:
 
     if document.data.startswith(_XLS_MAGIC):
         if _ENCRYPTED in document.data:
-            raise locked(document.location)
+            raise password_error(document.location)
         return xls.read(document, budget)
     archive = open_archive(document)
     document.refuse_unpacked_size(sum(member.file_size for member in archive.infolist()))

@@ -10,7 +10,7 @@ from skillglue.formats.archive import unpack
 from skillglue.formats.document import Document
 from skillglue.formats.tables.error_cells import ERRORS, NO_RESULT
 from skillglue.formats.tables.workbook.display import cell_text, date_text
-from skillglue.formats.tables.workbook.sheet import Budget, Merge, Sheet, locked, make_sheet
+from skillglue.formats.tables.workbook.sheet import Budget, Merge, Sheet, make_sheet, password_error
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 _ASIDES = ("office:annotation", "draw:", "table:shapes", "table:dde-links")  # their text is no cell's
@@ -25,7 +25,7 @@ def read(document: Document, archive: zipfile.ZipFile, budget: Budget) -> list[S
         )
 
     if b"encryption-data" in member("META-INF/manifest.xml"):
-        raise locked(document.location)
+        raise password_error(document.location)
     handler, parser = _Handler(budget), expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = handler.start, handler.end
     parser.CharacterDataHandler, parser.buffer_text = handler.text, True

@@ -83,5 +83,5 @@ def make_sheet(
     return Sheet(name, hidden, padded, merged)
 
 
-def locked(location: Location) -> InputError:
+def password_error(location: Location) -> InputError:
     return InputError("the workbook has a password. Save a copy without one.", location)

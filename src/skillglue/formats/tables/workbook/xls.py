@@ -7,7 +7,7 @@ from typing import Any
 from skillglue.formats.document import Document
 from skillglue.formats.tables.error_cells import NO_RESULT
 from skillglue.formats.tables.workbook.display import cell_text, changes_text
-from skillglue.formats.tables.workbook.sheet import Budget, Merge, Sheet, locked, make_sheet
+from skillglue.formats.tables.workbook.sheet import Budget, Merge, Sheet, make_sheet, password_error
 
 # The WRITEACCESS record of xlwt, which computes nothing and gives each formula an empty text as its result.
 _XLWT_SIGNATURE = b"\x5c\x00\x70\x00None "
@@ -27,7 +27,7 @@ def read(document: Document, budget: Budget) -> list[Sheet]:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise locked(document.location) from error
+            raise password_error(document.location) from error
         raise
     cells = _CellReader(book, _XLWT_SIGNATURE in document.data)
     sheets = []
