@@ -6,7 +6,7 @@ import random
 import pytest
 
 from skillglue.model import Course, Tag, UnknownNameError, UnreadError
-from skillglue.model.changes import EditObject, PutSource, RemoveSource, SaveCourse
+from skillglue.model.changes import DecideTag, EditObject, PutSource, RemoveSource, SaveCourse
 from skillglue.store import NamedFiles, Replica, Store, answers
 
 LABELS = {
@@ -262,3 +262,11 @@ def test_a_code_stays_with_its_scheme(replica):
         (answer,) = answers.answers_of(replica.store, "ann", snapshot.class_keys)
         ((required,),) = snapshot.catalog.objects["1"].requires
         assert [label(snapshot.catalog, id) for id in (answer.skill, required)] == [meant, meant]
+
+
+def test_an_accepted_requirement_whose_object_is_lost_bears_on_its_successors(replica):
+    replica.apply([table("maths.csv", ["Fractions"]), table("first.csv", ["Welcome", "Quiz"])])
+    assert replica.apply([DecideTag("2", "requires", "Fractions", True)]).snapshot.catalog.check().gaps
+    catalog = replica.apply([table("first.csv", ["Welcome", "Test"])]).snapshot.catalog
+    with pytest.raises(UnreadError, match="quiz"):
+        catalog.check()

@@ -6,7 +6,8 @@ import pytest
 from skillglue.formats.document import Document
 from skillglue.formats.registry import read_document
 from skillglue.model import InputError, LimitError
-from skillglue.store import parsing
+from skillglue.model.changes import PutSource
+from skillglue.store import Replica, Store, parsing
 
 BASE = "local://a/"
 TABLE = Document(
@@ -47,3 +48,20 @@ def test_a_reader_that_needs_too_much_memory_is_stopped(parser, monkeypatch):
     rows = "".join(f"{n},a\n" for n in range(500_000))
     with pytest.raises(LimitError, match="64 MiB"):
         parser.parse(Document("units.csv", f"id,teaches\n{rows}".encode()), BASE)
+
+
+def test_small_files_that_would_swell_the_index_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("skillglue.index.objects.MAX_INFERRED", 1000)
+    names = ";".join(f"c{n}" for n in range(90))
+    pairs = {"map.csv": "from,relation,to\n" + f"{names},includes,{names.replace('c', 'd')}\n" * 3}
+    inferred = {
+        "classes.csv": "id,parent\nroot,\n" + "".join(f"c{n},root\n" for n in range(200)),
+        "before.csv": "before,after\n" + "".join(f"p{n},c{n}\n" for n in range(200)),
+        "units.csv": "id,teaches\n" + "".join(f"u{n},root\n" for n in range(20)),
+    }
+    with Store(tmp_path / "store.db", create=True) as store:
+        replica = Replica(store)
+        for files, message in ((pairs, "map.csv, row 3.*pairs"), (inferred, "units.csv.*inferred")):
+            with pytest.raises(LimitError, match=message):
+                replica.apply([PutSource(name, text.encode()) for name, text in files.items()])
+        assert replica.snapshot.revision == 0

@@ -27,7 +27,9 @@ _Meaning = TypeVar("_Meaning")
 # Each search for near matches reads every class, so a file of unknown tags gets them for its first ones.
 _CLASSES_SEARCHED = 5_000_000
 _NOWHERE = Location("")  # a finding gets its place each time that it is reported
-MAX_PAIRS = 10_000  # in a row that lists several classes on both sides
+# A row with several classes on both sides relates every pair, so a small file could fill the memory.
+MAX_PAIRS = 10_000
+_PAIRS_PER_NAME = 10
 
 
 class _Memo(dict[str, _Meaning | None]):
@@ -85,7 +87,17 @@ class Tagger:
 
     def statements(self, typed: Sequence[Statement]) -> list[Statement]:
         """What one source's typed rows say, by class id. A mapping with an ambiguous end is dropped."""
-        stated = [statement for row in typed for statement in self._statements(row)]
+        stated, spare = list[Statement](), MAX_PAIRS
+        for row in typed:
+            left, right = (self.names.listed(cell, row.location) for cell in (row.subject, row.objects[0]))
+            spare += _PAIRS_PER_NAME * (len(left) + len(right)) - len(left) * len(right)
+            if spare < 0:
+                message = (
+                    f"the rows up to here relate more than the limit of {MAX_PAIRS:,} pairs, and "
+                    f"{_PAIRS_PER_NAME} for each class listed. Map their parents."
+                )
+                raise LimitError(message, row.location)
+            stated += self._statements(row, left, right)
         ambiguous = self.names.ambiguous.keys()
         # These are matched to something more than what could be read, so no match of theirs is the whole.
         incomplete = {
@@ -101,12 +113,8 @@ class Tagger:
             if ambiguous.isdisjoint(s.objects if s.relation is Relation.BEFORE else _ends(s))
         ]
 
-    def _statements(self, typed: Statement) -> list[Statement]:
-        names, relation, location = self.names, typed.relation, typed.location
-        sides = [names.listed(cell, location) for cell in (typed.subject, typed.objects[0])]
-        if min(map(len, sides)) > 1 and len(sides[0]) * len(sides[1]) > MAX_PAIRS:
-            message = f"the row relates more than the limit of {MAX_PAIRS:,} pairs. Map their parents."
-            raise LimitError(message, location)
+    def _statements(self, typed: Statement, *sides: Sequence[str]) -> list[Statement]:
+        relation, location = typed.relation, typed.location
         subjects, objects = (list(dict.fromkeys(self._id(name, location) for name in side)) for side in sides)
         if relation is Relation.NARROW:
             relation, subjects, objects = Relation.BROAD, objects, subjects

@@ -60,7 +60,9 @@ class Numbering:
                     since = before.since if before and before.id == name else self._turn
                     given[source][member.local] = self._take(Numbered(*member, key, name, since, self._turn))
             self.histories[source] = _extended(pasts[source], given[source].values())
-        return {source: {local: e.id for local, e in some.items()} for source, some in given.items()}
+        return {
+            source: {m.local: given[source][m.local].id for m in some} for source, some in members.items()
+        }
 
     def holder_of(self, id: str) -> str | None:
         """The source that has this id, or had it last."""
