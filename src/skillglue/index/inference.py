@@ -7,7 +7,11 @@ from skillglue.index.postings import Postings
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Closures, Rules
 from skillglue.knowledge.walks import reach_nearest
+from skillglue.model import LimitError
 
+# A broad tag brings the prerequisites of all that is under it, so small files could fill the memory.
+MAX_INFERRED = 1_000_000
+_INFERRED_PER_LESSON = 100
 _CLASSES_RANKED = 256  # what needs a class further from an object's tags comes last, as it was stated
 
 Lesson = tuple[int, ...]
@@ -24,9 +28,16 @@ def infer_requirements(
     by_tag, covered = Postings(enumerate(distinct)), Closure(rules, chain.from_iterable(distinct))
     closures = Closures(rules, chain(before, *before.values()), covered).learn(lambda n: by_tag.any_of((n,)))
     lacking: dict[Lesson, dict[int, list[int]]] = {lesson: {} for lesson in distinct}
+    spare = MAX_INFERRED + _INFERRED_PER_LESSON * len(distinct)
     for later, prerequisites in before.items():
         for earlier in prerequisites:
-            for item in closures.covering(later) - closures.covering(earlier):
+            items = closures.covering(later) - closures.covering(earlier)
+            if (spare := spare - len(items)) < 0:
+                raise LimitError(
+                    f"the objects' inferred requirements pass the limit of {MAX_INFERRED:,}, and "
+                    f"{_INFERRED_PER_LESSON} for each object. Tag narrower classes, or state what they require."
+                )
+            for item in items:
                 lacking[distinct[item]].setdefault(later, []).append(earlier)
 
     def requirements(lesson: Lesson, needs: Mapping[int, Sequence[int]]) -> tuple[Choice, ...]:
