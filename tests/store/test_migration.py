@@ -162,7 +162,7 @@ def test_an_edit_holds_though_its_object_is_now_read_differently(tmp_path, read,
     "text",
     [
         "from,relation,to,confidence,why\nt,same,u,0.9,alike\n",
-        "from,relation,to\n{0},includes,{0}\n".format(";".join(f"c{n}" for n in range(101))),
+        "from,relation,to\n{0},includes,{0}\n".format(";".join(f"c{n}" for n in range(150))),
     ],
     ids=["by its reader", "by the index"],
 )

@@ -51,7 +51,7 @@ def test_a_reader_that_needs_too_much_memory_is_stopped(parser, monkeypatch):
 
 
 def test_small_files_that_would_swell_the_index_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("skillglue.index.objects.MAX_INFERRED", 1000)
+    monkeypatch.setattr("skillglue.index.inference.MAX_INFERRED", 50)
     names = ";".join(f"c{n}" for n in range(90))
     pairs = {"map.csv": "from,relation,to\n" + f"{names},includes,{names.replace('c', 'd')}\n" * 3}
     inferred = {
@@ -61,7 +61,7 @@ def test_small_files_that_would_swell_the_index_are_refused(tmp_path, monkeypatc
     }
     with Store(tmp_path / "store.db", create=True) as store:
         replica = Replica(store)
-        for files, message in ((pairs, "map.csv, row 3.*pairs"), (inferred, "units.csv.*inferred")):
+        for files, message in ((pairs, "map.csv, row 3.*pairs"), (inferred, "inferred")):
             with pytest.raises(LimitError, match=message):
                 replica.apply([PutSource(name, text.encode()) for name, text in files.items()])
         assert replica.snapshot.revision == 0

@@ -35,7 +35,7 @@ def infer_requirements(
             if (spare := spare - len(items)) < 0:
                 raise LimitError(
                     f"the objects' inferred requirements pass the limit of {MAX_INFERRED:,}, and "
-                    f"{_INFERRED_PER_LESSON} for each object. Tag narrower classes, or state what they require."
+                    f"{_INFERRED_PER_LESSON} for each object. Tag narrower classes, or state requirements."
                 )
             for item in items:
                 lacking[distinct[item]].setdefault(later, []).append(earlier)

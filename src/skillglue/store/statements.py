@@ -11,6 +11,7 @@ from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.model.text import listing
 from skillglue.store.contents import ClassEdit, StoreContents
+from skillglue.store.keys import KeyMap
 from skillglue.store.registry import Identified
 
 # A change of one of these kinds patches or rebuilds the index, but no source is parsed for it.
@@ -97,6 +98,8 @@ def statement_sources(contents: StoreContents, identified: Identified) -> list[S
             [decision.class_id] if isinstance(decision, DecideTag) else [decision.source, *decision.targets]
         )
         needs = (Aspect.REQUIREMENTS,) if row.relation == REQUIRES else ()
+        if row.accepted and isinstance(decision, DecideTag) and decision.object not in added:
+            findings += _lost_object(identified.object_keys, decision.object, row.location, needs)
         if not row.accepted or holds(row.location, *ends, bears_on=needs):
             rows.append(row)
     return [
@@ -104,6 +107,14 @@ def statement_sources(contents: StoreContents, identified: Identified) -> list[S
             CHANGES, "changes", taxonomies, labels, statements=statements, review_rows=rows, findings=findings
         )
     ]
+
+
+def _lost_object(keys: KeyMap, key: str, place: Location, needs: tuple[Aspect, ...]) -> list[Finding]:
+    """An accepted requirement of an object that has gone bears on whatever may have taken its place."""
+    if not (needs and keys.is_lost(key) and (successors := tuple(keys.successors(key)))):
+        return []
+    message = f"it is not in force, since {keys.id_of(key)} has gone. Make it again, or discard it."
+    return [Finding("lapsed-edit", Severity.WARNING, message, place, needs, successors)]
 
 
 def _review_row(change: DecideTag | DecideMapping) -> ReviewRow:
