@@ -94,7 +94,7 @@ def check(
     if output:
         from skillglue.formats.tables import id_list
 
-        id_list.write(next(iter(mended.values())).course, output)
+        id_list.write(next(iter(mended.values())).course, output, lambda id: catalog.record_of(id).title)
 
     def annotations() -> Iterator[Annotation]:
         yield from of_findings(catalog.warnings)

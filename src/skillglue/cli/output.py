@@ -86,7 +86,7 @@ class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Loading the sources": []}
         for parameter in self.get_params(ctx):
-            if record := parameter.get_help_record(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
                 is_loading = isinstance(parameter, LoadingOption)
                 sections["Loading the sources" if is_loading else "Options"].append(record)
         for heading, records in sections.items():

@@ -42,6 +42,7 @@ _TABLE_HEADER = rb"^(?=.*\| *(?:requires|prerequisites?) *\|).*\| *(?:teaches|(?
 _LESSONS_IN_A_PAGE = re.compile(
     rb'(?im)%s|%s|"(?:prerequisites|teaches)": *\[' % (_FRONT_MATTER, _TABLE_HEADER)
 )
+_GENERATOR = b'<meta name="generator" content="skillglue">'
 _INSTALLED = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini")
 
 
@@ -110,7 +111,7 @@ def _read(
                 try:
                     add(_open_unless_media(path))
                 except UnknownFormatError as error:
-                    if (real := os.path.realpath(path)) not in unread:
+                    if (real := os.path.realpath(path)) not in unread and not _is_own_page(path):
                         unread.add(real)
                         found.append(replace(unread_source(path, error), options=options))
     return without_property_mappings(found)
@@ -140,6 +141,11 @@ def _is_sssom_metadata(document: Document) -> bool:
     """The table that it describes reads it."""
     marks = (b"curie_map", b"mapping_set_id")
     return document.suffix in (".yml", ".yaml") and any(mark in document.data for mark in marks)
+
+
+def _is_own_page(path: str) -> bool:
+    """A report that was saved beside its sources needs no warning."""
+    return path.lower().endswith((".html", ".htm")) and _GENERATOR in open_document(path).data[:500]
 
 
 def _open_unless_media(path: str) -> Document:

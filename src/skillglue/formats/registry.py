@@ -92,6 +92,8 @@ def _unrecognised(content: Content) -> InputError:
     if content.syntax == "json":
         message = "it is JSON, but neither a CASE package (no CFItems), JSON-LD (no @context) nor lessons."
         return UnknownFormatError(message, content.location)
+    if content.suffix in (".html", ".htm"):
+        return UnknownFormatError("it is a web page.", content.location)
     if content.syntax == "xml":
         opening = content.elements
         if is_ontology or (not opening and content.suffix == ".xml"):

@@ -26,7 +26,7 @@ _CODE = re.compile(r"(?=.*(?:[0-9]|://|\w\.\w))[!-~]+")  # its parts say little 
 _LOCAL_ID = re.compile(r"[\d\W]+|.{1,4}")
 # A code such as 3.OA.A.1 is too elaborate to recur in an unrelated taxonomy.
 _ELABORATE_CODE = re.compile(r"(?=.*[^\W\d])[^\W_]+(?:[\W_]+[^\W_]+){3,}")
-_TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,20}")  # a table's readers know a class by an id such as 1.2
+_TELLING_ID = re.compile(r"(?=.*\d)[^/]{1,30}")  # a table's readers know a class by an id such as 1.2
 
 
 class _Numbers(dict[str, int]):

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from skillglue.model.courses import Timing
 from skillglue.model.findings import Location
+from skillglue.model.text import shorten
 
 DIFFICULTIES = ("very easy", "easy", "medium", "difficult", "very difficult")  # LOM's scale, ascending
 
@@ -111,6 +112,12 @@ class ObjectRecord(NamedTuple):
         cells = {heading.casefold(): cell for heading, cell in self.metadata.other}
         code = f"{cells.get('prefix', '')} {cells['number']}".strip() if "number" in cells else ""
         return code if code[:1].isalpha() else ""
+
+    @property
+    def numbered_title(self) -> str:
+        """Such as `5 “Physics II”`, where the id is a bare number, which alone tells a reader nothing."""
+        is_bare = self.id.isdecimal() and self.title not in ("", self.id)
+        return f"{self.id} “{shorten(self.title)}”" if is_bare else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 # A space between digits is kept, since "1 2" is not "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
 _WORD = re.compile(r"\w+[+#]*")
 _LONGEST_SHOWN = 60
+_PATH_SEPARATOR = re.compile(r"[./\\]")
 _NEAR_ENOUGH = 72  # out of 100, by edit distance
 
 
@@ -45,6 +46,19 @@ def nearest(text: str, names: Sequence[str], spellings: Sequence[str]) -> list[s
         score_cutoff=_NEAR_ENOUGH,
     )
     return list(dict.fromkeys(names[at] for _, _, at in found))[:3]
+
+
+def nearest_path(text: str, paths: Mapping[str, str]) -> str | None:
+    """The key of the path that a misspelt or outdated one most likely means.
+
+    The last parts must be alike too, or a long folder's name would make all its files seem near.
+    """
+    wanted = _PATH_SEPARATOR.split(text)
+    tails = {key: _PATH_SEPARATOR.split(path)[-len(wanted) :] for key, path in paths.items()}
+    endings = list(dict.fromkeys(tail[-1] for tail in tails.values()))
+    alike = nearest(wanted[-1], endings, endings)
+    keys = [key for key, tail in tails.items() if tail[-1] in alike]
+    return next(iter(nearest(text, keys, ["/".join(tails[key]) for key in keys])), None)
 
 
 def listing(items: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:

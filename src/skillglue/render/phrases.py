@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
@@ -13,7 +15,7 @@ from skillglue.catalog.wording import say_row, say_statement, say_step
 from skillglue.knowledge import Proof
 from skillglue.model import COMPLETED, Course, Reading, Requirement, Statement, TagKind, Timing
 from skillglue.model.reviews import REQUIRES, REVIEWED, ReviewRow
-from skillglue.model.text import counted, listing, nearest, shorten
+from skillglue.model.text import counted, listing, nearest, nearest_path, shorten
 
 if TYPE_CHECKING:
     from skillglue.catalog.planning import Plan
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_STEPS = 12
 _MOST_SEARCHES = 20  # each search for near matches reads every taught tag
+_LESSON_FILE = re.compile(r"(.+?)(?:[/\\]_?index)?\.(?:md|markdown|mdx|qmd|Rmd)")
 # How a requirement is marked, and when its remedy must come.
 _TIMINGS = {
     Timing.BEFORE: ("", "beforehand"),
@@ -67,6 +70,7 @@ class Phrases:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._near: dict[str, list[str]] = {}
+        self._near_lesson: dict[str, str] = {}
         self.show = catalog.classes.show
 
     def title(self, object_id: str) -> str:
@@ -113,7 +117,8 @@ class Phrases:
         return self.show(class_id)
 
     def _name_object(self, object_id: str, *, is_brief: bool = False) -> str:
-        return object_id
+        is_known = object_id in self._catalog.objects
+        return (is_known and self._catalog.record_of(object_id).numbered_title) or object_id
 
     def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRow | None:
         rows = self._catalog.accepted_tags(object_id)
@@ -205,12 +210,29 @@ class Phrases:
         if tag not in self._near and len(self._near) < _MOST_SEARCHES:
             taught = self._catalog.classes.taught
             self._near[tag] = nearest(tag, taught, taught)
+            if not self._near[tag] and (lesson := nearest_path(tag, self._lesson_paths)):
+                self._near_lesson[tag] = lesson
         if near := self._near.get(tag):
             yield f"correct the spelling, if you meant {self.classes(near, 'or')}"
+        elif tag in self._near_lesson:
+            lesson = self._near_lesson[tag]
+            file = self._catalog.record_of(lesson).location.file
+            yield f"correct the name, if you meant {self.item(lesson)} ({file})"
+
+    @cached_property
+    def _lesson_paths(self) -> dict[str, str]:
+        """By id, for the objects that are a Markdown file each."""
+        files = ((id, self._catalog.record_of(id).location.file) for id in self._catalog.objects)
+        return {id: found[1] for id, file in files if (found := _LESSON_FILE.fullmatch(file))}
 
     def _need(self, need: Need, gap: Gap, indent: str) -> Iterator[str]:
         _, when = _TIMINGS[gap.requirement.timing]
-        if need.taught_by is None or need.taught_by == gap.object:
+        required = need.id.removeprefix(COMPLETED) if need.id.startswith(COMPLETED) else ""
+        if required and required == gap.object:
+            yield f"{indent}remove the requirement, since no object can come before itself"
+        elif required in self._catalog.objects and self._catalog.record_of(required).metadata.status:
+            yield f"{indent}put {self._name_object(required, is_brief=True)} in use, and take it {when}"
+        elif need.taught_by is None or need.taught_by == gap.object:
             yield f"{indent}teach {self.show(need.id)} {when}"
         else:
             purpose = "" if gap.any_of == (need.id,) else f", for {self.show(need.id)}"

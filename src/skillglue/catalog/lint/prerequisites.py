@@ -15,7 +15,7 @@ from skillglue.knowledge import Closure
 from skillglue.knowledge.walks import components, reverse
 from skillglue.model import Finding, Severity, Timing
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.text import quoted
+from skillglue.model.text import listing
 
 _NOUNS = {
     Timing.BEFORE: "prerequisite",
@@ -66,9 +66,9 @@ class _Requisites:
         }
         # Only where some object lists others is it a fault to list none. A table is judged by itself.
         table = [record.location.file if record.location.row else "" for record in objects.records]
-        listing = {table[at] for at, needs in stated.items() if needs}
+        listers = {table[at] for at, needs in stated.items() if needs}
         self.stated = {
-            at: needs for at, needs in stated.items() if table[at] in listing and at not in objects.withdrawn
+            at: needs for at, needs in stated.items() if table[at] in listers and at not in objects.withdrawn
         }
         choices = {choice for at in self.stated for choice, _ in objects.requirements(at)}
         self._numbers: dict[Choice, int] = {choice: choice[0] for choice in choices if len(choice) == 1}
@@ -92,8 +92,8 @@ class _Requisites:
                 continue
             if remedy := self._remedy(position, choice, timing, known):
                 message = (
-                    f"“{record.id}” needs {say_choice(index, choice)}, which a learner may lack after taking "
-                    f"all that it lists. Add {remedy} to its {_NOUNS[timing]}s."
+                    f"{self._name([position])} needs {say_choice(index, choice)}, which a learner may lack "
+                    f"after taking all that it lists. Add {remedy} to its {_NOUNS[timing]}s."
                 )
                 yield Finding("hidden-prerequisite", Severity.WARNING, message, record.location)
 
@@ -112,7 +112,7 @@ class _Requisites:
             if timing is not Timing.IN_TERM and (other := next(others, None)):
                 kept.pop(need, None)
                 message = (
-                    f"“{record.id}” lists {self._say(choice)} as a {_NOUNS[timing]}, which its "
+                    f"{self._name([position])} lists {self._say(choice)} as a {_NOUNS[timing]}, which its "
                     f"{_NOUNS[other[1]]} {self._say(other[0])} implies. It may be left out."
                 )
                 yield Finding("implied-prerequisite", Severity.INFO, message, record.location)
@@ -123,7 +123,7 @@ class _Requisites:
             at: [self._owner[n] for choice, _ in self.stated.get(at, ()) for n in choice if n in self._owner]
             for at in self._index.objects.position.values()
         }
-        listing = reverse(listed)
+        listed_by = reverse(listed)
         for circle, members in enumerate(components(listed)):
             stop_if_cancelled()
             self._circle.update(dict.fromkeys(members, circle))
@@ -135,7 +135,7 @@ class _Requisites:
                 certain = _Certain(*map(self._join, zip(*given, strict=True)))
                 if certain != self._certain.get(at):
                     self._certain[at] = certain
-                    again = {other for other in listing[at] if self._circle.get(other) == circle} - waiting
+                    again = {other for other in listed_by[at] if self._circle.get(other) == circle} - waiting
                     pending += sorted(again)
                     waiting |= again
 
@@ -189,21 +189,21 @@ class _Requisites:
             taught = (self._covered(index.objects.teaches[at]) for at in positions)
             return wanted in self._join([known, *taught])
 
-        def say(positions: Sequence[int], joiner: str) -> str:
-            return quoted([index.objects.records[at].id for at in positions], joiner)
-
         if alone := list(filter(is_in_time, index.covering(choice)[:_MOST_TEACHERS])):
-            return say(alone[:4], "or")
+            return self._name(alone[:4], "or")
         helping = list(filter(is_in_time, index.teachers.any_of(index.rules.cone(choice).classes)))
         if not suffice(helping):
             return ""
         for at in helping[::-1] if len(helping) <= _MOST_TEACHERS else ():
             if suffice(fewer := [other for other in helping if other != at]):
                 helping = fewer
-        return say(helping, "and")
+        return self._name(helping)
+
+    def _name(self, positions: Sequence[int], joiner: str = "and") -> str:
+        records = (self._index.objects.records[at] for at in positions)
+        return listing([record.numbered_title or f"“{record.id}”" for record in records], joiner)
 
     def _say(self, choice: Choice) -> str:
-        records = self._index.objects.records
         if all(number in self._owner for number in choice):
-            return quoted([records[self._owner[number]].id for number in choice], "or")
+            return self._name([self._owner[number] for number in choice], "or")
         return say_choice(self._index, choice)

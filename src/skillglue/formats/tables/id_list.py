@@ -3,8 +3,10 @@
 import csv
 import io
 import os
+from collections.abc import Callable
 
 from skillglue.formats.saving import save
+from skillglue.formats.spreadsheet_writer import protect
 from skillglue.formats.tables.table import TableSource, read_table
 from skillglue.model import NO_OPTIONS, Course, Location, ReadOptions
 
@@ -31,12 +33,14 @@ def read_terms(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[s
     ]
 
 
-def write(course: Course, path: str | os.PathLike[str]) -> None:
-    """Each id follows its place in the course, as in `3,fractions`, and has its term, if any."""
-    placed = [(name, term.name) for term in course.terms for name in term.objects]
-    rows = [("place", "id", "term"), *((place, *row) for place, row in enumerate(placed, 1))]
+def write(course: Course, path: str | os.PathLike[str], title_of: Callable[[str], str] = str) -> None:
+    """Each id follows its place in the course, as in `3,fractions`. With terms come titles too."""
+    placed = list(enumerate(((name, term.name) for term in course.terms for name in term.objects), 1))
     stream = io.StringIO()
-    csv.writer(stream).writerows(
-        rows if any(term.name for term in course.terms) else [row[:2] for row in rows]
-    )
+    writer = csv.writer(stream)
+    if any(term.name for term in course.terms):
+        writer.writerow(("place", "id", "term", "title"))
+        writer.writerows((place, name, term, protect(title_of(name))) for place, (name, term) in placed)
+    else:
+        writer.writerows([("place", "id"), *((place, name) for place, (name, _) in placed)])
     save(path, stream.getvalue().encode())
