@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from skillglue.index.build import taxonomies_named
 from skillglue.index.hierarchy import own_parents
@@ -12,7 +13,7 @@ from skillglue.index.lookup import last_part
 from skillglue.knowledge import reach
 from skillglue.model import InputError
 from skillglue.suggest.levels import Levels
-from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows
+from skillglue.suggest.matrices import Array, Matrix, incidence, row_factors, scale_rows
 from skillglue.suggest.terms import plain
 
 
@@ -115,5 +116,6 @@ class Framework:
         if not self.parents.nnz:
             return vectors
         up = scale_rows(self.parents, 1)
-        above = up @ vectors
-        return scale_rows(vectors + 0.5 * above + 0.3 * (up @ above) + 0.3 * scale_rows(up.T @ vectors))
+        down = up.T.tocsr()
+        mix = sparse.eye_array(len(self), dtype=np.float32, format="csr") + 0.5 * up + 0.3 * up @ up
+        return scale_rows((mix + 0.3 * down * row_factors(down @ vectors)[:, None]) @ vectors)

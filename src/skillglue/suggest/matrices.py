@@ -61,10 +61,19 @@ def stack(matrices: Sequence[Matrix]) -> Matrix:
     return sparse.vstack(matrices, "csr") if sparse.issparse(matrices[0]) else np.concatenate(matrices)
 
 
+def row_factors(matrix: Matrix, norm: int = 2) -> Array:
+    """What brings each row to length 1, or with norm 1 to a sum of 1."""
+    if isinstance(matrix, np.ndarray):
+        powers = matrix**norm
+    else:  # scipy's own power would sort each row first
+        rows = matrix.tocsr()
+        powers = sparse.csr_array((rows.data**norm, rows.indices, rows.indptr), rows.shape)
+    return np.asarray(1 / np.maximum(powers.sum(axis=1) ** (1 / norm), 1e-9), np.float32)
+
+
 def scale_rows(matrix: Matrix, norm: int = 2) -> Matrix:
-    """Each row at length 1, or with norm 1 at a sum of 1. Empty rows stay so."""
-    lengths = (matrix**norm).sum(axis=1) ** (1 / norm)
-    factors = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)
+    """Empty rows stay so."""
+    factors = row_factors(matrix, norm)
     if isinstance(matrix, np.ndarray):
         return matrix * factors[:, None]
     scaled = sparse.csr_array(matrix, copy=True)

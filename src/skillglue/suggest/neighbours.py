@@ -38,7 +38,8 @@ class Neighbours:
 
     def compare(self, ids: Sequence[str | None], vectors: Vectors) -> Likeness:
         """No item is its own neighbour."""
-        similarity = self._similarity(vectors)
+        places = [self._place[name] for name in ids if name in self._place]
+        similarity = self._among[places] if len(places) == len(ids) else self._similarity(vectors)
         for row, name in enumerate(ids):
             if name in self._place:
                 similarity[row, self._place[name]] = 0
