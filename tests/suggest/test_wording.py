@@ -2,7 +2,7 @@ import numpy as np
 
 from skillglue.suggest.levels import Levels
 from skillglue.suggest.matrices import incidence
-from skillglue.suggest.wording import Regression, Wording
+from skillglue.suggest.wording import Wording, WordRegression
 
 
 def test_numbers_of_one_shape_are_alike():
@@ -18,7 +18,7 @@ def test_an_item_does_not_learn_from_itself():
     points = np.eye(3, dtype=np.float32)
 
     def first(start):
-        regression = Regression(ids[start:], wording[start:], classes[start:], points, Levels([()] * 3))
+        regression = WordRegression(ids[start:], wording[start:], classes[start:], points, Levels([()] * 3))
         return next(iter(regression.signals(ids[:1], wording[:1], np.array([[0, 1, 2]]), "").values()))
 
     assert np.allclose(first(0), first(1), atol=0.1)

@@ -64,7 +64,7 @@ def stack(matrices: Sequence[Matrix]) -> Matrix:
 def row_factors(matrix: Matrix, norm: int = 2) -> Array:
     """What brings each row to length 1, or with norm 1 to a sum of 1."""
     if isinstance(matrix, np.ndarray):
-        powers = matrix**norm
+        powers: Matrix = matrix**norm
     else:  # scipy's own power would sort each row first
         rows = matrix.tocsr()
         powers = sparse.csr_array((rows.data**norm, rows.indices, rows.indptr), rows.shape)
