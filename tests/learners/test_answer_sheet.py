@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from skillglue import InputError
-from skillglue.formats.answers.answer_sheet import read_answer_sheet
+from skillglue.formats.answers.sheet_reading import read_answer_sheet
 
 SCORES = [[1, 0, -1], [0, 1, 1], [1, -1, 0]]
 WITH_NONE = [[1, 0, None], [0, 1, 1], [1, None, 0]]

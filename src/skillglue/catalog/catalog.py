@@ -12,13 +12,13 @@ from skillglue.catalog import gate
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
-from skillglue.catalog.loading import distinct_objects, load_index, read_options
+from skillglue.catalog.loading import load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.offers import Advice, Needs, offers, required_for
+from skillglue.catalog.orders import Order, lay_out, make_course
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
-from skillglue.catalog.terms import ReadingOptions, read_terms
-from skillglue.catalog.timetable import Timetable
+from skillglue.catalog.terms import ReadingOptions
 from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
 from skillglue.index.records import as_record
@@ -55,8 +55,6 @@ if TYPE_CHECKING:
     from skillglue.catalog.planning.extension import Extension
     from skillglue.catalog.planning.fix import Fix
 
-Order = Course | Iterable[str | LearningObject]
-
 
 def load(
     *sources: object,
@@ -83,7 +81,7 @@ def load(
 
 
 @contextmanager
-def _located(location: Location | None) -> Iterator[None]:
+def _errors_at(location: Location | None) -> Iterator[None]:
     try:
         yield
     except UnknownNameError as error:
@@ -175,9 +173,7 @@ class Catalog:
 
         if not self.objects:
             return [Impact((), (), 0) for _ in rows]
-        timetable = self._timetable(order, knows, {})
-        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
-        return impacts(timetable, list(rows), most_objects)
+        return impacts(lay_out(self._index, gate.CHECKING, order, knows), list(rows), most_objects)
 
     def with_objects(
         self, objects: Iterable[LearningObject | ObjectRecord] = (), removed: Iterable[str] = ()
@@ -220,12 +216,12 @@ class Catalog:
 
     def resolve_list(self, text: str, location: Location | None = None) -> list[str]:
         """The ids of the classes that a text lists, as a table's cell would."""
-        with _located(location):
+        with _errors_at(location):
             return [self.resolve(name) for name in self._names.listed(text, location)]
 
     def resolve_object(self, name: str, location: Location | None = None) -> str:
         """The id of the object with this id, or else of the only one with this title."""
-        with _located(location):
+        with _errors_at(location):
             return self._index.objects.records[self._index.objects.find(name)].id
 
     def describe(self, name: str) -> Class:
@@ -286,9 +282,7 @@ class Catalog:
         `terms` names a term for each object of `order`. In a degree plan, or with `parallel`, the objects
         of a term run side by side. With `any_order`, it is enough that some order works.
         """
-        if isinstance(order, set | frozenset) and not any_order:
-            raise InputError("a set has no order. Give the objects as a list.")
-        return Course(tuple(read_terms(self._index, order, terms, parallel=parallel, any_order=any_order)))
+        return make_course(self._index, order, terms, parallel=parallel, any_order=any_order)
 
     @displayed
     def check(
@@ -303,9 +297,7 @@ class Catalog:
 
         `pairwise` tests each object against only the entry knowledge and the one object before it.
         """
-        timetable = self._timetable(order, knows, reading)
-        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
-        return Report(timetable, pairwise)
+        return Report(lay_out(self._index, gate.CHECKING, order, knows, reading), pairwise)
 
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
@@ -360,8 +352,7 @@ class Catalog:
         """What each object does for each class of a taxonomy, or for those of its top `depth` levels."""
         from skillglue.catalog.curriculum_map import curriculum_map
 
-        timetable = self._timetable(order, (), {})
-        gate.require_read(timetable.index, gate.TEACHING, lambda: timetable.positions)
+        timetable = lay_out(self._index, gate.TEACHING, order)
         return curriculum_map(timetable.index, timetable.terms, taxonomy, depth)
 
     def overview(self) -> Coverage:
@@ -387,8 +378,7 @@ class Catalog:
         """
         from skillglue.catalog.assemble.whole import assemble
 
-        timetable = self._timetable(order, knows, reading)
-        gate.require_read(timetable.index, gate.TIMING, lambda: timetable.positions)
+        timetable = lay_out(self._index, gate.TIMING, order, knows, reading)
         return assemble(
             timetable, id=id, title=title or id, allow_gaps=allow_gaps, skip_unlinked=skip_unlinked
         )
@@ -424,26 +414,17 @@ class Catalog:
         """
         from skillglue.catalog.planning.fix import fix
 
-        timetable = self._timetable(order, knows, reading)
-        index, positions = timetable.index, timetable.positions
-        gate.require_read(index, gate.CHECKING, lambda: positions)
+        timetable = lay_out(self._index, gate.CHECKING, order, knows, reading)
         mended = fix(timetable, time_limit, max_credits)
-        if mended.inserted or mended.blocked:  # it looked beyond the sequence
-            needed = (
-                number
-                for at in positions
-                for choice, _ in index.objects.requirements(at)
-                for number in choice
-            )
-            gate.require_read_for_plan(index, needed, timetable.knows, free=positions)
+        if mended.inserted or mended.blocked:
+            gate.require_read_for_insertions(timetable)
         return mended
 
     def extend(self, order: Order, goals: Iterable[str], time_limit: float = 10.0) -> Extension:
         """A course with the shortest way on to the goals, which closes the gaps that stand in that way."""
         from skillglue.catalog.planning.extension import extend
 
-        timetable = self._timetable(order, (), {})
-        gate.require_read(timetable.index, gate.CHECKING, lambda: timetable.positions)
+        timetable = lay_out(self._index, gate.CHECKING, order)
         gate.require_read(timetable.index, gate.TEACHING)  # a goal may be named only in what was not read
         return extend(timetable, list(self._names.numbers(goals)), time_limit)
 
@@ -489,21 +470,3 @@ class Catalog:
         from skillglue.catalog.convert.graph import graph
 
         return graph(self._index, covers)
-
-    def _timetable(self, order: Order | None, knows: Iterable[str], reading: ReadingOptions) -> Timetable:
-        """Its index also holds any objects that the order brings along."""
-        catalog, course = self, order
-        if isinstance(course, Course):
-            if any(reading.values()):
-                course = self.course(course.order, **reading)
-        elif course is None or isinstance(course, set | frozenset):
-            course = self.course(course, **reading)
-        else:
-            items = [course] if isinstance(course, str | LearningObject) else list(course)
-            if brought := [item for item in distinct_objects(items) if self.objects.get(item.id) != item]:
-                catalog = self.with_objects(brought)
-            course = catalog.course([i.id if isinstance(i, LearningObject) else i for i in items], **reading)
-        gate.require_objects(catalog._index)
-        stated = order if isinstance(order, Course) else course
-        known = [*catalog._names.numbers(stated.knows), *catalog._names.numbers(knows)]
-        return Timetable(catalog._index, course.terms, known, stated.title)

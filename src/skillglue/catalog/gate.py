@@ -6,6 +6,7 @@ from functools import cache
 from pyroaring import BitMap
 
 from skillglue.catalog.search import Options, search
+from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
 from skillglue.knowledge.walks import explore
@@ -85,6 +86,13 @@ def require_read_for_plan(
     """
     require_read(index, TEACHING)
     require_read(index, TIMING, lambda: _leading_to(index, goals, Closure(index.rules, knows)) - BitMap(free))
+
+
+def require_read_for_insertions(timetable: Timetable) -> None:
+    """Looking beyond a course for objects to insert is planning for all that the course requires."""
+    index, positions = timetable.index, timetable.positions
+    needed = (number for at in positions for choice, _ in index.objects.requirements(at) for number in choice)
+    require_read_for_plan(index, needed, timetable.knows, free=positions)
 
 
 def _leading_to(index: Index, goals: Iterable[int], known: Closure) -> BitMap:

@@ -1,4 +1,4 @@
-"""How well objects match one goal, and why."""
+"""Searching the objects by goals, readiness, words and filters, with the reason for each hit."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Sets of objects by key, and carried along a graph."""
+"""The objects that have each key, such as a class or a language, as packed positions."""
 
 from array import array
 from collections import defaultdict

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.formats.answers.coded_columns import plain_name
 from skillglue.formats.answers.scores import UNSCORED
+from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.model import InputError, ReadOptions
 
 

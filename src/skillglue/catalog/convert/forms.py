@@ -77,6 +77,10 @@ class Conversion:
         return MEDIA_TYPES[self.extension]
 
     @property
+    def file_name(self) -> str:
+        return f"{self.holds}-{self.form}{self.extension}"
+
+    @property
     def changes_verdicts(self) -> bool:
         return any(loss.changes_verdicts for loss in self.losses)
 

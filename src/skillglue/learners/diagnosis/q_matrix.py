@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet
+from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.formats.document import Document
 from skillglue.formats.tables import skill_table
 from skillglue.learners.item_columns import are_serial_numbers, with_items

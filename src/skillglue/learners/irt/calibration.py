@@ -63,7 +63,7 @@ def constant_items(rows: AnswerRows) -> Flags:
 
 def calibrate(rows: AnswerRows, dimensions: int, rasch: bool, ascent: Ascent) -> IrtCalibration:
     """Fit on a coarse grid first, and again on finer ones while the slopes call for them."""
-    items = _start(rows, dimensions, rasch)
+    items = _start(rows, dimensions)
     bounds = _bounds(rows, items, rasch)
     grid = normal_grid(dimensions, needed_spacing(rows, items[:, :-1]) * (0.8 if dimensions == 1 else 1.5))
     while True:
@@ -139,7 +139,7 @@ def _likelihood_by_score(rows: AnswerRows, grid: Grid, points: Floats, items: Fl
     return float(learners @ marginal + rows.right @ items[:, 1]), observed - expected
 
 
-def _start(rows: AnswerRows, dimensions: int, rasch: bool) -> Floats:
+def _start(rows: AnswerRows, dimensions: int) -> Floats:
     """Slopes from the principal components of the answers, and intercepts that give each item's pass rate."""
     rate = (rows.right + 0.5) / (rows.answered + 1)
     slopes = np.ones((len(rate), 1)) if dimensions == 1 else _principal_slopes(rows, rate, dimensions)

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from skillglue.formats.answers.answer_sheet import AnswerSheet, read_answer_sheet
+from skillglue.formats.answers.answer_sheet import AnswerSheet
+from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.learners.arrays import logistic
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, check_count, one_thread
 from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities, most_informative

@@ -43,7 +43,7 @@ async def download_conversion(context: Context, body: ConvertBody) -> Response:
     catalog = context.catalog
     file = await context.ask(lambda: catalog.convert(**body.model_dump()), context.service.solver)
     headers = {
-        "Content-Disposition": f'attachment; filename="{file.holds}-{file.form}{file.extension}"',
+        "Content-Disposition": f'attachment; filename="{file.file_name}"',
         "Skillglue-Losses": ", ".join(loss.code for loss in file.losses),
     }
     return Response(file.data, 200, headers, file.media_type)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote
 
 from fastapi import Response
 
@@ -15,6 +14,7 @@ from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.render.json.plan import ExtensionJson, FixJson, PlanJson, extension_json, fix_json, plan_json
 from skillglue.service.api import bodies
 from skillglue.service.api.bodies import CheckBody, ChecksBody
+from skillglue.service.api.downloads import attachment
 from skillglue.service.api.shapes import ChecksJson
 from skillglue.service.http import limits
 from skillglue.service.http.access import Access
@@ -129,5 +129,4 @@ def _assemble(catalog: Catalog, body: bodies.AssembleBody) -> LearningObject:
 def as_file(item: LearningObject, format: str) -> Response:
     extension, media_type, *_ = writing.FORMATS[format]
     stem = "-".join(re.findall(r"\w+", item.title or item.id))[:80] or "object"
-    disposition = f"attachment; filename*=UTF-8''{quote(stem)}{extension}"
-    return Response(writing.serialise(item, format), 200, {"Content-Disposition": disposition}, media_type)
+    return attachment(stem + extension, writing.serialise(item, format), media_type)

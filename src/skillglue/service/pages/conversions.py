@@ -41,4 +41,4 @@ async def preview(context: Context, request: Request, id: str | None = None, to:
 @router.get("/convert/download")
 async def download(context: Context, to: _Form, id: str = "") -> Response:
     file = await context.ask(lambda: _convert(context.catalog, to, id), context.service.solver)
-    return attachment(f"{file.holds}-{file.form}{file.extension}", file.data, file.media_type)
+    return attachment(file.file_name, file.data, file.media_type)
