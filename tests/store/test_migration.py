@@ -181,6 +181,15 @@ def test_a_source_that_is_now_refused_can_be_fetched_exported_and_removed(tmp_pa
             assert not replica.apply([RemoveSource("map.csv")]).snapshot.catalog.check().gaps
 
 
+def test_an_edit_waits_for_its_refused_source_to_be_mended(tmp_path):
+    edit = ["A", None, "t", None], {"title": "B", "requires": None, "teaches": [[["t", ""]]], "minutes": None}
+    with Store(format_1_store(tmp_path, {"units.csv": "\0damaged"}, edit)) as store:
+        replica = Replica(store)
+        assert "keep the edit" in replica.snapshot.merged["a"].findings[0].message
+        snapshot = replica.apply([PutSource("units.csv", b"id,title,teaches\na,A,t\n")]).snapshot
+        assert (snapshot.catalog.objects["a"].title, snapshot.lapsed) == ("B", ())
+
+
 def test_a_failed_migration_leaves_the_store_as_it_was(tmp_path):
     path = shutil.copy(KEPT / "store.db", tmp_path)
     with closing(sqlite3.connect(path)) as connection:

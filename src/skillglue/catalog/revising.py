@@ -89,12 +89,10 @@ def match_tags(catalog: Catalog, tags: Tags) -> list[list[Tag]]:
 
 
 def pin_object(catalog: Catalog, required: Tag) -> Tag:
-    """A requirement that names an object, as that object's completion, which can follow a new id."""
+    """A requirement that is an object's id, as that object's completion, which can follow a new id."""
     names = catalog._index.names
-    if owner := names.owners.get(required.name):
-        return Tag(COMPLETED + owner.id)
-    is_object = required.name in catalog.objects and not names.candidates(required.name)
-    return Tag(COMPLETED + required.name) if is_object else required
+    is_class = required.name not in names.owners and names.candidates(required.name)
+    return Tag(COMPLETED + required.name) if required.name in catalog.objects and not is_class else required
 
 
 def scheme_codes(catalog: Catalog) -> dict[str, str]:

@@ -168,10 +168,16 @@ def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | 
     ]
     cause = "its source has changed" if stated else "it has left the sources"
     message = f"{cause} since it was edited, so the edit does not apply. {_REMEDY}"
+    if not stated and any(finding.code == "refused-source" for finding in _unread_sources(base)):
+        message = "its source may be the one that cannot be read. Mend that first, and keep the edit."
     finding = _lapse_finding(edit.id, message, ["teaches"] if edit.is_removed else lapsed)
     return Merged(
         stated.id if stated else edit.id, findings=(replace(finding, objects=tuple(names) or None),)
     )
+
+
+def _unread_sources(base: Base) -> Iterator[Finding]:
+    return (f for source in base.identified.sources if not source.format for f in source.findings)
 
 
 def _lapse_finding(name: str, message: str, paths: list[str]) -> Finding:
