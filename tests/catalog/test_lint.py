@@ -48,7 +48,7 @@ def test_every_code_is_registered_and_documented():
     }
     assert written == set(CODES)
     page = (ROOT / "docs/lint.md").read_text(encoding="utf-8")
-    assert dict(re.findall(r"^\| `([a-z-]+)` \| [a-z, ]+ \| (.*) \|$", page, re.MULTILINE)) == CODES
+    assert dict(re.findall(r"^\| `([a-z-]+)` \|(?:[a-z, ]+\|)+ (.*) \|$", page, re.MULTILINE)) == CODES
 
 
 def test_errors_come_first_and_codes_can_be_ignored(file):
