@@ -143,7 +143,7 @@ def test_the_readiness_index_and_the_words_are_carried_over(store, builds, monke
     classes = table("classes.csv", "id,label,parent", [(name, f"Topic {name}", "") for name in CLASSES])
     units = table("units.csv", "id,requires,teaches", [(name, "b1", "c1") for name in OBJECTS])
     before = replica.apply([classes, units]).snapshot.catalog
-    before.build_indexes()
+    before.internals.build_indexes()
     builds.clear()
     changes = [DecideMapping("a1", "includes", ("b1",), True), DecideTag("o3", "requires", "c2", True)]
     after = replica.apply(changes).snapshot.catalog

@@ -12,6 +12,7 @@ from skillglue.catalog import gate
 from skillglue.catalog.check import Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
+from skillglue.catalog.internals import Internals
 from skillglue.catalog.loading import load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.offers import Advice, Needs, offers, required_for
@@ -37,7 +38,7 @@ from skillglue.model import (
     Taxonomy,
     UnknownNameError,
 )
-from skillglue.model.display import displayed
+from skillglue.model.display import displayable
 from skillglue.model.messages import argument
 from skillglue.model.reviews import ReviewRow
 from skillglue.spaces import ProblemFunction, SetFamily
@@ -96,6 +97,7 @@ class Catalog:
         self._names = index.names
         self._rules = index.rules
         self._unread = index.unread
+        self.internals = Internals(index)
 
     def __reduce__(self) -> tuple[type[Catalog], tuple[Index]]:
         return Catalog, (self._index,)
@@ -185,30 +187,9 @@ class Catalog:
         """An object as its source states it, before its tags are matched to classes."""
         return self._index.objects.records[self._index.objects.position[id]]
 
-    def without_completion(self, classes: Iterable[str], id: str) -> list[str]:
-        """These class ids, less the one that stands for this object. That it gives that goes unsaid."""
-        owners = self._names.owners
-        return [name for name in classes if name not in owners or owners[name].id != id]
-
     def body_of(self, id: str) -> str:
         """The text under a Markdown lesson's front matter. Empty for any other object."""
         return self._index.objects.body(self._index.objects.position[id])
-
-    def findings_of(self, id: str) -> Sequence[Finding]:
-        """What was noticed in one object's tags."""
-        return self._index.objects.findings.get(self._index.objects.position[id], ())
-
-    @property
-    def records_held(self) -> int:
-        """How many objects are in memory, counting those that `with_objects` has removed."""
-        return len(self._index.objects.records)
-
-    def build_indexes(self) -> None:
-        """Build now what the first searches would, so that they are as quick as the rest."""
-        self._index.ready(Closure(self._rules, ()), self._index.everything)
-        self._index.covering(())
-        self._index.word_searcher()
-        self.find_classes("no such class", 1)
 
     def resolve(self, name: str) -> str:
         """The id of the class that a name means."""
@@ -258,7 +239,7 @@ class Catalog:
         sets = [[ids[number] for number in members] for members in found]
         return SetFamily(sorted(set().union(*sets)), sets)
 
-    @displayed
+    @displayable
     def explain(self, c: str, knows: Iterable[str] = ()) -> Explanation:
         gate.require_read(self._index, gate.COVERING)
         return Explanation(self._index, self._names.number[c], list(self._names.numbers(knows)))
@@ -284,7 +265,7 @@ class Catalog:
         """
         return make_course(self._index, order, terms, parallel=parallel, any_order=any_order)
 
-    @displayed
+    @displayable
     def check(
         self,
         order: Order | None = None,
@@ -305,7 +286,7 @@ class Catalog:
         gate.require_read(self._index, gate.STARTING)
         return problem_function(self._index, states)
 
-    @displayed
+    @displayable
     def search(
         self,
         teaches: Iterable[str] = (),
@@ -336,7 +317,7 @@ class Catalog:
         numbers = () if self._index.unread else required_for(self._index, self._names.number[c])
         return [self._names.ids[number] for number in numbers]
 
-    @displayed
+    @displayable
     def coverage(self, taxonomy: str | None = None, most_objects: int | None = 20) -> Coverage:
         """How far the objects teach each class of a taxonomy, or of them all."""
         from skillglue.catalog.coverage import coverage
@@ -345,7 +326,7 @@ class Catalog:
         gate.require_read(self._index, gate.TEACHING)
         return coverage(self._index, taxonomy, most_objects)
 
-    @displayed
+    @displayable
     def curriculum_map(
         self, taxonomy: str | None = None, depth: int | None = None, order: Order | None = None
     ) -> CurriculumMap:
@@ -383,7 +364,7 @@ class Catalog:
             timetable, id=id, title=title or id, allow_gaps=allow_gaps, skip_unlinked=skip_unlinked
         )
 
-    @displayed
+    @displayable
     def plan(self, goals: Iterable[str], knows: Iterable[str] = (), time_limit: float = 10.0) -> Plan:
         """The objects, in order, that reach the goals in the fewest minutes. A goal may be an object."""
         from skillglue.catalog.planning import plan
@@ -398,7 +379,7 @@ class Catalog:
         gate.require_read_for_plan(index, wanted, known)
         return plan(index, wanted, known, time_limit)
 
-    @displayed
+    @displayable
     def fix(
         self,
         order: Order | None = None,
@@ -434,7 +415,7 @@ class Catalog:
 
         return lint(self._index, ignore)
 
-    @displayed
+    @displayable
     def diff(self, new: Catalog) -> Diff:
         """What changes for these objects under new versions of the taxonomies or mappings."""
         from skillglue.catalog.diff import diff

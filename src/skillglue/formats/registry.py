@@ -58,7 +58,7 @@ def read_document(document: Document, base: str, graphs: "list[Triples] | None" 
     try:
         reader = next((reader for reader in _candidates(content) if reader.recognises(content)), None)
         if reader is None:
-            raise _unrecognised(content)
+            raise _unrecognised_error(content)
         source = reader.read(content)
     except InputError as error:
         if _only_resembles_its_syntax(content):
@@ -86,7 +86,7 @@ def _only_resembles_its_syntax(content: Content) -> bool:
     return content.syntax in ("json", "turtle") and content.suffix not in (*MARKUP_SUFFIXES, ".txt", "")
 
 
-def _unrecognised(content: Content) -> InputError:
+def _unrecognised_error(content: Content) -> InputError:
     """A file named as an ontology is taken to be damaged, and any other to be of another kind."""
     is_ontology = content.suffix in ONTOLOGY_SUFFIXES
     if content.syntax == "json":

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from skillglue.index.classes import Classes, Connections
 from skillglue.index.columns import ColumnJudge
 from skillglue.index.directory import ObjectDirectory
-from skillglue.index.identity import reconciled
+from skillglue.index.identity import reconcile
 from skillglue.index.index import Index, Inputs
 from skillglue.index.lessons import with_linked_lessons
 from skillglue.index.matrices import join_matrices, matrix_tags, with_staleness
@@ -27,7 +27,7 @@ from skillglue.model.text import fold, listing
 
 
 def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str], precedes: bool) -> Index:
-    distinct, matrix_rows = join_matrices(reconciled(with_linked_lessons(sources)))
+    distinct, matrix_rows = join_matrices(reconcile(with_linked_lessons(sources)))
     classes = Classes(distinct)
     names = Names(classes)
     tagger = Tagger(names)

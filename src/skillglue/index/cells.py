@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from skillglue.formats.objects.fields import says_none
 from skillglue.model import InputError, Location
-from skillglue.model.text import fold
+from skillglue.model.text import fold, shorten
 
 # Punctuation, or "or" between spaces. Each branch opens with a letter or sign, which lets `re` skip ahead.
 SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)r(?=\s)|O(?<=\s.)[rR](?=\s))")
@@ -42,7 +42,7 @@ def split_cell(
             entries += [(name,) for name in names]
         elif len(separators) > 1 and len(names) > 2:
             raise InputError(
-                f"“{_shortened(cell)}” mixes a list with “or”, and names no class as a whole, so it can be "
+                f"“{shorten(cell, 120)}” mixes a list with “or”, and names no class as a whole, so it can be "
                 "read two ways. Separate entries with “;”, as in “a; b or c” or “a or b or c”.",
                 location,
             )
@@ -94,12 +94,7 @@ def _quoted_name(tokens: list[str], start: int) -> tuple[str, int] | None:
 def refuse_choices(entries: Iterable[tuple[object, ...]], cell: str, location: Location | None) -> None:
     if any(len(entry) > 1 for entry in entries):
         raise InputError(
-            f"“{_shortened(cell)}” offers a choice, which only a requirement can. Separate the classes with "
-            "“;”. If “or” is part of a name, load the taxonomy that defines it, or reword it.",
+            f"“{shorten(cell, 120)}” offers a choice, which only a requirement can. Separate the classes "
+            "with “;”. If “or” is part of a name, load the taxonomy that defines it, or reword it.",
             location,
         )
-
-
-def _shortened(cell: str) -> str:
-    text = " ".join(cell.split())
-    return text if len(text) <= 120 else text[:119] + "…"

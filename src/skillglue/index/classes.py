@@ -84,24 +84,24 @@ class Classes:
     def labels(self) -> Mapping[str, str]:
         """One label for each class: English or untagged where there is one, and otherwise the first."""
         sources = sorted(self.sources, key=lambda source: source.name != CHANGES)
-        return _preferred([label for source in sources for label in source.labels])
+        return _preferred_texts([label for source in sources for label in source.labels])
 
     @cached_property
     def descriptions(self) -> Mapping[str, str]:
-        return _preferred([text for source in self.sources for text in source.descriptions])
+        return _preferred_texts([text for source in self.sources for text in source.descriptions])
 
     @cached_property
     def all_labels(self) -> Mapping[str, tuple[Label, ...]]:
         stated = (label for source in self.sources for label in source.labels)
-        return grouped((name, Label(text, language)) for name, text, language in stated)
+        return group_values((name, Label(text, language)) for name, text, language in stated)
 
     @cached_property
     def synonyms(self) -> Mapping[str, tuple[str, ...]]:
-        return grouped(pair for source in self.sources for pair in source.synonyms)
+        return group_values(pair for source in self.sources for pair in source.synonyms)
 
     @cached_property
     def levels(self) -> Mapping[str, tuple[str, ...]]:
-        return grouped(pair for source in self.sources for pair in source.levels)
+        return group_values(pair for source in self.sources for pair in source.levels)
 
     @cached_property
     def types(self) -> Mapping[str, str]:
@@ -157,7 +157,7 @@ def _prefixes(sources: Sequence[Source]) -> dict[str, list[str]]:
     return prefixes
 
 
-def _preferred(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:
+def _preferred_texts(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:
     """Each class's first English or untagged text, or else its first."""
     chosen = {name: text for name, text, _ in reversed(texts)}
     chosen.update(
@@ -166,7 +166,7 @@ def _preferred(texts: Sequence[tuple[str, str, str]]) -> dict[str, str]:
     return chosen
 
 
-def grouped(pairs: Iterable[tuple[str, _Value]]) -> dict[str, tuple[_Value, ...]]:
+def group_values(pairs: Iterable[tuple[str, _Value]]) -> dict[str, tuple[_Value, ...]]:
     """Each class's distinct values, in order."""
     values: dict[str, list[_Value]] = {}
     for name, value in dict.fromkeys(pairs):

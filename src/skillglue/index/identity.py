@@ -12,7 +12,7 @@ from skillglue.model.object_fields import map_tags
 from skillglue.model.renaming import rename_classes
 
 
-def reconciled(sources: Sequence[Source]) -> list[Source]:
+def reconcile(sources: Sequence[Source]) -> list[Source]:
     distinct = _with_distinct_objects(_with_distinct_classes(sources))
     aliases = aliases_in(distinct)
     return _with_implied_taxonomies([rename_classes(source, aliases) for source in distinct])

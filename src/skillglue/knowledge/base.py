@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import count
 
 from skillglue.knowledge.appendices import Appendices
-from skillglue.knowledge.doubts import Doubt, disputed, without
+from skillglue.knowledge.doubts import Doubt, find_disputed, without
 from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.roll_up import rolled_up
 from skillglue.knowledge.rules import Rules, ends_of
@@ -48,7 +48,7 @@ class Knowledge:
         matching = COVERING | LOOSE
         mappings: Sequence[Statement] = [statement for statement in others if statement.relation in matching]
 
-        disputes = [] if trust else list(disputed(mappings, self.denials))
+        disputes = [] if trust else list(find_disputed(mappings, self.denials))
         mappings = without(mappings, (doubt.statement for doubt in disputes))
         self.loose = [mapping for mapping in mappings if mapping.relation in LOOSE]
         self._hierarchy: list[Statement] = hierarchy

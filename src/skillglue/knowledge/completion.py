@@ -22,7 +22,7 @@ class Completion:
 
     def __init__(self, rules: Rules, region: Collection[int] | None = None) -> None:
         self._rules = rules
-        self.up = dict(rules.up) if region is None else _restricted(rules.up, region)
+        self.up = dict(rules.up) if region is None else _restrict(rules.up, region)
         self.added: dict[tuple[int, int], Split] = {}  # by coverer and whole
         closures = Closures(rules, rules.splits_of, None if region is None else self.up)
         found: dict[int, list[int]] = {}
@@ -104,6 +104,6 @@ def region_between(rules: Rules, classes: Sequence[int]) -> list[int]:
     return [number for number in reversed(cone.classes) if number in covered]
 
 
-def _restricted(up: Edges, region: Collection[int]) -> dict[int, Sequence[int]]:
+def _restrict(up: Edges, region: Collection[int]) -> dict[int, Sequence[int]]:
     inside = set(region)
     return {number: [other for other in up.get(number, ()) if other in inside] for number in region}

@@ -37,7 +37,7 @@ def claim(statement: Statement) -> Hashable:
     return statement.relation, frozenset(ends) if symmetric else ends
 
 
-def disputed(mappings: Sequence[Statement], denials: Sequence[Statement]) -> Iterator[Doubt]:
+def find_disputed(mappings: Sequence[Statement], denials: Sequence[Statement]) -> Iterator[Doubt]:
     """The mappings that are denied, or stated with little confidence."""
     denied = {claim(denial): denial for denial in denials}
     for mapping in mappings:

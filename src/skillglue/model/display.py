@@ -28,7 +28,7 @@ class Displayed:
         return Displayed.load_renderer().as_rows(self, vars(self).get("_catalog"))
 
 
-def displayed(
+def displayable(
     question: Callable[Concatenate[_Owner, _Arguments], _Result],
 ) -> Callable[Concatenate[_Owner, _Arguments], _Result]:
     """For a catalog's method, so that its result can be shown with titles and labels."""

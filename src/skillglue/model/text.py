@@ -23,10 +23,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text.casefold()))
 
 
-def shorten(text: str) -> str:
-    """A label or a title on one line, cut to fit in a sentence."""
+def shorten(text: str, longest: int = _LONGEST_SHOWN) -> str:
+    """A label or a title on one line, cut to fit: by default, in a sentence."""
     line = " ".join(text.split())
-    return line if len(line) <= _LONGEST_SHOWN else line[: _LONGEST_SHOWN - 1].rstrip() + "…"
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
 def is_iri(text: str) -> bool:

@@ -57,7 +57,7 @@ def _as_reviewed(row: ReviewRow | None) -> str:
     return f", as {row.justification} ({row.location})" if row else ""
 
 
-def _reviewed(statement: Statement) -> str:
+def _review_note(statement: Statement) -> str:
     ways = [way for way in REVIEWED if way in statement.justification]
     return f", as {' or '.join(ways)}" if ways else ""
 
@@ -100,7 +100,7 @@ class Phrases:
         return listing(shown, joiner, most, omitted + len(ids) - len(shown))
 
     def taught(self, ids: Sequence[str], by: str) -> list[str]:
-        return self._catalog.without_completion(ids, by)
+        return self._catalog.internals.without_completion(ids, by)
 
     def choice(self, any_of: Sequence[str]) -> str:
         return self.classes(any_of, "or")
@@ -255,7 +255,7 @@ class Phrases:
         steps, half = proof.steps, _MOST_STEPS // 2
         shown = steps if len(steps) <= _MOST_STEPS else steps[:half] + steps[-half:]
         said = [
-            f"{say_step(step, self.show)}{_reviewed(step.statement)} ({step.statement.location})"
+            f"{say_step(step, self.show)}{_review_note(step.statement)} ({step.statement.location})"
             for step in shown
         ]
         if len(shown) < len(steps):

@@ -133,7 +133,7 @@ class Service:
         if snapshot.base is self._indexed:
             return
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
-            catalog.build_indexes()
+            catalog.internals.build_indexes()
         self._indexed = snapshot.base
         # A decision or a mapping only patches the catalog, and the reviewer is waiting for the next row.
         loaded = [snapshot.contents[kind] for kind in (ChangeKind.SOURCE, ChangeKind.CLASS)]

@@ -54,12 +54,12 @@ class Numbering:
                         or (not before and barred(source, member))
                         or not self._is_free(name, key, own)
                     ):
-                        name = _unused(f"{prefixes[source]}:{member.local}", self._holders, self.live)
+                        name = _unused_name(f"{prefixes[source]}:{member.local}", self._holders, self.live)
                     if key is None or (key in self._live_keys and not self._of_classes):
-                        key = _unused(name, self._keys)
+                        key = _unused_name(name, self._keys)
                     since = before.since if before and before.id == name else self._turn
                     given[source][member.local] = self._take(Numbered(*member, key, name, since, self._turn))
-            self.histories[source] = _extended(pasts[source], given[source].values())
+            self.histories[source] = _extend(pasts[source], given[source].values())
         return {
             source: {m.local: given[source][m.local].id for m in some} for source, some in members.items()
         }
@@ -107,12 +107,12 @@ def contested_ids(histories: Histories) -> dict[str, int]:
     return {entry.local: entry.since for entry in sorted(prefixed, key=lambda entry: -entry.since)}
 
 
-def _unused(name: str, *taken: Collection[str]) -> str:
+def _unused_name(name: str, *taken: Collection[str]) -> str:
     candidates = (f"{name}~{number}" if number > 1 else name for number in count(1))
     return next(candidate for candidate in candidates if not any(candidate in some for some in taken))
 
 
-def _extended(history: Sequence[Numbered], entries: Iterable[Numbered]) -> tuple[Numbered, ...]:
+def _extend(history: Sequence[Numbered], entries: Iterable[Numbered]) -> tuple[Numbered, ...]:
     known = set(history)
     if not (new := {entry[:5]: entry for entry in entries if entry not in known}):
         return tuple(history)

@@ -122,7 +122,7 @@ def build_snapshot(
     fresh = {key: merge(base, key, edits[key]) for key in in_order(key for _, key, edit in changed if edit)}
     merged = {key: each for key, each in previous.merged.items() if key in edits} | fresh
     # A removed object keeps its position, so objects that come and go would fill the memory.
-    is_bloated = previous.catalog.records_held > len(base.catalog.objects) + 2 * len(edits)
+    is_bloated = previous.catalog.internals.records_held > len(base.catalog.objects) + 2 * len(edits)
     if is_bloated or not all(
         _can_patch(previous, key, edits.get(key), fresh.get(key)) for _, key, _ in changed
     ):

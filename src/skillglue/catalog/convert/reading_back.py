@@ -14,7 +14,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.objects.fields import one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.index.build import build_index
-from skillglue.index.classes import Classes, grouped
+from skillglue.index.classes import Classes, group_values
 from skillglue.index.index import Index
 from skillglue.knowledge import covers
 from skillglue.knowledge.doubts import claim
@@ -151,14 +151,16 @@ class ReadBack:
 
 def _facts(classes: Classes) -> dict[str, Mapping[str, Sequence[str]]]:
     def texts(kind: str) -> Mapping[str, Sequence[str]]:
-        return grouped((fact[0], fact[1]) for source in classes.sources for fact in getattr(source, kind))
+        return group_values(
+            (fact[0], fact[1]) for source in classes.sources for fact in getattr(source, kind)
+        )
 
     def single(values: Iterable[tuple[str, object]]) -> Mapping[str, Sequence[str]]:
         return {name: (str(value).lower(),) for name, value in values}
 
     return {
         **{f"lost-{kind}": texts(kind) for kind in ("labels", "codes", "synonyms", "descriptions", "levels")},
-        "lost-aliases": grouped((name, alias) for alias, name in classes.aliases.items()),
+        "lost-aliases": group_values((name, alias) for alias, name in classes.aliases.items()),
         "lost-types": single(classes.types.items()),
         "lost-order": single(classes.orders.items()),
         "lost-deprecation": single((name, True) for name in classes.deprecated),

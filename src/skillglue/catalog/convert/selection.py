@@ -8,7 +8,7 @@ from skillglue.formats.objects.fields import NAMESPACE, unmet
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.tables.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named
-from skillglue.index.classes import grouped
+from skillglue.index.classes import group_values
 from skillglue.index.index import Index
 from skillglue.model import Class, InputError, Label, Relation, Statement, Taxonomy
 from skillglue.model.conversions import OutgoingFramework
@@ -59,9 +59,9 @@ def gather(
         {name: names.describe(name) for name in ends},
         statements,
         {name: _class_iri(name, addresses.get(name)) for name in (*defined, *ends)},
-        grouped((name, alias) for alias, name in classes.aliases.items()),
-        grouped(pair for source in classes.sources for pair in source.codes),
-        grouped((name, Label(text, language)) for name, text, language in descriptions),
+        group_values((name, alias) for alias, name in classes.aliases.items()),
+        group_values(pair for source in classes.sources for pair in source.codes),
+        group_values((name, Label(text, language)) for name, text, language in descriptions),
         {prefix: namespaces[0] for prefix, namespaces in classes.prefixes.items()},
     )
 

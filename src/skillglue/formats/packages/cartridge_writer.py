@@ -10,13 +10,13 @@ from lxml.builder import ElementMaker
 from skillglue.formats.archive import pack
 from skillglue.formats.objects import lom_writer
 from skillglue.formats.objects.elements import Element
-from skillglue.formats.objects.fields import distinct, one_line
+from skillglue.formats.objects.fields import distinct, one_line, printable
 from skillglue.formats.packages.item_ids import OWN, decode_item_id, encode_item_id
 from skillglue.formats.packages.package_files import MANIFEST
 from skillglue.model import COMPLETED, InputError, LearningObject, Part
 from skillglue.model.addresses import web_address
 from skillglue.model.messages import argument
-from skillglue.model.text import quoted
+from skillglue.model.text import quoted, shorten
 
 _MAX_TITLE = 255  # the width of Moodle's and Canvas's columns for names
 
@@ -62,8 +62,7 @@ def _link_file(number: int) -> str:
 
 
 def _shorten(title: str) -> str:
-    text = one_line(title) or "Untitled"
-    return text if len(text) <= _MAX_TITLE else text[: _MAX_TITLE - 1] + "…"
+    return shorten(printable(title), _MAX_TITLE) or "Untitled"
 
 
 def _maker(namespace: str) -> ElementMaker:

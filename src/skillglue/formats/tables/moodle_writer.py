@@ -14,6 +14,7 @@ from skillglue.formats.objects.fields import encode_name, one_line
 from skillglue.formats.spreadsheet_writer import protect
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import OutgoingFramework
+from skillglue.model.text import shorten
 
 _HEADER = (
     *("Parent ID number", "ID number", "Shortname", "Description", "Description format", "Scale values"),
@@ -151,8 +152,7 @@ def _as_php_compares(text: str) -> str | float:
 def _short_name(text: str) -> str:
     """Moodle drops a competency, and all under it, whose id or name is empty or 0."""
     name = _TAG_OPENING.sub("< ", one_line(text)).strip()
-    name = protect(name) if _FORMULA.match(name) else name
-    name = name if len(name) <= _LONGEST else name[: _LONGEST - 1].rstrip() + "…"
+    name = shorten(protect(name) if _FORMULA.match(name) else name, _LONGEST)
     return f"({name})" if name in ("", "0") else name
 
 

@@ -42,7 +42,7 @@ def object_json(catalog: Catalog, item: LearningObject) -> ObjectJson:
         "id": item.id,
         "title": item.title,
         "requires": [write.ids(choice) for choice in item.requires],
-        "teaches": write.ids(catalog.without_completion(item.teaches, item.id)),
+        "teaches": write.ids(catalog.internals.without_completion(item.teaches, item.id)),
         "addresses": write.ids(item.addresses),
         "introduces": write.ids(item.introduces),
         "practises": write.ids(item.practises),

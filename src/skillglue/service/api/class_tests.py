@@ -20,7 +20,7 @@ from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path
-from skillglue.service.http.routing import api_router
+from skillglue.service.http.routing import Limit, Offset, api_router
 from skillglue.store import class_tests
 
 reading = api_router(Access.LEARNERS, "Learners")
@@ -29,8 +29,6 @@ uploading = api_router(Access.UPLOAD, "Learners")
 
 Name = Annotated[str, Path(pattern=classroom.TEST_NAME)]
 Roles = Annotated[tuple[str, ...], Query(description="HEADING=ROLE, for a column that is in doubt.")]
-Offset = Annotated[int, Query(ge=0, le=10**9)]
-Limit = Annotated[int, Query(ge=0, le=limits.PAGE)]
 
 
 class QuestionBody(bodies.Body):

@@ -18,7 +18,7 @@ from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_field
-from skillglue.service.http.routing import api_router
+from skillglue.service.http.routing import Limit, api_router
 from skillglue.store import answers
 from skillglue.store.answers import Regrade, StoredAnswer
 
@@ -76,7 +76,7 @@ def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -
 async def list_learners(
     context: Context,
     after: Annotated[str, Query(pattern=r"^[^\x00]*$", description="The last id of the page before.")] = "",
-    limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 100,
+    limit: Limit = 100,
 ) -> shapes.LearnersJson:
     """The learners who have answers."""
     service = context.service
@@ -139,7 +139,7 @@ async def next_objects(
     context: Context,
     learner: Learner,
     knows: Annotated[tuple[str, ...], Query(description="Classes known besides those mastered.")] = (),
-    limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 20,
+    limit: Limit = 20,
 ) -> Response:
     """The objects that the learner can start, by need, each with its reason."""
     trace, _ = await trace_of(context, learner)

@@ -73,7 +73,7 @@ async def edit_object(
     with in_path(id):
         changes = await context.service.edits.run(lambda: corrections.edit_object(context.catalog, id, given))
         receipt = await context.apply(changes, against)
-    return write_json(receipt, context.catalog.findings_of(id))
+    return write_json(receipt, context.catalog.internals.findings_of(id))
 
 
 @writing.delete("/objects/{id:path}")
@@ -117,4 +117,6 @@ async def _change_objects(
 ) -> shapes.WriteJson:
     changes: list[Change] = [*map(RemoveObject, removed), *map(PutObject, records)]
     receipt = await context.apply(changes, against)
-    return write_json(receipt, [f for record in records for f in context.catalog.findings_of(record.id)])
+    return write_json(
+        receipt, [f for record in records for f in context.catalog.internals.findings_of(record.id)]
+    )

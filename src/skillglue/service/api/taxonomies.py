@@ -11,10 +11,9 @@ from skillglue.render.json.curriculum_map import MapJson, map_json
 from skillglue.render.json.sources import info_json
 from skillglue.service.api import bodies
 from skillglue.service.api.shapes import ClassesJson, TaxonomiesJson
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
-from skillglue.service.http.routing import api_router
+from skillglue.service.http.routing import Limit, api_router
 
 router = api_router(Access.CATALOG, "Questions")
 
@@ -32,7 +31,7 @@ async def explain(context: Context, body: bodies.ExplainBody) -> Response:
 async def find_classes(
     context: Context,
     words: Annotated[str, Query(max_length=500, description="Their beginnings are enough.")],
-    limit: Annotated[int, Query(ge=0, le=limits.PAGE)] = 20,
+    limit: Limit = 20,
 ) -> Response:
     """Classes by words of their label or code, for autocompletion."""
     return await context.answer(

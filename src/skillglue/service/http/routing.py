@@ -1,15 +1,20 @@
 """Routers whose routes check access before they read a body."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 
+from skillglue.service.http import limits
 from skillglue.service.http.access import Access, authorise
 from skillglue.service.http.problems import invalid_request
+
+# The query parameters of a list that comes a page at a time.
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+Limit = Annotated[int, Query(ge=0, le=limits.PAGE)]
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 

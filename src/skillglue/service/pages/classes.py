@@ -17,7 +17,8 @@ from skillglue.model.changes import AddClass, Change, RenameClass, StateMapping
 from skillglue.model.reviews import MAPPING_RELATIONS, ReviewRow
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
-from skillglue.service.pages.responses import Offset, Values, page, page_router
+from skillglue.service.http.routing import Offset
+from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.service.pages.search import Words, offer_classes
 from skillglue.service.pages.taxonomies import outline_of, taxonomy_page, tree_values
 from skillglue.service.pages.writing import read_form, write

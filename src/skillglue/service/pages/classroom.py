@@ -16,10 +16,11 @@ from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext, context_of
 from skillglue.service.http.problems import in_path
+from skillglue.service.http.routing import Offset
 from skillglue.service.pages import roll
 from skillglue.service.pages.answer_uploads import attached_file
 from skillglue.service.pages.learners import attempt
-from skillglue.service.pages.responses import Offset, Values, page_router, refusal_of
+from skillglue.service.pages.responses import Values, page_router, refusal_of
 from skillglue.service.pages.writing import read_form
 from skillglue.store import answers, class_tests
 from skillglue.store.class_tests import StoredTest

@@ -15,8 +15,9 @@ from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import Refusal
+from skillglue.service.http.routing import Offset
 from skillglue.service.pages import roll
-from skillglue.service.pages.responses import Offset, Values, page_router, refusal_of
+from skillglue.service.pages.responses import Values, page_router, refusal_of
 from skillglue.store import answers, class_tests
 from skillglue.store.answers import StoredAnswer
 

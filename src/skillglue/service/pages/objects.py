@@ -110,7 +110,7 @@ def _describe(snapshot: Snapshot, name: str, is_removing: bool) -> Values:
         "source": record.location.file if name in snapshot.base.objects else "",
         "details": {path: _as_typed(get_field(record, path)) for path in _DETAILS},
         "statuses": STATUSES,
-        "findings": catalog.findings_of(name),
+        "findings": catalog.internals.findings_of(name),
         "may_infer": bool(catalog.prerequisites) and not item.inferred,
         "courses": [saved for saved in snapshot.courses.values() if name in saved.course.order],
         "removing": False,

@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
-from typing import Annotated, TypeVar
+from typing import TypeVar
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
@@ -33,7 +33,6 @@ from skillglue.store import StoreUnavailableError
 from skillglue.store.credentials import Credential
 
 Values = Mapping[str, object]
-Offset = Annotated[int, Query(ge=0, le=10**9)]
 _Derived = TypeVar("_Derived")
 
 _HEADERS = {

@@ -9,9 +9,10 @@ from skillglue.model import InputError
 from skillglue.model.changes import Change, ChangeKind, Discard, SaveCourse
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
+from skillglue.service.http.routing import Offset
 from skillglue.service.pages.course import course_values
 from skillglue.service.pages.course_draft import keep_known, read_draft, read_learner, saved_address
-from skillglue.service.pages.responses import Offset, Values, page, page_router
+from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.service.pages.writing import Text, read_form, write
 
 reading = page_router()

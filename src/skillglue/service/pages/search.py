@@ -13,7 +13,8 @@ from skillglue.model import InputError, UnknownNameError
 from skillglue.model.addresses import web_address
 from skillglue.service.http import limits
 from skillglue.service.http.context import Context
-from skillglue.service.pages.responses import Offset, Values, page, page_router, refusal_of
+from skillglue.service.http.routing import Offset
+from skillglue.service.pages.responses import Values, page, page_router, refusal_of
 
 router = page_router()
 

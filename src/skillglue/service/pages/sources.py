@@ -12,8 +12,9 @@ from skillglue.render.text.sources import say_read
 from skillglue.service.api.sources import sources_json
 from skillglue.service.http.access import Access, credential_of
 from skillglue.service.http.context import Context, context_of
+from skillglue.service.http.routing import Offset
 from skillglue.service.pages.column_questions import ask_about
-from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
+from skillglue.service.pages.responses import Values, page, page_router, per_catalog
 from skillglue.service.pages.writing import write
 from skillglue.service.source_files import find_doubts, list_files
 

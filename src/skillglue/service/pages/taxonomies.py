@@ -7,7 +7,8 @@ from skillglue.catalog.coverage import Status
 from skillglue.render.html.outline import CoverageTree
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal, in_path
-from skillglue.service.pages.responses import Offset, Values, page, page_router, per_catalog
+from skillglue.service.http.routing import Offset
+from skillglue.service.pages.responses import Values, page, page_router, per_catalog
 
 router = page_router()
 

@@ -1,0 +1,36 @@
+"""What the store and the interfaces need of a catalog, and users do not."""
+
+from collections.abc import Iterable, Sequence
+
+from skillglue.index.index import Index
+from skillglue.knowledge import Closure
+from skillglue.model import Finding
+
+
+class Internals:
+    """No part of the public API: it may change in any release."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    @property
+    def records_held(self) -> int:
+        """How many objects are in memory, counting those that `with_objects` has removed."""
+        return len(self._index.objects.records)
+
+    def build_indexes(self) -> None:
+        """Build now what the first searches would, so that they are as quick as the rest."""
+        index = self._index
+        index.ready(Closure(index.rules, ()), index.everything)
+        index.covering(())
+        index.word_searcher()
+        index.names.find("no such class", 1)
+
+    def findings_of(self, id: str) -> Sequence[Finding]:
+        """What was noticed in one object's tags."""
+        return self._index.objects.findings.get(self._index.objects.position[id], ())
+
+    def without_completion(self, classes: Iterable[str], id: str) -> list[str]:
+        """These class ids, less the one that stands for this object. That it gives that goes unsaid."""
+        owners = self._index.names.owners
+        return [name for name in classes if name not in owners or owners[name].id != id]
