@@ -161,8 +161,9 @@ def with_object_ids(source: Source, new_ids: Mapping[str, str], holders: Mapping
         replace(f, objects=tuple(new_ids.get(name, name) for name in f.objects)) if f.objects else f
         for f in source.findings
     ]
+    clashes = []
     for record in source.objects:
         if new := new_ids.get(record.id):
             message = f"the id “{record.id}” is taken by {holders[record.id]}, so this one is “{new}”."
-            findings.append(Finding("shared-object-id", Severity.WARNING, message, record.location))
-    return replace(source, objects=records, findings=findings)
+            clashes.append(Finding("shared-object-id", Severity.WARNING, message, record.location))
+    return replace(source, objects=records, findings=[*clashes, *findings])
