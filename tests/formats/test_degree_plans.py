@@ -156,3 +156,10 @@ def test_an_assembly_keeps_its_term_credits_and_corequisites(file, tmp_path, ext
     skillglue.write(second, path := tmp_path / f"second.{extension}")
     (read,) = skillglue.load(path).objects.values()
     assert (read.term, read.credits, read.requires, read.corequisites) == ("2", 3.5, (), (("x",),))
+
+
+def test_the_years_of_a_degree_plan_with_no_terms_order_it(file):
+    plan = "id,requires,teaches,Year,credits\nlate,,x,2,3\nearly,x,y,1,3\n"
+    assert [gap.term for gap in skillglue.load(file("plan.csv", plan)).check().gaps] == ["Year 1"]
+    assert skillglue.load(file("plan.csv", plan), columns={"Year": "other"}).check().ok
+    assert skillglue.load(file("one-year.csv", plan.replace(",2,3", ",1,3"))).check().ok

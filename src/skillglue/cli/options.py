@@ -51,7 +51,7 @@ order = option(
     "--order",
     multiple=True,
     metavar="IDS",
-    help="Object ids separated by commas, or a file that lists them. Default: file order.",
+    help="Object ids separated by commas, or a file that lists them. Default: by term, or file order.",
 )
 parallel = option("--parallel", is_flag=True, help="The objects of a term run side by side, not in turn.")
 any_order = option("--any-order", is_flag=True, help="It is enough that some order of the objects works.")

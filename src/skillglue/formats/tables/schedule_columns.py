@@ -30,7 +30,7 @@ def read_schedules(
     is_degree_plan = has_corequisites or bool(columns["credits"])
     if not is_degree_plan and not columns["term"]:
         return repeat(NO_SCHEDULE)
-    terms = _terms(table, columns["term"][0], is_degree_plan) if columns["term"] else [""] * len(table)
+    terms = _terms(table, columns["term"][0], is_degree_plan) if columns["term"] else _years(table)
     by_term, in_term = (
         tag_cells(table, columns[role], taught) if columns[role] else repeat("")
         for role in ("corequisites", "strict-corequisites")
@@ -42,21 +42,32 @@ def read_schedules(
 
 
 def _terms(table: Table, column: int, is_degree_plan: bool) -> list[str]:
-    def filled_down(cells: Iterable[str]) -> Iterable[str]:
-        return accumulate(cells, lambda above, cell: cell or above)
-
     def tidy(cell: str) -> str:
         return "" if cell.lower() in _NOTHING else numerals.without_point(cell)
 
     cells = table.parse(column, tidy)
     # Lessons often name their term only in its first row. A course with no term is not yet placed.
-    terms = cells if is_degree_plan else filled_down(cells)
-    years = filled_down(table.cells(*_YEARS))
+    terms = cells if is_degree_plan else _fill_down(cells)
+    years = _fill_down(table.cells(*_YEARS))
     return [_in_year(year, term) if year and term else term for year, term in zip(years, terms, strict=True)]
 
 
+def _years(table: Table) -> list[str]:
+    """Where a degree plan has no terms, its years stand for them. One year throughout orders nothing."""
+    years = list(map(_year_name, _fill_down(table.cells(*_YEARS))))
+    return years if len(set(years) - {""}) > 1 else [""] * len(table)
+
+
+def _fill_down(cells: Iterable[str]) -> Iterable[str]:
+    return accumulate(cells, lambda above, cell: cell or above)
+
+
+def _year_name(year: str) -> str:
+    return f"Year {year}" if year.isdecimal() and len(year) < 3 else year
+
+
 def _in_year(year: str, term: str) -> str:
-    prefix = f"{'Year ' * (year.isdecimal() and len(year) < 3)}{year}, "
+    prefix = f"{_year_name(year)}, "
     return term if term.startswith(prefix) else f"{prefix}{'term ' * term.isdecimal()}{term}"
 
 

@@ -29,7 +29,7 @@ class Body(BaseModel):
 
 class SequenceBody(Body):
     order: Names | None = Field(
-        default=None, description="Object ids. By default, every object in file order."
+        default=None, description="Object ids. By default, every object, by term or in file order."
     )
     knows: Names | None = Field(default=None, description="Classes, each by id, CURIE, code or label.")
     terms: Names | None = Field(default=None, description="The name of each object's term, as in `order`.")
