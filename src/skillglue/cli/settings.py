@@ -72,7 +72,7 @@ def read_settings(file: str) -> dict[str, Any]:
 
     try:
         stated = tomllib.loads(unicode_text(open_document(file)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # an overlong number is no TOMLDecodeError
         raise InputError(f"the TOML is not well formed: {error}. Mend it there.", place) from error
     if isinstance(stated.get("options"), dict):
         stated |= stated.pop("options")
