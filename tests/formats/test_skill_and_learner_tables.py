@@ -74,6 +74,8 @@ def test_skill_table_refusals(file, text, message):
         'learner,skill,mastered\n007,a,yes\nBo,a,no\n007,"b, c",yes',
         'learner,knows,grade\n007,"a\nb, c",5\nBo,,6',
         'learner,email,a,"b, c",d\n007,a@example.org,1,x,0\nBo,,0,,0',
+        'learner,a,"b, c",d\n007,1E+00,1,0\nBo,0E+00,0,0',
+        'learner,a,"b, c",d\n007,1,1,0\nBo,0,0,0\nTotal,1,1,0',
     ],
 )
 def test_learner_table_shapes(file, text):

@@ -111,3 +111,8 @@ def resembles(name: str, names: tuple[str, ...]) -> bool:
     import difflib
 
     return bool(difflib.get_close_matches(name, names, 1, 0.8))
+
+
+def is_total(name: str) -> bool:
+    """Whether a row under this name only sums the rows above it."""
+    return name.lower().rstrip(":") in ("total", "totals", "grand total", "sum")

@@ -38,6 +38,10 @@ def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[tuple[s
         # Without a heading that says so, a first column that lists classes or ticks is not the learners.
         is_name = not table.is_ticked(0) and table.names[0] not in (*headings.KNOWS, *SKILLS)
         learner = 0 if is_name else table.require(*headings.LEARNER)
+    if len(table) > 1 and headings.is_total(table.columns[learner][-1]):
+        table = replace(
+            table, columns=[cells[:-1] for cells in table.columns], row_numbers=table.row_numbers[:-1]
+        )
     if "" in (names := table.columns[learner]):
         raise table.error(
             names.index(""), learner, "the cell is empty. Name the learner in each of their rows."

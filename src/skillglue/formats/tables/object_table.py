@@ -25,8 +25,6 @@ from skillglue.model import (
     TagKind,
 )
 
-_TOTALS = ("total", "totals", "grand total", "sum")
-
 
 def recognises(table: Table) -> bool:
     if table.has(*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE):
@@ -71,7 +69,7 @@ def read(table: Table) -> Source:
     )
     objects = list(map(tuple.__new__, repeat(ObjectRecord), fields))  # twice as fast as `_make`
     skipped: Counter[str] = Counter()
-    if objects and objects[-1].id.lower().rstrip(":") in _TOTALS and not _has_tags(objects[-1]):
+    if objects and headings.is_total(objects[-1].id) and not _has_tags(objects[-1]):
         skipped["rows of totals"] = 1
         objects.pop()
     if not all(ids) or len(set(ids)) < len(ids):

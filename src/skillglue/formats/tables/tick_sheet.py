@@ -31,7 +31,8 @@ def ticked_headings(table: Table, name_column: int | None) -> tuple[list[str], l
     if len(set(names)) < len(names):
         message = f'several columns are called "{Counter(names).most_common(1)[0][0]}". Rename or remove one.'
         raise InputError(message, table.location())
-    rows = zip(*(rows_in_force(table, [column]) for column in columns), strict=True)
+    read = (table.ticks(at) if table.is_ticked(at) else rows_in_force(table, [at]) for at in columns)
+    rows = zip(*read, strict=True)
     return names, [tuple(compress(names, ticks)) for ticks in rows]
 
 
@@ -45,4 +46,5 @@ def _is_about_the_row(table: Table, column: int) -> bool:
     if is_background(table, column):  # "points" may be a skill, or each item's single mark
         return not table.is_ticked(column) or cells == {"1"}
     is_mark = "" in cells and len(cells) <= 2 and max(map(len, cells)) <= 2  # such as ● or a blank
-    return not is_mark and not any(is_judgement(cell) or cell.isdecimal() for cell in cells)
+    is_marked = is_mark or (any(cells) and table.is_ticked(column))
+    return not is_marked and not any(is_judgement(cell) or cell.isdecimal() for cell in cells)
