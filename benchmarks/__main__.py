@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks import (
     classroom,
+    features,
     growth,
     interfaces,
     learning,
@@ -18,12 +19,14 @@ from benchmarks import (
 )
 from benchmarks.harness import Setting, compare
 
-_MODULES = (waiting, reasoning, searching, problem_functions, learning, classroom, interfaces)
+_MODULES = (waiting, reasoning, searching, problem_functions, learning, interfaces)
 REPORTS = {c.name: partial(compare, c) for module in _MODULES for c in module.COMPARISONS}
 REPORTS |= {
     "plan": planning.report,
     "words": text_search.report,
     "wide": wide.report,
+    **features.REPORTS,
+    "class": classroom.report,
     "growth": growth.report,
 }
 

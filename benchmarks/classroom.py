@@ -3,7 +3,7 @@
 import random
 from functools import partial
 
-from benchmarks.harness import AFTERWARDS, Comparison, Work
+from benchmarks.harness import duration, time_each
 from benchmarks.serving import served
 
 
@@ -18,51 +18,44 @@ def sheet(setting, seed=0):
     return "\n".join(map(",".join, rows)).encode()
 
 
-def serve_class(setting):
-    skills, course = range(setting.size(100, 10)), setting.folder / "classroom.csv"
+def _write_course(setting, skills):
     lessons = (
         f"{kind}{n},{f'skill{n - 1}' if n % 5 else ''},skill{n},{minutes}\n"
-        for n in skills
+        for n in range(skills)
         for kind, minutes in (("video", 10), ("game", 15))
     )
+    course = setting.folder / "classroom.csv"
     course.write_text("id,requires,teaches,minutes\n" + "".join(lessons))
-    client = AFTERWARDS.enter_context(served(course))
-    questions = [{"item": f"Q{n}", "skills": [f"skill{n // 3}"]} for n in range(3 * len(skills))]
-    _send(client, "PUT", "/api/v1/tests/t", sheet(setting))
-    _send(client, "PATCH", "/api/v1/tests/t/questions", {"questions": questions})
-    return client
+    return course
 
 
-def _send(client, *request):
-    status, body = client.send(client.request(*request))
-    assert status == 200, body
+def _requests(setting, repeat):
+    """The upload comes first, so the class's page finds nothing worked out."""
+    learner = f"/api/v1/learners/s{repeat}"
+    answer = {"learner": "s0", "event_id": str(repeat), "skill": "skill0", "correct": True}
+    return {
+        "Replacing their answers": ("PUT", "/api/v1/tests/t", sheet(setting, repeat + 1)),
+        "The class's page": ("GET", "/learners/class?test=t"),
+        "The page of their lessons": ("GET", "/learners/lessons?test=t"),
+        "Their statuses by HTTP": ("GET", "/api/v1/tests/t/mastery"),
+        "One learner's page": ("GET", f"/learner?id=s{repeat}"),
+        "One learner's mastery by HTTP": ("GET", f"{learner}/mastery"),
+        "What they can take next": ("GET", f"{learner}/next"),
+        "Choosing their lesson": ("POST", f"{learner}/choices"),
+        "Recording an answer": ("POST", "/api/v1/answers", {"answers": [answer]}),
+    }
 
 
-def _route(setting, method, path, body=lambda setting, repeat: None):
-    client = serve_class(setting)
-    bodies = [body(setting, repeat) for repeat in range(5)]
-    return Work(lambda repeat: _send(client, method, path.format(repeat), bodies[repeat]))
-
-
-def _new_sheet(setting, repeat):
-    return sheet(setting, repeat + 1)
-
-
-def _answer(setting, repeat):
-    return {"answers": [{"learner": "s0", "event_id": str(repeat), "skill": "skill0", "correct": True}]}
-
-
-COMPARISONS = [
-    Comparison(name, title, partial(_route, method=method, path=path, **more), {}, in_process=False)
-    for name, title, method, path, more in (
-        ("class-page", "The page of 300 learners and 100 skills", "GET", "/learners/class?test=t", {}),
-        ("class-lessons", "The page of their lessons", "GET", "/learners/lessons?test=t", {}),
-        ("class-mastery", "Their statuses by HTTP", "GET", "/api/v1/tests/t/mastery", {}),
-        ("class-upload", "Replacing their 90,000 answers", "PUT", "/api/v1/tests/t", {"body": _new_sheet}),
-        ("learner-page", "One learner's page", "GET", "/learner?id=s{}", {}),
-        ("learner-mastery", "One learner's mastery by HTTP", "GET", "/api/v1/learners/s{}/mastery", {}),
-        ("learner-next", "What they can take next", "GET", "/api/v1/learners/s{}/next", {}),
-        ("learner-choice", "Choosing their lesson", "POST", "/api/v1/learners/s{}/choices", {}),
-        ("learner-answer", "Recording an answer", "POST", "/api/v1/answers", {"body": _answer}),
-    )
-]
+def report(setting):
+    skills = setting.size(100, 10)
+    questions = [{"item": f"Q{n}", "skills": [f"skill{n // 3}"]} for n in range(3 * skills)]
+    with served(_write_course(setting, skills)) as client:
+        client.ask("PUT", "/api/v1/tests/t", sheet(setting))
+        client.ask("PATCH", "/api/v1/tests/t/questions", {"questions": questions})
+        runs = [
+            time_each({name: partial(client.ask, *sent) for name, sent in _requests(setting, repeat).items()})
+            for repeat in range(setting.size(3, 1))
+        ]
+    yield f"\n| {setting.size(300, 5)} learners and {skills} skills | Time |\n|---|---|"
+    for name in runs[0]:
+        yield f"| {name} | {duration(min(run[name] for run in runs))} |"

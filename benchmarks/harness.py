@@ -70,6 +70,16 @@ def _measure(side, setting, repeats, in_process):
     return Measure(min(times) / work.operations, megabytes, answers)
 
 
+def time_each(works):
+    """Each runs once, in order, so the first to need an index pays for it."""
+    times = {}
+    for name, work in works.items():
+        start = time.perf_counter()
+        work()
+        times[name] = time.perf_counter() - start
+    return times
+
+
 def in_new_process(function, *arguments):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

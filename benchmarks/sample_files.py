@@ -7,7 +7,7 @@ OWL, RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-sch
 RDF, BASE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "https://example.org/c"
 
 
-def _tree(size):
+def tree(size):
     return [(i, (i - 1) // 4) for i in range(1, size)]
 
 
@@ -16,21 +16,21 @@ def _lines(head, rows, tail=""):
 
 
 def _turtle(size):
-    rows = (f':{i} a owl:Class; rdfs:label "Topic {i}"; rdfs:subClassOf :{p} .' for i, p in _tree(size))
+    rows = (f':{i} a owl:Class; rdfs:label "Topic {i}"; rdfs:subClassOf :{p} .' for i, p in tree(size))
     return _lines(f"@prefix : <{BASE}> . @prefix owl: <{OWL}> . @prefix rdfs: <{RDFS}> .", rows)
 
 
 def _rdf_xml(size):
     rows = (
         f'<owl:Class rdf:about="{BASE}{i}"><rdfs:subClassOf rdf:resource="{BASE}{p}"/></owl:Class>'
-        for i, p in _tree(size)
+        for i, p in tree(size)
     )
     return _lines(f'<rdf:RDF xmlns:rdf="{RDF}" xmlns:rdfs="{RDFS}" xmlns:owl="{OWL}">', rows, "</rdf:RDF>")
 
 
 def _owl_xml(size):
     rows = (
-        f'<SubClassOf><Class IRI="{BASE}{i}"/><Class IRI="{BASE}{p}"/></SubClassOf>' for i, p in _tree(size)
+        f'<SubClassOf><Class IRI="{BASE}{i}"/><Class IRI="{BASE}{p}"/></SubClassOf>' for i, p in tree(size)
     )
     return _lines(f'<Ontology xmlns="{OWL}">', rows, "</Ontology>")
 
@@ -39,7 +39,7 @@ def _json_ld(size):
     return json.dumps(
         [
             {"@id": f"{BASE}{i}", "@type": OWL + "Class", RDFS + "subClassOf": {"@id": f"{BASE}{p}"}}
-            for i, p in _tree(size)
+            for i, p in tree(size)
         ]
     )
 
@@ -51,7 +51,7 @@ def _case(size):
             "originNodeURI": {"identifier": f"c{i}"},
             "destinationNodeURI": {"identifier": f"c{p}"},
         }
-        for i, p in _tree(size)
+        for i, p in tree(size)
     ]
     items = [{"identifier": f"c{i}", "uri": f"{BASE}{i}", "fullStatement": f"Topic {i}"} for i in range(size)]
     return json.dumps(
@@ -87,7 +87,7 @@ def _lom(size):
 def _schema_org(size):
     nodes = [
         {"@type": "LearningResource", "@id": f"{BASE}o{i}", "teaches": f"c{i}", "competencyRequired": f"c{p}"}
-        for i, p in _tree(size)
+        for i, p in tree(size)
     ]
     return json.dumps({"@context": "https://schema.org", "@graph": nodes})
 
@@ -102,8 +102,8 @@ def _manifest(size):
     return _lines(head, [*items, middle, *resources], "</resources></manifest>")
 
 
-def _objects(size):
-    return _lines("id,requires,teaches", (f"o{i},c{p},c{i}" for i, p in _tree(size)))
+def objects_table(size):
+    return _lines("id,requires,teaches", (f"o{i},c{p},c{i}" for i, p in tree(size)))
 
 
 def _answer_log(size):
@@ -137,7 +137,7 @@ READERS = {
     "LOM": ("lom.xml", _lom),
     "schema.org": ("objects.jsonld", _schema_org),
     "a package": ("imsmanifest.xml", _manifest),
-    "CSV": ("objects.csv", _objects),
+    "CSV": ("objects.csv", objects_table),
 }
 LEARNING = {
     "log": ("log.csv", _answer_log),
@@ -158,7 +158,7 @@ def write_workbook(folder, size):
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
-    for line in _objects(size).split():
+    for line in objects_table(size).split():
         sheet.append(line.split(","))
     workbook.save(folder / "objects.xlsx")
     return folder / "objects.xlsx"

@@ -9,7 +9,21 @@ import tempfile
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from benchmarks.harness import cached_bytecode
+
 PROGRAM = (sys.executable, "-m", "skillglue")
+
+
+def command(setting, *arguments):
+    """A function that runs it in the setting's folder. The answer may be no, but there must be one."""
+
+    def run():
+        line, environment = [*PROGRAM, *map(str, arguments)], cached_bytecode(setting)
+        done = subprocess.run(line, cwd=setting.folder, env=environment, capture_output=True)
+        if done.returncode > 1 or b"Traceback" in done.stderr:
+            raise SystemExit(f"{arguments}: {done.stderr.decode()}")
+
+    return run
 
 
 class Client:
@@ -20,15 +34,7 @@ class Client:
         self._replies = self._socket.makefile("rb")
 
     def request(self, method, path, body=None):
-        content = (
-            body
-            if isinstance(body, bytes)
-            else b""
-            if body is None
-            else body
-            if isinstance(body, bytes)
-            else json.dumps(body).encode()
-        )
+        content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
         head = f"{self._head}Content-Type: application/json\r\nContent-Length: {len(content)}"
         return f"{method} {path} HTTP/1.1\r\n{head}\r\n\r\n".encode() + content
 
@@ -38,12 +44,17 @@ class Client:
         head = b"".join(iter(self._replies.readline, b"\r\n"))
         return int(head[9:12]), self._replies.read(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
 
+    def ask(self, method, path, body=None):
+        status, content = self.send(self.request(method, path, body))
+        if status not in (200, 201):
+            raise SystemExit(f"{path}: {status} {content[-500:].decode()}")
+
 
 @contextmanager
 def served(*arguments):
     with tempfile.TemporaryDirectory() as folder:
-        command = [*PROGRAM, "serve", *map(str, arguments), "--port", "0", "--json"]
-        server = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        line = [*PROGRAM, "serve", *map(str, arguments), "--port", "0", "--json"]
+        server = subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         try:
             yield Client(json.loads(server.stdout.readline()))
         finally:

@@ -1,8 +1,5 @@
 """Every feature, through every interface, on a small input, a large one and one ten times larger."""
 
-import json
-import subprocess
-import time
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
@@ -10,10 +7,10 @@ from importlib import import_module
 from itertools import product
 
 import skillglue
-from benchmarks.harness import cached_bytecode, duration, in_new_process
+from benchmarks.harness import duration, in_new_process, time_each
 from benchmarks.interfaces import COMMON_CORE
 from benchmarks.sample_files import LEARNING, READERS, write_samples, write_workbook
-from benchmarks.serving import PROGRAM, served
+from benchmarks.serving import command, served
 from benchmarks.shapes import SHAPES, write_shape
 
 _REAL = (
@@ -27,26 +24,16 @@ _REAL = (
 )
 
 
-def _timed(works):
-    """Each runs once, in order, so the first to need an index pays for it."""
-    times = {}
-    for name, work in works.items():
-        start = time.perf_counter()
-        work()
-        times[name] = time.perf_counter() - start
-    return times
-
-
 def _in_python(files):
     from skillglue.render import html
 
     for module in ("highspy", "numpy"):
         import_module(module)
     loaded = []
-    times = _timed({"load": lambda: loaded.append(skillglue.load(*files.sources))})
+    times = time_each({"load": lambda: loaded.append(skillglue.load(*files.sources))})
     catalog, without_mappings = loaded[0], skillglue.load(*files.sources[:2], files.sources[3])
     states = [[files.broad], [files.goal], []]
-    return times | _timed(
+    return times | time_each(
         {
             "check": catalog.check,
             "check, pairwise": lambda: catalog.check(pairwise=True),
@@ -67,21 +54,10 @@ def _in_python(files):
     )
 
 
-def _command(setting, *arguments):
-    def run():
-        done = subprocess.run(
-            [*PROGRAM, *map(str, arguments)], env=cached_bytecode(setting), capture_output=True
-        )
-        if done.returncode > 1 or b"Traceback" in done.stderr:
-            raise SystemExit(f"{arguments}: {done.stderr.decode()}")
-
-    return run
-
-
 def _by_command(setting, files):
-    folder, sources, run = files.sources[0].parent, files.sources, partial(_command, setting)
+    folder, sources, run = files.sources[0].parent, files.sources, partial(command, setting)
     (folder / "learners.txt").write_text(f"learner,knows\nL1,{files.broad}\nL2,{files.goal}\n")
-    return _timed(
+    return time_each(
         {
             "load": run("info", *sources),
             "check": run("check", *sources, "--json"),
@@ -105,20 +81,15 @@ def _by_command(setting, files):
 def _over_http(files):
     with ExitStack() as stack:
         clients = []
-        times = _timed({"load": lambda: clients.append(stack.enter_context(served(*files.sources)))})
+        times = time_each({"load": lambda: clients.append(stack.enter_context(served(*files.sources)))})
 
         def ask(method, path, body=None):
-            def send():
-                status, content = clients[0].send(clients[0].request(method, path, body))
-                if status not in (200, 201):
-                    raise SystemExit(f"{path}: {status} {json.loads(content)}")
-
-            return send
+            return partial(clients[0].ask, method, path, body)
 
         def post(verb, **body):
             return ask("POST", f"/api/v1/{verb}", body)
 
-        return times | _timed(
+        return times | time_each(
             {
                 "check": post("check"),
                 "explain": post("explain", id=files.goal),
@@ -158,12 +129,12 @@ def _files_in_python(folder, size):
         "fit DINA": partial(learners.fit_dina, data["sheet"], data["q_matrix"]),
         "diagnose": partial(learners.diagnose, data["sheet"], data["q_matrix"]),
     }
-    return _timed(works)
+    return time_each(works)
 
 
 def _learning_by_command(setting, folder):
-    run, log, sheet, q_matrix = partial(_command, setting), *(folder / name for name, _ in LEARNING.values())
-    return _timed(
+    run, log, sheet, q_matrix = partial(command, setting), *(folder / name for name, _ in LEARNING.values())
+    return time_each(
         {
             "fit BKT": run("fit", log),
             "trace": run("trace", "--answers", log),
@@ -176,7 +147,7 @@ def _learning_by_command(setting, folder):
 
 def _real_file(path):
     loaded = []
-    return _timed({"load": lambda: loaded.append(skillglue.load(path)), "lint": lambda: loaded[0].lint()})
+    return time_each({"load": lambda: loaded.append(skillglue.load(path)), "lint": lambda: loaded[0].lint()})
 
 
 def report(setting):
@@ -189,7 +160,7 @@ def report(setting):
             cell = slowest[feature][interface]
             cell[size] = max(cell.get(size, (0, "")), (seconds, shape))
 
-    _command(setting, "--help")()
+    command(setting, "--help")()
     for size, shape in product(sizes, shapes):
         files = write_shape(setting.folder / f"{shape}-{size}", shape, size)
         note("Python", size, in_new_process(_in_python, files), shape)
