@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from os.path import realpath
 from pathlib import PurePath
 
@@ -31,7 +32,8 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     classes = Classes(distinct)
     names = Names(classes)
     tagger = Tagger(names)
-    records = [record for source in classes.sources for record in source.objects]
+    lists = [source.objects for source in classes.sources if source.objects]
+    records = lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
     directory = ObjectDirectory(records, classes.sources)
     reviews = Reviews(names, directory)
     tagged = [tag_rows(rows, tagger) for rows in typed_rows(classes.sources, reviews)]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import chain, count, filterfalse
+from operator import attrgetter
 
 from skillglue.index.inference import infer_requirements
 from skillglue.index.names import Names
@@ -26,8 +27,11 @@ from skillglue.model import (
     Timing,
     UnknownNameError,
 )
+from skillglue.model.record_columns import RecordColumns, column_of
 from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.text import fold, nearest
+
+_RUN = 256  # rows of a table that are tagged at a time
 
 
 class Objects(Mapping[str, LearningObject]):
@@ -41,7 +45,7 @@ class Objects(Mapping[str, LearningObject]):
         self.knowledge = knowledge
         self.reviews = reviews
         self.position: dict[str, int] = {}
-        self.records: list[ObjectRecord] = []
+        self.records: Sequence[ObjectRecord] = ()  # never changed in place
         self.requires: list[tuple[Choice, ...]] = []
         self.teaches: list[tuple[int, ...]] = []  # in effect, so with what is fully addressed
         # The tags as stated, of the objects that have a status or other kinds than `teaches`.
@@ -196,7 +200,7 @@ class Objects(Mapping[str, LearningObject]):
         fork = copy(self)
         fork.names, fork._lines = self.names.fork(), {}
         sparse = ("stated", "withdrawn", "corequisites", "accepted", "findings")
-        for attribute in ("position", "records", "requires", "teaches", *sparse):
+        for attribute in ("position", "requires", "teaches", *sparse):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
 
@@ -216,22 +220,31 @@ class Objects(Mapping[str, LearningObject]):
         changed = self._place(records)
         for column in (self.requires, self.teaches):
             column += [()] * (len(self.records) - len(column))
-        listed = (record for record in records if not isinstance(record.teaches, str))
-        self.names.schemes = self.names.schemes.with_records(listed)
-        self._tag(changed)
+        if self.records is records and isinstance(records, RecordColumns):
+            self._tag_table(records)
+        else:
+            listed = (record for record in records if not isinstance(record.teaches, str))
+            self.names.schemes = self.names.schemes.with_records(listed)
+            self._tag(changed)
         changed += self._teach_own_names(changed)
         if self.knowledge.prerequisites:
             self._infer(at for at in changed if self.records[at].requires is None)
         return changed + self._teach_completions()
 
     def _place(self, records: Sequence[ObjectRecord]) -> list[int]:
-        positions, placed = [], self.records
+        if not self.records:
+            position = dict(zip(column_of(records, "id"), count()))
+            if len(position) == len(records):
+                self.position, self.records = position, records
+                return list(position.values())
+        positions, placed = [], list(self.records)
         for record in records:
             positions.append(at := self.position.setdefault(record.id, len(placed)))
             if at == len(placed):
                 placed.append(record)
             else:
                 placed[at] = record
+        self.records = placed
         return positions
 
     def _teach_completions(self) -> list[int]:
@@ -246,14 +259,38 @@ class Objects(Mapping[str, LearningObject]):
         names.owners = {names.ids[number]: Part(*self.records[at][:2]) for number, at in owners.items()}
         return changed
 
-    def _tag(self, positions: Sequence[int]) -> None:
+    def _tag_table(self, table: RecordColumns) -> None:
+        """A run of rows that only list known classes is numbered by column, and needs no records."""
         tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
-        reviewed = self.reviews.accepted_tags
+        for start in range(0, len(table), _RUN):
+            rows = slice(start, start + _RUN)
+            ids, _, requires, teaches, _, _, metadata, schedules, others = (c[rows] for c in table.columns)
+            is_plain = (
+                not any(others)
+                and not any(map(attrgetter("status"), metadata))
+                and schedules.count(NO_SCHEDULE) == len(ids)
+                and self.reviews.accepted_tags.keys().isdisjoint(ids)
+            )
+            if is_plain and (numbered := tagger.plain_rows(requires, teaches)):
+                self.requires[rows], self.teaches[rows] = numbered
+            else:
+                self._tag_each(enumerate(table.peek(rows), start), tagger, has_subclasses)
+
+    def _tag(self, positions: Sequence[int]) -> None:
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
         listed = [at for at in positions if not isinstance(self.records[at].teaches, str)]
         in_cells = filterfalse(set(listed).__contains__, positions)
-        for position in chain(listed, in_cells):
-            record = self.records[position]
+        records = ((at, self.records[at]) for at in chain(listed, in_cells))
+        self._tag_each(records, Tagger(self.names, self.named), cache(self.has_subclasses))
+
+    def _tag_each(
+        self,
+        records: Iterable[tuple[int, ObjectRecord]],
+        tagger: Tagger,
+        has_subclasses: Callable[[int], bool],
+    ) -> None:
+        reviewed = self.reviews.accepted_tags
+        for position, record in records:
             name, _, requires, teaches, _, location, metadata, schedule, contributions = record
             self.requires[position] = tagger.requirements(requires, location) if requires else ()
             self.teaches[position] = tagger.competencies(teaches, location)

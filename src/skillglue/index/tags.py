@@ -1,8 +1,9 @@
 """Matching the tags in users' files to classes."""
 
+import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice, repeat
 from typing import Any, TypeVar, cast
 from weakref import WeakMethod
 
@@ -30,6 +31,7 @@ _NOWHERE = Location("")  # a finding gets its place each time that it is reporte
 # A row with several classes on both sides relates every pair, so a small file could fill the memory.
 MAX_PAIRS = 10_000
 _PAIRS_PER_NAME = 10
+_LEADING_OR = re.compile(r"; [oO][rR]\s")  # the space makes it a separator
 
 
 class _Memo(dict[str, _Meaning | None]):
@@ -45,11 +47,23 @@ class _Memo(dict[str, _Meaning | None]):
         return None
 
     def of_cell(self, cell: str) -> tuple[_Meaning, ...] | None:
-        """The distinct meanings of its pieces, if each has one. Most of a large load is spent here."""
+        """The distinct meanings of its pieces, if each has one."""
         found: tuple[Any, ...] = tuple(map(self.__getitem__, cell.split(";"))) if cell else ()
         if None in found:
             return None
         return found if len(found) < 2 or len({*found}) == len(found) else tuple(dict.fromkeys(found))
+
+    def of_cells(self, cells: Sequence[str | None]) -> list[tuple[_Meaning, ...]] | None:
+        """`of_cell` for each, if every piece has a meaning. Most of a large load is spent here."""
+        text = ";".join(filter(None, cells))
+        if not _LEADING_OR.search(text):
+            text = text.replace("; ", ";")  # so that a name is looked up under one spelling
+        pieces = text.split(";") if text else []
+        meanings: list[Any] = list(iter(map(self.__getitem__, pieces).__next__, None))  # up to the first None
+        if len(meanings) < len(pieces):
+            return None
+        counts = [cell.count(";") + 1 if cell else 0 for cell in cells]
+        return list(map(tuple, map(dict.fromkeys, map(islice, repeat(iter(meanings)), counts))))
 
 
 class Tagger:
@@ -84,6 +98,16 @@ class Tagger:
         if ambiguous := self.names.ambiguous:
             return tuple([number for number in taught if self.names.ids[number] not in ambiguous])
         return taught
+
+    def plain_rows(
+        self, requires: Sequence[str | None], teaches: Sequence[str]
+    ) -> tuple[list[tuple[Choice, ...]], list[tuple[int, ...]]] | None:
+        """The requirements and competencies of several rows, unless a cell needs more than looking up."""
+        if '"' in "".join(filter(None, (*requires, *teaches))):
+            return None  # a quoted name can change how the cells after it are split
+        taught = self._plain_numbers.of_cells(teaches)
+        choices = taught and self._plain_choices.of_cells(requires)
+        return (choices, taught) if choices and taught else None
 
     def statements(self, typed: Sequence[Statement]) -> list[Statement]:
         """What one source's typed rows say, by class id. A mapping with an ambiguous end is dropped."""

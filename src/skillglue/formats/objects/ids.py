@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from skillglue.model import Finding, Location, ObjectRecord, Severity, Source
+from skillglue.model.record_columns import column_of
 
 
 def with_distinct_ids(source: Source) -> Source:
     """Two sheets may both start at 1, and two records may share a title. Neither may replace the other."""
-    if len({record.id for record in source.objects}) == len(source.objects):
+    if len(set(column_of(source.objects, "id"))) == len(source.objects):
         return source
     kept: dict[str, ObjectRecord] = {}
     renamed: dict[str, list[str]] = {}

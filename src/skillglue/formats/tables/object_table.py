@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns, headings, study_time
@@ -24,6 +24,7 @@ from skillglue.model import (
     Source,
     TagKind,
 )
+from skillglue.model.record_columns import RecordColumns
 
 
 def recognises(table: Table) -> bool:
@@ -55,23 +56,23 @@ def read(table: Table) -> Source:
     _refuse_second_header(table, columns["id"][0])
     minutes, findings = study_time.read_columns(table, times, rest, ids)
     taught = tag_cells(table, columns["teaches"]) if columns["teaches"] else [""] * len(table)
-    fields = zip(
+    fields: tuple[Iterable[object], ...] = (
         ids,
         titles,
         _requirements(table, columns["requires"], taught),
         taught,
         minutes,
-        table.locations(),
+        table.row_numbers,
         read_metadata(table, rest),
         read_schedules(table, columns, taught),
         _contributions(table, columns),
-        strict=False,
     )
-    objects = list(map(tuple.__new__, repeat(ObjectRecord), fields))  # twice as fast as `_make`
+    filled = [each if isinstance(each, Sequence) else list(islice(each, len(table))) for each in fields]
+    objects: Sequence[ObjectRecord] = RecordColumns(filled, table.location())
     skipped: Counter[str] = Counter()
     if objects and headings.is_total(objects[-1].id) and not _has_tags(objects[-1]):
         skipped["rows of totals"] = 1
-        objects.pop()
+        objects = objects[:-1]
     if not all(ids) or len(set(ids)) < len(ids):
         objects = _one_for_each_id(objects, skipped, findings)
     return Source(
@@ -124,7 +125,7 @@ def _has_tags(row: ObjectRecord) -> bool:
 
 
 def _one_for_each_id(
-    rows: list[ObjectRecord], skipped: Counter[str], findings: list[Finding]
+    rows: Sequence[ObjectRecord], skipped: Counter[str], findings: list[Finding]
 ) -> list[ObjectRecord]:
     """An object may go on in the next row. A later one is never joined, since it would teach too early."""
     groups: dict[str, list[ObjectRecord]] = {}
