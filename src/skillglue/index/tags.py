@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any, TypeVar, cast
-from weakref import WeakMethod
+from weakref import proxy
 
 from skillglue.index.cells import SEPARATOR, refuse_choices
 from skillglue.index.names import Names
@@ -38,11 +39,10 @@ class _Memo(dict[str, _Meaning | None]):
     """What pieces of cells mean, worked out on first use. None is not kept, since it may change."""
 
     def __init__(self, meaning_of: Callable[[str], _Meaning | None]) -> None:
-        self._meaning_of = WeakMethod(meaning_of)  # a cycle would keep the names until a collection
+        self._meaning_of = meaning_of
 
     def __missing__(self, piece: str) -> _Meaning | None:
-        meaning_of = self._meaning_of()
-        if meaning_of and (meaning := meaning_of(piece)) is not None:
+        if (meaning := self._meaning_of(piece)) is not None:
             return self.setdefault(piece, meaning)
         return None
 
@@ -76,8 +76,9 @@ class Tagger:
         self.findings: list[Finding] = []
         self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
         # By the text between two semicolons, where it means the same in every cell and needs no finding.
-        self._plain_numbers = _Memo(self._plain_number)
-        self._plain_choices = _Memo(self._plain_choice)
+        weak = proxy(self)  # a cycle would keep the names until a collection
+        self._plain_numbers = _Memo(partial(Tagger._plain_number, weak))
+        self._plain_choices = _Memo(partial(Tagger._plain_choice, weak))
         self._searches_left = max(20, _CLASSES_SEARCHED // max(1, names.classes.defined))
 
     def requirements(self, tags: Tags, location: Location) -> tuple[Choice, ...]:

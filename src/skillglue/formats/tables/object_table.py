@@ -9,6 +9,7 @@ from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns, headings, study_time
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables.packed_cells import joined
 from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
@@ -42,8 +43,8 @@ def recognises_untagged(table: Table) -> bool:
 
 def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[list[str], Sequence[str]]:
     titles = table.columns[columns["title"][0]] if columns["title"] else [""] * len(table)
-    typed = table.columns[columns["id"][0]]
-    return [name or title for name, title in zip(typed, titles, strict=True)], titles
+    ids = list(table.columns[columns["id"][0]])
+    return ids if all(ids) else [name or title for name, title in zip(ids, titles, strict=True)], titles
 
 
 def read(table: Table) -> Source:
@@ -100,7 +101,10 @@ def _refuse_second_header(table: Table, naming: int) -> None:
 
 def _unprotect_table(table: Table) -> Table:
     """Without the apostrophes that keep a spreadsheet from running text, or taking it for a number."""
-    columns = [list(map(unprotect, cells)) if "'" in "".join(cells) else cells for cells in table.columns]
+    columns = [
+        list(map(unprotect, cells)) if any("'" in text for text in joined(cells)) else cells
+        for cells in table.columns
+    ]
     return replace(table, header=tuple(map(unprotect, table.header)), columns=columns)
 
 

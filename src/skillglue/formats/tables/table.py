@@ -12,6 +12,7 @@ from skillglue.formats import numerals
 from skillglue.formats.document import Document, open_document
 from skillglue.formats.tables import delimited, error_cells, workbook
 from skillglue.formats.tables.headings import count_known, normalise
+from skillglue.formats.tables.packed_cells import PackedCells
 from skillglue.model import (
     HARMLESS,
     NO_OPTIONS,
@@ -30,7 +31,7 @@ TableSource: TypeAlias = str | os.PathLike[str] | Document | Any  # or a data fr
 
 MAX_CELLS = 200_000_000  # rows times columns
 _CHUNK = 256  # rows turned into columns at a time; so few die before the garbage collector looks at them
-_SHARED_CELLS = 20_000  # equal cells share a string, unless a column has this many and nearly all differ
+_SHARED_CELLS = 20_000  # equal cells share a string, but a column with more that mostly differ is packed
 _INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "", "\x1a": "", "\r": ""}
 _VISIBLE = str.maketrans(_INVISIBLE)
 _BLANKS = " \t\n" + "".join(_INVISIBLE)
@@ -278,9 +279,9 @@ def _header_index(rows: list[list[str]]) -> int:
 
 def _columns(
     rows: Iterator[tuple[int, list[str]]], header: list[str], place: Location
-) -> tuple[list[list[str]], Sequence[int]]:
+) -> tuple[Sequence[Sequence[str]], Sequence[int]]:
     width = len(header)
-    columns: list[list[str]] = [[] for _ in header]
+    columns: list[list[str] | PackedCells] = [[] for _ in header]
     pools: dict[int, dict[str, str]] = {index: {} for index in range(width)}
     numbers = array("L")
     repeated = header if count_known(header) > 1 else None  # as in files that were joined end to end
@@ -298,8 +299,9 @@ def _columns(
         turned = zip_longest(header, *chunk_rows, fillvalue="")
         for index, cells in zip(range(width), turned, strict=False):
             tidy, pool = _tidy(cells[1:]), pools.get(index)
-            columns[index] += tidy if pool is None else map(pool.setdefault, tidy, tidy)
-            if pool and len(pool) > max(_SHARED_CELLS, 0.97 * len(numbers)):
+            columns[index].extend(tidy if pool is None else map(pool.setdefault, tidy, tidy))
+            if pool and len(pool) > max(_SHARED_CELLS, len(numbers) / 2):
+                columns[index] = PackedCells(columns[index])
                 del pools[index]
     return columns, numbers
 

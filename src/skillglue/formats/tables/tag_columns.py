@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from skillglue.formats.objects.fields import says_none
+from skillglue.formats.tables.packed_cells import BETWEEN, joined
 from skillglue.formats.tables.table import Table
 
 INFERRED = "(inferred)"  # as a cell of requirements: none are stated, as if there were no such column
@@ -26,6 +27,6 @@ def _tidy(cells: Sequence[str], taught: Sequence[str] | None) -> Sequence[str]:
     if taught is not None and all(cells) and (words := list(filter(says_none, set(cells)))):
         classes = set(map(str.strip, re.split("[;,|\n]", "\n".join(taught).lower())))
         meant |= {word: "" for word in words if word.lower() not in classes}
-    if _BULLET.search("\n".join(["", *cells])):
+    if any(_BULLET.search("\n" + text.replace(BETWEEN, "\n")) for text in joined(cells)):
         meant = {cell: _BULLET.sub("\n", "\n" + cell)[1:] for cell in set(cells)} | meant
     return [meant.get(cell, cell) for cell in cells] if meant else cells
