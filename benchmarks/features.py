@@ -21,7 +21,7 @@ class Feature(NamedTuple):
     python: Callable | None = None  # given the catalog
     command: str = ""  # the sources follow
     http: tuple = ()  # a method, a route and perhaps a body
-    page: str = ""  # {folder} is that of the sources
+    page: str = ""
 
 
 class Section(NamedTuple):
@@ -82,8 +82,8 @@ SECTIONS = {
             Feature("a course of 30", page=f"/?order={_FIRST_30}"),
             Feature("an object", http=("GET", "objects/o20"), page="/object?id=o20"),
             Feature("a class", page="/class?id=a1"),
-            Feature("a source", page="/source?name={folder}/objects.csv"),
-            Feature("preview a removal", page="/sources/remove?name={folder}/map.csv"),
+            Feature("a source", page="/source?name=objects.csv"),
+            Feature("preview a removal", page="/sources/remove?name=map.csv"),
             Feature("history", http=("GET", "history"), page="/history"),
         ],
     ),
@@ -94,14 +94,14 @@ SECTIONS = {
             Feature(
                 "suggest tags",
                 lambda catalog: skillglue.suggest_tags(catalog, kind="teaches"),
-                "suggest tags --kind teaches -o out.csv",
+                "suggest tags --kind teaches -o tags.csv",
                 ("POST", "suggest/tags", {"kind": "teaches"}),
             ),
             Feature("open a review queue", page="/review/queue?kind=teaches"),
             Feature(
                 "suggest mappings",
                 lambda catalog: skillglue.suggest_mappings(catalog, "a.csv", "b.csv"),
-                "suggest mappings --from a.csv --to b.csv -o out.csv",
+                "suggest mappings --from a.csv --to b.csv -o mappings.csv",
                 ("POST", "suggest/mappings", {"from": "a.csv", "to": "b.csv"}),
             ),
         ],
@@ -116,10 +116,10 @@ SECTIONS = {
                 ("skos", ".ttl"),
                 ("case", ".json"),
                 ("moodle", ".csv"),
-                ("table", ".xlsx"),
                 ("sssom", ".tsv"),
             )
-        ],
+        ]
+        + [_conversion("table", ".xlsx", "/convert?to=table&id=a.csv", taxonomy="a.csv", only="framework")],
     ),
     "convert-objects": Section(
         write_library,
@@ -146,7 +146,8 @@ def _time_interfaces(name, setting, size):
     section = SECTIONS[name]
     sources, features = section.write(setting.folder / name / str(size), size), section.features
     yield in_new_process(_in_python, name, sources)
-    yield time_each({f.name: command(setting, *f.command.split(), *sources) for f in features if f.command})
+    lines = {f.name: f.command.replace("-o ", f"-o {size}-").split() for f in features if f.command}
+    yield time_each({n: command(setting, *line, *sources) for n, line in lines.items()})
     with served(*sources) as client:
         routes = {f.name: f.http for f in features if f.http}
         yield time_each(
@@ -155,8 +156,10 @@ def _time_interfaces(name, setting, size):
                 for n, (method, path, *body) in routes.items()
             }
         )
-    if pages := {f.name: f.page.format(folder=sources[0].parent) for f in features if f.page}:
-        with served(*sources) as client:
+    if pages := {f.name: f.page for f in features if f.page}:
+        store = sources[0].parent / "store.db"
+        command(setting, "import", *sources, "--db", store)()
+        with served("--db", store) as client:
             yield time_each({n: partial(client.ask, "GET", page) for n, page in pages.items()})
 
 
