@@ -17,6 +17,7 @@ from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Split, covers
 from skillglue.model import ObjectRecord, Relation, Statement, Tag, Tags, Timing
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.collector import collector_paused
 from skillglue.model.display import Displayed
 
 _Need = tuple[Choice, Timing]
@@ -60,7 +61,8 @@ class Diff(Displayed):
 
 def diff(old: Index, new: Index) -> Diff:
     """Objects are paired by id, and their requirements by the tags as typed."""
-    before, after = _Version(old), _Version(new)
+    with collector_paused():
+        before, after = _Version(old), _Version(new)
     return Diff(
         tuple(_find_retired(before, after)),
         (

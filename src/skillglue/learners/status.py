@@ -7,6 +7,7 @@ better, because it was fitted or chosen, decides within what they allow.
 import math
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 KNOWN_AT = 0.95  # and a skill is not known where the contrary is as sure
@@ -52,13 +53,12 @@ class Tally(NamedTuple):
 
     @property
     def weighed(self) -> tuple[bool, ...]:
-        return self.latest[-_RUN:] if self.latest[-_RUN:] == (True,) * _RUN else self.latest
+        return _weighed(self.latest)
 
     @property
     def weight(self) -> float:
         """The log-odds of mastery, from the latest answers alone."""
-        weighed = self.weighed
-        return weigh(sum(weighed), weighed.count(False))
+        return _weight(self.latest)
 
     @property
     def chance(self) -> float:
@@ -76,6 +76,16 @@ class Tally(NamedTuple):
     def leans_wrong(self) -> bool:
         """Mostly wrong of late. A right answer on top of a good record leaves the matter open."""
         return 2 * sum(self.latest) < len(self.latest) and (self.wrong > self.right or not self.latest[-1])
+
+
+def _weighed(latest: tuple[bool, ...]) -> tuple[bool, ...]:
+    return latest[-_RUN:] if latest[-_RUN:] == (True,) * _RUN else latest
+
+
+@cache  # there are only 511 such runs, and a class asks millions of times
+def _weight(latest: tuple[bool, ...]) -> float:
+    weighed = _weighed(latest)
+    return weigh(sum(weighed), weighed.count(False))
 
 
 def decide_status(

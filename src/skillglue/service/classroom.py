@@ -14,6 +14,7 @@ from skillglue.formats.document import Document
 from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.collector import collector_paused
 from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
 from skillglue.service.http import limits
@@ -149,6 +150,7 @@ def suggest_skills(context: RequestContext, questions: Iterable[Question]) -> di
     return found
 
 
+@collector_paused()
 def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, LearnerTrace]:
     """From all of each learner's answers, as on their own page, and not from one test's alone."""
     service, traced = context.service, dict[str, LearnerTrace]()

@@ -13,6 +13,7 @@ from skillglue.formats.registry import read_document
 from skillglue.index.index import Index
 from skillglue.index.objects import Objects
 from skillglue.model import CONTRIBUTIONS, HARMLESS, InputError, Metadata, ReadOptions, TagKind
+from skillglue.model.collector import collector_paused
 from skillglue.model.conversions import Loss
 from skillglue.model.text import fold
 
@@ -28,9 +29,10 @@ def losses_on_reading(
     harmless = _harmless_headings(index, positions) if extension in _TABLES else []
     options = ReadOptions(dict.fromkeys(harmless, HARMLESS))
     try:
-        source = read_document(Document(f"the written file{extension}", data, options=options), "")
-        new = old.fork()
-        new.put(source.objects)
+        with collector_paused():
+            source = read_document(Document(f"the written file{extension}", data, options=options), "")
+            new = old.fork()
+            new.put(source.objects)
     except InputError as error:
         raise InputError(f"these objects would not read back ({error}) Write another form.") from error
     ids = [old.records[at].id for at in positions]

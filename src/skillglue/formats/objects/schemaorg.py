@@ -81,7 +81,9 @@ _ROLE_OF_ALIGNMENT: dict[str, str] = {
 
 
 def recognises(content: Content) -> bool:
-    return holds_objects(_json_ld(content))
+    value = _json_ld(content)
+    # A list's first entry usually tells, which spares a pass over the rest.
+    return (isinstance(value, list) and holds_objects(value[:1])) or holds_objects(value)
 
 
 def read(content: Content) -> Source:

@@ -96,6 +96,8 @@ class RemedialPlanner:
     def __init__(self, catalog: Catalog, time_limit: float) -> None:
         self._catalog, self._time_limit = catalog, time_limit
         self.plan = cache(self._plan)
+        self._object = cache(catalog.objects.__getitem__)
+        self._covered_by = cache(lambda name: catalog.closure(self._object(name).covers))
 
     def _plan(self, wanted: tuple[str, ...], held: tuple[str, ...]) -> RemedialPlan:
         catalog = self._catalog
@@ -106,12 +108,23 @@ class RemedialPlanner:
         except UnreachableError as error:
             unreachable, reason = error.goals, str(error)
             plan = self._shortest([goal for goal in goals if goal not in unreachable], knows)
-        return RemedialPlan(_order_by_path(catalog, plan, goals, knows), knows, unreachable, reason)
+        return RemedialPlan(self._order_by_path(plan, goals, knows), knows, unreachable, reason)
 
     def _shortest(self, goals: Sequence[str], knows: Sequence[str]) -> Plan:
         return (
             self._catalog.plan(goals, knows, self._time_limit) if goals else Plan((), 0.0, True, 0.0, (), ())
         )
+
+    def _order_by_path(self, plan: Plan, goals: Sequence[str], knows: Sequence[str]) -> Plan:
+        """In the path's order, where that passes a check. The objects may not state every prerequisite."""
+        places = {goal: place for place, goal in enumerate(goals)}
+
+        def last_goal(name: str) -> int:
+            return max((places[goal] for goal in places.keys() & self._covered_by(name)), default=-1)
+
+        order = tuple(sorted(plan.objects, key=last_goal))
+        is_free = not any(self._object(name).requires for name in order)
+        return replace(plan, objects=order) if is_free or self._catalog.check(order, knows).ok else plan
 
 
 def _untested_entry(catalog: Catalog, entry: Iterable[str], tested: Sequence[str]) -> list[str]:
@@ -124,15 +137,3 @@ def _untested_entry(catalog: Catalog, entry: Iterable[str], tested: Sequence[str
     for name in entry:
         kept += [name] if untested(name) else sorted(filter(untested, catalog.closure([name])))
     return kept
-
-
-def _order_by_path(catalog: Catalog, plan: Plan, goals: Sequence[str], knows: Sequence[str]) -> Plan:
-    """In the path's order, where that passes a check. The objects may not state every prerequisite."""
-
-    def last_goal(name: str) -> int:
-        taught = catalog.closure(catalog.objects[name].covers)
-        return max((place for place, goal in enumerate(goals) if goal in taught), default=-1)
-
-    order = tuple(sorted(plan.objects, key=last_goal))
-    is_free = not any(catalog.objects[name].requires for name in order)
-    return replace(plan, objects=order) if is_free or catalog.check(order, knows).ok else plan
