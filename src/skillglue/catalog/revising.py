@@ -40,6 +40,7 @@ __all__ = [
     "with_findings",
     "with_lesson_ids",
     "with_object_ids",
+    "with_places",
     "with_sources",
 ]
 
@@ -48,6 +49,20 @@ def with_sources(catalog: Catalog, sources: Sequence[Source], options: ReadOptio
     """The catalog of other sources, if they differ so little that this one, unedited, can be patched."""
     index = patch_index(catalog._index, with_ignored(sources, options))
     return None if index is None else Catalog(index)
+
+
+def with_places(catalog: Catalog, places: Sequence[tuple[str, str]]) -> Catalog:
+    """In the default sequence, each pair's first object goes just before its second, if both are there."""
+    index = copy(catalog._index)
+    position = index.objects.position
+    order = sorted(position, key=position.__getitem__)
+    for name, following in places:
+        if name != following and name in position and following in position:
+            order.remove(name)
+            order.insert(order.index(following), name)
+    index.objects = copy(index.objects)
+    index.objects.position = {name: position[name] for name in order}
+    return Catalog(index)
 
 
 def with_findings(

@@ -61,6 +61,7 @@ class PutObject:
     """
 
     record: ObjectRecord
+    before: str = ""  # the object that a new one precedes in the default sequence; with none, it comes last
 
 
 @dataclass(frozen=True, slots=True)

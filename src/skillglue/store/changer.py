@@ -42,7 +42,7 @@ class Changer:
     def entries_for(self, change: ObjectChange | StatementChange | SaveCourse | Discard) -> Iterator[Entry]:
         match change:
             case PutObject():
-                yield from self._put_object(change.record)
+                yield from self._put_object(change.record, change.before)
             case EditObject():
                 self._key_of_object(change.id)
                 yield self._edit_object(change.id, change.fields)
@@ -65,7 +65,7 @@ class Changer:
                 stored = translate(from_json(type(change), to_json(change)), of_class, self._key_of_object)
                 yield Entry(*subject_of(stored), stored)
 
-    def _put_object(self, record: ObjectRecord) -> Iterator[Entry]:
+    def _put_object(self, record: ObjectRecord, before: str) -> Iterator[Entry]:
         """What a caller read and sent back unchanged is no edit, so inferred requirements stay inferred."""
         if not record.id.strip():
             raise InputError("an object's id cannot be blank.")
@@ -80,7 +80,10 @@ class Changer:
             edited = self._snapshot.edits[key].values if merged and merged.record else {}
             fields = {p: v for p, v in fields.items() if p in edited or not self._shows(record.id, p, v)}
         yield from self._discard_lapsed(record.id, key)
-        yield self._edit_object(record.id, fields)
+        entry = self._edit_object(record.id, fields)
+        if before and record.id not in self._snapshot.catalog.objects and entry.state and entry.state.is_new:
+            entry = entry._replace(state=replace(entry.state, precedes=self._key_of_object(before)))
+        yield entry
 
     def _shows(self, name: str, path: str, value: Any) -> bool:
         """Whether the catalog gives this value for the object's field, stated or not."""

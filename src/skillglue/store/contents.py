@@ -40,6 +40,7 @@ class ObjectEdit:
     turn: int = 0  # edits apply in this order
     is_new: bool = False
     is_removed: bool = False
+    precedes: str = ""  # the key of the object before which a new one stands
     # An edit of format 1 has all the fields, and for `before` only a digest, which is empty if it was new.
     format_1_basis: str | None = None
     format_1_held: bool = False  # no stored source had changed since it was made

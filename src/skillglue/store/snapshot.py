@@ -1,12 +1,12 @@
 """The catalog at one revision."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.revising import match_tags, with_findings
+from skillglue.catalog.revising import match_tags, with_findings, with_places
 from skillglue.model import Finding, ObjectRecord
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCourse, StateMapping
 from skillglue.model.object_fields import get_field, tag_fields
@@ -133,7 +133,12 @@ def build_snapshot(
     findings = [
         f for key in in_order(k for k, m in merged.items() if m.findings) for f in merged[key].findings
     ]
-    return Snapshot(contents, with_findings(catalog, base.catalog, findings, ignore), base, merged)
+    snapshot = Snapshot(contents, with_findings(catalog, base.catalog, findings, ignore), base, merged)
+    if not any(edit.precedes for edit in chain(edits.values(), previous.edits.values())):
+        return snapshot
+    placed = in_order(key for key, edit in edits.items() if edit.precedes)
+    places = [(merged[key].id, snapshot.id_of_object(edits[key].precedes)) for key in placed]
+    return replace(snapshot, catalog=with_places(snapshot.catalog, places))
 
 
 def _patch(catalog: Catalog, edits: Collection[Merged]) -> Catalog:

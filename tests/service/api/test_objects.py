@@ -2,6 +2,7 @@ from service.api.payloads import TOPICS, problem
 
 from skillglue.formats.document import Document
 from skillglue.formats.packages import package
+from skillglue.store import NamedFiles, Replica
 
 
 def test_objects_are_added_replaced_and_removed(api):
@@ -48,3 +49,35 @@ def test_a_course_downloads_as_a_cartridge(api):
     assert [record.id for record in package.read(Document("unit.imscc", response.content)).objects] == [
         "linked"
     ]
+
+
+def test_an_objects_links_and_the_preview_of_its_removal(serve, file):
+    api = serve(file("o.csv", "id,requires,teaches\nA,,a\nB,a,b\nC,a; b,c\n"))
+    assert api.ok("GET", "object-links/B") == {
+        "before": {"objects": [{"id": "A", "suffices": True}], "total": 1},
+        "after": {"objects": [{"id": "C", "suffices": False}], "total": 1},
+    }
+    foreseen = api.ok("DELETE", "objects/B?preview=true")["consequences"]
+    assert (foreseen["removed_objects"], [gap["object"] for gap in foreseen["new_gaps"]]) == (["B"], ["C"])
+    assert api.ok("GET", "info")["revision"] == 0
+    problem(api.get("object-links/Z"), 404)
+    problem(api.delete("objects/Z?preview=true"), 404)
+
+
+def test_a_new_object_keeps_its_place_before_another(serve, file):
+    files = [file("o.csv", "id,requires,teaches\nA,,a\nB,x,b\n")]
+    api = serve(*files)
+
+    def order():
+        snapshot, fresh = api.service.replica.snapshot, Replica(api.service.store, NamedFiles(files)).snapshot
+        assert snapshot.catalog.course().order == fresh.catalog.course().order
+        return "".join(snapshot.catalog.objects)
+
+    api.ok("PUT", "objects/X?before=B", {"requires": ["y"], "teaches": ["x"]})
+    api.ok("PUT", "objects/Y?before=X", {"teaches": ["y"]})
+    api.ok("PUT", "objects/Z", {})
+    api.ok("PATCH", "objects/X", {"minutes": 5})
+    assert order() == "AYXBZ" and api.ok("POST", "check")["ok"]
+    api.ok("DELETE", "objects/X")
+    assert order() == "ABYZ"
+    problem(api.put("objects/W?before=absent", json={}), 422)

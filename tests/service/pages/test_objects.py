@@ -136,6 +136,14 @@ def test_a_pending_suggestion_is_accepted_from_its_gap_and_taken_back_on_the_obj
     assert verdict(visitor.page("/")) == "1 gap in 2 objects"
 
 
+def test_a_lesson_that_is_added_from_a_gap_closes_it_in_the_catalogs_own_order_too(visit, file):
+    visitor = visit(file("o.csv", "id,requires,teaches\nA,,a\nB,x,b\nC,b,c\n")).sign_in()
+    submit(visitor, gap_page(visitor), "/gap/lesson", title="New")
+    assert verdict(visitor.page("/")) == "No gaps in 4 objects"
+    rows = visitor.get("/objects.csv").text.splitlines()[1:]
+    assert [row.split(",")[0].strip('"') for row in rows] == ["A", "new", "B", "C"]
+
+
 def test_a_lesson_that_is_added_to_a_degree_plan_states_the_term_before(visit, file):
     visitor = visit(file("p.csv", "id,term,credits,requires,teaches\nA,1,5,,a\nB,2,5,x,b\n")).sign_in()
     assert verdict(submit(visitor, gap_page(visitor), "/gap/lesson", title="A")) == "No gaps in 3 objects"

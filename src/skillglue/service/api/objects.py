@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import Response
+from fastapi import Query, Response
+from typing_extensions import TypedDict
 
 from skillglue.catalog import corrections
+from skillglue.catalog.object_proofs import LinkedObjects, followers_of, leaders_of
 from skillglue.model import (
     CONTRIBUTIONS,
     NO_SCHEDULE,
@@ -24,36 +26,67 @@ from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
 from skillglue.service.api.course import AS_FILE, as_file
+from skillglue.service.api.sources import Preview, SourceWriteJson, preview_changes
 from skillglue.service.api.writes import Against, InPath, write_json
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path
-from skillglue.service.http.routing import api_router
+from skillglue.service.http.routing import Limit, api_router
 from skillglue.store.edits import location_of
 
 reading = api_router(Access.CATALOG, "Catalog")
 writing = api_router(Access.WRITE, "Catalog")
 
 
+class LinkedObjectJson(TypedDict):
+    id: str
+    suffices: bool
+
+
+class LinkedObjectsJson(TypedDict):
+    objects: list[LinkedObjectJson]
+    total: int
+
+
+class ObjectLinksJson(TypedDict):
+    before: LinkedObjectsJson
+    after: LinkedObjectsJson
+
+
 @reading.get("/objects/{id:path}", response_model=ObjectJson, responses=AS_FILE)
 async def get_object(context: Context, id: InPath, format: Literal["json", FileFormat] = "json") -> Response:
     """One object, as JSON or as a metadata file. `/search` with no criteria lists them all."""
     catalog = context.catalog
-    if id not in catalog.objects:
-        raise Refusal(404, "not-found", f"No object has the id “{id}”. Check the spelling.")
+    _require_object(context, id)
     if format == "json":
         return await context.answer(lambda: object_json(catalog, catalog.objects[id]))
     return await context.ask(lambda: as_file(catalog.objects[id], format))
 
 
+@reading.get("/object-links/{id:path}", response_model=ObjectLinksJson)
+async def get_object_links(context: Context, id: InPath, limit: Limit = 20) -> Response:
+    """What can come before and after it. With `suffices`, the earlier is all that the later needs."""
+    _require_object(context, id)
+    sides = {"before": leaders_of, "after": followers_of}
+    return await context.answer(
+        lambda: {side: _linked_json(find(context.catalog, id, limit)) for side, find in sides.items()}
+    )
+
+
 @writing.put("/objects/{id:path}")
 async def put_object(
-    context: Context, id: InPath, body: ObjectBody, against: Against = None
+    context: Context,
+    id: InPath,
+    body: ObjectBody,
+    against: Against = None,
+    before: Annotated[
+        str, Query(description="The object that a new one precedes. By default, it is last.")
+    ] = "",
 ) -> shapes.WriteJson:
-    """Add an object at the end of the default sequence, or replace one in its place."""
+    """Add an object to the default sequence, or replace one in its place."""
     if not id.strip() or (body.id or id.strip()) != id:
         raise InputError("the id in the path is blank, has spaces around it, or is not the body's. Mend it.")
-    return await _change_objects(context, against, [_record(id, body)])
+    return await _change_objects(context, against, [_record(id, body)], before=before)
 
 
 @writing.patch("/objects/{id:path}")
@@ -77,10 +110,14 @@ async def edit_object(
 
 
 @writing.delete("/objects/{id:path}")
-async def remove_object(context: Context, id: InPath, against: Against = None) -> shapes.WriteJson:
+async def remove_object(
+    context: Context, id: InPath, against: Against = None, preview: Preview = False
+) -> SourceWriteJson:
     """Remove an object. Its source is not changed."""
     with in_path(id):
-        return await _change_objects(context, against, removed=[id])
+        if preview:
+            return await preview_changes(context, [RemoveObject(id)], against)
+        return {**await _change_objects(context, against, removed=[id])}
 
 
 @writing.post("/objects")
@@ -90,6 +127,16 @@ async def change_objects(context: Context, body: ObjectsBody, against: Against =
         if count > 1:
             raise InputError(f"the batch names the object “{name}” more than once. Name each once.")
     return await _change_objects(context, against, [_record(each.id, each) for each in body.put], body.remove)
+
+
+def _require_object(context: RequestContext, name: str) -> None:
+    if name not in context.catalog.objects:
+        raise Refusal(404, "not-found", f"No object has the id “{name}”. Check the spelling.")
+
+
+def _linked_json(linked: LinkedObjects) -> LinkedObjectsJson:
+    listed = linked.suffices.items()
+    return {"objects": [{"id": name, "suffices": alone} for name, alone in listed], "total": linked.total}
 
 
 def _record(name: str, body: ObjectBody) -> ObjectRecord:
@@ -114,8 +161,9 @@ async def _change_objects(
     against: int | None,
     records: Sequence[ObjectRecord] = (),
     removed: Sequence[str] = (),
+    before: str = "",
 ) -> shapes.WriteJson:
-    changes: list[Change] = [*map(RemoveObject, removed), *map(PutObject, records)]
+    changes: list[Change] = [*map(RemoveObject, removed), *(PutObject(each, before) for each in records)]
     receipt = await context.apply(changes, against)
     return write_json(
         receipt, [f for record in records for f in context.catalog.internals.findings_of(record.id)]

@@ -145,16 +145,24 @@ async def read_uploads(form: FormData) -> list[PutSource]:
 async def change_sources(
     context: RequestContext, changes: Sequence[Change], against: int | None, preview: bool
 ) -> SourceWriteJson:
-    service = context.service
+    if preview:
+        return await preview_changes(context, changes, against)
+    receipt = await context.apply(changes, against)
+    return await context.service.edits.run(lambda: _receipt_json(receipt))
 
-    def describe(receipt: Receipt) -> SourceWriteJson:
-        return cast(SourceWriteJson, write_json(receipt, receipt.snapshot.findings))
+
+async def preview_changes(
+    context: RequestContext, changes: Sequence[Change], against: int | None
+) -> SourceWriteJson:
+    service = context.service
 
     def foretell() -> SourceWriteJson:
         old, receipt = service.replica.refresh(), service.replica.preview(changes, against)
-        return {**describe(receipt), "consequences": to_json(foresee(service.store, old, receipt.snapshot))}
+        consequences = foresee(service.store, old, receipt.snapshot)
+        return {**_receipt_json(receipt), "consequences": to_json(consequences)}
 
-    if preview:
-        return await service.imports.run(foretell)
-    receipt = await context.apply(changes, against)
-    return await service.edits.run(lambda: describe(receipt))
+    return await service.imports.run(foretell)
+
+
+def _receipt_json(receipt: Receipt) -> SourceWriteJson:
+    return cast(SourceWriteJson, write_json(receipt, receipt.snapshot.findings))

@@ -81,7 +81,7 @@ async def add_lesson(
     nonce: Text = "",
     teaches: Annotated[tuple[str, ...], Form()] = (),
 ) -> Response:
-    """A new object, which the course then holds just in time."""
+    """A new object, which the course in hand and the default sequence then hold just in time."""
     plain = "-".join(re.findall(r"\w+", title.casefold()))[:60] or "lesson"
     spare = f"{plain}-{nonce[:4]}"  # the same for both halves of a double click
 
@@ -97,7 +97,8 @@ async def add_lesson(
         name = spare if plain in catalog.objects else plain
         tags = tuple((Tag(catalog.resolve(each)),) for each in teaches)
         record = ObjectRecord(name, title.strip(), None, tags, read_minutes(minutes), location_of(name))
-        return [PutObject(corrections.with_term(catalog, record, require_fit(placed(name)).course))]
+        record = corrections.with_term(catalog, record, require_fit(placed(name)).course)
+        return [PutObject(record, before=_read_gap(gap)[0])]
 
     def address() -> str:
         fields = placed(spare if spare in context.catalog.objects else plain).fields
