@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,7 @@ from skillglue.service.http.context import RequestContext
 from skillglue.service.http.problems import in_path
 from skillglue.store import answers, class_tests
 from skillglue.store.class_tests import Saving, StoredTest
+from skillglue.store.parsing import read_apart
 
 if TYPE_CHECKING:
     from skillglue.suggest import NearClass
@@ -41,17 +43,18 @@ def upload_test(
     on: date | None = None,
     replace: bool = False,
     separate: bool = False,
+    merge: bool = False,
 ) -> bool:
     """Store a file of answers, and perhaps one of what they test. Returns whether anything changed."""
     from skillglue.formats.answers.class_results import read_results
 
     if not re.fullmatch(TEST_NAME, name):
         raise InputError("a test's name has 1 to 100 characters, and no slash. Give another.")
-    results, catalog = read_results(document), context.catalog
+    results, catalog = read_apart(read_results, document), context.catalog
     _require_storable(results, document.location)
     results = results._replace(questions=[_with_classes_if_known(catalog, q) for q in results.questions])
     tagged = _read_questions(catalog, q_matrix, results.questions) if q_matrix else []
-    saving = Saving(_moment_of(on), on is not None, replace, separate)
+    saving = Saving(_moment_of(on), on is not None, replace, separate, merge)
     has_changed = class_tests.save_test(
         context.service.store, name, results, context.snapshot.class_keys, saving
     )
@@ -113,7 +116,7 @@ def _read_questions(catalog: Catalog, document: Document, asked: Iterable[Questi
     from skillglue.formats.answers.class_results import read_questions
 
     own = {question.item: question.skills for question in asked}
-    listed = read_questions(document, list(own))
+    listed = read_apart(partial(read_questions, items=list(own)), document)
     return [_with_classes(catalog, each._replace(skills=each.skills or own[each.item])) for each in listed]
 
 

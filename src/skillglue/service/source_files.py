@@ -1,7 +1,7 @@
 """A source as a file: its bytes, its versions, and what is in doubt about it."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -14,7 +14,7 @@ from skillglue.model import NO_OPTIONS, Error, Finding, ReadOptions, UnknownName
 from skillglue.model.changes import Change, ChangeKind, SetReadOptions
 from skillglue.service.history import RevisionSummary, summarise
 from skillglue.store import Snapshot, Store, log
-from skillglue.store.parsing import Parser
+from skillglue.store.parsing import read_apart
 from skillglue.store.served import Origin
 
 _MOST_VERSIONS = 200
@@ -107,6 +107,6 @@ def find_doubts(snapshot: Snapshot) -> dict[str, list[UnreadQuestion]]:
 @lru_cache(maxsize=4)
 def sample_file(name: str, data: bytes) -> list[TableSample]:
     """Like any reading of an upload, it is done in a child process."""
-    with closing(Parser()) as parser, suppress(Error):
-        return parser.read_in_child(sample_tables, Document(name, data))
+    with suppress(Error):
+        return read_apart(sample_tables, Document(name, data))
     return []

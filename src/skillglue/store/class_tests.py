@@ -7,13 +7,14 @@ So whatever reads answers needs to know nothing of tests.
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from skillglue.model import UnknownNameError
 from skillglue.model.results import ClassResults, Question
+from skillglue.model.text import quoted
 from skillglue.store.answers import ANSWER_COLUMNS, StoredAnswer, lock_answers, write_answers
 from skillglue.store.choices import settle_outcomes
 from skillglue.store.database import ConflictError, Store
@@ -51,6 +52,7 @@ class Saving(NamedTuple):
     redate: bool = False  # if not, a test that is replaced keeps its date
     replace: bool = False  # other results under this name
     separate: bool = False  # count it even if another test has the very same results
+    merge: bool = False  # leave out the answers that another test has
 
 
 class NameTakenError(ConflictError):
@@ -61,28 +63,41 @@ class SameResultsError(ConflictError):
     """Another test has these very results."""
 
 
+class SharedAnswersError(ConflictError):
+    """Other tests have some of these answers."""
+
+
 def save_test(store: Store, name: str, results: ClassResults, keys: KeyMap, saving: Saving) -> bool:
     """Returns whether anything changed. A new version keeps the questions' skills and the corrections."""
     digest = _digest(results.learners, results.marks, size=64)
     with store.writing() as connection:
         lock_answers(connection)
         old = connection.execute(select(tests).where(tests.c.name == name)).first()
-        if old and old.digest == digest and not (saving.redate and old.seconds != saving.seconds):
+        seconds = old.seconds if old and not saving.redate else saving.seconds
+        given = list(_as_answers(name, results, seconds))
+        shared = {} if saving.separate else _find_shared(connection, name, results, given)
+        if shared and not saving.merge and old and old.digest == digest:
+            shared = {}  # it has been said that they count apart
+        # Once the other test has gone, the same file has more to add.
+        stored_digest = _digest(digest, len(shared), size=64) if shared else digest
+        if old and (old.digest, old.seconds) == (stored_digest, seconds):
             return False
-        if old and old.digest != digest and not saving.replace:
+        if old and old.digest != stored_digest and not saving.replace:
             raise NameTakenError(f"there is a test “{name}” already, with other answers.")
         twin = connection.scalar(select(tests.c.name).where(tests.c.digest == digest))
         if twin and not old and not saving.separate:
             raise SameResultsError(f"these very answers are stored already, as “{twin}”.")
+        if shared and not saving.merge:
+            raise SharedAnswersError(f"of its {len(given):,} answers, {_describe_shared(shared)}.")
         earlier = {each.item: each for each in _read_questions(connection, name)}
         asked = [_with_keys(each, keys) for each in results.questions]
         asked = [each if each.skills else earlier.get(each.item, each) for each in asked]
-        seconds = old.seconds if old and not saving.redate else saving.seconds
-        given = _with_corrections(connection, name, _as_answers(name, results, seconds))
+        given = _with_corrections(connection, name, (each for each in given if each[:2] not in shared))
         _delete_test(connection, name)
         notes = [f.message for f in results.findings if f.code != "lookalike-names"]  # which names learners
+        notes += [f"{_describe_shared(shared)}, and left out here."] if shared else []
         connection.execute(
-            insert(tests), {"name": name, "digest": digest, "seconds": seconds, "notes": notes}
+            insert(tests), {"name": name, "digest": stored_digest, "seconds": seconds, "notes": notes}
         )
         present = {mark.learner for mark in results.marks}
         roll = ({"learner": learner, "absent": learner not in present} for learner in results.learners)
@@ -183,6 +198,36 @@ def _as_answers(name: str, results: ClassResults, seconds: float) -> Iterator[St
         yield StoredAnswer(
             learner, f"{event}.{attempts[learner, item]}.0", "", correct, item_id, latest[learner]
         )
+
+
+def _find_shared(
+    connection: Connection, name: str, results: ClassResults, given: Sequence[StoredAnswer]
+) -> dict[tuple[str, str], str]:
+    """By learner and event, the other test that has an answer to the same question in the same second."""
+    timed = [each for each, mark in zip(given, results.marks, strict=True) if mark.seconds is not None]
+    if not timed:
+        return {}
+    own = _event_prefix(name)
+    others = {_event_prefix(other): other for other in connection.scalars(select(tests.c.name))}
+    others.pop(own, None)
+    times = [each.seconds for each in timed]
+    query = select(answers.c.learner, answers.c.event_id, answers.c.seconds).where(
+        answers.c.event_id.like("test.%.0"), answers.c.seconds.between(min(times) - 1, max(times) + 1)
+    )
+    stored: dict[tuple[str, str, int], list[str]] = {}
+    for learner, event, seconds in connection.execute(query):
+        if other := others.get(event[: len(own)]):
+            stored.setdefault((learner, event.split(".")[2], int(seconds)), []).append(other)
+    return {
+        (each.learner, each.event_id): holders.pop()
+        for each in timed
+        if (holders := stored.get((each.learner, each.event_id.split(".")[2], int(each.seconds))))
+    }
+
+
+def _describe_shared(shared: Mapping[tuple[str, str], str]) -> str:
+    holders = quoted(sorted(set(shared.values())))
+    return f"{len(shared):,} {'is' if len(shared) == 1 else 'are'} stored already, in {holders}"
 
 
 def _with_corrections(connection: Connection, name: str, given: Iterable[StoredAnswer]) -> list[StoredAnswer]:

@@ -4,7 +4,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NamedTuple, TypeVar
@@ -79,6 +79,12 @@ class Parser:
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+
+def read_apart(read: Callable[[Document], _Result], document: Document) -> _Result:
+    """One reading of an upload, in a child process of its own."""
+    with closing(Parser()) as parser:
+        return parser.read_in_child(read, document)
 
 
 def _converse(

@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import sys
 
 import pytest
 from lxml import html
@@ -9,7 +10,7 @@ from service.api.payloads import problem
 import skillglue
 from skillglue.learners import BktModel, diagnose
 from skillglue.render.html import diagnosis_page
-from skillglue.store import Replica, Store, importing
+from skillglue.store import Replica, Store, importing, parsing
 from skillglue.store.export import export
 
 COURSE = "id,requires,teaches\nA,,a\nB,a,b\nC,b,c\nD,,d\n"
@@ -127,3 +128,42 @@ def test_one_set_of_answers_gives_one_status_everywhere(serve, file, layout):
         )
         assert [own[skill] for skill in skills] == row
         assert [tag[4:] for tag in tags if tag.startswith("tag")] == list(own.values())
+
+
+def test_logs_that_overlap_count_their_shared_answers_once(school):
+    def log(*days):
+        return "user,skill,correct,time\n" + "".join(f"ann,a,1,2024-01-{day:02} 10:00\n" for day in days)
+
+    school.ok("PUT", "tests/early", content=log(1, 2, 2))
+    later = log(2, 2, 2, 3)
+    assert "2 are stored already, in “early”" in problem(school.put("tests/t", content=later), 409)["detail"]
+    assert "left out" in school.ok("PUT", "tests/t?merge=true", content=later)["notes"][-1]
+    assert counts(school) == [{"a": (5, 0)}]
+    assert not school.ok("PUT", "tests/t?merge=true", content=later)["changed"]
+    school.ok("PUT", "tests/t?separate=true", content=later)
+    assert not school.ok("PUT", "tests/t", content=later)["changed"]
+    assert counts(school) == [{"a": (7, 0)}]
+    school.ok("PUT", "tests/t?merge=true", content=later)
+    school.ok("DELETE", "tests/early")
+    assert school.ok("PUT", "tests/t", content=later)["changed"]
+    assert counts(school) == [{"a": (4, 0)}]
+
+
+def test_a_reader_of_answers_that_dies_is_only_a_refusal(serve, file, monkeypatch):
+    school, converse = serve(file("course.csv", COURSE)), parsing._converse
+    school.ok("PUT", "tests/t", content=MOODLE)
+
+    def exit_instead(to_child, from_child, request, neighbour):
+        name, data, options, _, *limits = request
+        return converse(to_child, from_child, (name, data, options, sys.exit, *limits), neighbour)
+
+    monkeypatch.setattr(parsing, "_converse", exit_instead)
+    page = {"Accept": "text/html"}
+    for response in (
+        school.put("tests/other", content=MOODLE),
+        school.put("tests/t/questions", content="item,skills\nQ1,a\n"),
+        school.post(f"{school.url}/learners/upload", files={"answers": ("a.csv", MOODLE)}, headers=page),
+        school.post(f"{school.url}/sources", files={"files": ("a.csv", MOODLE)}, headers=page),
+    ):
+        assert response.is_client_error and "its reader crashed" in response.text.lower()
+    assert [test["name"] for test in school.ok("GET", "tests")["tests"]] == ["t"]

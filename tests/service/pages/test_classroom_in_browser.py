@@ -67,3 +67,17 @@ def test_a_printed_report_has_each_learners_lessons_and_marks_the_absent(browser
         tab.emulate_media(media="print")
         assert lesson.evaluate("name => name.checkVisibility()")
         expect(tab.get_by_role("row", name="S07").locator(".cell")).to_have_text("Absent")
+
+
+def test_a_log_that_overlaps_another_is_asked_about(browse, file):
+    tab = browse(*SOURCES)
+    for name, days in (("early.csv", "12"), ("late.csv", "23")):
+        rows = "".join(f"Ann,adding fractions,1,2024-01-0{day} 10:00\n" for day in days)
+        tab.goto("/learners")
+        tab.get_by_label("A class’s answers").set_input_files(
+            file(name, f"student,skill,correct,time\n{rows}")
+        )
+        press(tab, "Add the answers")
+        expect(tab.locator("h1")).not_to_have_text("Learners")
+    press(tab, "Add only the new answers")
+    expect(tab.get_by_role("row").last).to_contain_text("3/3")

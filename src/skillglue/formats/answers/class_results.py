@@ -20,6 +20,7 @@ from skillglue.model.unread import refuse_unread
 _TEXT = ("question text", "item text", "text", "prompt", "stem", "wording", "question", "description")
 _PEOPLE = (*answer_log.LEARNER, "surname", "last name", "examinee", "candidate")
 _GLANCE = 1 << 18  # bytes
+_SAMPLED_COLUMNS = 60
 _EARLIEST_DATE = 1e8  # seconds; smaller times only put the answers in order
 
 
@@ -33,7 +34,7 @@ class _Attempt(NamedTuple):
 
 def holds_answers(document: Document) -> bool:
     """Whether it is a table of people and their marks. Such a file must never become a source."""
-    # Sources may be large, and are parsed apart, within limits. So this only glances at them.
+    # Sources may be large, so this only glances at them.
     if document.suffix in (".csv", ".tsv", ".txt"):
         if len(document.data) > _GLANCE:
             document = replace(document, data=document.data[:_GLANCE].rpartition(b"\n")[0])
@@ -50,6 +51,13 @@ def holds_answers(document: Document) -> bool:
         return table.names[0] == "name" and sum(name.rstrip("0123456789") == "q" for name in table.names) > 1
     except Error:
         return False
+
+
+def sample_columns(document: Document) -> list[tuple[str, list[str]]]:
+    """Each heading with a few of its cells, to show someone who is asked what the column is."""
+    table = read_table(document)
+    columns = zip(table.header[:_SAMPLED_COLUMNS], table.columns, strict=False)
+    return [(heading, list(dict.fromkeys(filter(None, cells[:50])))[:3]) for heading, cells in columns]
 
 
 def read_results(document: Document) -> ClassResults:

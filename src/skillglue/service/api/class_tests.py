@@ -122,6 +122,7 @@ async def put_test(
     separate: Annotated[
         bool, Query(description="Count it though another test has the same answers.")
     ] = False,
+    merge: Annotated[bool, Query(description="Leave out the answers that another test has.")] = False,
     column: Roles = (),
     ignore: Annotated[tuple[str, ...], Query()] = (),
 ) -> SavedTestJson:
@@ -129,7 +130,9 @@ async def put_test(
     document = _document(name, await request.body(), column, ignore)
 
     def save() -> SavedTestJson:
-        changed = classroom.upload_test(context, name, document, on=on, replace=True, separate=separate)
+        changed = classroom.upload_test(
+            context, name, document, on=on, replace=True, separate=separate, merge=merge
+        )
         return {**_test_json(context, name), "changed": changed}
 
     return await context.service.imports.run(save)

@@ -3,7 +3,7 @@
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -14,7 +14,6 @@ from starlette.datastructures import FormData, UploadFile
 from skillglue.catalog.loading import read_options
 from skillglue.formats.document import Document
 from skillglue.formats.roles import without_options
-from skillglue.formats.tables.table import read_table
 from skillglue.model import Error, InputError, UnreadError
 from skillglue.model.changes import PutSource
 from skillglue.service import classroom
@@ -24,11 +23,10 @@ from skillglue.service.pages import roll
 from skillglue.service.pages.responses import Values, page_router, refusal_of
 from skillglue.service.pages.writing import read_form
 from skillglue.store import StoreUnavailableError
-from skillglue.store.class_tests import NameTakenError, SameResultsError
+from skillglue.store.class_tests import NameTakenError, SameResultsError, SharedAnswersError
+from skillglue.store.parsing import Parser, read_apart
 
 router = page_router(Access.UPLOAD)
-
-_COLUMNS = 60  # that can be asked about
 
 
 @router.post("/learners/upload")
@@ -43,10 +41,12 @@ async def divert(request: Request, files: Sequence[PutSource]) -> Response | Non
     """Take a file of answers that was sent as a source. Sources are in the log, and are never erased."""
     from skillglue.formats.answers.class_results import holds_answers
 
-    documents = [Document(file.name, file.data) for file in files]
-    found = await context_of(request).service.imports.run(
-        lambda: next(filter(holds_answers, documents), None)
-    )
+    def find_answers() -> Document | None:
+        documents = (Document(file.name, file.data) for file in files)
+        with closing(Parser()) as parser:
+            return next((each for each in documents if parser.read_in_child(holds_answers, each)), None)
+
+    found = await context_of(request).service.imports.run(find_answers)
     if found and len(files) > 1:
         message = "it holds learners' answers. Add the other files without it, and then add it alone."
         raise InputError(message, found.location)
@@ -79,6 +79,7 @@ async def _store(request: Request, document: Document, q_matrix: Document | None
             on=_read_date(str(form.get("on", ""))),
             replace=form.get("replace") == name,
             separate="separate" in form,
+            merge="merge" in form,
         )
         path = "/learners/class" if classroom.find_test(context, name).skills else "/learners/questions"
         return roll.redirect(path, test=name, said="added" if changed else "unchanged")
@@ -107,12 +108,12 @@ def _read_date(text: str) -> date | None:
 
 
 def _question(error: Error, name: str, files: dict[str, Document], form: FormData) -> Values:
+    from skillglue.formats.answers.class_results import sample_columns
+
     document, said, columns = files["answers"], refusal_of(error), []
     is_in_answers = error.location is not None and error.location.file == document.name
     with suppress(Error):
-        table = read_table(document)
-        for heading, cells in zip(table.header[:_COLUMNS], table.columns, strict=False):
-            columns.append((heading, list(dict.fromkeys(filter(None, cells[:50])))[:3]))
+        columns = read_apart(sample_columns, document)
     doubts = (
         " ".join(f"{each.location}: {each.message}" for each in error.findings)
         if isinstance(error, UnreadError)
@@ -128,6 +129,7 @@ def _question(error: Error, name: str, files: dict[str, Document], form: FormDat
         "carried": {field: (file.name, b64encode(file.data).decode()) for field, file in files.items()},
         "is_taken": isinstance(error, NameTakenError),
         "is_twin": isinstance(error, SameResultsError),
+        "overlaps": isinstance(error, SharedAnswersError),
         "is_in_answers": is_in_answers,
         "columns": [column for column in columns if column[0]],
         "codes": sorted(codes - {"unread-column"} | set(map(str, form.getlist("ignore")))),
