@@ -101,6 +101,18 @@ def add_term(course: Course, number: int, objects: Sequence[str] = ()) -> Course
     return replace(course, terms=(*terms[:number], new, *terms[number:]))
 
 
+def rename_term(course: Course, number: int, name: str) -> Course:
+    name = " ".join(name.split())
+    if not (0 <= number < len(course.terms) and course.terms[number].name):
+        raise InputError("this course has no such term.")
+    if not name:
+        raise InputError("a term needs a name. Type one.")
+    before, (term, *after) = course.terms[:number], course.terms[number:]
+    if any(fold(other.name) == fold(name) for other in (*before, *after)):
+        raise InputError(f"another term is named “{name}”. Choose another name.")
+    return replace(course, terms=(*before, replace(term, name=name), *after))
+
+
 def _put(course: Course, item: str, number: int, at: int | None = None) -> Course:
     terms = list(_without(course, [item]).terms)
     objects = list(terms[number].objects)

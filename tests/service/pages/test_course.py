@@ -186,3 +186,16 @@ def test_a_catalog_whose_terms_have_no_order_says_so_and_other_courses_can_be_bu
 def test_the_api_extends_a_course_as_the_page_does(visit):
     asked = {"order": THREE, "goals": ["Ratios"]}
     assert visit().post("/api/v1/extend", json=asked).json()["added"] == ["scaling", "ratios"]
+
+
+def test_a_term_is_renamed_unless_the_name_is_blank_or_taken(visit, file):
+    visitor = visit(file("o.csv", "id,term,requires,teaches\nA,1,,a\nB,2,a,b\n"))
+    for name, names in [(" Late  spring", ["1", "Late spring"]), ("1", ["1", "2"]), ("", ["1", "2"])]:
+        page = visitor.page("/", 200 if "spring" in name else 422, do="rename 1", name=name)
+        assert [term[0] for term in json.loads(page.get_element_by_id("edit").fields["terms"])] == names
+
+
+def test_a_page_says_once_that_it_is_the_demo(visit):
+    visitor = visit()
+    for path in ("/", "/courses", "/search"):
+        assert len(visitor.page(path).xpath("//footer | //*[@class='demo-notice']")) == 1

@@ -222,3 +222,16 @@ def test_after_signing_out_the_course_holds_nothing_of_a_learner(browse):
     tab.get_by_role("link", name="Course", exact=True).click()
     expect(tab.locator("h1")).to_have_text("1 gap in 8 objects")
     assert not re.search(r"\bann\b", tab.content() + tab.evaluate("JSON.stringify(sessionStorage)"))
+
+
+def test_a_title_that_is_typed_during_an_update_stays(browse):
+    tab, held = browse(), []
+    tab.route("**/?*", lambda route: held.append(route), times=1)
+    press(tab, "Remove: savings")
+    tab.locator("#title").press_sequentially("Year")
+    held[0].continue_()
+    expect(ids(tab)).to_have_text(DEMO[:-1])
+    tab.keyboard.type(" 7")
+    tab.reload()
+    expect(tab.locator("#title")).to_have_value("Year 7")
+    expect(ids(tab)).to_have_text(DEMO[:-1])

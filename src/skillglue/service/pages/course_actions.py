@@ -70,6 +70,9 @@ class _Actions:
                 return self._placed(course_edits.move_to(course, item, other), item, "up")
             case ["term", number, item] if number.isdecimal() and len(number) < 9:
                 return self._placed(course_edits.move_to_term(course, item, int(number)), item)
+            case ["rename", number, *name] if number.isdecimal() and len(number) < 9:
+                renamed = course_edits.rename_term(course, int(number), " ".join(name))
+                return self._changed(renamed, f"The term is now “{renamed.terms[int(number)].name}”.")
             case ["remove", item]:
                 return self._remove(item)
             case ["in-turn"]:

@@ -23,16 +23,31 @@ carryCourse();
 if (editor() && new URLSearchParams(location.search).has("do")) replaceAddress(editor().dataset.address);
 
 // A title is part of the address as soon as it is typed.
-document.addEventListener("input", ({ target }) => {
-  if (target.form?.getAttribute("id") !== "naming") return;
-  for (const field of document.querySelectorAll("input[type=hidden][name=title]")) field.value = target.value;
+function retitle(title) {
+  for (const field of document.querySelectorAll("input[type=hidden][name=title]")) field.value = title;
   const query = new URLSearchParams(editor().dataset.course);
-  query.set("title", target.value);
+  query.set("title", title);
   editor().dataset.course = query;
   replaceAddress(`/?${query}`);
   carryCourse();
   const standing = document.getElementById("standing");
   if (standing) Object.assign(standing, { className: "tag warning", textContent: "not saved" });
+}
+
+// An update that was sent before the typing brings the old title back.
+let typedMeanwhile = null;
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.getAttribute("id") !== "naming") return;
+  typedMeanwhile = target.closest("[aria-busy]") && target;
+  retitle(target.value);
+});
+document.addEventListener("updated", () => {
+  const [typed, field] = [typedMeanwhile, document.querySelector("#naming #title")];
+  typedMeanwhile = null;
+  if (!typed || !field) return;
+  field.value = typed.value;
+  field.setSelectionRange(typed.selectionStart, typed.selectionEnd);
+  retitle(typed.value);
 });
 
 function act(action, repeats) {

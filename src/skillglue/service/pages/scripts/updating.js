@@ -29,7 +29,6 @@ function show(page, form, focusedAtStart, isElsewhere) {
   (main.querySelector(".outcome.bad") ?? document.activeElement).scrollIntoView({ block: "nearest" });
   const news = [...main.querySelectorAll("[data-announce]"), ...main.querySelectorAll("#verdict")];
   announce(news.map((part) => part.textContent).join(" "));
-  document.dispatchEvent(new Event("updated"));
 }
 
 async function update(form, fields, action) {
@@ -50,6 +49,7 @@ async function update(form, fields, action) {
     const own = main.querySelector("[data-address]")?.dataset.address ?? response.url;
     history.pushState(null, "", writes(form) ? (response.redirected ? response.url : location.href) : own);
     shown = writes(form) && !response.redirected ? null : addressShown();
+    document.dispatchEvent(new Event("updated"));
   } catch {
     document.getElementById("offline").hidden = false;
     waiting.length = 1;
