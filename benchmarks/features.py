@@ -146,8 +146,8 @@ def _time_interfaces(name, setting, size):
     section = SECTIONS[name]
     sources, features = section.write(setting.folder / name / str(size), size), section.features
     yield in_new_process(_in_python, name, sources)
-    lines = {f.name: f.command.replace("-o ", f"-o {size}-").split() for f in features if f.command}
-    yield time_each({n: command(setting, *line, *sources) for n, line in lines.items()})
+    run = partial(command, setting, folder=sources[0].parent)
+    yield time_each({f.name: run(*f.command.split(), *sources) for f in features if f.command})
     with served(*sources) as client:
         routes = {f.name: f.http for f in features if f.http}
         yield time_each(
@@ -158,7 +158,7 @@ def _time_interfaces(name, setting, size):
         )
     if pages := {f.name: f.page for f in features if f.page}:
         store = sources[0].parent / "store.db"
-        command(setting, "import", *sources, "--db", store)()
+        run("import", *sources, "--db", store)()
         with served("--db", store) as client:
             yield time_each({n: partial(client.ask, "GET", page) for n, page in pages.items()})
 

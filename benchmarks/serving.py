@@ -14,12 +14,12 @@ from benchmarks.harness import cached_bytecode
 PROGRAM = (sys.executable, "-m", "skillglue")
 
 
-def command(setting, *arguments):
-    """A function that runs it in the setting's folder. The answer may be no, but there must be one."""
+def command(setting, *arguments, folder=None):
+    """A function that runs it. The answer may be no, but there must be one."""
 
     def run():
         line, environment = [*PROGRAM, *map(str, arguments)], cached_bytecode(setting)
-        done = subprocess.run(line, cwd=setting.folder, env=environment, capture_output=True)
+        done = subprocess.run(line, cwd=folder, env=environment, capture_output=True)
         if done.returncode > 1 or b"Traceback" in done.stderr:
             raise SystemExit(f"{arguments}: {done.stderr.decode()}")
 
