@@ -161,7 +161,8 @@ class Catalog:
     def accepted_tags(self, id: str) -> list[ReviewRow]:
         """The accepted review rows that give an object tags which its own source does not."""
         objects = self._index.objects
-        return [row for row, _ in objects.accepted.get(objects.position.get(id, -1), ())]
+        accepted = objects.accepted and objects.accepted.get(objects.position.get(id, -1))
+        return [row for row, _ in accepted or ()]
 
     def impact(
         self,
@@ -185,7 +186,7 @@ class Catalog:
 
     def record_of(self, id: str) -> ObjectRecord:
         """An object as its source states it, before its tags are matched to classes."""
-        return self._index.objects.records[self._index.objects.position[id]]
+        return self._index.objects.records[self._index.objects.position_of(id)]
 
     def body_of(self, id: str) -> str:
         """The text under a Markdown lesson's front matter. Empty for any other object."""

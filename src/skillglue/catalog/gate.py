@@ -45,7 +45,7 @@ def require_read(
 
 def require_objects(index: Index) -> None:
     """A check of nothing would pass, and so hide a misnamed or missing course."""
-    if not index.objects.position:
+    if not index.objects:
         require_read(index, CHECKING)
         raise InputError(
             "no learning objects were loaded. Add a table with the columns id, requires and teaches; "

@@ -104,7 +104,7 @@ class Index:
 
     @cached_property
     def everything(self) -> BitMap:
-        return BitMap(self.objects.position.values())
+        return BitMap(self.objects.positions())
 
     def covering(self, classes: Collection[int]) -> BitMap:
         """The objects that, each alone, cover at least one of these classes."""

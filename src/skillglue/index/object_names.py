@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from skillglue.model import ObjectRecord
 from skillglue.model.text import fold
 
 
 def find_named(
-    tags: Mapping[int, str], positions: Mapping[str, int], records: Sequence[ObjectRecord]
+    tags: Mapping[int, str], positions: Mapping[str, int], titles: Sequence[str]
 ) -> dict[int, int]:
     """For each tag that is one object's id, or else one object's title, that object's position."""
     keys = {number: fold(text) for number, text in tags.items()}
@@ -20,7 +19,7 @@ def find_named(
             # Of two objects that had one id, the later is now "file:id", and the bare id fits both.
             for key in {fold(name), fold(name.rpartition(":")[2])} & by_id.keys():
                 by_id[key].append(position)
-        title = records[position].title
+        title = titles[position]
         if title[-1:].casefold() in endings and (key := fold(title)) in by_title:
             by_title[key].append(position)
     fitting = ((number, by_id[key] or by_title[key]) for number, key in keys.items())

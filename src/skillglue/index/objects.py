@@ -1,9 +1,9 @@
 """The learning objects, by position, with their tags as class numbers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache
-from itertools import chain, count, filterfalse
+from functools import cache, cached_property
+from itertools import chain, count, filterfalse, repeat
 from operator import attrgetter
 
 from skillglue.index.inference import infer_requirements
@@ -44,7 +44,6 @@ class Objects(Mapping[str, LearningObject]):
         self.names = names
         self.knowledge = knowledge
         self.reviews = reviews
-        self.position: dict[str, int] = {}
         self.records: Sequence[ObjectRecord] = ()  # never changed in place
         self.requires: list[tuple[Choice, ...]] = []
         self.teaches: list[tuple[int, ...]] = []  # in effect, so with what is fully addressed
@@ -59,8 +58,23 @@ class Objects(Mapping[str, LearningObject]):
         self.findings: dict[int, Sequence[Finding]] = {}
         self._lines: dict[Location, dict[int | None, int]] = {}  # of the lessons located so far, by class
 
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """By id. A search of a table that was just loaded does without it."""
+        return dict(zip(column_of(self.records, "id"), count()))
+
+    def position_of(self, name: str) -> int:
+        """As `position[name]`, but an object that a search has just found needs no table of all the ids."""
+        records = self.records
+        if "position" not in vars(self) and isinstance(records, RecordColumns) and name in records.read_ids:
+            return records.read_ids[name]
+        return self.position[name]
+
+    def positions(self) -> Collection[int]:
+        return self.position.values() if "position" in vars(self) else range(len(self.records))
+
     def __len__(self) -> int:
-        return len(self.position)
+        return len(self.positions())
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.position)
@@ -69,7 +83,7 @@ class Objects(Mapping[str, LearningObject]):
         return name in self.position
 
     def __getitem__(self, name: str) -> LearningObject:
-        position = self.position[name]
+        position = self.position_of(name)
         record, ids = self.records[position], self.names.ids
         requires = tuple(tuple(ids[number] for number in choice) for choice in self.requires[position])
         tags = {kind: tuple(ids[number] for number in self.tagged(position, kind)) for kind in TagKind}
@@ -215,28 +229,29 @@ class Objects(Mapping[str, LearningObject]):
         self.findings.pop(position, None)
         return position
 
-    def put(self, records: Sequence[ObjectRecord]) -> list[int]:
+    def put(self, records: Sequence[ObjectRecord]) -> Iterable[int]:
         """Add objects, or replace in place those with the same ids. Returns the positions that changed."""
-        changed = self._place(records)
+        is_table = isinstance(records, RecordColumns) and not self.records
+        placed = self._adopt(records) if is_table else self._place(records)
         for column in (self.requires, self.teaches):
-            column += [()] * (len(self.records) - len(column))
-        if self.records is records and isinstance(records, RecordColumns):
-            self._tag_table(records)
+            column += repeat((), len(self.records) - len(column))
+        if isinstance(self.records, RecordColumns):
+            self._tag_table(self.records)
         else:
             listed = (record for record in records if not isinstance(record.teaches, str))
             self.names.schemes = self.names.schemes.with_records(listed)
-            self._tag(changed)
-        changed += self._teach_own_names(changed)
+            self._tag(placed)
+        named = self._teach_own_names(placed)
         if self.knowledge.prerequisites:
-            self._infer(at for at in changed if self.records[at].requires is None)
-        return changed + self._teach_completions()
+            self._infer(at for at in chain(placed, named) if self.records[at].requires is None)
+        return chain(placed, named, self._teach_completions())
 
-    def _place(self, records: Sequence[ObjectRecord]) -> list[int]:
-        if not self.records:
-            position = dict(zip(column_of(records, "id"), count()))
-            if len(position) == len(records):
-                self.position, self.records = position, records
-                return list(position.values())
+    def _adopt(self, table: Sequence[ObjectRecord]) -> Sequence[int]:
+        self.records = table
+        vars(self).pop("position", None)
+        return range(len(table))
+
+    def _place(self, records: Sequence[ObjectRecord]) -> Sequence[int]:
         positions, placed = [], list(self.records)
         for record in records:
             positions.append(at := self.position.setdefault(record.id, len(placed)))
@@ -382,7 +397,8 @@ class Objects(Mapping[str, LearningObject]):
         stated = (numbers for tags in self.stated.values() for _, numbers in tags)
         if not (unknown := unknown and unknown.difference(chain.from_iterable(chain(self.teaches, stated)))):
             return {}
-        return find_named({number: ids[number] for number in sorted(unknown)}, self.position, self.records)
+        titles = list(column_of(self.records, "title"))
+        return find_named({number: ids[number] for number in sorted(unknown)}, self.position, titles)
 
     def _infer(self, positions: Iterable[int]) -> None:
         names = self.names

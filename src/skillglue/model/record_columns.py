@@ -17,9 +17,10 @@ class RecordColumns(Sequence[ObjectRecord]):
     """A search reads few of a million records. Each is made once, so it can be told by identity."""
 
     def __init__(self, columns: Sequence[Sequence[Any]], sheet: Location) -> None:
-        """There is a column for each field of a record. That of `location` holds the rows' numbers."""
+        """A column for each field of a record. The ids must differ, and `location` holds row numbers."""
         self.columns = columns
         self._sheet = sheet
+        self.read_ids: dict[str, int] = {}  # the positions of the records that were read singly
         self._some: dict[int, ObjectRecord] = {}
         self._all: list[ObjectRecord] = []
 
@@ -30,9 +31,11 @@ class RecordColumns(Sequence[ObjectRecord]):
         if self._all or isinstance(at, slice) or len(self._some) * _SHARE > len(self):
             return self._list()[at]
         at = range(len(self))[at]
-        return self._some.get(at) or self._some.setdefault(
-            at, next(self._make([(column[at],) for column in self.columns]))
-        )
+        if at not in self._some:
+            (record,) = self._make([(column[at],) for column in self.columns])
+            self.read_ids[record.id] = at
+            self._some.setdefault(at, record)
+        return self._some[at]
 
     def __iter__(self) -> Iterator[ObjectRecord]:
         return iter(self._list())

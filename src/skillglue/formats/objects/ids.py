@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from skillglue.model import Finding, Location, ObjectRecord, Severity, Source
-from skillglue.model.record_columns import column_of
+from skillglue.model.record_columns import RecordColumns
 
 
 def with_distinct_ids(source: Source) -> Source:
     """Two sheets may both start at 1, and two records may share a title. Neither may replace the other."""
-    if len(set(column_of(source.objects, "id"))) == len(source.objects):
+    objects = source.objects
+    if isinstance(objects, RecordColumns) or len({record.id for record in objects}) == len(objects):
         return source
     kept: dict[str, ObjectRecord] = {}
     renamed: dict[str, list[str]] = {}

@@ -41,10 +41,12 @@ def recognises_untagged(table: Table) -> bool:
     return is_named and table.has(*titles, "description", "summary", "abstract")
 
 
-def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[list[str], Sequence[str]]:
+def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[Sequence[str], Sequence[str]]:
     titles = table.columns[columns["title"][0]] if columns["title"] else [""] * len(table)
-    ids = list(table.columns[columns["id"][0]])
-    return ids if all(ids) else [name or title for name, title in zip(ids, titles, strict=True)], titles
+    ids = table.columns[columns["id"][0]]
+    if "" in ids:
+        ids = [name or title for name, title in zip(ids, titles, strict=True)]
+    return ids, titles
 
 
 def read(table: Table) -> Source:
@@ -74,7 +76,7 @@ def read(table: Table) -> Source:
     if objects and headings.is_total(objects[-1].id) and not _has_tags(objects[-1]):
         skipped["rows of totals"] = 1
         objects = objects[:-1]
-    if not all(ids) or len(set(ids)) < len(ids):
+    if "" in ids or len(set(ids)) < len(ids):
         objects = _one_for_each_id(objects, skipped, findings)
     return Source(
         table.name,
