@@ -27,7 +27,9 @@ from skillglue.formats.answers import answer_log, class_results
 from skillglue.formats.document import Document
 from skillglue.formats.objects import lom, schemaorg, writing
 from skillglue.formats.packages import package
-from skillglue.formats.tables import id_list, learner_table, sheets, skill_table
+from skillglue.formats.tables import sheets
+from skillglue.formats.tables.learners import learner_table, skill_table
+from skillglue.formats.tables.objects import id_list
 from skillglue.model import Error, LearningObject, Metadata
 from skillglue.store import Replica, Store, export, importing
 

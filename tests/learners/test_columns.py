@@ -8,7 +8,7 @@ import pytest
 from skillglue import InputError
 from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.formats.answers.sheet_reading import read_answer_sheet
-from skillglue.formats.tables import learner_table, skill_table
+from skillglue.formats.tables.learners import learner_table, skill_table
 from skillglue.learners import BktModel, diagnose, fit_bkt, fit_irt
 from skillglue.model import ReadOptions, UnreadError
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from skillglue.catalog import gate
 from skillglue.catalog.check import Report
+from skillglue.catalog.courses.terms import ReadingOptions
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
 from skillglue.catalog.internals import Internals
@@ -19,7 +20,6 @@ from skillglue.catalog.offers import Advice, Needs, offers, required_for
 from skillglue.catalog.orders import Order, lay_out, make_course
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
-from skillglue.catalog.terms import ReadingOptions
 from skillglue.formats.roles import require_headings
 from skillglue.index.index import Index
 from skillglue.index.records import as_record

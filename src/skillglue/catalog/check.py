@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap
 
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Cause, Gap, Outset, Walk
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.postings import Postings
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Closures, Proof, prove

@@ -9,8 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from skillglue.catalog.check import RequirementTest, Walks
-from skillglue.catalog.terms import read_terms
-from skillglue.catalog.timetable import Timetable
+from skillglue.catalog.courses.terms import read_terms
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.index.lookup import last_part
 from skillglue.index.tags import Choice

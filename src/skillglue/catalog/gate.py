@@ -5,8 +5,8 @@ from functools import cache
 
 from pyroaring import BitMap
 
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.search import Options, search
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
 from skillglue.knowledge.walks import explore

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from pyroaring import BitMap
 
 from skillglue.catalog.check import RequirementTest, unmet_tests
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Walk
 from skillglue.catalog.pending import Closers, Proposals
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.index.postings import Postings
 from skillglue.model import Requirement

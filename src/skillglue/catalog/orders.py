@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from skillglue.catalog import gate
+from skillglue.catalog.courses.terms import ReadingOptions, read_terms
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.loading import distinct_objects
-from skillglue.catalog.terms import ReadingOptions, read_terms
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.index.records import as_record
 from skillglue.model import Aspect, Course, InputError, LearningObject

@@ -17,7 +17,7 @@ from skillglue.index.identity import (
     with_class_ids,
     with_object_ids,
 )
-from skillglue.index.lessons import with_lesson_ids
+from skillglue.index.lessons.joining import with_lesson_ids
 from skillglue.index.patching import patch_index
 from skillglue.index.schemes import is_scoped, listed_tags
 from skillglue.index.unread import UnreadPart, failed_inferences, find_unread_parts, without_objects

@@ -92,7 +92,7 @@ def check(
 
         save(html, pages.check_page(catalog, reports if path else reports[""], compared, mended).encode())
     if output:
-        from skillglue.formats.tables import id_list
+        from skillglue.formats.tables.objects import id_list
 
         id_list.write(next(iter(mended.values())).course, output, lambda id: catalog.record_of(id).title)
 

@@ -257,7 +257,7 @@ def course_in(catalog: Catalog, values: Sequence[str], parallel: bool, any_order
         )
     terms = None
     if values and values[0] not in catalog.objects and os.path.isfile(values[0]):
-        from skillglue.formats.tables import id_list
+        from skillglue.formats.tables.objects import id_list
 
         terms = id_list.read_terms(values[0], get_current_context().meta["read_options"])
     return catalog.course(objects_in(catalog, values), terms, parallel=parallel, any_order=any_order)
@@ -272,7 +272,7 @@ def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
         if value in catalog.objects:
             ids.append(value)
         elif os.path.isfile(value):
-            from skillglue.formats.tables import id_list
+            from skillglue.formats.tables.objects import id_list
 
             listed = id_list.read(value, get_current_context().meta["read_options"])
             ids += [catalog.resolve_object(name, place) for name, place in listed]

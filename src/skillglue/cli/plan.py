@@ -26,7 +26,7 @@ def plan(
     sources: Sources, goal: Sequence[str], knows: Sequence[str], time_limit: float, output: str | None
 ) -> None:
     """Find the objects, in order, that reach a goal in the fewest minutes."""
-    from skillglue.formats.tables import id_list
+    from skillglue.formats.tables.objects import id_list
 
     catalog = sources.load()
     refuse_overwriting(files_of(catalog), output)

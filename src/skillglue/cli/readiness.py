@@ -20,7 +20,7 @@ from skillglue.render.text.sources import findings_lines
 def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
     """Say which objects each learner can start, and which learners are alike."""
     from skillglue.formats.answers.coded_columns import lookalikes
-    from skillglue.formats.tables import learner_table
+    from skillglue.formats.tables.learners import learner_table
 
     catalog = sources.load(tables=[learners])
     with working("Comparing learners"):

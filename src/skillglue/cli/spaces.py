@@ -33,7 +33,7 @@ def spaces(
 
     TABLE has a row for each way to solve an item, and a column for each skill.
     """
-    from skillglue.formats.tables import skill_table
+    from skillglue.formats.tables.learners import skill_table
 
     if solve is not None and state is not None:
         raise InputError("--solve and --state are different questions. Leave one out.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.content import Content
-from skillglue.formats.tables import sssom
+from skillglue.formats.tables.mappings import sssom
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, LimitError, Source
 

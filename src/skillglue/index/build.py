@@ -12,7 +12,7 @@ from skillglue.index.columns import ColumnJudge
 from skillglue.index.directory import ObjectDirectory
 from skillglue.index.identity import reconcile
 from skillglue.index.index import Index, Inputs
-from skillglue.index.lessons import with_linked_lessons
+from skillglue.index.lessons.joining import with_linked_lessons
 from skillglue.index.matrices import join_matrices, matrix_tags, with_staleness
 from skillglue.index.names import Names
 from skillglue.index.objects import Objects

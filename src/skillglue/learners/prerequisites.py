@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from skillglue.formats.document import Document
 from skillglue.formats.tables import headings
+from skillglue.formats.tables.learners.verdict_columns import given_role, rows_in_force, unread_verdicts
 from skillglue.formats.tables.table import read_table
-from skillglue.formats.tables.verdict_columns import given_role, rows_in_force, unread_verdicts
 from skillglue.knowledge.walks import explore, reach
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions

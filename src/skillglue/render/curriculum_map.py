@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from skillglue.catalog import Catalog
 from skillglue.catalog.curriculum_map import KINDS, Basis, CurriculumMap, Extent, Mark, Outcome
 from skillglue.formats.spreadsheet_writer import Row
-from skillglue.formats.tables.matrix_marks import ABOUT_COURSES, LETTERS, ROLLED_UP, SUMMARIES, WORDS
+from skillglue.formats.tables.objects.matrix_marks import ABOUT_COURSES, LETTERS, ROLLED_UP, SUMMARIES, WORDS
 from skillglue.model import LimitError, UnknownNameError
 from skillglue.model.messages import argument
 from skillglue.model.text import counted, is_iri

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import overload
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.impact import Linked, count_closed
-from skillglue.catalog.timetable import Timetable
 from skillglue.formats.saving import save
 from skillglue.formats.tables import review_writer
 from skillglue.formats.tables.review_table import MAPPINGS, TAGS, ReviewLayout

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from skillglue.catalog.check import Report, RequirementTest, unmet_tests
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Gap
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.tags import Choice
 from skillglue.model import Requirement, Timing
 from skillglue.model.cancellation import stop_if_cancelled

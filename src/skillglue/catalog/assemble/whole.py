@@ -10,9 +10,9 @@ from skillglue.catalog.assemble.inner_gaps import certain_classes, inner_gaps
 from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merge_metadata, total_minutes
 from skillglue.catalog.check import unmet_requirements
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.errors import GapsError
 from skillglue.catalog.gaps import Gap
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice

@@ -7,7 +7,7 @@ from itertools import chain
 from math import isclose
 
 from skillglue.catalog.convert.object_tags import own_tags
-from skillglue.catalog.terms import is_course
+from skillglue.catalog.courses.terms import is_course
 from skillglue.formats.document import Document
 from skillglue.formats.registry import read_document
 from skillglue.index.index import Index

@@ -10,7 +10,7 @@ from skillglue.catalog import gate
 from skillglue.catalog.convert.object_losses import losses_on_reading
 from skillglue.catalog.convert.object_tags import as_row, leaves_requirements_open, own_tags
 from skillglue.formats.objects import lom_writer, lom_zip, schemaorg_writer, writing
-from skillglue.formats.tables import object_writer
+from skillglue.formats.tables.objects import object_writer
 from skillglue.index.build import taxonomies_named
 from skillglue.index.index import Index
 from skillglue.index.objects import Objects

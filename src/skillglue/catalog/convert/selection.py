@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from skillglue.formats.objects.fields import NAMESPACE, unmet
 from skillglue.formats.rdf.ids import iri_of
-from skillglue.formats.tables.framework_builder import are_local_ids
+from skillglue.formats.tables.frameworks.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named
 from skillglue.index.classes import group_values
 from skillglue.index.index import Index

@@ -5,7 +5,7 @@ from functools import partial
 
 from pyroaring import BitMap
 
-from skillglue.catalog.terms import read_terms
+from skillglue.catalog.courses.terms import read_terms
 from skillglue.index.flow import Inheritance
 from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain
 
-from skillglue.catalog.arrangement import Arrangement
+from skillglue.catalog.courses.arrangement import Arrangement
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, covers

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.agenda import Agenda
+from skillglue.catalog.courses.agenda import Agenda
 from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
 from skillglue.catalog.planning.bundles import Bundles, with_completions

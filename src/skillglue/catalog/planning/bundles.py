@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.corequisites import MOST_TOGETHER, Helpers
+from skillglue.catalog.courses.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles

@@ -6,7 +6,7 @@ from typing import Any
 
 import highspy
 
-from skillglue.catalog.corequisites import Helpers
+from skillglue.catalog.courses.corequisites import Helpers
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillglue.catalog.agenda import Agenda
+from skillglue.catalog.courses.agenda import Agenda
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice

@@ -6,14 +6,14 @@ from itertools import chain
 from math import fsum, inf
 from typing import NamedTuple
 
-from skillglue.catalog.arrangement import Arrangement
 from skillglue.catalog.check import Report
+from skillglue.catalog.courses.arrangement import Arrangement
+from skillglue.catalog.courses.terms import next_term
+from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.planning.bridges import Blocked, find_bridges
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.minutes import Minutes
 from skillglue.catalog.planning.ordering import Ordering, longest_kept
-from skillglue.catalog.terms import next_term
-from skillglue.catalog.timetable import Timetable
 from skillglue.index.index import Index
 from skillglue.model import Course, InputError, Reading, Term
 from skillglue.model.display import Displayed

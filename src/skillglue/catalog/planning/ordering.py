@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from skillglue.catalog.agenda import Agenda
+from skillglue.catalog.courses.agenda import Agenda
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Split, Timeline
 

@@ -20,10 +20,11 @@ from skillglue.formats.answers.coded_columns import (
 )
 from skillglue.formats.answers.log_order import ORDER, TIME, Clocks, holds_dates, read_clocks
 from skillglue.formats.answers.scores import column_scores, holds_scores
-from skillglue.formats.tables import headings, learner_table
-from skillglue.formats.tables.skill_table import first_named, repeats_of
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.learners import learner_table
+from skillglue.formats.tables.learners.skill_table import first_named, repeats_of
+from skillglue.formats.tables.learners.verdict_columns import is_background, is_verdicts, verdict_of
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.verdict_columns import is_background, is_verdicts, verdict_of
 from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
 from skillglue.model.unread import refuse_unread
 

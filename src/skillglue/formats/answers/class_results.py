@@ -10,7 +10,8 @@ from skillglue.formats.answers.answer_log import AnswerLog, log_in
 from skillglue.formats.answers.scores import UNSCORED, has_a_score, holds_scores
 from skillglue.formats.answers.sheet_reading import is_log, read_answer_sheet
 from skillglue.formats.document import Document
-from skillglue.formats.tables import headings, skill_table
+from skillglue.formats.tables import headings
+from skillglue.formats.tables.learners import skill_table
 from skillglue.formats.tables.table import read_table
 from skillglue.model import HARMLESS, Error, Finding, InputError, ReadOptions
 from skillglue.model.results import ClassResults, MarkedAnswer, Question

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from skillglue.formats.answers.coded_columns import Coded, encode_cells
 from skillglue.formats.answers.scores import UNSCORED
+from skillglue.formats.tables.learners.verdict_columns import given_role
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.verdict_columns import given_role
 from skillglue.model import InputError
 
 _GENERATED = ("KC (Single-KC)", "KC (Unique-step)")  # DataShop adds these two models to every data set

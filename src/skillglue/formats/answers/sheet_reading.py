@@ -18,9 +18,9 @@ from skillglue.formats.answers.scores import holds_scores
 from skillglue.formats.answers.wide_answers import LEARNER_HEADINGS, item_scores, sheet_from_table
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.skill_table import first_named
+from skillglue.formats.tables.learners.skill_table import first_named
+from skillglue.formats.tables.learners.verdict_columns import given_role
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.verdict_columns import given_role
 from skillglue.model import (
     NO_OPTIONS,
     InputError,

@@ -18,9 +18,9 @@ from skillglue.formats.answers.coded_columns import (
 from skillglue.formats.answers.scores import UNSCORED, column_scores, has_a_score, holds_scores
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.learner_table import with_whole_names
+from skillglue.formats.tables.learners.learner_table import with_whole_names
+from skillglue.formats.tables.learners.verdict_columns import verdict_of
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.verdict_columns import verdict_of
 from skillglue.model import (
     Finding,
     InputError,

@@ -12,8 +12,8 @@ from itertools import combinations
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of, is_misspelt
 from skillglue.formats.tables.headings import strip_number
-from skillglue.formats.tables.metadata_columns import FIELDS
-from skillglue.formats.tables.object_columns import is_compulsion_flag
+from skillglue.formats.tables.objects.metadata_columns import FIELDS
+from skillglue.formats.tables.objects.object_columns import is_compulsion_flag
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity
 from skillglue.model.columns import ANY_CELL, BY_SHAPE, HALF_THE_CELLS, MOST_CELLS, FurtherColumn, Reach

@@ -5,22 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from skillglue.formats.content import Content
-from skillglue.formats.tables import (
+from skillglue.formats.tables import review_table, unknown_tables
+from skillglue.formats.tables.frameworks import (
     canvas,
-    cdss,
     ctdl_asn,
-    curricular_analytics,
-    curriculum_matrix,
     framework_table,
-    mapping_table,
     moodle,
-    object_table,
     opensalt,
     prerequisite_table,
-    review_table,
-    sssom,
-    unknown_tables,
 )
+from skillglue.formats.tables.mappings import mapping_table, sssom
+from skillglue.formats.tables.objects import cdss, curricular_analytics, curriculum_matrix, object_table
 from skillglue.formats.tables.table import Table, read_tables
 from skillglue.model import InputError, Location, Source, UnknownFormatError
 from skillglue.model.source import CLASS_FACTS

@@ -11,7 +11,7 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.formats.document import Document
-from skillglue.formats.tables import skill_table
+from skillglue.formats.tables.learners import skill_table
 from skillglue.learners.item_columns import are_serial_numbers, with_items
 from skillglue.learners.prerequisites import skill_name
 from skillglue.model import Finding, InputError, ReadOptions, Severity

@@ -11,7 +11,7 @@ from fastapi import Request, Response
 
 from skillglue.catalog import corrections
 from skillglue.catalog.object_proofs import consequences_of, followers_of, leaders_of, teachers_of
-from skillglue.formats.tables.study_time import parse_minutes
+from skillglue.formats.tables.objects.study_time import parse_minutes
 from skillglue.model import STATUSES, InputError, TagKind
 from skillglue.model.changes import Change, ChangeKind, Discard, EditObject, RemoveObject
 from skillglue.model.object_fields import get_field

@@ -14,7 +14,7 @@ from skillglue.formats.rdf.terms import NO_TERM, OWL, RDF, RDFS, RELATIONS, SKOS
 from skillglue.formats.rdf.triples import refuse_long_prefixes
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import delimited
-from skillglue.formats.tables.mapping_columns import NOT_IN_FORCE, Forces, confidences
+from skillglue.formats.tables.mappings.mapping_columns import NOT_IN_FORCE, Forces, confidences
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, InputError, LimitError, Location, Relation, Severity, Source, Statement
 

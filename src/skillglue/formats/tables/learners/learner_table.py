@@ -5,14 +5,14 @@ import unicodedata
 from dataclasses import replace
 
 from skillglue.formats.tables import headings
-from skillglue.formats.tables.table import Table, TableSource, read_table
-from skillglue.formats.tables.tick_sheet import ticked_headings
-from skillglue.formats.tables.verdict_columns import (
+from skillglue.formats.tables.learners.tick_sheet import ticked_headings
+from skillglue.formats.tables.learners.verdict_columns import (
     given_role,
     rows_in_force,
     unread_verdicts,
     verdict_of,
 )
+from skillglue.formats.tables.table import Table, TableSource, read_table
 from skillglue.model import HARMLESS, NO_OPTIONS, Aspect, InputError, Location, ReadOptions
 from skillglue.model.unread import refuse_unread
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import inf
 
-from skillglue.index.lesson_paths import Parts
+from skillglue.index.lessons.paths import Parts
 
 
 def stated_order(

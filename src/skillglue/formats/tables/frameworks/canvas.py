@@ -1,6 +1,6 @@
 """Canvas's CSV of outcomes and their groups."""
 
-from skillglue.formats.tables.framework_builder import FrameworkBuilder, are_local_ids
+from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, are_local_ids
 from skillglue.formats.tables.table import Table
 from skillglue.model import Relation, Source
 

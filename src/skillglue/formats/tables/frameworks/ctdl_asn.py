@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.triples import Triples
-from skillglue.formats.tables.framework_builder import FrameworkBuilder
+from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Source
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import CellShape
 from skillglue.formats.tables.headings import strip_number
-from skillglue.formats.tables.schedule_columns import holds_credits
+from skillglue.formats.tables.objects.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
 _COREQUISITES = ("corequisites", "corequisite", "coreqs", "coreq", "corequis", "correquisitos")

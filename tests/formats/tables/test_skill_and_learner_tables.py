@@ -3,7 +3,7 @@ import csv
 import pandas as pd
 import pytest
 
-from skillglue.formats.tables import learner_table, skill_table
+from skillglue.formats.tables.learners import learner_table, skill_table
 from skillglue.model import InputError
 
 

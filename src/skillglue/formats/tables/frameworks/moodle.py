@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skillglue.formats.objects.fields import PLAIN_NAME, decode_name
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables.framework_builder import FrameworkBuilder, plain_text
+from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
 from skillglue.model.renaming import rename_classes

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
 
-from skillglue.catalog.arrangement import best_effort
-from skillglue.catalog.corequisites import MOST_TOGETHER, Helpers
+from skillglue.catalog.courses.arrangement import best_effort
+from skillglue.catalog.courses.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Timeline
 from skillglue.model import Reading, Term, Timing

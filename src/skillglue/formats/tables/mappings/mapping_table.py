@@ -7,8 +7,8 @@ from collections.abc import Iterator, Set
 from skillglue.formats.mapping_force import with_force
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise, resembles
-from skillglue.formats.tables.mapping_columns import NOT_IN_FORCE, Forces, confidences
-from skillglue.formats.tables.mapping_rows import MappingRows
+from skillglue.formats.tables.mappings.mapping_columns import NOT_IN_FORCE, Forces, confidences
+from skillglue.formats.tables.mappings.mapping_rows import MappingRows
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Aspect, Finding, Severity, Source, Statement
 

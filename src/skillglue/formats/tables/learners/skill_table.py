@@ -6,9 +6,14 @@ from itertools import chain, compress
 
 from skillglue.formats.tables import headings
 from skillglue.formats.tables.headings import normalise
+from skillglue.formats.tables.learners.tick_sheet import ticked_headings
+from skillglue.formats.tables.learners.verdict_columns import (
+    given_role,
+    is_background,
+    rows_in_force,
+    unread_verdicts,
+)
 from skillglue.formats.tables.table import Table, TableSource, read_table
-from skillglue.formats.tables.tick_sheet import ticked_headings
-from skillglue.formats.tables.verdict_columns import given_role, is_background, rows_in_force, unread_verdicts
 from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
 from skillglue.model.unread import refuse_unread
 from skillglue.spaces import SkillMultiMap

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
-from skillglue.index.lesson_order import stated_order
-from skillglue.index.lesson_paths import LessonPaths, Parts
+from skillglue.index.lessons.order import stated_order
+from skillglue.index.lessons.paths import LessonPaths, Parts
 from skillglue.model import COMPLETED, Aspect, Finding, Location, ObjectRecord, Severity, Source, Tag, Tags
 from skillglue.model.lessons import Lesson
 from skillglue.model.text import fold

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import headings
-from skillglue.formats.tables.framework_builder import FrameworkBuilder, numbered_columns
+from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, numbered_columns
 from skillglue.formats.tables.table import Table
 from skillglue.model import Relation, Source, Statement
 from skillglue.model.text import is_iri

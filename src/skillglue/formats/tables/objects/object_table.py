@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import chain, islice, repeat
 
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables import further_columns, headings, study_time
-from skillglue.formats.tables.metadata_columns import read_metadata
-from skillglue.formats.tables.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables import further_columns, headings
+from skillglue.formats.tables.objects import study_time
+from skillglue.formats.tables.objects.metadata_columns import read_metadata
+from skillglue.formats.tables.objects.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables.objects.schedule_columns import read_schedules
+from skillglue.formats.tables.objects.tag_columns import INFERRED, tag_cells
 from skillglue.formats.tables.packed_cells import joined
 from skillglue.formats.tables.repeated_ids import say_other_repeats
-from skillglue.formats.tables.schedule_columns import read_schedules
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.tag_columns import INFERRED, tag_cells
 from skillglue.model import (
     CONTRIBUTIONS,
     NO_METADATA,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skillglue.formats.spreadsheet_writer import as_csv, as_xlsx
-from skillglue.formats.tables.framework_builder import OUTSIDE
+from skillglue.formats.tables.frameworks.framework_builder import OUTSIDE
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import OutgoingFramework
 from skillglue.model.text import is_iri

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from skillglue.formats.case import sequence_number
-from skillglue.formats.tables import framework_columns, further_columns, headings
+from skillglue.formats.tables import further_columns, headings
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.error_cells import ERRORS
+from skillglue.formats.tables.frameworks import framework_columns
 from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from skillglue.catalog.agenda import Agenda
-from skillglue.catalog.corequisites import Helpers
+from skillglue.catalog.courses.agenda import Agenda
+from skillglue.catalog.courses.corequisites import Helpers
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles

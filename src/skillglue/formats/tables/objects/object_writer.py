@@ -7,8 +7,8 @@ from itertools import chain
 from skillglue.formats.objects.fields import age_text
 from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
 from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.metadata_columns import FIELDS
-from skillglue.formats.tables.tag_columns import INFERRED
+from skillglue.formats.tables.objects.metadata_columns import FIELDS
+from skillglue.formats.tables.objects.tag_columns import INFERRED
 from skillglue.model import CONTRIBUTIONS, Metadata, ObjectRecord, Tags
 
 _Column = tuple[str, Sequence[str | float]]  # a heading and its cells

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import compress
 
 from skillglue.formats.tables import headings
+from skillglue.formats.tables.learners.verdict_columns import is_background, is_judgement, rows_in_force
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.verdict_columns import is_background, is_judgement, rows_in_force
 from skillglue.model import HARMLESS, InputError
 
 # Columns about the row itself. The empty heading is that of the row numbers which R and pandas write.

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import accumulate, repeat
 
 from skillglue.formats import numerals
+from skillglue.formats.tables.objects.tag_columns import tag_cells
 from skillglue.formats.tables.table import Table
-from skillglue.formats.tables.tag_columns import tag_cells
 from skillglue.model import NO_SCHEDULE, InputError, Schedule
 
 _YEARS = ("year", "year of study", "study year", "academic year", "school year", "year group", "grade")

@@ -1,0 +1,1 @@
+"""Tables of classes: plain ones, and the exports of other tools."""

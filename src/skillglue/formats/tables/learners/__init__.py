@@ -1,0 +1,1 @@
+"""Tables of what learners know, and of what items need."""

@@ -1,0 +1,1 @@
+"""Tables of mappings: plain ones and SSSOM."""

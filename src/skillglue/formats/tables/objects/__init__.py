@@ -1,0 +1,1 @@
+"""Tables of learning objects: courses, degree plans and curriculum matrices."""

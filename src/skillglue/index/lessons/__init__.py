@@ -1,0 +1,1 @@
+"""Joining the lessons of several files: their ids, their references and their order."""
