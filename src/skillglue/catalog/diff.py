@@ -59,10 +59,10 @@ class Diff(Displayed):
         return not self.retired and not self.stopped
 
 
+@collector_paused()
 def diff(old: Index, new: Index) -> Diff:
     """Objects are paired by id, and their requirements by the tags as typed."""
-    with collector_paused():
-        before, after = _Version(old), _Version(new)
+    before, after = _Version(old), _Version(new)
     return Diff(
         tuple(_find_retired(before, after)),
         (

@@ -56,10 +56,16 @@ def record(described: LearningObject, profile: str = "") -> Element:
         _E.educational(*_educational(described)),
         _E.rights(*_strings("description", "; ".join(metadata.licences))),
         *map(_part, metadata.parts),
-        *_classifications(described),
     ]
-    root = _E.lom(*(section for section in sections if len(section)))
-    if exact := exact_values.differences(described, lom.read_record(root, Location(""), Notes())):
+    levels = [
+        _classification("educational level", *_strings("description", text)) for text in metadata.levels
+    ]
+    root = _E.lom(*(section for section in sections if len(section)), *levels)
+    # Tags have no exact values and are most of a record, so they go in after it is read.
+    exact = exact_values.differences(described, lom.read_record(root, Location(""), Notes()))
+    place = len(root) - len(levels)
+    root[place:place] = list(_tags(described))
+    if exact:
         root.append(
             _E.annotation(_E.description(_E.string(json.dumps(exact), language=lom.EXTENSION_LANGUAGE)))
         )
@@ -130,14 +136,15 @@ def _educational(described: LearningObject) -> Iterable[Element]:
         yield _E.typicalLearningTime(duration, *_strings("description", caveat))
 
 
-def _classifications(described: LearningObject) -> Iterable[Element]:
+def _classification(purpose: str, *content: Element) -> Element:
+    return _E.classification(_term("purpose", purpose), *content)
+
+
+def _tags(described: LearningObject) -> Iterable[Element]:
     def path(name: str) -> Element:
         taxon = _E.taxon(_E.id(exact_name(name)), *_strings("entry", described.labels.get(name, "")))
         source = described.schemes.get(name) or described.taxonomies.get(name, "")
         return _E.taxonPath(*_strings("source", source), taxon)
-
-    def classification(purpose: str, names: Iterable[str], *remarks: Element) -> Element:
-        return _E.classification(_term("purpose", purpose), *map(path, names), *remarks)
 
     for timing, choices in described.requirements.items():
         for choice in choices:
@@ -145,13 +152,11 @@ def _classifications(described: LearningObject) -> Iterable[Element]:
             if timing in COREQUISITES:
                 marks[NAMESPACE + COREQUISITES[timing]] = _REMARKS[timing]
             remark = _strings("description", " ".join(marks.values()))
-            yield classification("prerequisite", choice, *remark, *_strings("keyword", *marks))
+            yield _classification("prerequisite", *map(path, choice), *remark, *_strings("keyword", *marks))
     if not described.requires and not described.inferred:
-        yield classification("prerequisite", (), *_strings("description", "None"))
+        yield _classification("prerequisite", *_strings("description", "None"))
     if described.teaches:
-        yield classification("educational objective", described.teaches)
+        yield _classification("educational objective", *map(path, described.teaches))
     for kind in CONTRIBUTIONS:  # under a purpose that no other reader takes for teaching
         if names := described.tags.get(kind):
-            yield classification("idea", names, *_strings("keyword", NAMESPACE + kind))
-    for level in described.metadata.levels:
-        yield classification("educational level", (), *_strings("description", level))
+            yield _classification("idea", *map(path, names), *_strings("keyword", NAMESPACE + kind))

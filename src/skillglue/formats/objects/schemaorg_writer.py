@@ -18,6 +18,7 @@ from skillglue.formats.objects.fields import (
     distinct,
     encode_name,
 )
+from skillglue.formats.objects.schemaorg_names import TAG_PROPERTIES
 from skillglue.formats.objects.standard_values import language_code, media_type
 from skillglue.model import PARTIAL_KINDS, LearningObject, Metadata, TagKind
 from skillglue.model.languages import language_key
@@ -107,7 +108,10 @@ def _node(described: LearningObject, ids: Container[str] = ()) -> dict[str, Any]
         **({"competencyRequired": needed} if needed or not described.inferred else {}),
         **_drop_empty(optional),
     }
-    (stated,) = schemaorg.read_json(Document("", b""), node).objects
+    # Tags have no exact values, and bear on none unless a class shares its id with the object or a part.
+    is_apart = described.id in ids and not metadata.parts
+    checked = {key: node[key] for key in node if key not in TAG_PROPERTIES} if is_apart else node
+    (stated,) = schemaorg.read_json(Document("", b""), checked).objects
     if exact := exact_values.differences(described, stated):
         node["skillglue:exact"] = {"@type": "@json", "@value": exact}
     return node
