@@ -23,8 +23,7 @@ from skillglue.service.pages import (
     uploads,
 )
 
-router = APIRouter()
-for _part in (
+ROUTERS = (
     course.router,
     saved_courses.reading,
     saved_courses.writing,
@@ -53,5 +52,7 @@ for _part in (
     history.reading,
     history.writing,
     static.router,
-):
+)
+router = APIRouter()
+for _part in ROUTERS:
     router.include_router(_part)

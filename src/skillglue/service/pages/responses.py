@@ -115,6 +115,10 @@ def _link_command(request: Request) -> str:
 def refusal_of(error: Exception) -> Values:
     """The API's status and words for an error, as a template's values."""
     refusal = as_refusal(error)
+    if isinstance(error, RequestValidationError):
+        refusal.detail = (
+            "This address or form is incomplete, or has a wrong value. It may have been cut short."
+        )
     names_a_file = isinstance(error, Error) and error.location is not None
     said = refusal.detail if names_a_file else refusal.detail[:1].upper() + refusal.detail[1:]
     return {"status": refusal.status_code, "refusal": said, "problem": refusal.kind}
