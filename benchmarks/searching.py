@@ -1,5 +1,6 @@
 """Searching 1,000,000 objects: the total and the first page."""
 
+import operator
 import sqlite3
 from functools import partial
 
@@ -84,8 +85,7 @@ def sqlite(setting, question):
     )
 
     def covering(goal):
-        rows = database.execute(_COVERING, (number[goal],)).fetchall()
-        return len(rows), [f"o{at}" for (at,) in rows[:_PAGE]]
+        return database.execute(_COVERING, (number[goal],)).fetchall()
 
     return _working(
         large, setting, question, covering if question == "goals" else partial(_ready, database, number)
@@ -107,8 +107,17 @@ def duckdb(setting):
     return _working(large, setting, "learners", partial(_ready, database, number))
 
 
+def _are_pages_of(pages, listings):
+    """skillglue puts the hits nearest to the goal first. SQLite is spared that, so any of its rows do."""
+    return all(
+        total == len(rows) and len({f"o{at}" for (at,) in rows}.intersection(hits)) == min(total, _PAGE)
+        for (total, hits), rows in zip(pages, listings, strict=True)
+    )
+
+
 def _comparison(name, title, question, peers, **options):
-    return Comparison(name, title, partial(ours, question=question, **options), peers, prepare_catalog)
+    agree = _are_pages_of if question == "goals" else operator.eq
+    return Comparison(name, title, partial(ours, question=question, **options), peers, prepare_catalog, agree)
 
 
 COMPARISONS = [
