@@ -235,3 +235,14 @@ def test_a_title_that_is_typed_during_an_update_stays(browse):
     tab.reload()
     expect(tab.locator("#title")).to_have_value("Year 7")
     expect(ids(tab)).to_have_text(DEMO[:-1])
+
+
+def test_a_refused_download_names_the_box_to_tick_and_leads_back_to_the_course_in_hand(browse):
+    tab = browse()
+    press(tab, "Remove: savings")
+    expect(ids(tab)).to_have_text(DEMO[:-1])
+    press(tab, "Cartridge for Moodle")
+    expect(tab.locator("main")).to_contain_text("“Leave out objects that have no web address” ticked")
+    tab.wait_for_load_state()
+    tab.get_by_role("link", name="Open the course builder").click()
+    expect(ids(tab)).to_have_text(DEMO[:-1])

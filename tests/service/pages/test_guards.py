@@ -30,3 +30,11 @@ def test_every_page_that_writes_or_shows_learners_refuses_whom_it_should(serve, 
 def test_an_address_that_is_cut_short_is_refused_in_plain_words(visit):
     said = text(visit().page("/object", 422).find(".//main"))
     assert "cut short" in said and "Field required" not in said
+
+
+def test_a_notice_tells_a_stranger_nothing_of_the_history(visit):
+    visitor = visit().sign_in()
+    assert visitor.delete("/api/v1/objects/savings").is_success
+    assert visitor.page("/search", done=1).xpath("//*[@id='notice']")
+    visitor.post("/sign-out")
+    assert not visitor.page("/search", done=1).xpath("//*[@id='notice']")

@@ -194,6 +194,8 @@ def test_on_common_core_a_fifth_grader_gets_what_they_failed(visit, data):
     assert [re.search(r"5\.\w+\.A", id)[0] for id in sorted(ids[0][:2])] == ["5.NF.A", "5.OA.A"]
     assert "could start more" in text(page)
     assert ids[1] and all(re.search(r"\b5\.", id) for id in ids[1])
+    columns = re.findall(r"\d\.[A-Z]+\.[A-C]", text(visitor.page("/learners/class").find(".//thead/tr")))
+    assert list(dict.fromkeys(columns)) == sorted(marks)
 
 
 def test_learners_are_found_as_typed_and_listed_by_number(teacher):

@@ -75,10 +75,10 @@ def as_refusal(error: Exception) -> Refusal:
 
 
 def _detail(error: Error) -> str:
-    return spell(error.text, _as_field)
+    return spell(error.text, as_field)
 
 
-def _as_field(argument: Argument) -> str:
+def as_field(argument: Argument) -> str:
     if not argument.name:
         return argument.in_python
     return argument.name if argument.value is None else f'"{argument.name}": {json.dumps(argument.value)}'

@@ -58,13 +58,19 @@ class _Class(NamedTuple):
         return urlencode({"test": self.test.name if self.test else ""})
 
 
+def _in_order_of_names(catalog: Catalog, skills: set[str]) -> list[str]:
+    """By code or label, since a class's id may be an IRI that means nothing."""
+    shown = {f"{catalog.classes.show(s) if s in catalog.classes else ''} {s}": s for s in skills}
+    return [shown[name] for name in roll.in_roll_order(shown)]
+
+
 def _read_class(context: RequestContext, name: str, offset: int) -> _Class:
     test = classroom.find_test(context, name) if name else None
     everyone = test.learners if test else roll.in_roll_order(answers.every_learner(context.service.store))
     traces = classroom.trace_class(context, everyone[offset:][:_LEARNERS])
     answered = {skill for trace in traces.values() for skill in trace.skills}
     absent = set(test.absent) if test else {name for name, trace in traces.items() if not trace.skills}
-    skills = test.skills if test else roll.in_roll_order(answered)
+    skills = test.skills if test else _in_order_of_names(context.catalog, answered)
     return _Class(test, traces, absent, skills, (offset, _LEARNERS, len(everyone)), context.catalog)
 
 

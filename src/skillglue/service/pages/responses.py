@@ -18,13 +18,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from skillglue.catalog import Catalog
-from skillglue.model import Error
+from skillglue.model import Error, InputError
+from skillglue.model.messages import Argument, spell
 from skillglue.render.html.contents import Contents
 from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.templating import fill
 from skillglue.service.http.access import Access, authorise, credential_of, is_private, is_secure
 from skillglue.service.http.context import context_of
-from skillglue.service.http.problems import as_refusal
+from skillglue.service.http.problems import as_field, as_refusal
 from skillglue.service.http.routing import Handler
 from skillglue.service.pages.notices import read_notice
 from skillglue.service.pages.static import SCRIPTS
@@ -40,6 +41,10 @@ _HEADERS = {
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
+_TICKS = {  # the labels of the boxes that stand for the API's arguments
+    "allow_gaps": "State the gaps as entry requirements",
+    "skip_unlinked": "Leave out objects that have no web address",
+}
 
 
 async def page(
@@ -49,7 +54,8 @@ async def page(
     context, credential = context_of(request), await _signed_in_as(request)
 
     def draw() -> Response:
-        notice = read_notice(context, revision_in(request.query_params, "done"))
+        # A notice is a line of the history, which needs the sign-in.
+        notice = read_notice(context, revision_in(request.query_params, "done")) if credential else None
         return _draw(request, credential, template, {"notice": notice, **values()})
 
     return await context.ask(draw, lane)
@@ -89,6 +95,7 @@ def _draw(request: Request, credential: Credential | None, template: str, values
         "credential": credential,
         "may_write": bool(credential and not credential.read_only),
         "revision": context.snapshot.revision,
+        "ticks": _TICKS,
         "nonce": secrets.token_hex(8),
         "here": with_notice(getattr(request.state, "sent_from", "/") if is_answer else own, None),
         "link_command": _link_command(request),
@@ -119,9 +126,15 @@ def refusal_of(error: Exception) -> Values:
         refusal.detail = (
             "This address or form is incomplete, or has a wrong value. It may have been cut short."
         )
+    elif isinstance(error, InputError):
+        refusal.detail = spell(error.text, _as_control)
     names_a_file = isinstance(error, Error) and error.location is not None
     said = refusal.detail if names_a_file else refusal.detail[:1].upper() + refusal.detail[1:]
     return {"status": refusal.status_code, "refusal": said, "problem": refusal.kind}
+
+
+def _as_control(argument: Argument) -> str:
+    return f"“{_TICKS[argument.name]}” ticked" if argument.name in _TICKS else as_field(argument)
 
 
 async def refusal_page(request: Request, error: Exception) -> Response:
