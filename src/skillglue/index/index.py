@@ -21,6 +21,7 @@ from skillglue.knowledge import Closure, reach
 from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord, Source
 from skillglue.model.collector import collector_paused
 from skillglue.model.languages import language_key
+from skillglue.model.record_columns import column_of
 from skillglue.model.reviews import ReviewRow
 
 if TYPE_CHECKING:
@@ -28,9 +29,10 @@ if TYPE_CHECKING:
     from skillglue.index.requirements import RequirementIndex
 
 
-_FACETS: dict[str, Callable[[ObjectRecord], Iterable[Hashable]]] = {
-    "minutes": lambda record: (record.minutes,),
-    "language": lambda record: map(language_key, record.metadata.languages),
+# The field of a record that each facet reads, and the keys that its value gives.
+_FACETS: dict[str, tuple[str, Callable[[Any], Iterable[Hashable]]]] = {
+    "minutes": ("minutes", lambda minutes: (minutes,)),
+    "language": ("metadata", lambda metadata: map(language_key, metadata.languages)),
 }
 _FEW_OBJECTS = 2_000  # so few are tested faster one by one
 
@@ -132,8 +134,10 @@ class Index:
     def facet(self, name: str) -> Postings:
         """Objects by "minutes" or by "language"."""
         if name not in self._facets:
+            field, keys = _FACETS[name]
+            values = column_of(self.objects.records, field)
             with collector_paused():
-                self._facets[name] = Postings(self._entries(name, self.everything))
+                self._facets[name] = Postings((at, keys(values[at])) for at in self.everything)
         return self._facets[name]
 
     def having(self, facet: str, accepts: Callable[[Any], bool], among: BitMap) -> BitMap:
@@ -162,8 +166,8 @@ class Index:
         return records
 
     def _entries(self, facet: str, positions: Iterable[int]) -> Entries:
-        keys, records = _FACETS[facet], self.objects.records
-        return ((position, keys(records[position])) for position in positions)
+        (field, keys), records = _FACETS[facet], self.objects.records
+        return ((position, keys(getattr(records[position], field))) for position in positions)
 
     def unmet(self, position: int, known: Closure) -> list[Choice]:
         classes = known.reasons.keys()

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from copy import copy
 from functools import cache, cached_property
 from itertools import chain, count, filterfalse, repeat
-from operator import attrgetter
 
 from skillglue.index.inference import infer_requirements
 from skillglue.index.names import Names
 from skillglue.index.object_names import find_named
+from skillglue.index.plain_rows import runs_of, tag_plain_rows
 from skillglue.index.reviews import Reviews
 from skillglue.index.tags import Choice, Tagger
 from skillglue.knowledge import Knowledge
@@ -30,8 +30,6 @@ from skillglue.model import (
 from skillglue.model.record_columns import RecordColumns, column_of
 from skillglue.model.reviews import REQUIRES, ReviewRow
 from skillglue.model.text import fold, nearest
-
-_RUN = 256  # rows of a table that are tagged at a time
 
 
 class Objects(Mapping[str, LearningObject]):
@@ -275,21 +273,12 @@ class Objects(Mapping[str, LearningObject]):
         return changed
 
     def _tag_table(self, table: RecordColumns) -> None:
-        """A run of rows that only list known classes is numbered by column, and needs no records."""
         tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
-        for start in range(0, len(table), _RUN):
-            rows = slice(start, start + _RUN)
-            ids, _, requires, teaches, _, _, metadata, schedules, others = (c[rows] for c in table.columns)
-            is_plain = (
-                not any(others)
-                and not any(map(attrgetter("status"), metadata))
-                and schedules.count(NO_SCHEDULE) == len(ids)
-                and self.reviews.accepted_tags.keys().isdisjoint(ids)
-            )
-            if is_plain and (numbered := tagger.plain_rows(requires, teaches)):
+        for rows in runs_of(table):
+            if numbered := tag_plain_rows(table, rows, tagger, self.reviews.accepted_tags):
                 self.requires[rows], self.teaches[rows] = numbered
             else:
-                self._tag_each(enumerate(table.peek(rows), start), tagger, has_subclasses)
+                self._tag_each(enumerate(table.peek(rows), rows.start), tagger, has_subclasses)
 
     def _tag(self, positions: Sequence[int]) -> None:
         # Cells come last, so that a name with a comma which another format gave whole is not split in one.
@@ -397,7 +386,7 @@ class Objects(Mapping[str, LearningObject]):
         stated = (numbers for tags in self.stated.values() for _, numbers in tags)
         if not (unknown := unknown and unknown.difference(chain.from_iterable(chain(self.teaches, stated)))):
             return {}
-        titles = list(column_of(self.records, "title"))
+        titles = column_of(self.records, "title")
         return find_named({number: ids[number] for number in sorted(unknown)}, self.position, titles)
 
     def _infer(self, positions: Iterable[int]) -> None:

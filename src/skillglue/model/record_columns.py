@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any
 
 from skillglue.model.collector import collector_paused
@@ -14,25 +14,31 @@ _SHARE = 16  # once one record in so many has been read, the rest are made toget
 
 
 class RecordColumns(Sequence[ObjectRecord]):
-    """A search reads few of a million records. Each is made once, so it can be told by identity."""
+    """A search reads few of a million records. Each is made once, so it can be told by identity.
+
+    When all are made, the columns go. A method reads `_columns` once, since another thread may drop them.
+    """
 
     def __init__(self, columns: Sequence[Sequence[Any]], sheet: Location) -> None:
         """A column for each field of a record. The ids must differ, and `location` holds row numbers."""
-        self.columns = columns
+        self._columns = columns
         self._sheet = sheet
+        self._size = len(columns[0])
         self.read_ids: dict[str, int] = {}  # the positions of the records that were read singly
         self._some: dict[int, ObjectRecord] = {}
         self._all: list[ObjectRecord] = []
 
     def __len__(self) -> int:
-        return len(self.columns[0])
+        return self._size
 
     def __getitem__(self, at: Any) -> Any:
-        if self._all or isinstance(at, slice) or len(self._some) * _SHARE > len(self):
+        if not (columns := self._columns):
+            return self._all[at]
+        if isinstance(at, slice) or len(self._some) * _SHARE > self._size:
             return self._list()[at]
-        at = range(len(self))[at]
+        at = range(self._size)[at]
         if at not in self._some:
-            (record,) = self._make([(column[at],) for column in self.columns])
+            (record,) = self._make([(column[at],) for column in columns])
             self.read_ids[record.id] = at
             self._some.setdefault(at, record)
         return self._some[at]
@@ -44,16 +50,17 @@ class RecordColumns(Sequence[ObjectRecord]):
         return self is other or (isinstance(other, Sequence) and self._list() == list(other))
 
     def peek(self, rows: slice) -> Iterator[ObjectRecord]:
-        """Records that are not kept."""
-        return self._make([column[rows] for column in self.columns])
+        """Some records, without keeping any that it makes."""
+        columns = self._columns
+        return self._make([column[rows] for column in columns]) if columns else iter(self._all[rows])
 
     def _list(self) -> list[ObjectRecord]:
-        if not self._all:
+        if columns := self._columns:
             with collector_paused():
-                records = list(self._make(self.columns))
+                records = list(self._make(columns))
             for at, record in self._some.copy().items():
                 records[at] = record
-            self._all = self._all or records
+            self._all, self._columns = self._all or records, ()
         return self._all
 
     def _make(self, columns: Sequence[Sequence[Any]]) -> Iterator[ObjectRecord]:
@@ -64,8 +71,9 @@ class RecordColumns(Sequence[ObjectRecord]):
         return map(tuple.__new__, repeat(ObjectRecord), fields)
 
 
-def column_of(records: Sequence[ObjectRecord], field: str) -> Sequence[Any]:
-    """One field of each record, without making any."""
-    if isinstance(records, RecordColumns) and field != "location":
-        return records.columns[ObjectRecord._fields.index(field)]
-    return list(map(attrgetter(field), records))
+def column_of(records: Sequence[ObjectRecord], field: str, rows: slice = slice(None)) -> Sequence[Any]:
+    """One field of these records, without making any."""
+    at = ObjectRecord._fields.index(field)
+    if isinstance(records, RecordColumns) and at != _LOCATION and (columns := records._columns):
+        return columns[at][rows]
+    return list(map(itemgetter(at), records[rows]))
