@@ -232,7 +232,7 @@ class Objects(Mapping[str, LearningObject]):
         is_table = isinstance(records, RecordColumns) and not self.records
         placed = self._adopt(records) if is_table else self._place(records)
         for column in (self.requires, self.teaches):
-            column += repeat((), len(self.records) - len(column))
+            column.extend(repeat((), len(self.records) - len(column)))
         if isinstance(self.records, RecordColumns):
             self._tag_table(self.records)
         else:
