@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from fastapi import Query, Response
 from typing_extensions import TypedDict
@@ -117,7 +117,7 @@ async def remove_object(
     with in_path(id):
         if preview:
             return await preview_changes(context, [RemoveObject(id)], against)
-        return {**await _change_objects(context, against, removed=[id])}
+        return cast(SourceWriteJson, await _change_objects(context, against, removed=[id]))
 
 
 @writing.post("/objects")
