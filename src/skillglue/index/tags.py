@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import accumulate, chain, compress, count, pairwise, repeat
+from operator import is_
 from typing import Any, TypeVar, cast
 from weakref import proxy
 
@@ -49,9 +50,7 @@ class _Memo(dict[str, _Meaning | None]):
     def of_cell(self, cell: str) -> tuple[_Meaning, ...] | None:
         """The distinct meanings of its pieces, if each has one."""
         found: tuple[Any, ...] = tuple(map(self.__getitem__, cell.split(";"))) if cell else ()
-        if None in found:
-            return None
-        return found if len(found) < 2 or len({*found}) == len(found) else tuple(dict.fromkeys(found))
+        return None if None in found else _distinct(found)
 
     def of_cells(self, cells: Sequence[str | None]) -> list[tuple[_Meaning, ...]] | None:
         """`of_cell` for each, if every piece has a meaning. Most of a large load is spent here."""
@@ -59,11 +58,20 @@ class _Memo(dict[str, _Meaning | None]):
         if not _LEADING_OR.search(text):
             text = text.replace("; ", ";")  # so that a name is looked up under one spelling
         pieces = text.split(";") if text else []
-        meanings: list[Any] = list(iter(map(self.__getitem__, pieces).__next__, None))  # up to the first None
-        if len(meanings) < len(pieces):
-            return None
-        counts = [cell.count(";") + 1 if cell else 0 for cell in cells]
-        return list(map(tuple, map(dict.fromkeys, map(islice, repeat(iter(meanings)), counts))))
+        meanings: list[Any] = list(map(self.get, pieces))
+        for at in compress(
+            count(), map(is_, meanings, repeat(None))
+        ):  # those that are met for the first time
+            if (meaning := self[pieces[at]]) is None:
+                return None
+            meanings[at] = meaning
+        ends = accumulate([cell.count(";") + 1 if cell else 0 for cell in cells], initial=0)
+        found = tuple(meanings)
+        return [_distinct(found[start:end]) for start, end in pairwise(ends)]
+
+
+def _distinct(found: tuple[_Meaning, ...]) -> tuple[_Meaning, ...]:
+    return found if len(found) < 2 or len({*found}) == len(found) else tuple(dict.fromkeys(found))
 
 
 class Tagger:

@@ -1,6 +1,6 @@
 """A table's objects, kept as its columns until their records are read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -69,6 +69,29 @@ class RecordColumns(Sequence[ObjectRecord]):
         locations = map(tuple.__new__, repeat(Location), places)
         fields = zip(*columns[:_LOCATION], locations, *columns[_LOCATION + 1 :], strict=True)
         return map(tuple.__new__, repeat(ObjectRecord), fields)
+
+
+class _Uniform(Sequence[Any]):
+    """A column with one value throughout, as for a field that the table lacks."""
+
+    def __init__(self, value: object, size: int) -> None:
+        self._value, self._rows = value, range(size)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        rows = self._rows[at]
+        return self._value if isinstance(rows, int) else [self._value] * len(rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return repeat(self._value, len(self))
+
+
+def as_column(values: Iterable[Any], size: int) -> Sequence[Any]:
+    if isinstance(values, repeat):
+        return _Uniform(next(values), size)
+    return values if isinstance(values, Sequence) else list(values)
 
 
 def column_of(records: Sequence[ObjectRecord], field: str, rows: slice = slice(None)) -> Sequence[Any]:

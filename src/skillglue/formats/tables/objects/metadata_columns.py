@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from skillglue.formats.objects.fields import parse_ages, status_named
@@ -41,7 +42,7 @@ def read_metadata(table: Table, columns: Sequence[int]) -> Iterator[Metadata]:
         return metadata_from((*heading, cell) for heading, cell in zip(headings, cells, strict=True))
 
     if not columns:
-        return iter([NO_METADATA] * len(table))
+        return repeat(NO_METADATA)
     return map(metadata, *(table.columns[column] for column in columns))
 
 

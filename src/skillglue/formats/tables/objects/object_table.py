@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns, headings
@@ -26,7 +26,7 @@ from skillglue.model import (
     Source,
     TagKind,
 )
-from skillglue.model.record_columns import RecordColumns
+from skillglue.model.record_columns import RecordColumns, as_column
 
 
 def recognises(table: Table) -> bool:
@@ -71,7 +71,7 @@ def read(table: Table) -> Source:
         read_schedules(table, columns, taught),
         _contributions(table, columns),
     )
-    filled = [each if isinstance(each, Sequence) else list(islice(each, len(table))) for each in fields]
+    filled = [as_column(values, len(table)) for values in fields]
     objects: Sequence[ObjectRecord] = RecordColumns(filled, table.location())
     skipped: Counter[str] = Counter()
     if objects and headings.is_total(objects[-1].id) and not _has_tags(objects[-1]):
