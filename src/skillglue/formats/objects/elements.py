@@ -1,7 +1,6 @@
 """XML read by local name and in any case, since each binding and profile has its own namespace."""
 
 from collections import defaultdict
-from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -12,7 +11,6 @@ else:
     Element = object  # lxml is imported only when there is XML to parse
 
 
-@lru_cache(maxsize=1024)
 def folded_name(tag: object) -> str:
     """A tag's or an attribute's local name in lower case."""
     return tag.rpartition("}")[2].lower() if isinstance(tag, str) else ""
