@@ -68,7 +68,7 @@ def test_an_address_that_is_stale_or_damaged_is_explained(visit):
     assert "has changed" in text(visitor.page("/download", 422, order=["numbers", "gone"], format="lom"))
     for damaged in ('["numb', "[1]", "{}", '["\\ud800"]'):
         assert "cut short" in text(visitor.page("/", 422, order=damaged))
-    assert "not here" in text(visitor.page("/class", 404, id="nothing"))
+    assert "No class matches" in text(visitor.page("/class", 404, id="nothing"))
     visitor.page("/taxonomies", 404, id="nothing")
     visitor.page("/static/..%5Cstatic.py", 404)
     visitor.page("/search", 422, offset=-1)
