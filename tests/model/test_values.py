@@ -20,7 +20,7 @@ def test_a_record_comes_back_from_plain_values(record):
 
 
 def test_named_tuples_are_written_as_objects_and_also_read_from_arrays():
-    assert to_json(METADATA)["parts"] == [{"id": "p", "title": ""}]
+    assert to_json(METADATA)["parts"] == [{"id": "p", "title": "", "url": "", "term": ""}]
     assert from_json(Metadata, json.loads(json.dumps(asdict(METADATA)))) == METADATA
 
 

@@ -360,7 +360,8 @@ class Catalog:
         """
         from skillglue.catalog.assemble.whole import assemble
 
-        timetable = lay_out(self._index, gate.TIMING, order, knows, reading)
+        timetable = lay_out(self._index, gate.CHECKING, order, knows, reading)
+        gate.require_stated_times(timetable.index, timetable.positions)
         return assemble(
             timetable, id=id, title=title or id, allow_gaps=allow_gaps, skip_unlinked=skip_unlinked
         )

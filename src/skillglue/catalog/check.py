@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -65,10 +65,9 @@ class Walks:
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
         self._timetable = timetable
         self._pairwise = pairwise
-        outset = Outset(timetable.index, timetable.knows)
+        self._outset = Outset(timetable.index, timetable.knows)
         self._course = range(1, len(timetable.positions) + 1)
-        self._whole = cache(lambda: Walk(outset, timetable.positions))
-        self._stretch = lru_cache(maxsize=4)(lambda places: Walk(outset, timetable.at(places)))
+        self._recent: dict[range, Walk] = {}  # an object's tests need at most three, one for each timing
 
     def tests(self) -> Iterator[RequirementTest]:
         timetable = self._timetable
@@ -86,11 +85,20 @@ class Walks:
                 yield RequirementTest(place, choice, timing, places, deadline - places.start + 1, self)
 
     def through(self, places: range) -> Walk:
-        return self._whole() if places == self._course else self._stretch(places)
+        if places == self._course:
+            return self._whole
+        if (walk := self._recent.get(places)) is None:
+            walk = Walk(self._outset, self._timetable.at(places))
+            self._recent = dict([*self._recent.items(), (places, walk)][-4:])
+        return walk
+
+    @cached_property
+    def _whole(self) -> Walk:
+        return Walk(self._outset, self._timetable.positions)
 
     def covered_class(self, test: RequirementTest) -> int | None:
         if test.places == self._course:
-            return self._whole().timeline.first_covered(test.choice, test.deadline)
+            return self._whole.timeline.first_covered(test.choice, test.deadline)
         items, closures = self._stretches
         item = items[test.places.start, test.deadline]
         return next((number for number in test.choice if item in closures.covering(number)), None)

@@ -43,6 +43,12 @@ def require_read(
     )
 
 
+def require_stated_times(index: Index, positions: Iterable[int]) -> None:
+    """A total is marked incomplete where a part has no time, but would be wrong if one was partly read."""
+    records = index.objects.records
+    require_read(index, TIMING, lambda: (at for at in positions if records[at].minutes is not None))
+
+
 def require_objects(index: Index) -> None:
     """A check of nothing would pass, and so hide a misnamed or missing course."""
     if not index.objects:

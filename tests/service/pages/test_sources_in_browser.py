@@ -72,6 +72,7 @@ def test_a_removal_is_foretold_and_undone_and_neither_back_nor_reload_repeats_it
     expect(tab.locator("#notice")).to_contain_text("Undone. Added topics.csv.")
     tab.go_back()
     expect(tab.locator("#notice")).to_contain_text("has since been undone")
+    tab.wait_for_load_state()
     tab.go_back()
     expect(tab.locator("h1")).to_have_text("Remove topics.csv?")
     assert (revision(tab), check(tab)["ok"]) == (3, True)

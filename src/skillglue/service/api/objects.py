@@ -7,7 +7,7 @@ from typing import Annotated, Literal, cast
 from fastapi import Query, Response
 from typing_extensions import TypedDict
 
-from skillglue.catalog import corrections
+from skillglue.catalog import Catalog, corrections
 from skillglue.catalog.object_proofs import LinkedObjects, followers_of, leaders_of
 from skillglue.model import (
     CONTRIBUTIONS,
@@ -86,7 +86,7 @@ async def put_object(
     """Add an object to the default sequence, or replace one in its place."""
     if not id.strip() or (body.id or id.strip()) != id:
         raise InputError("the id in the path is blank, has spaces around it, or is not the body's. Mend it.")
-    return await _change_objects(context, against, [_record(id, body)], before=before)
+    return await _change_objects(context, against, [_record(context.catalog, id, body)], before=before)
 
 
 @writing.patch("/objects/{id:path}")
@@ -126,7 +126,9 @@ async def change_objects(context: Context, body: ObjectsBody, against: Against =
     for name, count in Counter([*(each.id for each in body.put), *body.remove]).most_common(1):
         if count > 1:
             raise InputError(f"the batch names the object “{name}” more than once. Name each once.")
-    return await _change_objects(context, against, [_record(each.id, each) for each in body.put], body.remove)
+    return await _change_objects(
+        context, against, [_record(context.catalog, each.id, each) for each in body.put], body.remove
+    )
 
 
 def _require_object(context: RequestContext, name: str) -> None:
@@ -139,12 +141,13 @@ def _linked_json(linked: LinkedObjects) -> LinkedObjectsJson:
     return {"objects": [{"id": name, "suffices": alone} for name, alone in listed], "total": linked.total}
 
 
-def _record(name: str, body: ObjectBody) -> ObjectRecord:
+def _record(catalog: Catalog, name: str, body: ObjectBody) -> ObjectRecord:
     metadata = from_json(Metadata, body.model_dump()["metadata"])
     requires = None if body.requires is None else _tags(body.requires)
     place, given = location_of(name), body.schedule
     by_term, in_term = _tags(given.corequisites), _tags(given.strict_corequisites)
-    schedule = Schedule(given.term, given.credits, by_term, in_term, given.ordered)
+    in_degree_plan = name in catalog.objects and catalog.record_of(name).schedule.in_degree_plan
+    schedule = Schedule(given.term, given.credits, by_term, in_term, given.ordered, in_degree_plan)
     schedule = NO_SCHEDULE if schedule == NO_SCHEDULE else schedule  # the index tells it by identity
     others = tuple((kind, _tags(names)) for kind in CONTRIBUTIONS if (names := getattr(body, kind)))
     return ObjectRecord(
