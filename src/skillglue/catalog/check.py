@@ -139,6 +139,9 @@ class Report(Displayed):
         self.pairwise = pairwise
         self.gaps = tuple(self._gap(test) for test in self._walks.tests() if test.covered_class() is None)
 
+    def __reduce__(self) -> tuple[type["Report"], tuple[Timetable, bool]]:
+        return Report, (self._timetable, self.pairwise)
+
     def __repr__(self) -> str:
         return f"<Report: {len(self._timetable.positions)} objects, {len(self.gaps)} gaps>"
 

@@ -102,6 +102,7 @@ def test_a_course_is_built_by_keyboard_with_the_focus_kept_and_each_change_annou
     tab.get_by_role("link", name="Course", exact=True).click()
     expect(tab.locator(".chips")).to_contain_text("Percentages")
     tab.wait_for_load_state()
+    tab.set_viewport_size({"width": 1280, "height": 1600})  # scrolling in mid-drag would start on another row
     tab.locator(".grip").nth(2).drag_to(tab.locator(".band li").nth(4))
     expect(tab.locator("h1")).to_have_text("No gaps in 8 objects")
 
