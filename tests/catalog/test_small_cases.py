@@ -99,6 +99,11 @@ def test_no_crosswalk_is_not_the_same_as_not_taught(load):
     assert [hit.match for hit in near.search(["light"]).hits] == ["loose"]
 
 
+def test_an_entry_may_begin_with_or(load):
+    catalog = load(o="id,requires,teaches\na,,gate; AND gate\nb,AND gate; OR gate,adder\n")
+    assert [gap.any_of for gap in catalog.check().gaps] == [("OR gate",)]
+
+
 def test_a_choice(load):
     catalog = load(o="id,requires,teaches\nX,m; b1 or b2,\nY,,m; b2\n")
     assert catalog.check(["X"], ["m", "b2"]).ok

@@ -122,5 +122,5 @@ def test_what_is_missing_or_broken_is_named_with_its_remedy(tmp_path, file, monk
     assert "Downloading the model example/absent" in notices[0]
 
     monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r'pip install "skillglue\[embeddings\]"'):
+    with pytest.raises(InputError, match=r'pip install "\.\[embeddings\]"'):
         SentenceModel()

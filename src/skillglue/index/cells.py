@@ -8,7 +8,7 @@ from skillglue.model import InputError, Location
 from skillglue.model.text import fold, shorten
 
 # Punctuation, or "or" between spaces. Each branch opens with a letter or sign, which lets `re` skip ahead.
-SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)r(?=\s)|O(?<=\s.)[rR](?=\s))")
+SEPARATOR = re.compile(r"(;|\r|\n|,|\||o(?<=\s.)(?<!; .)r(?=\s)|O(?<=\s.)(?<!; .)[rR](?=\s))")
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a"})
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")+)"\s*')
 _OPEN_QUOTE = re.compile(r'\s*"(?:[^"]|"")*')

@@ -1,6 +1,5 @@
 """Matching the tags in users' files to classes."""
 
-import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,7 +32,6 @@ _NOWHERE = Location("")  # a finding gets its place each time that it is reporte
 # A row with several classes on both sides relates every pair, so a small file could fill the memory.
 MAX_PAIRS = 10_000
 _PAIRS_PER_NAME = 10
-_LEADING_OR = re.compile(r"; [oO][rR]\s")  # the space makes it a separator
 
 
 class _Memo(dict[str, _Meaning | None]):
@@ -49,19 +47,18 @@ class _Memo(dict[str, _Meaning | None]):
 
     def of_cell(self, cell: str) -> tuple[_Meaning, ...] | None:
         """The distinct meanings of its pieces, if each has one."""
-        found: tuple[Any, ...] = tuple(map(self.__getitem__, cell.split(";"))) if cell else ()
+        found: tuple[Any, ...] = (
+            tuple(map(self.__getitem__, cell.replace("; ", ";").split(";"))) if cell else ()
+        )
         return None if None in found else _distinct(found)
 
     def of_cells(self, cells: Sequence[str | None]) -> list[tuple[_Meaning, ...]] | None:
         """`of_cell` for each, if every piece has a meaning. Most of a large load is spent here."""
-        text = ";".join(filter(None, cells))
-        if not _LEADING_OR.search(text):
-            text = text.replace("; ", ";")  # so that a name is looked up under one spelling
+        text = ";".join(filter(None, cells)).replace("; ", ";")  # so that a name has one spelling
         pieces = text.split(";") if text else []
         meanings: list[Any] = list(map(self.get, pieces))
-        for at in compress(
-            count(), map(is_, meanings, repeat(None))
-        ):  # those that are met for the first time
+        # None marks a piece that is met for the first time.
+        for at in compress(count(), map(is_, meanings, repeat(None))):
             if (meaning := self[pieces[at]]) is None:
                 return None
             meanings[at] = meaning

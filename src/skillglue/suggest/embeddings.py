@@ -36,7 +36,9 @@ class SentenceModel:
         notice: Callable[[str], None] = _print_notice,
     ) -> None:
         if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-            raise InputError('embeddings need an extra. Install it with: pip install "skillglue[embeddings]"')
+            raise InputError(
+                'embeddings need an extra. In the checkout of skillglue, run: pip install ".[embeddings]"'
+            )
         import onnxruntime
         from tokenizers import Padding, Tokenizer, Truncation
 
