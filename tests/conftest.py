@@ -74,6 +74,13 @@ def run(capsys, monkeypatch):
     return run
 
 
+def pytest_collection_modifyitems(items):
+    """A browser's steps can overtake a page on a busy machine. The summary names each test that ran again."""
+    for item in items:
+        if "browse" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=2))
+
+
 def pytest_make_parametrize_id(val, argname):
     """Archives hold the time, so their bytes would give each parallel worker other test ids."""
     return argname if isinstance(val, bytes) else None

@@ -1,4 +1,5 @@
 from playwright.sync_api import expect
+from tabs import go_back
 
 import skillglue
 
@@ -94,7 +95,7 @@ def test_a_course_is_built_by_keyboard_with_the_focus_kept_and_each_change_annou
     expect(status).to_contain_text("No gaps in 8 objects")
     keys.press("Tab")
     expect(tab.get_by_role("button", name="Undo")).to_be_focused()
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("h1")).to_have_text("1 gap in 8 objects")
 
     tab.get_by_role("link", name="Search", exact=True).click()

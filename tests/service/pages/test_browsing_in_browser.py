@@ -4,6 +4,7 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 from service.pages.test_sources_in_browser import press
+from tabs import go_back
 
 import skillglue
 
@@ -23,6 +24,7 @@ def search(tab, field, typed):
     tab.goto("/search")
     tab.get_by_label(field, exact=True).fill(typed)
     tab.get_by_label(field, exact=True).press("Enter")
+    tab.wait_for_url(lambda url: not url.endswith("/search"))
 
 
 def download(tab, name, folder):
@@ -106,7 +108,7 @@ def test_the_tree_survives_back_and_a_figure_lists_its_classes(browse, data):
     leaf = tab.get_by_role("link", name="K.CC.C.6")
     leaf.click()
     expect(tab.locator("h1")).to_contain_text("K.CC.C.6")
-    tab.go_back()
+    go_back(tab)
     expect(leaf).to_be_in_viewport()
     expect(tab.get_by_role("link", name="K.CC.A.1")).to_be_hidden()
     tab.get_by_role("link", name="42 ○ not taught").click()

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from tabs import go_back
 
 REMEDIAL = Path(__file__).parents[3] / "examples" / "remedial"
 SOURCES = REMEDIAL / "lessons.csv", REMEDIAL / "prerequisites.csv"
@@ -41,7 +42,7 @@ def test_a_class_is_uploaded_read_corrected_and_erased(browse, scripts):
     press(tab, "Erase S04 for good")
     arrive_at("Learners")
     expect(tab.locator(".roll a")).to_have_text(["S01", "S02", "S03", "S05", "S06"])
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("main")).not_to_contain_text("S04")
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from tabs import go_back
 
 expect.set_options(timeout=30_000)
 
@@ -143,7 +144,7 @@ def test_a_degree_plan_keeps_its_terms_and_is_mended_within_a_limit(browse, file
     terms = tab.locator(".in-term")
     press(tab, "Remove: C")
     expect(tab.locator("h1")).to_have_text("1 gap in 2 objects")  # in turn, it would pass
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("h1")).to_have_text("1 gap in 3 objects")
     press(tab, "Move to the term after: B")
     expect(terms).to_have_text(["Term 1", "Term 2", "Term 2"])
@@ -201,7 +202,7 @@ def test_two_people_edit_one_object_and_both_edits_hold(browse):
     expect(tab.get_by_role("region", name="Teaches")).to_contain_text("Percentages")
     tab.reload()
     expect(tab.locator(".history li")).to_have_count(3)
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("h1")).to_have_text("Sales")
     tab.get_by_role("link", name="Course", exact=True).first.click()
     expect(tab.locator("h1")).to_have_text("No gaps in 8 objects")

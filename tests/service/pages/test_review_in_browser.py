@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from service.pages.test_sources_in_browser import colleague, press, revision
+from tabs import go_back
 
 expect.set_options(timeout=30_000)
 
@@ -74,7 +75,7 @@ def test_neither_a_double_click_nor_reload_nor_back_decides_twice(browse, script
     at(tab, "Same amount")
     tab.reload()
     at(tab, "Same amount")
-    tab.go_back()
+    go_back(tab)
     at(tab, "Same amount")
     assert (revision(tab), decisions(tab)) == (1, {("L1", "N1"): True})
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from playwright.sync_api import expect
+from tabs import go_back
 
 import skillglue
 
@@ -70,10 +71,9 @@ def test_a_removal_is_foretold_and_undone_and_neither_back_nor_reload_repeats_it
     assert (revision(tab), check(tab)["ok"]) == (2, False)
     press(tab, "Undo")
     expect(tab.locator("#notice")).to_contain_text("Undone. Added topics.csv.")
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("#notice")).to_contain_text("has since been undone")
-    tab.wait_for_load_state()
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("h1")).to_have_text("Remove topics.csv?")
     assert (revision(tab), check(tab)["ok"]) == (3, True)
 
@@ -101,7 +101,7 @@ def test_a_taken_name_asks_and_a_colleagues_newer_file_is_never_lost_unseen(brow
     assert revision(tab) == 1
     choose(tab, "Keep both", "Added units (2).csv")
     assert check(tab)["order"] == ["a", "b", "clay"]
-    tab.go_back()
+    go_back(tab)
     expect(tab.locator("h1")).to_be_visible()
 
     tab.goto("/sources")
