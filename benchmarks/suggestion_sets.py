@@ -12,6 +12,7 @@ import numpy as np
 
 import skillglue
 from skillglue.model import LearningObject, Metadata, Relation, Source, Taxonomy
+from skillglue.model.source import CLASS_FACTS
 from skillglue.suggest import MappingDecision
 from skillglue.suggest.consistency import as_statements
 
@@ -52,6 +53,15 @@ class TagSet(NamedTuple):
 @cache
 def load_framework(files):
     return skillglue.load(*(SUGGEST / name for name in files))
+
+
+def cut_source(file, keep):
+    links = [
+        s for s in file.statements if s.relation is Relation.SUBCLASS and {s.subject, *s.objects} <= keep
+    ]
+    taxonomies = [replace(t, classes=[c for c in t.classes if c in keep]) for t in file.taxonomies]
+    facts = {name: [fact for fact in getattr(file, name) if fact[0] in keep] for name in CLASS_FACTS}
+    return replace(file, taxonomies=taxonomies, statements=links, **facts)
 
 
 def _tag_set(name, items, files, kind="addresses", answers=None):

@@ -1,10 +1,15 @@
 """Fitting one of the suggesters' small networks to labelled candidates."""
 
+import json
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from skillglue.suggest import SentenceModel
 from skillglue.suggest.networks import Network, logistic, softmax, table
+
+WEIGHTS = Path(__file__).resolve().parents[1] / "src/skillglue/suggest/weights"
 
 
 class Batch(NamedTuple):
@@ -67,3 +72,14 @@ def train(batches, *, ranking, units=12, decay=0.01, steps=800):
     weights[:-1] /= spread[:, None]
     weights[-1] -= centre @ weights[:-1]
     return Network(names, weights.round(3), outputs.round(3))
+
+
+def fit_and_save(part, fit, networks):
+    """`fit` puts what it trains into `networks`, since later networks build on earlier ones."""
+    fit("words", None)
+    fit("embeddings", SentenceModel())
+    lines = (
+        f"{json.dumps(name)}: {json.dumps([signals, *(v.astype(float).round(3).tolist() for v in values)])}"
+        for name, (signals, *values) in sorted(networks.items())
+    )
+    (WEIGHTS / f"{part}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

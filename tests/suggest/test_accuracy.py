@@ -1,4 +1,4 @@
-"""Floors on real labelled sets, a little under what docs/suggestions.md reports for words alone."""
+"""Floors on real labelled sets, a little under what the docs report for words alone."""
 
 import csv
 

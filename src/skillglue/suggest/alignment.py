@@ -44,15 +44,17 @@ class Alignment:
     def chances(self, decisions: Sequence[MappingDecision]) -> tuple[dict[str, Array], Signals]:
         """By relation, where "close" stands for any. Pairs that are stated or decided get 0."""
         signals = self.signals(decisions)
-        one_way = networks()[f"part of, {self.mode}"]
+        one_way = networks("mappings")[f"part of, {self.mode}"]
         chances = {
-            SAME: logistic(networks()[f"same, {self.mode}"](signals) + 2 * self._together),
+            SAME: logistic(networks("mappings")[f"same, {self.mode}"](signals) + 2 * self._together),
             PART_OF: logistic(one_way(signals)),
             INCLUDES: logistic(one_way(swap_sides(signals))),
         }
         total = sum(chances.values(), np.zeros(()))
         chances = {relation: values / total.clip(min=1) for relation, values in chances.items()}
-        related = np.maximum(logistic(networks()[f"related, {self.mode}"](signals)), total.clip(max=1))
+        related = np.maximum(
+            logistic(networks("mappings")[f"related, {self.mode}"](signals)), total.clip(max=1)
+        )
         # Among few classes, one is the nearest even where none is near. Something must tie the pair.
         tie = np.max([signals[name] for name in _TIES], axis=0)
         if "meaning" in signals:  # few texts cannot show how alike the model finds any two
@@ -76,7 +78,7 @@ class Alignment:
             [*self._equal, *((d.source, d.targets[0]) for d in single if d.accepted and d.relation == SAME)]
         )
         ruled_out = self._matrix([*self._stated, *((d.source, d.targets[0]) for d in single)])
-        guess = logistic(networks()[f"names, {self.mode}"](self.pairs.signals))
+        guess = logistic(networks("mappings")[f"names, {self.mode}"](self.pairs.signals))
         guess *= self._on_shortlist(ruled_out) == 0
         same = scatter(guess * (guess > 0.02), shortlist, len(self._target)).maximum(sure)
         around = {

@@ -1,4 +1,4 @@
-"""The small fitted functions that turn signals into scores. benchmarks/suggestion_weights.py fits them."""
+"""The small fitted functions that turn signals into scores. benchmarks/*_weights.py fit them."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -36,8 +36,8 @@ def table(signals: Mapping[str, Array], names: Sequence[str]) -> Array:
 
 
 @cache
-def networks() -> dict[str, Network]:
-    stored = json.loads(files("skillglue.suggest").joinpath("weights.json").read_bytes())
+def networks(part: str = "tags") -> dict[str, Network]:
+    stored = json.loads(files("skillglue.suggest").joinpath(f"weights/{part}.json").read_bytes())
     return {
         name: Network(signals, np.array(weights, np.float32), np.array(outputs, np.float32))
         for name, (signals, weights, outputs) in stored.items()
