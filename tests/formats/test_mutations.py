@@ -26,7 +26,7 @@ from skillglue.formats import read
 from skillglue.formats.answers import answer_log, class_results
 from skillglue.formats.document import Document
 from skillglue.formats.objects import lom, schemaorg, writing
-from skillglue.formats.packages import package
+from skillglue.formats.objects.packages import package
 from skillglue.formats.tables import sheets
 from skillglue.formats.tables.learners import learner_table, skill_table
 from skillglue.formats.tables.objects import id_list

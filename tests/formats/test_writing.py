@@ -13,7 +13,8 @@ from lxml import etree
 import skillglue
 from skillglue.formats import reading
 from skillglue.formats.document import Document
-from skillglue.formats.objects import lom, schemaorg, vocabulary, writing
+from skillglue.formats.objects import lom, schemaorg, writing
+from skillglue.formats.rdf import vocabulary
 from skillglue.formats.rdf.terms import ABOUT_CLASSES
 from skillglue.model import (
     COMPLETED,

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
 
 from skillglue.formats.case import NARROWED, RELATION_KEY
-from skillglue.formats.objects.fields import NAMESPACE
+from skillglue.formats.fields import NAMESPACE
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import OutgoingFramework, without_unions
 

@@ -13,8 +13,6 @@ from skillglue.model import InputError, UnknownFormatError
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-    from skillglue.formats.rdf.triples import Triples
-
 _SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _TURTLE = (".ttl", ".nt", ".nq", ".n3", ".trig")
 ONTOLOGY_SUFFIXES = (".owl", ".owx", ".rdf", ".rdfs", ".skos")
@@ -35,7 +33,7 @@ _OTHER_SYNTAXES = {
 @dataclass(frozen=True)
 class Content(Document):
     base: str = ""  # what relative ids resolve against; no two documents that are read together share one
-    graphs: "list[Triples] | None" = field(default=None, repr=False)  # collects RDF graphs for a reasoner
+    graphs: list[Any] | None = field(default=None, repr=False)  # collects each graph's Triples for a reasoner
 
     @cached_property
     def syntax(self) -> str:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from skillglue.formats.content import MARKUP_SUFFIXES, ONTOLOGY_SUFFIXES, Content
 from skillglue.formats.document import Document
+from skillglue.formats.fields import NAMESPACE
 from skillglue.formats.markup import local_name, parse_xml
-from skillglue.formats.objects.fields import NAMESPACE
 from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.ids import with_plain_names
 from skillglue.model import InputError, Source, UnknownFormatError
@@ -29,7 +29,7 @@ FORMATS = {
     "rdf.graph": ("xml", "turtle"),
     "lessons.zipped": ("zip",),
     "objects.lom_zip": ("zip",),
-    "packages.package": ("xml", "zip"),
+    "objects.packages.package": ("xml", "zip"),
     "objects.lom": ("xml",),
     "case": ("json",),
     "sssom_json": ("json",),

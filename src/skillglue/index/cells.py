@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from skillglue.formats.objects.fields import says_none
+from skillglue.formats.fields import says_none
 from skillglue.model import InputError, Location
 from skillglue.model.text import fold, shorten
 

@@ -7,8 +7,8 @@ from itertools import compress, product
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
+from skillglue.formats import headings
 from skillglue.formats.document import Document
-from skillglue.formats.tables import headings
 from skillglue.formats.tables.learners.verdict_columns import given_role, rows_in_force, unread_verdicts
 from skillglue.formats.tables.table import read_table
 from skillglue.knowledge.walks import explore, reach

@@ -18,7 +18,7 @@ from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
 from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
-from skillglue.service.http import limits
+from skillglue.service import limits
 from skillglue.service.http.context import RequestContext
 from skillglue.service.http.problems import in_path
 from skillglue.store import answers, class_tests

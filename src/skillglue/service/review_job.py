@@ -16,8 +16,8 @@ from skillglue.model.cancellation import Cancelled, run_cancellable
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag
 from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import ReviewRow
+from skillglue.service import limits
 from skillglue.service.failures import log_failure
-from skillglue.service.http import limits
 from skillglue.service.suggesters import Suggesters, has_only_new_decisions
 from skillglue.store import ConflictError, Snapshot
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 from skillglue.catalog import Catalog
 from skillglue.model import Error
 from skillglue.model.changes import ChangeKind
+from skillglue.service import limits
 from skillglue.service.failures import log, log_failure
-from skillglue.service.http import limits
 from skillglue.service.mastery_states import MasteryStates
 from skillglue.service.metrics import Metrics
 from skillglue.service.review_jobs import ReviewJobs

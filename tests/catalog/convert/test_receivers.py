@@ -16,7 +16,7 @@ import rdflib
 from worlds import SAME, World, random_world
 
 import skillglue
-from skillglue.formats.objects.fields import decode_name
+from skillglue.formats.fields import decode_name
 from skillglue.formats.rdf.ids import iri_of
 
 FRAMEWORKS = (

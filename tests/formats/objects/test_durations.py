@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from skillglue.formats.objects.durations import iso_duration, minutes
+from skillglue.formats.durations import iso_duration, minutes
 from skillglue.model import InputError
 
 

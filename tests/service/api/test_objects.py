@@ -1,7 +1,7 @@
 from service.api.payloads import TOPICS, problem
 
 from skillglue.formats.document import Document
-from skillglue.formats.packages import package
+from skillglue.formats.objects.packages import package
 from skillglue.store import NamedFiles, Replica
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from skillglue.model.changes import DecideMapping, DecideTag
-from skillglue.service.http import limits
+from skillglue.service import limits
 
 FILES = sorted(map(str, (Path(__file__).resolve().parents[3] / "examples" / "untagged").iterdir()))
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import skillglue
-from skillglue.service.http import limits
+from skillglue.service import limits
 from skillglue.store import credentials
 
 ANSWER = {"learner": "Zoe-Quist", "event_id": "event-77", "skill": "Ratios", "correct": True}

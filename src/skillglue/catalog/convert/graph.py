@@ -9,8 +9,8 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
 
 from skillglue.catalog import gate
 from skillglue.catalog.convert.selection import chosen_taxonomies, gather, statements_in_force
+from skillglue.formats.fields import NAMESPACE
 from skillglue.formats.objects import writing
-from skillglue.formats.objects.fields import NAMESPACE
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.framework_triples import IN_OWL, FrameworkTriples
 from skillglue.formats.rdf.ids import iri_of

@@ -11,7 +11,7 @@ from skillglue.catalog.convert.forms import Form, Request
 from skillglue.catalog.convert.losses import CODES, loss, stated_in_words
 from skillglue.catalog.convert.selection import statements_in_force
 from skillglue.formats.document import Document
-from skillglue.formats.objects.fields import one_line
+from skillglue.formats.fields import one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.index.build import build_index
 from skillglue.index.classes import Classes, group_values

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from skillglue.formats.objects.fields import NAMESPACE, unmet
+from skillglue.formats.fields import NAMESPACE, unmet
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.formats.tables.frameworks.framework_builder import are_local_ids
 from skillglue.index.build import taxonomies_named

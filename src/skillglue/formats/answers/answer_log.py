@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skillglue.formats import headings
 from skillglue.formats.answers import datashop
 from skillglue.formats.answers.coded_columns import (
     Coded,
@@ -20,7 +21,6 @@ from skillglue.formats.answers.coded_columns import (
 )
 from skillglue.formats.answers.log_order import ORDER, TIME, Clocks, holds_dates, read_clocks
 from skillglue.formats.answers.scores import column_scores, holds_scores
-from skillglue.formats.tables import headings
 from skillglue.formats.tables.learners import learner_table
 from skillglue.formats.tables.learners.skill_table import first_named, repeats_of
 from skillglue.formats.tables.learners.verdict_columns import is_background, is_verdicts, verdict_of

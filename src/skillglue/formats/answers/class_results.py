@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from skillglue.formats import headings
 from skillglue.formats.answers import answer_log, moodle_quiz
 from skillglue.formats.answers.answer_log import AnswerLog, log_in
 from skillglue.formats.answers.scores import UNSCORED, has_a_score, holds_scores
 from skillglue.formats.answers.sheet_reading import is_log, read_answer_sheet
 from skillglue.formats.document import Document
-from skillglue.formats.tables import headings
 from skillglue.formats.tables.learners import skill_table
 from skillglue.formats.tables.table import read_table
 from skillglue.model import HARMLESS, Error, Finding, InputError, ReadOptions

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from skillglue.formats import headings
 from skillglue.formats.answers import answer_log
 from skillglue.formats.answers.answer_log import AnswerLog, log_in
 from skillglue.formats.answers.answer_sheet import AnswerSheet
@@ -16,8 +17,7 @@ from skillglue.formats.answers.coded_columns import (
 from skillglue.formats.answers.logged_answers import sheet_from_log
 from skillglue.formats.answers.scores import holds_scores
 from skillglue.formats.answers.wide_answers import LEARNER_HEADINGS, item_scores, sheet_from_table
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.headings import normalise
 from skillglue.formats.tables.learners.skill_table import first_named
 from skillglue.formats.tables.learners.verdict_columns import given_role
 from skillglue.formats.tables.table import Table

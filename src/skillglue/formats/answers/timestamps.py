@@ -11,7 +11,7 @@ from dateutil import parser  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from skillglue.formats import numerals
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.headings import normalise
 from skillglue.model import InputError
 
 DAY = 86_400.0

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from skillglue.formats import headings
 from skillglue.formats.answers import answer_log, moodle_quiz
 from skillglue.formats.answers.answer_sheet import AnswerSheet, repeat_findings
 from skillglue.formats.answers.coded_columns import (
@@ -16,8 +17,7 @@ from skillglue.formats.answers.coded_columns import (
     table_rows,
 )
 from skillglue.formats.answers.scores import UNSCORED, column_scores, has_a_score, holds_scores
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.headings import normalise
 from skillglue.formats.tables.learners.learner_table import with_whole_names
 from skillglue.formats.tables.learners.verdict_columns import verdict_of
 from skillglue.formats.tables.table import Table

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
+from skillglue.formats.headings import normalise
+from skillglue.formats.tables import metadata_columns
 from skillglue.formats.tables.column_hints import hint_of
-from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.objects import metadata_columns
 from skillglue.model import HARMLESS
 from skillglue.model.text import fold
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skillglue.formats.document import Document
+from skillglue.formats.fields import one_line, says_none, status_named
+from skillglue.formats.headings import normalise
 from skillglue.formats.lessons.keys import NESTED, REQUIREMENT_ROLES, Keys, key_hint
 from skillglue.formats.lessons.values import Value
-from skillglue.formats.objects.fields import one_line, says_none, status_named
 from skillglue.formats.tables.column_hints import Hint
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.tables.metadata_columns import FIELDS, metadata_from
 from skillglue.formats.tables.objects import study_time
-from skillglue.formats.tables.objects.metadata_columns import FIELDS, metadata_from
 from skillglue.model import (
     CONTRIBUTIONS,
     HARMLESS,

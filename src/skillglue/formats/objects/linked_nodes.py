@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from skillglue.formats.objects.fields import NAMESPACE, one_line
+from skillglue.formats.fields import NAMESPACE, one_line
 from skillglue.formats.rdf.triples import resolve
 
 _SCHEMA = re.compile(

@@ -5,10 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
-from skillglue.formats.markup import parse_xml
-from skillglue.formats.objects import exact_values, vcards
-from skillglue.formats.objects.elements import Element, all_text, children, folded_name
-from skillglue.formats.objects.fields import (
+from skillglue.formats.fields import (
     contributions,
     decode_name,
     distinct,
@@ -17,6 +14,9 @@ from skillglue.formats.objects.fields import (
     schedule_of,
     status_named,
 )
+from skillglue.formats.markup import parse_xml
+from skillglue.formats.objects import exact_values, vcards
+from skillglue.formats.objects.elements import Element, all_text, children, folded_name
 from skillglue.formats.objects.lom_tags import RecordTags
 from skillglue.formats.objects.lom_values import first_text, identifier, terms, texts
 from skillglue.formats.objects.notes import Notes

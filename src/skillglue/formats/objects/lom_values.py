@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from skillglue.formats.fields import decode_name, distinct, one_line
 from skillglue.formats.objects.elements import Element, all_text, children
-from skillglue.formats.objects.fields import decode_name, distinct, one_line
 
 
 def raw_text(element: Element) -> str:

@@ -7,10 +7,8 @@ from collections.abc import Iterable
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from skillglue.formats.objects import exact_values, lom, vcards
-from skillglue.formats.objects.durations import iso_duration
-from skillglue.formats.objects.elements import Element
-from skillglue.formats.objects.fields import (
+from skillglue.formats.durations import iso_duration
+from skillglue.formats.fields import (
     COREQUISITES,
     NAMESPACE,
     age_text,
@@ -19,6 +17,8 @@ from skillglue.formats.objects.fields import (
     encode_name,
     printable,
 )
+from skillglue.formats.objects import exact_values, lom, vcards
+from skillglue.formats.objects.elements import Element
 from skillglue.formats.objects.lom_tags import ANY_OF, TERM_LANGUAGE
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.standard_values import language_code, media_type

@@ -12,7 +12,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.markup import parse_xml
 from skillglue.formats.objects import lom
 from skillglue.formats.objects.notes import Notes
-from skillglue.formats.packages.package_files import MANIFEST
+from skillglue.formats.objects.packages.package_files import MANIFEST
 from skillglue.model import InputError, LimitError, Location, ObjectRecord, Source
 
 

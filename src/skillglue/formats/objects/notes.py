@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from skillglue.formats.objects import durations
-from skillglue.formats.objects.fields import Ages, distinct, one_line, parse_ages, says_none, unmet
-from skillglue.formats.objects.lookalikes import ASPECT_OF_ROLE, likely_role
+from skillglue.formats import durations
+from skillglue.formats.fields import Ages, distinct, one_line, parse_ages, says_none, unmet
+from skillglue.formats.lookalikes import ASPECT_OF_ROLE, likely_role
 from skillglue.model import (
     NO_OPTIONS,
     Aspect,

@@ -6,8 +6,7 @@ from typing import Any
 
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
-from skillglue.formats.objects import exact_values
-from skillglue.formats.objects.fields import (
+from skillglue.formats.fields import (
     COREQUISITES,
     Choices,
     contributions,
@@ -19,9 +18,10 @@ from skillglue.formats.objects.fields import (
     schedule_of,
     status_named,
 )
-from skillglue.formats.objects.fields import NAMESPACE as SG
+from skillglue.formats.fields import NAMESPACE as SG
+from skillglue.formats.lookalikes import likely_role
+from skillglue.formats.objects import exact_values
 from skillglue.formats.objects.linked_nodes import Node, nodes_of
-from skillglue.formats.objects.lookalikes import likely_role
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.schemaorg_keys import apply_roles, judge_keys
 from skillglue.formats.objects.schemaorg_names import (

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from skillglue.formats.objects.fields import NAMESPACE as SG
-from skillglue.formats.objects.fields import one_line
+from skillglue.formats.fields import NAMESPACE as SG
+from skillglue.formats.fields import one_line
+from skillglue.formats.lookalikes import likely_role
 from skillglue.formats.objects.linked_nodes import Node
-from skillglue.formats.objects.lookalikes import likely_role
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.schemaorg_names import TAG_PROPERTIES
 from skillglue.model import Location, TagKind

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 
-from skillglue.formats.objects.fields import NAMESPACE as SG
-from skillglue.formats.objects.fields import PLAIN_NAME, decode_name, distinct, one_line
+from skillglue.formats.fields import NAMESPACE as SG
+from skillglue.formats.fields import PLAIN_NAME, decode_name, distinct, one_line
 from skillglue.formats.objects.linked_nodes import Node
 from skillglue.model import COMPLETED, Tag, TagKind
 from skillglue.model.text import is_iri

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
-from skillglue.formats.objects.fields import Choices, distinct
+from skillglue.formats.fields import Choices, distinct
 from skillglue.formats.objects.linked_nodes import Node
 from skillglue.formats.objects.schemaorg_names import PARTS, TAG_PROPERTIES, WORK_TYPES, is_object
 from skillglue.model import ObjectRecord

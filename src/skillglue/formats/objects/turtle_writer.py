@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from pyoxigraph import Literal
 
-from skillglue.formats.objects.fields import COREQUISITES, NAMESPACE, distinct
+from skillglue.formats.fields import COREQUISITES, NAMESPACE, distinct
 from skillglue.formats.rdf.ids import iri_of
 from skillglue.model import LearningObject, Metadata
 

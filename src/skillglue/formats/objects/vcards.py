@@ -2,7 +2,7 @@
 
 import re
 
-from skillglue.formats.objects.fields import one_line
+from skillglue.formats.fields import one_line
 from skillglue.model import Contributor
 
 # Records indent their cards or put them on one line, so a property is found by its name, not by its line.

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from skillglue.formats.objects.fields import unmet
+from skillglue.formats.fields import unmet
 from skillglue.formats.objects.standard_values import language_code, media_type
 from skillglue.formats.saving import save
 from skillglue.model import DIFFICULTIES, STATUSES, InputError, LearningObject, Location
@@ -23,9 +23,9 @@ class MetadataFormat(NamedTuple):
 
 
 FORMATS = {
-    "lom": MetadataFormat(".xml", "application/xml", "objects.lom_writer"),
-    "jsonld": MetadataFormat(".jsonld", "application/ld+json", "objects.schemaorg_writer"),
-    "turtle": MetadataFormat(".ttl", "text/turtle", "objects.turtle_writer"),
+    "lom": MetadataFormat(".xml", "application/xml", "lom_writer"),
+    "jsonld": MetadataFormat(".jsonld", "application/ld+json", "schemaorg_writer"),
+    "turtle": MetadataFormat(".ttl", "text/turtle", "turtle_writer"),
     "imscc": MetadataFormat(".imscc", "application/zip", "packages.cartridge_writer", "1.1"),
     "imscc-1.3": MetadataFormat(".imscc", "application/zip", "packages.cartridge_writer", "1.3"),
 }
@@ -54,15 +54,15 @@ def serialise(learning_object: LearningObject, format: str) -> bytes:
     _, _, module, version = FORMATS[format]
     # Whoever gets one object alone may lack the prerequisites that its requirements were inferred from.
     described = replace(writable(learning_object), inferred=False)
-    writer = import_module(f"skillglue.formats.{module}")
+    writer = import_module(f"skillglue.formats.objects.{module}")
     data: bytes = writer.serialise(described, version) if version else writer.serialise(described)
     return data
 
 
 def cautions(objects: Iterable[LearningObject], format: str) -> Iterator[str]:
     """What other systems will not find in the written objects."""
+    from skillglue.formats.objects.packages import cartridge_writer
     from skillglue.formats.objects.schemaorg_writer import two_letter_code
-    from skillglue.formats.packages import cartridge_writer
 
     languages: dict[str, None] = {}
     formats: dict[str, None] = {}

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from skillglue.formats import numerals
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
+from skillglue.formats.headings import normalise
 from skillglue.formats.mapping_force import Force, Unclear, read_force, with_force
 from skillglue.formats.markup import local_name, parse_xml
 from skillglue.formats.rdf.qualified import unread_annotation
 from skillglue.formats.rdf.terms import RDF, UNIVERSAL, XML
 from skillglue.formats.rdf.triples import refuse_long_prefixes, resolve
-from skillglue.formats.tables.headings import normalise
 from skillglue.model import Finding, Location, Relation, Source, Statement
 
 if TYPE_CHECKING:

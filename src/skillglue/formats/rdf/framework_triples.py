@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from skillglue.formats.objects.fields import printable
+from skillglue.formats.fields import printable
 from skillglue.formats.provenance import justification_of
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.ids import iri_of

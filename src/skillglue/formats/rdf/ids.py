@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
-from skillglue.formats.objects.fields import PLAIN_NAME, decode_name, encode_name
+from skillglue.formats.fields import PLAIN_NAME, decode_name, encode_name
 from skillglue.model import Source
 from skillglue.model.renaming import rename_classes
 from skillglue.model.text import is_iri

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from skillglue.formats.objects.fields import NAMESPACE
+from skillglue.formats.fields import NAMESPACE
 from skillglue.formats.rdf import axioms, facts, terms
 from skillglue.formats.rdf.ids import with_stated_ids
 from skillglue.formats.rdf.qualified import Qualifications
@@ -181,8 +181,8 @@ def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
             own += ((row[0], predicate, row[1]) for row in rows)
     if not own:
         return []
-    from skillglue.formats.objects.lookalikes import likely_role
-    from skillglue.formats.objects.vocabulary import object_records
+    from skillglue.formats.lookalikes import likely_role
+    from skillglue.formats.rdf.vocabulary import object_records
 
     # The vocabulary refuses these, where passing over them would lose an object's requirements.
     described = {node for node, predicate, _ in own if predicate != NAMESPACE + "label"}

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from skillglue.formats import numerals
+from skillglue.formats.headings import CONFIDENCE, normalise
 from skillglue.formats.mapping_force import Force, Unclear, agreement_force, read_force
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.terms import RELATIONS, SSSOM
 from skillglue.formats.rdf.triples import Triples, is_named
-from skillglue.formats.tables.headings import CONFIDENCE, normalise
 from skillglue.model import Aspect, Finding, InputError, Location, Relation, Severity, Statement
 
 _FORMS = (terms.ANNOTATED, terms.MAPPED, terms.REIFIED, terms.NEGATED)

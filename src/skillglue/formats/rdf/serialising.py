@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, serialize
 
-from skillglue.formats.objects.fields import NAMESPACE, PLAIN_NAME
+from skillglue.formats.fields import NAMESPACE, PLAIN_NAME
 from skillglue.formats.rdf import terms
 from skillglue.formats.rdf.ids import iri_of
 

@@ -7,9 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 
-from skillglue.formats.objects.fields import says_none
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import resembles, strip_number
+from skillglue.formats import headings
+from skillglue.formats.fields import says_none
+from skillglue.formats.headings import resembles, strip_number
 
 
 class Hint(Enum):

@@ -9,8 +9,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from skillglue.formats.document import Document
+from skillglue.formats.headings import count_known
 from skillglue.formats.tables.error_cells import ERRORS
-from skillglue.formats.tables.headings import count_known
 from skillglue.model import Finding, InputError, LimitError, Location, Severity, UnknownFormatError
 
 HEADER_ROWS = 50  # how far down a header is looked for, not counting comments

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
 
 NO_RESULT = "#NO RESULT!"  # what the workbook readers give for a formula with no stored result
 # A workbook stores the English names. A CSV file that was saved from it has those of the user's language.

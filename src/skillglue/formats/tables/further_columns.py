@@ -9,11 +9,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
+from skillglue.formats.headings import strip_number
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of, is_misspelt
-from skillglue.formats.tables.headings import strip_number
-from skillglue.formats.tables.objects.metadata_columns import FIELDS
-from skillglue.formats.tables.objects.object_columns import is_compulsion_flag
+from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity
 from skillglue.model.columns import ANY_CELL, BY_SHAPE, HALF_THE_CELLS, MOST_CELLS, FurtherColumn, Reach
@@ -220,3 +219,13 @@ def _filled_columns(table: Table, columns: Collection[int]) -> Iterator[tuple[in
     for column in sorted(columns):
         if table.roles.get(column) != HARMLESS and (shape := CellShape(table.columns[column])).sample:
             yield column, hint_of(table.header[column]), shape
+
+
+def is_compulsion_flag(table: Table, column: int) -> bool:
+    """As in "Required: yes", which says that the object is compulsory."""
+    if (
+        table.names[column] not in ("required", "requirement")
+        or not (shape := CellShape(table.columns[column])).sample
+    ):
+        return False
+    return shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"})

@@ -6,10 +6,10 @@ from itertools import repeat
 from typing import NamedTuple
 
 from skillglue.formats import numerals
+from skillglue.formats.headings import normalise
 from skillglue.formats.mapping_force import Force, Unclear, read_force
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.column_hints import Hint, hint_of
-from skillglue.formats.tables.headings import normalise
 from skillglue.formats.tables.mappings.mapping_rows import relation_of
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity, Source

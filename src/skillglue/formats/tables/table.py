@@ -10,8 +10,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from skillglue.formats import numerals
 from skillglue.formats.document import Document, open_document
+from skillglue.formats.headings import count_known, normalise
 from skillglue.formats.tables import delimited, error_cells, workbook
-from skillglue.formats.tables.headings import count_known, normalise
 from skillglue.formats.tables.packed_cells import PackedCells
 from skillglue.model import (
     HARMLESS,

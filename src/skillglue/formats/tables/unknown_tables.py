@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from skillglue.formats.tables import further_columns, headings
+from skillglue.formats import headings
+from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, Location, Severity, Source

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 
 from skillglue.catalog.search import Match
 from skillglue.model import DIFFICULTIES, Contributor, Metadata, Part
-from skillglue.service.http import limits
+from skillglue.service import limits
 
 PRINTABLE = r"^[^\x00-\x1f\x7f]+$"
 

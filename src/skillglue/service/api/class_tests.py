@@ -13,10 +13,9 @@ from skillglue.formats.document import Document
 from skillglue.model.results import Question
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import NamesClasses, classes_json
-from skillglue.service import classroom
+from skillglue.service import classroom, limits
 from skillglue.service.api import bodies
 from skillglue.service.api.sources import takes
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path

@@ -12,11 +12,11 @@ from skillglue.model import Course, LearningObject, LimitError
 from skillglue.render.json.check import CheckJson, check_json, gaps_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.render.json.plan import ExtensionJson, FixJson, PlanJson, extension_json, fix_json, plan_json
+from skillglue.service import limits
 from skillglue.service.api import bodies
 from skillglue.service.api.bodies import CheckBody, ChecksBody
 from skillglue.service.api.downloads import attachment
 from skillglue.service.api.shapes import ChecksJson
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal, in_field

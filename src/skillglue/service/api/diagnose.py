@@ -8,9 +8,9 @@ from fastapi import Response
 from skillglue import learners
 from skillglue.model import InputError, LimitError
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.service import limits
 from skillglue.service.api.bodies import DiagnoseBody
 from skillglue.service.api.shapes import DiagnosisJson
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router

@@ -12,9 +12,8 @@ from skillglue.catalog import Catalog
 from skillglue.model import Finding, InputError, Location
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
-from skillglue.service import classroom
+from skillglue.service import classroom, limits
 from skillglue.service.api import bodies, shapes
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_field

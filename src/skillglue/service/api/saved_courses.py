@@ -10,10 +10,10 @@ from skillglue.model import Course, InputError
 from skillglue.model.changes import ChangeKind, Discard, SaveCourse
 from skillglue.model.courses import Reading, Term
 from skillglue.model.values import JsonOf, to_json
+from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Names
 from skillglue.service.api.writes import Against, InPath, write
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal, in_path

@@ -5,8 +5,8 @@ from fastapi import Response
 from skillglue.model import InputError, LimitError
 from skillglue.render.json.readiness import ReadinessJson, readiness_json
 from skillglue.render.json.search import SearchJson, search_json
+from skillglue.service import limits
 from skillglue.service.api import bodies
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router

@@ -13,10 +13,10 @@ from skillglue.model.changes import Change, OrderSources, PutSource, RemoveSourc
 from skillglue.model.source import CHANGES
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.sources import LintJson, info_json, lint_json
+from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Names
 from skillglue.service.api.writes import Against, InPath, write_json
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path

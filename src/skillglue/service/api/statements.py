@@ -10,10 +10,10 @@ from skillglue.model import Relation
 from skillglue.model.changes import AddClass, DecideMapping, DecideTag, RenameClass, StateMapping
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS
 from skillglue.model.values import JsonOf, to_json
+from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Name
 from skillglue.service.api.writes import Against, InPath, write
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import in_path

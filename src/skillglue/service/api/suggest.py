@@ -12,8 +12,8 @@ from skillglue.render.json.suggest import (
     mapping_suggestions_json,
     tag_suggestions_json,
 )
+from skillglue.service import limits
 from skillglue.service.api.bodies import Body, Name
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router

@@ -1,1 +1,1 @@
-"""What every request passes through: the gate, access, limits and problem documents."""
+"""What every request passes through: the gate, access and problem documents."""

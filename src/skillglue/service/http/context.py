@@ -14,7 +14,7 @@ from starlette.types import Receive
 from skillglue.catalog import Catalog
 from skillglue.model.cancellation import run_cancellable
 from skillglue.model.changes import Change
-from skillglue.service.http import limits
+from skillglue.service import limits
 from skillglue.service.state import Lane, Service
 from skillglue.store import Receipt, Snapshot
 from skillglue.store.replica import are_quick

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 
-from skillglue.service.http import limits
+from skillglue.service import limits
 from skillglue.service.http.access import Access, authorise
 from skillglue.service.http.problems import invalid_request
 

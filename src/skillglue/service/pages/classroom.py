@@ -11,8 +11,7 @@ from skillglue.learners import LearnerTrace, group_by_lesson, plan_studies
 from skillglue.model import InputError
 from skillglue.model.results import Question
 from skillglue.render.html.heat_map import ClassGrid
-from skillglue.service import classroom
-from skillglue.service.http import limits
+from skillglue.service import classroom, limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext, context_of
 from skillglue.service.http.problems import in_path

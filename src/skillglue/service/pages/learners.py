@@ -9,9 +9,8 @@ from skillglue.catalog import Catalog
 from skillglue.learners import LearnerTrace, plan_studies, what_next
 from skillglue.model import InputError
 from skillglue.model.text import fold
-from skillglue.service import classroom
+from skillglue.service import classroom, limits
 from skillglue.service.api.learners import trace_of
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import Refusal

@@ -14,9 +14,9 @@ from skillglue.model.review_scope import ReviewScope
 from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
 from skillglue.model.source import CHANGES
 from skillglue.model.values import from_json
+from skillglue.service import limits
 from skillglue.service.api import review as api
 from skillglue.service.api.review import Scope, Text, job_json, open_job, start_job
-from skillglue.service.http import limits
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.responses import Values, page, page_router, per_catalog

@@ -11,7 +11,7 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.search import Options
 from skillglue.model import InputError, UnknownNameError
 from skillglue.model.addresses import web_address
-from skillglue.service.http import limits
+from skillglue.service import limits
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import Offset
 from skillglue.service.pages.responses import Values, page, page_router, refusal_of

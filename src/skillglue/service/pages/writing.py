@@ -11,8 +11,8 @@ from starlette.datastructures import FormData
 from skillglue.formats.roles import without_options
 from skillglue.model import Error, InputError
 from skillglue.model.changes import Change
+from skillglue.service import limits
 from skillglue.service.history import RevisionSummary
-from skillglue.service.http import limits
 from skillglue.service.http.context import RequestContext, context_of
 from skillglue.service.pages.notices import read_notice
 from skillglue.service.pages.responses import (

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from skillglue.formats import headings
 from skillglue.formats.case import sequence_number
-from skillglue.formats.tables import further_columns, headings
+from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.frameworks import framework_columns

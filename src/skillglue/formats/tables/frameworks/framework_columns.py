@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from skillglue.formats.headings import normalise, strip_number
 from skillglue.formats.tables.column_hints import Hint, hint_of, is_misspelt
-from skillglue.formats.tables.headings import normalise, strip_number
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding
 

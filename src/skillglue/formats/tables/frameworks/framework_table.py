@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from skillglue.formats import headings
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables import headings
 from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, numbered_columns
 from skillglue.formats.tables.table import Table
 from skillglue.model import Relation, Source, Statement

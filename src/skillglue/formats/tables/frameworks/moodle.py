@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from skillglue.formats.objects.fields import PLAIN_NAME, decode_name
+from skillglue.formats.fields import PLAIN_NAME, decode_name
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2s
 from itertools import islice
 
-from skillglue.formats.objects.fields import encode_name, one_line
+from skillglue.formats.fields import encode_name, one_line
 from skillglue.formats.spreadsheet_writer import protect
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import OutgoingFramework

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from skillglue.formats.case import ASSOCIATIONS, outside_addresses, sequence_number, unread_associations
+from skillglue.formats.headings import PARENT, normalise
 from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, are_local_ids, split_cells
-from skillglue.formats.tables.headings import PARENT, normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source, Statement
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from skillglue.formats.tables import further_columns, headings
+from skillglue.formats import headings
+from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Relation, Source, Statement
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
 from skillglue.formats.tables.learners.tick_sheet import ticked_headings
 from skillglue.formats.tables.learners.verdict_columns import (
     given_role,

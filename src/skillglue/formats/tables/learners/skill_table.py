@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import chain, compress
 
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats import headings
+from skillglue.formats.headings import normalise
 from skillglue.formats.tables.learners.tick_sheet import ticked_headings
 from skillglue.formats.tables.learners.verdict_columns import (
     given_role,

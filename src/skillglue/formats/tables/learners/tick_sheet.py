@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import compress
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
 from skillglue.formats.tables.learners.verdict_columns import is_background, is_judgement, rows_in_force
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, InputError

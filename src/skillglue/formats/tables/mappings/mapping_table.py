@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Set
 
+from skillglue.formats import headings
+from skillglue.formats.headings import normalise, resembles
 from skillglue.formats.mapping_force import with_force
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.headings import normalise, resembles
 from skillglue.formats.tables.mappings.mapping_columns import NOT_IN_FORCE, Forces, confidences
 from skillglue.formats.tables.mappings.mapping_rows import MappingRows
 from skillglue.formats.tables.table import Table, unread_columns

@@ -8,7 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 
 import yaml
 
-from skillglue.formats.objects.fields import PLAIN_NAME, one_line
+from skillglue.formats.fields import PLAIN_NAME, one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.formats.rdf.serialising import usable_prefixes
 from skillglue.formats.rdf.terms import DCTERMS, OWL, RDF, RDFS, SEMAPV, SKOS, SSSOM

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from skillglue.formats.tables import headings
+from skillglue.formats import headings
+from skillglue.formats.headings import normalise, resembles
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of
-from skillglue.formats.tables.headings import normalise, resembles
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import (
     HARMLESS,

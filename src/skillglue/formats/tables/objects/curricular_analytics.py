@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from skillglue.formats import numerals
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.headings import normalise
 from skillglue.formats.tables.objects import object_table
 from skillglue.formats.tables.table import Table
 from skillglue.model import COMPLETED, HARMLESS, InputError, ObjectRecord, Source, Tag, Tags

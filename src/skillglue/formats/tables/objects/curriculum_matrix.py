@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, compress
 
+from skillglue.formats import headings
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables import headings
 from skillglue.formats.tables.column_hints import Hint, hint_of
+from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.objects import object_table
 from skillglue.formats.tables.objects.matrix_marks import (
     ABOUT_COURSES,
@@ -18,7 +19,6 @@ from skillglue.formats.tables.objects.matrix_marks import (
     tokens,
     usual_kind,
 )
-from skillglue.formats.tables.objects.metadata_columns import FIELDS
 from skillglue.formats.tables.objects.object_columns import COLUMN_ROLES, find_columns
 from skillglue.formats.tables.table import Table
 from skillglue.model import (

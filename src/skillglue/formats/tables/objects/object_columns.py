@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from skillglue.formats.tables import headings
-from skillglue.formats.tables.column_hints import CellShape
-from skillglue.formats.tables.headings import strip_number
+from skillglue.formats import headings
+from skillglue.formats.headings import strip_number
+from skillglue.formats.tables.further_columns import is_compulsion_flag
 from skillglue.formats.tables.objects.schedule_columns import holds_credits
 from skillglue.formats.tables.table import Table
 
@@ -71,16 +71,6 @@ def _columns(table: Table, name: str, role: ColumnRole) -> list[int]:
         return class_columns(table, name)
     column = table.find(name, *role.headings)
     return [] if column is None else [column]
-
-
-def is_compulsion_flag(table: Table, column: int) -> bool:
-    """As in "Required: yes", which says that the object is compulsory."""
-    if (
-        table.names[column] not in ("required", "requirement")
-        or not (shape := CellShape(table.columns[column])).sample
-    ):
-        return False
-    return shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"})
 
 
 def _naming_columns(table: Table, ids: list[int], titles: list[int]) -> tuple[list[int], list[int]]:

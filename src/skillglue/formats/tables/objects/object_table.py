@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 
+from skillglue.formats import headings
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables import further_columns, headings
+from skillglue.formats.tables import further_columns
+from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.objects import study_time
-from skillglue.formats.tables.objects.metadata_columns import read_metadata
 from skillglue.formats.tables.objects.object_columns import COLUMN_ROLES, class_columns, find_columns
 from skillglue.formats.tables.objects.schedule_columns import read_schedules
 from skillglue.formats.tables.objects.tag_columns import INFERRED, tag_cells

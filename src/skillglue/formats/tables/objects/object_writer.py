@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from skillglue.formats.objects.fields import age_text
+from skillglue.formats.fields import age_text
+from skillglue.formats.headings import normalise
 from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
-from skillglue.formats.tables.headings import normalise
-from skillglue.formats.tables.objects.metadata_columns import FIELDS
+from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.objects.tag_columns import INFERRED
 from skillglue.model import CONTRIBUTIONS, Metadata, ObjectRecord, Tags
 

@@ -7,10 +7,9 @@ from itertools import pairwise
 from math import isclose
 from typing import TypeAlias
 
-from skillglue.formats import numerals
-from skillglue.formats.objects import durations
+from skillglue.formats import durations, numerals
+from skillglue.formats.headings import HOURS, MINUTES, SECONDS, STUDY_TIME, normalise
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of
-from skillglue.formats.tables.headings import HOURS, MINUTES, SECONDS, STUDY_TIME, normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import Aspect, Finding, InputError, Severity
 from skillglue.model.text import quoted

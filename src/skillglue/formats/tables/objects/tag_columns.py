@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from skillglue.formats.objects.fields import says_none
+from skillglue.formats.fields import says_none
 from skillglue.formats.tables.packed_cells import BETWEEN, joined
 from skillglue.formats.tables.table import Table
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, combinations, product
 
-from skillglue.formats.objects.fields import Choices, distinct
+from skillglue.formats.fields import Choices, distinct
 from skillglue.formats.objects.notes import Notes
 from skillglue.model import InputError, Location
 

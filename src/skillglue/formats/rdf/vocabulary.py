@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from skillglue.formats.objects.fields import (
+from skillglue.formats.fields import (
     COREQUISITES,
     NAMESPACE,
     contributions,

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from skillglue.formats.fields import contributions, decode_name, one_line
 from skillglue.formats.objects import lom
 from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
-from skillglue.formats.objects.fields import contributions, decode_name, one_line
 from skillglue.formats.objects.ids import renamed_duplicate
 from skillglue.formats.objects.notes import COMPETENCIES, Notes, Omitted
-from skillglue.formats.packages.canvas import CanvasModules
-from skillglue.formats.packages.item_ids import decode_item_id
-from skillglue.formats.packages.package_files import PackageFiles
+from skillglue.formats.objects.packages.canvas import CanvasModules
+from skillglue.formats.objects.packages.item_ids import decode_item_id
+from skillglue.formats.objects.packages.package_files import PackageFiles
 from skillglue.model import (
     NO_METADATA,
     Aspect,

@@ -9,7 +9,7 @@ import pytest
 
 from skillglue.formats import archive
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.packages import package, package_files, prerequisites
+from skillglue.formats.objects.packages import package, package_files, prerequisites
 from skillglue.model import COMPLETED, InputError, LimitError, UnknownFormatError
 
 

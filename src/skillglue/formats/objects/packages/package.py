@@ -12,13 +12,13 @@ from typing import NamedTuple, cast
 
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
+from skillglue.formats.fields import Choices, contributions, distinct
 from skillglue.formats.objects.elements import Element, all_text, children, folded_name
-from skillglue.formats.objects.fields import Choices, contributions, distinct
 from skillglue.formats.objects.notes import Notes
-from skillglue.formats.packages.aicc_script import all_of
-from skillglue.formats.packages.manifest import Manifest, ManifestItem
-from skillglue.formats.packages.package_files import PackageFiles
-from skillglue.formats.packages.prerequisites import Prerequisites, unite
+from skillglue.formats.objects.packages.aicc_script import all_of
+from skillglue.formats.objects.packages.manifest import Manifest, ManifestItem
+from skillglue.formats.objects.packages.package_files import PackageFiles
+from skillglue.formats.objects.packages.prerequisites import Prerequisites, unite
 from skillglue.model import (
     NO_METADATA,
     NO_SCHEDULE,

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from skillglue.formats.fields import Choices, one_line
 from skillglue.formats.objects.elements import all_text, attribute, children
-from skillglue.formats.objects.fields import Choices, one_line
 from skillglue.formats.objects.notes import Notes
-from skillglue.formats.packages import aicc_script
-from skillglue.formats.packages.aicc_script import all_of
-from skillglue.formats.packages.manifest import Manifest, ManifestItem
-from skillglue.formats.packages.package_files import PackageFiles
-from skillglue.formats.packages.sequencing import Sequencing
+from skillglue.formats.objects.packages import aicc_script
+from skillglue.formats.objects.packages.aicc_script import all_of
+from skillglue.formats.objects.packages.manifest import Manifest, ManifestItem
+from skillglue.formats.objects.packages.package_files import PackageFiles
+from skillglue.formats.objects.packages.sequencing import Sequencing
 from skillglue.model import COMPLETED, Finding, LimitError, Location, Severity, Tag
 
 MAX_REQUIREMENTS = 5_000_000  # tags over all items, once containers are spelled out

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
+from skillglue.formats.fields import Choices
 from skillglue.formats.objects.elements import Element, attribute, children
-from skillglue.formats.objects.fields import Choices
 from skillglue.formats.objects.notes import Notes
-from skillglue.formats.packages.aicc_script import all_of, any_of
+from skillglue.formats.objects.packages.aicc_script import all_of, any_of
 from skillglue.model import Aspect, InputError, Location
 
 # Each is false until some item has written to the objective.

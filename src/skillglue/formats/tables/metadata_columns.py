@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
-from skillglue.formats.objects.fields import parse_ages, status_named
-from skillglue.formats.tables.headings import normalise
+from skillglue.formats.fields import parse_ages, status_named
+from skillglue.formats.headings import normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
 
