@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from benchmarks.mapping_sets import distinct_sets, mapping_sets
 from benchmarks.suggestion_scores import both, hit_rate, print_calibration, print_table
-from benchmarks.suggestion_sets import distinct_sets, mapping_sets
 from skillglue.suggest import CONFIDENT, suggest_mappings
 
 PEERS = {"English standards to Texas": "0.24 | 0.27"}  # TF-IDF and MiniLM

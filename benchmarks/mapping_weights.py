@@ -9,12 +9,10 @@ import re
 import numpy as np
 
 import skillglue
+from benchmarks.mapping_sets import MappingSet, distinct_sets, mapping_sets
 from benchmarks.suggestion_sets import (
-    MappingSet,
     cut_source,
-    distinct_sets,
     load_framework,
-    mapping_sets,
 )
 from benchmarks.suggestion_training import Batch, fit_and_save, train
 from skillglue.model import Relation, Source, Taxonomy
@@ -78,9 +76,10 @@ def small_sets(sets):
             yield labelled._replace(name=f"{labelled.name}: small", catalog=catalog), labelled.name
 
 
-def fit_mappings(mode, model):
-    english, anatomy, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
-    found, whole = [], [(labelled, labelled.name) for labelled in sets]
+def judged_alignments(model):
+    """For each set its name, its alignment, the rows for tuning, and the relations on their shortlists."""
+    english, anatomy, _, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
+    whole = [(labelled, labelled.name) for labelled in sets]
     relations = {name: labelled.relations() for labelled, name in whole}
     relations["distinct"] = lambda one, other: ""
     distinct = ((labelled, "distinct") for labelled in distinct_sets(0, 36))
@@ -92,8 +91,14 @@ def fit_mappings(mode, model):
         said = np.array(
             [[relation(ours[at], theirs[c]) for c in alignment.pairs.shortlist[at]] for at in rows]
         )
-        found.append((labelled.name, alignment, rows, said))
+        yield labelled.name, alignment, rows, said
 
+
+def fit_mappings(mode, model):
+    fit_networks(mode, list(judged_alignments(model)))
+
+
+def fit_networks(mode, found):
     def batches(signals, relations, skip):
         for name, alignment, rows, said in found:
             if not (skip and name.startswith(skip)):
