@@ -70,6 +70,35 @@ def test_nothing_forbidden_follows_and_nothing_is_gained(start):
                 assert {doubt.ground for doubt in knowledge.doubts} <= {"mapping-cycle"}, seed
 
 
+def settled(knowledge):
+    rules = knowledge.rules
+    edges = {(high, low): rules.statement_of(high, low) for high, lows in rules.down.items() for low in lows}
+    splits = {part: [split.statement for split in some] for part, some in rules.part_of.items()}
+    sorts = knowledge.denials, knowledge.loose, knowledge.doubts, list(knowledge.rows_of.items())
+    return list(rules.statements), dict(rules.up), dict(rules.down), edges, splits, sorts
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_knowledge_that_is_revised_anywhere_is_what_loading_gives(trust):
+    patched = 0
+    for seed in range(300):
+        world, rng = tangled_world(seed), random.Random(seed)
+        knowledge = world.load(trust=trust)._index.knowledge
+        spare = random_world(seed + 1, size=len(world.classes) // 3, loose=1).statements
+        for step in range(4):
+            settled(knowledge)  # so that there is an index of edges to patch
+            statements = list(knowledge.statements)
+            if statements and rng.random() < 0.4:
+                del statements[rng.randrange(len(statements))]
+            else:
+                statements.insert(rng.randint(0, len(statements)), rng.choice(spare))
+            knowledge = knowledge.revised(statements)
+            patched += bool(knowledge.moved)
+            fresh = World(world.classes, statements).load(trust=trust)._index.knowledge
+            assert settled(knowledge) == settled(fresh), (seed, step)
+    assert patched > 150
+
+
 def test_one_to_many_matches_are_a_split_whose_proof_cites_the_rows():
     catalog = load("a0 = b1", "b2 = a0", "a0 = c0")
     assert not catalog.covers(["b1"], "a0") and not catalog.covers(["b1"], "b2")

@@ -18,11 +18,17 @@ class Internals:
         """How many objects are in memory, counting those that `with_objects` has removed."""
         return len(self._index.objects.records)
 
+    @property
+    def build(self) -> object:
+        """The same object for the catalogs that were patched from one index."""
+        return self._index.inputs.directory
+
     def build_indexes(self) -> None:
-        """Build now what the first searches would, so that they are as quick as the rest."""
+        """Build now what the first searches and changes would, so that they are as quick as the rest."""
         index = self._index
         index.ready(Closure(index.rules, ()), index.everything)
         index.covering(())
+        index.knowledge.hierarchy.naming(())
         index.word_searcher()
         index.names.find("no such class", 1)
 

@@ -9,7 +9,8 @@ from skillglue.knowledge.doubts import Doubt, find_disputed, without
 from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.roll_up import rolled_up
 from skillglue.knowledge.rules import Rules, ends_of
-from skillglue.knowledge.settling import Settlement, differences, resettle, settle, without_conflicts
+from skillglue.knowledge.settling import Settlement, resettle, revise_rules, settle, without_conflicts
+from skillglue.knowledge.sorting import Hierarchy, Kinds, differences, sort_again, sort_statements
 from skillglue.model import COVERING, LOOSE, Relation, Statement
 
 _MOST_PATCHED = 2_000  # changed statements; more would reach most classes anyway
@@ -34,24 +35,24 @@ class Knowledge:
         self.trust = trust
         self.membership = membership
         self._exhaustive, self._precedes = exhaustive, precedes
-        subclass = Relation.SUBCLASS
-        hierarchy: list[Statement] = []
-        others: list[Statement] = []
-        self.denials: list[Statement] = []
-        for statement in statements:
-            if statement.negated:
-                self.denials.append(statement)
-            elif statement.objects != (statement.subject,):
-                (hierarchy if statement.relation is subclass else others).append(statement)
+        kinds = (
+            sort_again(earlier._kinds, earlier.statements, statements)
+            if earlier
+            else sort_statements(statements)
+        )
+        self._kinds: Kinds = kinds
+        self.denials = kinds.denials
         ordering = {Relation.BEFORE, Relation.PRECEDES} if precedes else {Relation.BEFORE}
-        self.prerequisites = [statement for statement in others if statement.relation in ordering]
-        matching = COVERING | LOOSE
-        mappings: Sequence[Statement] = [statement for statement in others if statement.relation in matching]
+        self.prerequisites = [statement for statement in kinds.ordering if statement.relation in ordering]
 
-        disputes = [] if trust else list(find_disputed(mappings, self.denials))
-        mappings = without(mappings, (doubt.statement for doubt in disputes))
+        disputes = [] if trust else list(find_disputed(kinds.mappings, self.denials))
+        mappings = without(kinds.mappings, (doubt.statement for doubt in disputes))
         self.loose = [mapping for mapping in mappings if mapping.relation in LOOSE]
-        self._hierarchy: list[Statement] = hierarchy
+        self.hierarchy: Hierarchy = (
+            earlier.hierarchy
+            if earlier and earlier._kinds.hierarchy is kinds.hierarchy
+            else Hierarchy(kinds.hierarchy)
+        )
         self._mappings: list[Statement] = [m for m in mappings if m.relation not in LOOSE]
         # `moved` has the statements in which the rules may differ from the earlier ones, where that is known.
         self._settled, self.moved = (earlier and self._resettle(earlier)) or (self._settle(), None)
@@ -77,27 +78,26 @@ class Knowledge:
         return revised
 
     def _settle(self) -> Settlement:
-        rules = Rules(self._hierarchy + self._mappings, self.number)
+        rules = Rules(self.hierarchy.statements + self._mappings, self.number)
         return Settlement(rules, (), {}) if self.trust else settle(rules, self.denials, self.membership)
 
     def _resettle(self, earlier: "Knowledge") -> tuple[Settlement, list[Statement] | None] | None:
         before, changed = earlier._settled, differences(earlier._mappings, self._mappings)
-        if (self._hierarchy, self.denials) != (earlier._hierarchy, earlier.denials):
+        if self.hierarchy is not earlier.hierarchy or self.denials != earlier.denials:
             return None
         if not changed:
             return before, []
         if self._exhaustive or len(changed) > _MOST_PATCHED:
             return None
-        statements = self._hierarchy + self._mappings
         if self.trust:
-            return before._replace(rules=before.rules.revised(statements, changed)), changed
-        return resettle(before, statements, changed, self.denials, self.membership)
+            return revise_rules(before, self.hierarchy, self._mappings, changed), changed
+        return resettle(before, self.hierarchy, self._mappings, changed, self.denials, self.membership)
 
     def _roll_up(self) -> Settlement:
         rules, doubts, rows_of = self._settled
         # A parent that lost a child to doubt is not the sum of the others.
         incomplete = {d.statement.objects[0] for d in doubts if d.statement.relation is Relation.SUBCLASS}
-        sums = list(rolled_up(self._hierarchy, self._exhaustive))
+        sums = list(rolled_up(self.hierarchy.statements, self._exhaustive))
         self._doubtful_sums = [split for split in sums if split.subject in incomplete]
         sound = [split for split in sums if split.subject not in incomplete]
         summed = Settlement(Rules([*rules.statements, *sound], self.number), doubts, rows_of)

@@ -86,15 +86,15 @@ class Completion:
         return way
 
 
-def possible_cycles(rules: Rules, part: int) -> list[list[int]]:
-    """The cycles that there would be if each split's part at this index covered the whole.
+def possible_cycles(rules: Rules, part: int, starts: Iterable[int]) -> list[list[int]]:
+    """The cycles at or above some classes, if each split's part at this index covered the whole.
 
     A class that completes a split covers that part too, so each true cycle lies inside one of these.
     """
     up = dict(rules.up)
     for whole, splits in rules.splits_of.items():
         up[whole] = [*up.get(whole, ()), *[split.parts[part] for split in splits]]
-    return cycles(up)
+    return cycles(up, starts)
 
 
 def region_between(rules: Rules, classes: Sequence[int]) -> list[int]:

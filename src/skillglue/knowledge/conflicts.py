@@ -4,7 +4,7 @@ No class may cover its own ancestor, no mapping may make two classes of one taxo
 is denied may follow.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -67,35 +67,37 @@ class _Search:
     def _suspects(self) -> list[int]:
         """The classes that linear passes cannot clear. Only their splits need a walk up the hierarchy."""
         rules = self._rules
-        if not rules.splits_of:
-            return sorted(n for cycle in rules.cycles if self._conflict(cycle, {}) for n in cycle)
-        suspects = {n for cycle in possible_cycles(rules, 0) if self._conflict(cycle, {}) for n in cycle}
-        again = (
-            (cycle for cycle in possible_cycles(rules, -1) if not suspects.isdisjoint(cycle))
-            if suspects
-            else ()
-        )
-        return sorted(suspects.intersection(n for cycle in again if self._conflict(cycle, {}) for n in cycle))
+        suspects = self._in_conflict(self._cycles_by_splits)
+        suspects &= self._in_conflict(possible_cycles(rules, -1, suspects)) if suspects else set()
+        return sorted(suspects | self._in_conflict(rules.cycles))
+
+    def _in_conflict(self, possible: Iterable[Sequence[int]]) -> set[int]:
+        return {number for cycle in possible if self._conflict(cycle, {}) for number in cycle}
 
     def _conflict(self, cycle: Sequence[int], declared_equal: Mapping[int, int]) -> _Conflict | None:
         """What would be wrong if these classes covered one another."""
         inside = set(cycle)
-        for number in cycle if self._rules.splits_of else ():  # without any, `break_cycles` has seen to this
+        for number in cycle:
             for parent in self._parents.get(number, ()):
                 if parent in inside:
                     return _Conflict(Ground.COVERS_ANCESTOR, (number, parent))
-        by_home: dict[str | None, dict[int, int]] = {}
-        for number in sorted(cycle):
-            distinct = by_home.setdefault(self._membership.home(self._rules.ids[number]), {})
-            distinct.setdefault(declared_equal.get(number, number), number)
-        merged = [n for home, some in by_home.items() if home and len(some) > 1 for n in some.values()]
-        if merged:
+        if merged := self._merged(sorted(cycle), declared_equal):
             return _Conflict(Ground.MERGED_CLASSES, merged)
         for number in cycle:
             for other, denial in self._denied_equals.get(number, ()):
                 if other in inside:
                     return _Conflict(Ground.IMPLIED_DENIAL, (number, other), denial)
         return None
+
+    def _merged(self, cycle: Sequence[int], declared_equal: Mapping[int, int]) -> list[int]:
+        """Those that share a taxonomy which does not make them equal."""
+        homes = list(map(self._membership.home, map(self._rules.ids.__getitem__, cycle)))
+        if len(set(homes)) == len(homes):
+            return []
+        by_home: dict[str | None, dict[int, int]] = {}
+        for number, home in zip(cycle, homes, strict=True):
+            by_home.setdefault(home, {}).setdefault(declared_equal.get(number, number), number)
+        return [n for home, some in by_home.items() if home and len(some) > 1 for n in some.values()]
 
     def implied_denials(self) -> Iterator[tuple[_Conflict, list[Statement]]]:
         """The denied splits and one-way mappings that follow."""
@@ -111,11 +113,20 @@ class _Search:
                 yield _Conflict(Ground.IMPLIED_DENIAL, (), denial), blamed
 
     @cached_property
+    def _cycles_by_splits(self) -> list[list[int]]:
+        """Each true cycle that needs a split lies inside one of these."""
+        rules = self._rules
+        return possible_cycles(rules, 0, rules.splits_of) if rules.splits_of else []
+
+    @cached_property
     def _parents(self) -> Mapping[int, Sequence[int]]:
-        number, parents = self._rules.number, dict[int, list[int]]()
-        for statement in self._rules.statements:
-            if statement.relation is Relation.SUBCLASS:
-                parents.setdefault(number[statement.subject], []).append(number[statement.objects[0]])
+        """Of the classes that a split may put on a cycle. `break_cycles` has seen to the others."""
+        rules, parents = self._rules, dict[int, list[int]]()
+        names = {rules.ids[number] for cycle in self._cycles_by_splits for number in cycle}
+        for statement in rules.statements if names else ():
+            if statement.subject in names and statement.relation is Relation.SUBCLASS:
+                parent = rules.number[statement.objects[0]]
+                parents.setdefault(rules.number[statement.subject], []).append(parent)
         return parents
 
     @cached_property

@@ -65,10 +65,15 @@ class Rules:
         self.up: Mapping[int, Sequence[int]] = up
         self._above: dict[int, tuple[int, ...]] = {}
 
-    def revised(self, statements: Sequence[Statement], changed: Sequence[Statement]) -> "Rules":
-        """The rules of statements that differ from these only in the `changed`. All else is shared."""
+    def revised(
+        self, statements: Sequence[Statement], changed: Sequence[Statement], among: Sequence[Statement] = ()
+    ) -> "Rules":
+        """The rules of statements that differ from these only in the `changed`. All else is shared.
+
+        `among`, if given, holds in order every statement that shares a class with a changed one.
+        """
         names = set(ends_of(changed))
-        nearby = [s for s in statements if s.subject in names or not names.isdisjoint(s.objects)]
+        nearby = [s for s in among or statements if s.subject in names or not names.isdisjoint(s.objects)]
         local, rules = Rules(nearby, self.number), copy(self)
         touched = {self.number[name] for name in names}
         rules.statements, rules._above = statements, {}

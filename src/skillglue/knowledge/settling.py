@@ -1,8 +1,7 @@
 """Deciding which covering statements are in force, afresh or after a change."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, compress, count, zip_longest
-from operator import ne
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from skillglue.knowledge.conflicts import is_equivalence, settle_conflicts
@@ -10,8 +9,9 @@ from skillglue.knowledge.doubts import Doubt, break_cycles, without
 from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.one_to_many import one_to_many
 from skillglue.knowledge.rules import Rules, ends_of
+from skillglue.knowledge.sorting import Hierarchy
 from skillglue.knowledge.walks import walk
-from skillglue.model import Statement
+from skillglue.model import Relation, Statement
 
 
 class Settlement(NamedTuple):
@@ -51,7 +51,8 @@ def without_conflicts(
 
 def resettle(
     before: Settlement,
-    statements: Sequence[Statement],
+    hierarchy: Hierarchy,
+    mappings: Sequence[Statement],
     changed: Sequence[Statement],
     denials: Sequence[Statement],
     membership: Membership,
@@ -65,17 +66,29 @@ def resettle(
     region = _region(before, changed)
     if not region.isdisjoint(ends_of(denial for denial in denials if not is_equivalence(denial))):
         return None
-    local = Rules([s for s in statements if s.subject in region and region.issuperset(s.objects)], number)
+    nearby = chain(hierarchy.naming(region), mappings)
+    local = Rules([s for s in nearby if s.subject in region and region.issuperset(s.objects)], number)
+    local.ids = before.rules.ids
     inside = settle(local, list(filter(is_equivalence, denials)), membership)
     doubts = [doubt for doubt in before.doubts if doubt.statement.subject not in region]
     rows_of = {split: rows for split, rows in before.rows_of.items() if split.subject not in region}
     after = Settlement(
         before.rules, _by_classes([*doubts, *inside.doubts]), _by_whole({**rows_of, **inside.rows_of}, number)
     )
-    left_out = after.left_out
-    moved = [*changed, *({*before.left_out, *before.rows_of} ^ {*left_out, *after.rows_of})]
-    rules = before.rules.revised([*without(statements, left_out), *after.rows_of], moved)
-    return after._replace(rules=rules), moved
+    moved = [*changed, *({*before.left_out, *before.rows_of} ^ {*after.left_out, *after.rows_of})]
+    return revise_rules(after, hierarchy, mappings, moved), moved
+
+
+def revise_rules(
+    settled: Settlement, hierarchy: Hierarchy, mappings: Sequence[Statement], moved: Sequence[Statement]
+) -> Settlement:
+    """With rules that fit its doubts and splits. Its own differ from those only in the `moved` statements."""
+    left_out = settled.left_out
+    doubted = [statement for statement in left_out if statement.relation is Relation.SUBCLASS]
+    others = [*without(mappings, left_out), *settled.rows_of]
+    nearby = [*without(hierarchy.naming(ends_of(moved)), doubted), *others]
+    statements = [*without(hierarchy.statements, doubted), *others]
+    return settled._replace(rules=settled.rules.revised(statements, moved, nearby))
 
 
 def _region(before: Settlement, changed: Sequence[Statement]) -> set[str]:
@@ -96,17 +109,6 @@ def _region(before: Settlement, changed: Sequence[Statement]) -> set[str]:
         above.append(high)
         below.append(low)
     return {rules.ids[n] for n in above}
-
-
-def differences(old: Sequence[Statement], new: Sequence[Statement]) -> list[Statement]:
-    """The statements of both lists, less the start and the end that they share."""
-
-    def shared(one: Iterable[Statement], other: Iterable[Statement], most: int) -> int:
-        return min(most, next(compress(count(), map(ne, one, other)), most))
-
-    start = shared(old, new, shorter := min(len(old), len(new)))
-    end = shared(reversed(old), reversed(new), shorter - start)
-    return [*old[start : len(old) - end], *new[start : len(new) - end]]
 
 
 def _by_classes(doubts: Collection[Doubt]) -> list[Doubt]:

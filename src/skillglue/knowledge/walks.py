@@ -78,13 +78,17 @@ def reverse(successors: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]
     return predecessors
 
 
-def cycles(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+def cycles(
+    successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node] | None = None
+) -> list[list[Node]]:
     """The components of two or more nodes."""
-    return [component for component in components(successors) if len(component) > 1]
+    return [component for component in components(successors, starts) if len(component) > 1]
 
 
-def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
-    """The strongly connected components of the keys, by Gabow's path-based method.
+def components(
+    successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node] | None = None
+) -> list[list[Node]]:
+    """The strongly connected components of the keys, or of those that `starts` lead to, by Gabow's method.
 
     Each comes after all that it leads to, depth first from the order of the keys, and lists its nodes in the
     order in which they were met.
@@ -95,7 +99,7 @@ def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
     stack: list[Node] = []
     boundaries: list[int] = []
     path: list[tuple[int, Iterator[Node]]] = []
-    start, pending = -1, iter(successors)
+    start, pending = -1, iter(successors if starts is None else starts)
     while True:
         for node in pending:
             if node not in unplaced:
