@@ -50,6 +50,31 @@ def test_a_reader_that_needs_too_much_memory_is_stopped(parser, monkeypatch):
         parser.parse(Document("units.csv", f"id,teaches\n{rows}".encode()), BASE)
 
 
+@pytest.mark.parametrize(("seconds", "is_kept"), [(1000, True), (0, False)])
+def test_only_a_child_that_has_done_little_serves_the_next_parser(parser, monkeypatch, seconds, is_kept):
+    monkeypatch.setattr(parsing, "_FRESH_SECONDS", seconds)
+    parsing._end_waiting()
+    parser.parse(TABLE, BASE)
+    child = parser._child
+    parser.close()
+    assert (child.poll() is None) == is_kept
+    parser.parse(TABLE, "local://b/")
+    assert (parser._child is child) == is_kept
+
+
+def test_a_child_that_died_waiting_or_was_cut_short_refuses_nothing(parser, monkeypatch):
+    monkeypatch.setattr(parsing, "_FRESH_SECONDS", 1000)
+    parsing._end_waiting()
+    with pytest.raises(ZeroDivisionError):
+        parser.parse(replace(TABLE, neighbour=lambda path: 1 / 0), BASE)
+    assert parser.parse(TABLE, BASE).statements
+    child = parser._child
+    parser.close()
+    child.kill()
+    child.wait()
+    assert parser.parse(TABLE, "local://b/").statements
+
+
 def test_small_files_that_would_swell_the_index_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("skillglue.index.inference.MAX_INFERRED", 50)
     names = ";".join(f"c{n}" for n in range(90))

@@ -4,8 +4,9 @@ import os
 import pickle
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 from skillglue.formats.document import Document
 from skillglue.model import Error, InputError, Location
@@ -28,20 +29,22 @@ def serve() -> None:
         return data
 
     while True:
-        name, data, options, read, memory, cpu_seconds = pickle.load(requests)
-        _limit(memory, int(time.process_time()) + cpu_seconds)
-        reply: object
-        try:
-            with collector_paused():
-                reply = read(Document(name, data, neighbour, options))
-        except Error as error:
-            reply = error
-        except MemoryError:
-            raise
-        except Exception as error:
-            message = f"its reader failed with {type(error).__name__}. It may be damaged: get a fresh copy."
-            reply = InputError(message, Location(name))
-        send(replies, reply)
+        send(replies, (_answer(pickle.load(requests), neighbour), time.process_time()))
+
+
+def _answer(request: tuple[Any, ...], neighbour: Callable[[str], bytes | None]) -> object:
+    name, data, options, read, memory, cpu_seconds = request
+    _limit(memory, int(time.process_time()) + cpu_seconds)
+    try:
+        with collector_paused():
+            return read(Document(name, data, neighbour, options))
+    except Error as error:
+        return error
+    except MemoryError:
+        raise
+    except Exception as error:
+        message = f"its reader failed with {type(error).__name__}. It may be damaged: get a fresh copy."
+        return InputError(message, Location(name))
 
 
 def _limit(memory: int, cpu_seconds: int) -> None:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
-from skillglue.model.changes import ChangeKind
 from skillglue.service import limits
 from skillglue.service.failures import log, log_failure
 from skillglue.service.mastery_states import MasteryStates
@@ -52,7 +51,7 @@ class Service:
     def __init__(
         self, replica: Replica, settings: Settings, on_load: Callable[[], object] = lambda: None
     ) -> None:
-        """`on_load` is called in the background once newly loaded sources have their indexes."""
+        """`on_load` runs in the background once a catalog that is built, not patched, has its indexes."""
         self.replica, self.store, self.settings = replica, replica.store, settings
         self.cookie = f"skillglue_{self.store.id}"  # browsers share cookies between ports
         self.questions, self.solver = Lane(16), Lane(4)
@@ -63,7 +62,7 @@ class Service:
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
         self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built
-        self._loaded: object = None  # the stored sources and classes when `on_load` was last called
+        self._build: object = None  # of the index, when `on_load` was last called
         self.credentials: dict[str, Credential] = {}
         self.metrics = Metrics(replica, lambda: self.store_is_up)
         self._on_load = on_load
@@ -135,8 +134,6 @@ class Service:
         for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
             catalog.internals.build_indexes()
         self._indexed = snapshot.base
-        # A decision or a mapping only patches the catalog, and the reviewer is waiting for the next row.
-        loaded = [snapshot.contents[kind] for kind in (ChangeKind.SOURCE, ChangeKind.CLASS)]
-        if loaded != self._loaded:
-            self._loaded = loaded
+        if (build := snapshot.base.internals.build) is not self._build:
+            self._build = build
             self._on_load()
