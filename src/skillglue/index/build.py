@@ -21,6 +21,7 @@ from skillglue.index.statements import all_statements, tag_rows, typed_rows
 from skillglue.index.tags import Tagger
 from skillglue.index.unknown_fields import with_field_findings
 from skillglue.index.unread import failed_inferences, find_unread_parts
+from skillglue.index.updates import put_objects
 from skillglue.knowledge import Knowledge, Membership
 from skillglue.model import Source, Taxonomy, UnknownNameError
 from skillglue.model.reviews import ReviewRow
@@ -47,7 +48,7 @@ def build_index(sources: Sequence[Source], *, trust: bool, roll_up: Iterable[str
     marks = list(matrix_tags(distinct, matrix_rows, tagger))
     accept_marks(reviews, marks)
     objects = Objects(names, knowledge, reviews)
-    objects.put(records)
+    put_objects(objects, records)
     return finish_index(objects, Inputs(sources, classes.sources, tagged, directory, marks, tagger.findings))
 
 

@@ -1,6 +1,6 @@
 """The immutable, indexed catalog that every question is answered from."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +16,7 @@ from skillglue.index.statements import Tagged
 from skillglue.index.tags import Choice
 from skillglue.index.teachers import Taught, Teachers
 from skillglue.index.unread import UnreadPart, failed_inferences, without_objects
+from skillglue.index.updates import put_objects
 from skillglue.index.words import WordIndex
 from skillglue.knowledge import Closure, reach
 from skillglue.model import PARTIAL_KINDS, Finding, ObjectRecord, Source
@@ -77,7 +78,7 @@ class Index:
     def changed(self, records: Sequence[ObjectRecord], removed: Iterable[str]) -> "Index":
         objects = self.objects.fork()
         gone = BitMap(map(objects.remove, removed))
-        positions = gone | BitMap(objects.put(records))
+        positions = gone | BitMap(put_objects(objects, records))
         gone.update([objects.position[record.id] for record in records])
         unread = [*without_objects(self.unread, gone), *failed_inferences(objects, gone)]
         index = Index(objects, self.inputs, self.connections, self.statement_findings, unread)
@@ -108,10 +109,9 @@ class Index:
     def everything(self) -> BitMap:
         return BitMap(self.objects.positions())
 
-    def covering(self, classes: Collection[int]) -> BitMap:
+    def covering(self, classes: Iterable[int]) -> BitMap:
         """The objects that, each alone, cover at least one of these classes."""
-        above = self.rules.above(*classes) if len(classes) == 1 else reach(self.rules.up, classes)
-        return self.teachers.any_of(above)
+        return self.teachers.any_of(reach(self.rules.up, classes))
 
     @cached_property
     def teachers(self) -> Teachers:

@@ -1,26 +1,20 @@
 """The learning objects, by position, with their tags as class numbers."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache, cached_property
-from itertools import chain, count, filterfalse, repeat
+from functools import cached_property
+from itertools import chain, count
 
-from skillglue.index.inference import infer_requirements
 from skillglue.index.names import Names
-from skillglue.index.object_names import find_named
-from skillglue.index.plain_rows import runs_of, tag_plain_rows
 from skillglue.index.reviews import Reviews
-from skillglue.index.tags import Choice, Tagger
+from skillglue.index.tags import Choice
 from skillglue.knowledge import Knowledge
 from skillglue.model import (
-    COMPLETED,
-    NO_SCHEDULE,
     Finding,
     InputError,
     LearningObject,
     Location,
     ObjectRecord,
-    Part,
     Relation,
     Tag,
     TagKind,
@@ -216,191 +210,33 @@ class Objects(Mapping[str, LearningObject]):
             setattr(fork, attribute, copy(getattr(self, attribute)))
         return fork
 
-    def remove(self, name: str) -> int:
-        position = self.find(name)
-        del self.position[self.records[position].id]
-        self.requires[position] = self.teaches[position] = ()
-        self.stated.pop(position, None)
-        self.withdrawn.discard(position)
-        self.corequisites.pop(position, None)
-        self.accepted.pop(position, None)
-        self.findings.pop(position, None)
-        return position
-
-    def put(self, records: Sequence[ObjectRecord]) -> Iterable[int]:
-        """Add objects, or replace in place those with the same ids. Returns the positions that changed."""
-        is_table = isinstance(records, RecordColumns) and not self.records
-        placed = self._adopt(records) if is_table else self._place(records)
-        for column in (self.requires, self.teaches):
-            column.extend(repeat((), len(self.records) - len(column)))
-        if isinstance(self.records, RecordColumns):
-            self._tag_table(self.records)
-        else:
-            listed = (record for record in records if not isinstance(record.teaches, str))
-            self.names.schemes = self.names.schemes.with_records(listed)
-            self._tag(placed)
-        named = self._teach_own_names(placed)
-        if self.knowledge.prerequisites:
-            self._infer(at for at in chain(placed, named) if self.records[at].requires is None)
-        return chain(placed, named, self._teach_completions())
-
-    def _adopt(self, table: Sequence[ObjectRecord]) -> Sequence[int]:
-        self.records = table
-        vars(self).pop("position", None)
-        return range(len(table))
-
-    def _place(self, records: Sequence[ObjectRecord]) -> Sequence[int]:
+    def place(self, records: Sequence[ObjectRecord]) -> Sequence[int]:
+        """Give records their positions, as yet untagged. One with an object's id takes that object's."""
+        if isinstance(records, RecordColumns) and not self.records:
+            self.records, self.requires, self.teaches = records, [()] * len(records), [()] * len(records)
+            vars(self).pop("position", None)
+            return range(len(records))
         positions, placed = [], list(self.records)
         for record in records:
             positions.append(at := self.position.setdefault(record.id, len(placed)))
             if at == len(placed):
                 placed.append(record)
+                self.requires.append(())
+                self.teaches.append(())
             else:
                 placed[at] = record
         self.records = placed
         return positions
 
-    def _teach_completions(self) -> list[int]:
-        """Let each object teach the class that says it was taken. Returns the positions that changed."""
-        names, changed, owners = self.names, [], dict(self.named)
-        for name, completed in names.completed.items():
-            if (at := self.position.get(name)) is not None:
-                owners[completed] = at
-                if at not in self.withdrawn and completed not in self.teaches[at]:
-                    self.teaches[at] += (completed,)
-                    changed.append(at)
-        names.owners = {names.ids[number]: Part(*self.records[at][:2]) for number, at in owners.items()}
-        return changed
+    def clear(self, position: int) -> None:
+        """Forget what an object's tags meant."""
+        self.requires[position] = self.teaches[position] = ()
+        self.withdrawn.discard(position)
+        for sparse in (self.stated, self.corequisites, self.accepted, self.findings):
+            sparse.pop(position, None)
 
-    def _tag_table(self, table: RecordColumns) -> None:
-        tagger, has_subclasses = Tagger(self.names, self.named), cache(self.has_subclasses)
-        for rows in runs_of(table):
-            if numbered := tag_plain_rows(table, rows, tagger, self.reviews.accepted_tags):
-                self.requires[rows], self.teaches[rows] = numbered
-            else:
-                self._tag_each(enumerate(table.peek(rows), rows.start), tagger, has_subclasses)
-
-    def _tag(self, positions: Sequence[int]) -> None:
-        # Cells come last, so that a name with a comma which another format gave whole is not split in one.
-        listed = [at for at in positions if not isinstance(self.records[at].teaches, str)]
-        in_cells = filterfalse(set(listed).__contains__, positions)
-        records = ((at, self.records[at]) for at in chain(listed, in_cells))
-        self._tag_each(records, Tagger(self.names, self.named), cache(self.has_subclasses))
-
-    def _tag_each(
-        self,
-        records: Iterable[tuple[int, ObjectRecord]],
-        tagger: Tagger,
-        has_subclasses: Callable[[int], bool],
-    ) -> None:
-        reviewed = self.reviews.accepted_tags
-        for position, record in records:
-            name, _, requires, teaches, _, location, metadata, schedule, contributions = record
-            self.requires[position] = tagger.requirements(requires, location) if requires else ()
-            self.teaches[position] = tagger.competencies(teaches, location)
-            if contributions or metadata.status or name in reviewed:
-                self._tag_contributions(position, tagger, has_subclasses)
-            elif position in self.stated:
-                del self.stated[position]
-                self.withdrawn.discard(position)
-                self.accepted.pop(position, None)
-            if schedule is not NO_SCHEDULE or self.corequisites:
-                self._tag_corequisites(position, tagger)
-                is_goal = schedule.in_degree_plan or location in self.names.classes.lessons
-                if is_goal and not teaches:  # a plan can then aim at the object itself
-                    tagger.competencies(((Tag(COMPLETED + name),),), location)
-            if tagger.findings:
-                self.findings[position], tagger.findings = tagger.findings, []
-            elif position in self.findings:
-                del self.findings[position]
-
-    def _tag_contributions(
-        self, position: int, tagger: Tagger, has_subclasses: Callable[[int], bool]
-    ) -> None:
-        record, taught = self.records[position], self.teaches[position]
-        others = [(kind, tagger.competencies(tags, record.location)) for kind, tags in record.contributions]
-        self.stated[position] = ((TagKind.TEACHES, taught), *others)
-        self.accepted.pop(position, None)
-        if record.id in self.reviews.accepted_tags:
-            self._tag_accepted(position, tagger)
-            taught = self.tagged(position, TagKind.TEACHES)
-        if record.metadata.status:
-            self.withdrawn.add(position)
-            self.teaches[position] = ()
-        else:
-            self.withdrawn.discard(position)
-            whole = filterfalse(has_subclasses, self.tagged(position, TagKind.ADDRESSES))
-            self.teaches[position] = tuple(dict.fromkeys((*taught, *whole)))
-
-    def _tag_accepted(self, position: int, tagger: Tagger) -> None:
-        accepted = self.accepted[position] = []
-        for row in self.reviews.accepted_tags[self.records[position].id]:
-            tags = (tuple(map(Tag, row.classes)),)
-            if row.relation == REQUIRES:
-                (classes,) = tagger.requirements(tags, row.location)
-                if classes not in self.requires[position]:
-                    self.requires[position] += (classes,)
-                    accepted.append((row, classes))
-            else:
-                kind, classes = TagKind(row.relation), tagger.competencies(tags, row.location)
-                if not set(self.tagged(position, kind)).issuperset(classes):
-                    self.stated[position] += ((kind, classes),)
-                    accepted.append((row, classes))
-
-    def _tag_corequisites(self, position: int, tagger: Tagger) -> None:
-        schedule, location = self.records[position].schedule, self.records[position].location
-        cells = {Timing.BY_TERM: schedule.corequisites, Timing.IN_TERM: schedule.strict_corequisites}
-        if found := tuple(
-            (c, when) for when, tags in cells.items() for c in tagger.requirements(tags, location)
-        ):
-            self.corequisites[position] = found
-        else:
-            self.corequisites.pop(position, None)
-
-    def _teach_own_names(self, tagged: Sequence[int]) -> list[int]:
-        """Let each object teach the tags that name it. Returns the other positions that changed."""
-        before = self.named
-        former = (
-            set(before.values()).intersection(self.position.values() if before else ()).difference(tagged)
-        )
-        self._tag(list(former))
-        self.named = self._named_by_tags()
-        if self.named.keys() != before.keys() and self.names.classes.defined:
-            # A tag is reported as unknown only while it names nothing.
-            affected = self.named.keys() ^ before.keys()
-            former.update(
-                at
-                for at in self.position.values()
-                if any(not affected.isdisjoint(choice) for choice, _ in self.requirements(at))
-            )
-            self._tag(list(former))
-        for number, position in self.named.items():
-            if position not in self.withdrawn:
-                self.teaches[position] += (number,)
-        return list(former.union(self.named.values()).difference(tagged))
-
-    def _named_by_tags(self) -> dict[int, int]:
-        """The tags that nothing defines, maps or contributes to, and that are one object's id or title."""
-        ids = self.names.ids
-        unknown = set(range(len(self.knowledge.number), len(ids))).difference(self.names.ambiguous.values())
-        stated = (numbers for tags in self.stated.values() for _, numbers in tags)
-        if not (unknown := unknown and unknown.difference(chain.from_iterable(chain(self.teaches, stated)))):
-            return {}
-        titles = column_of(self.records, "title")
-        return find_named({number: ids[number] for number in sorted(unknown)}, self.position, titles)
-
-    def _infer(self, positions: Iterable[int]) -> None:
-        names = self.names
-        before: dict[int, list[int]] = {}
-        for earlier, _, (later,), *_ in self.knowledge.prerequisites:
-            number = names.ambiguous[earlier] if earlier in names.ambiguous else names.number[earlier]
-            before.setdefault(names.number[later], []).append(number)
-
-        positions = list(positions)
-        requirements = infer_requirements(
-            self.knowledge.rules, before, (self.teaches[at] for at in positions)
-        )
-        for position in positions:
-            inferred, accepted = requirements[self.teaches[position]], self.accepted.get(position, ())
-            added = [c for row, c in accepted if row.relation == REQUIRES and c not in inferred]
-            self.requires[position] = (*inferred, *added) if added else inferred
+    def remove(self, name: str) -> int:
+        position = self.find(name)
+        del self.position[self.records[position].id]
+        self.clear(position)
+        return position

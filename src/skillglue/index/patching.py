@@ -16,6 +16,7 @@ from skillglue.index.objects import Objects
 from skillglue.index.reviews import Reviews
 from skillglue.index.statements import Tagged, all_statements, tag_rows, typed_rows
 from skillglue.index.tags import Tagger
+from skillglue.index.updates import put_objects
 from skillglue.knowledge import Knowledge
 from skillglue.knowledge.rules import ends_of
 from skillglue.model import Relation, Source, Statement
@@ -57,7 +58,7 @@ def _patch(before: Index, sources: Sequence[Source]) -> Index:
     objects.knowledge = before.knowledge.revised(all_statements(classes.sources, tagged))
     _require(_doubted_hierarchy(objects.knowledge) == _doubted_hierarchy(before.knowledge))
     stale = {*_reviewed_anew(before.objects, reviews), *_inferred_anew(before, objects)}
-    changed = objects.put([objects.records[at] for at in sorted(stale)]) if stale else []
+    changed = put_objects(objects, [objects.records[at] for at in sorted(stale)]) if stale else []
     _require(len(objects.names.ids) == len(before.names.ids))
     index = finish_index(objects, inputs._replace(given=sources, reconciled=classes.sources, tagged=tagged))
     index.inherit(before, changed)

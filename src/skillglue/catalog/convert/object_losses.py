@@ -12,6 +12,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.registry import read_document
 from skillglue.index.index import Index
 from skillglue.index.objects import Objects
+from skillglue.index.updates import put_objects
 from skillglue.model import CONTRIBUTIONS, HARMLESS, InputError, Metadata, ReadOptions, TagKind
 from skillglue.model.collector import collector_paused
 from skillglue.model.conversions import Loss
@@ -32,7 +33,7 @@ def losses_on_reading(
         with collector_paused():
             source = read_document(Document(f"the written file{extension}", data, options=options), "")
             new = old.fork()
-            new.put(source.objects)
+            put_objects(new, source.objects)
     except InputError as error:
         raise InputError(f"these objects would not read back ({error}) Write another form.") from error
     ids = [old.records[at].id for at in positions]
