@@ -3,9 +3,8 @@
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, chain, compress, count, pairwise, repeat
-from operator import is_
-from typing import Any, TypeVar, cast
+from itertools import accumulate, chain, pairwise
+from typing import Any, TypeVar
 from weakref import proxy
 
 from skillglue.index.cells import SEPARATOR, refuse_choices
@@ -34,37 +33,27 @@ MAX_PAIRS = 10_000
 _PAIRS_PER_NAME = 10
 
 
-class _Memo(dict[str, _Meaning | None]):
-    """What pieces of cells mean, worked out on first use. None is not kept, since it may change."""
+class _Pieces(dict[str, Choice | None]):
+    """What the pieces of cells mean, worked out on first use. None is not kept, since it may change."""
 
-    def __init__(self, meaning_of: Callable[[str], _Meaning | None]) -> None:
+    def __init__(self, meaning_of: Callable[[str], Choice | None]) -> None:
         self._meaning_of = meaning_of
 
-    def __missing__(self, piece: str) -> _Meaning | None:
-        if (meaning := self._meaning_of(piece)) is not None:
-            return self.setdefault(piece, meaning)
-        return None
+    def __missing__(self, piece: str) -> Choice | None:
+        meaning = self._meaning_of(piece)
+        return meaning and self.setdefault(piece, meaning)
 
-    def of_cell(self, cell: str) -> tuple[_Meaning, ...] | None:
-        """The distinct meanings of its pieces, if each has one."""
-        found: tuple[Any, ...] = (
-            tuple(map(self.__getitem__, cell.replace("; ", ";").split(";"))) if cell else ()
-        )
-        return None if None in found else _distinct(found)
+    def of_text(self, text: str) -> tuple[Choice, ...] | None:
+        """The meaning of each piece between semicolons, if each has one. This is most of a large load."""
+        pieces = text.replace("; ", ";").split(";") if text else ()  # so that a name has one spelling
+        found: tuple[Any, ...] = tuple(map(self.__getitem__, pieces))
+        return found if all(found) else None
 
-    def of_cells(self, cells: Sequence[str | None]) -> list[tuple[_Meaning, ...]] | None:
-        """`of_cell` for each, if every piece has a meaning. Most of a large load is spent here."""
-        text = ";".join(filter(None, cells)).replace("; ", ";")  # so that a name has one spelling
-        pieces = text.split(";") if text else []
-        meanings: list[Any] = list(map(self.get, pieces))
-        # None marks a piece that is met for the first time.
-        for at in compress(count(), map(is_, meanings, repeat(None))):
-            if (meaning := self[pieces[at]]) is None:
-                return None
-            meanings[at] = meaning
-        ends = accumulate([cell.count(";") + 1 if cell else 0 for cell in cells], initial=0)
-        found = tuple(meanings)
-        return [_distinct(found[start:end]) for start, end in pairwise(ends)]
+
+def _by_cell(found: tuple[_Meaning, ...], cells: Sequence[str | None]) -> list[tuple[_Meaning, ...]]:
+    """The meanings of the cells' pieces, dealt out to the cells."""
+    ends = accumulate([cell.count(";") + 1 if cell else 0 for cell in cells], initial=0)
+    return [_distinct(found[start:end]) for start, end in pairwise(ends)]
 
 
 def _distinct(found: tuple[_Meaning, ...]) -> tuple[_Meaning, ...]:
@@ -82,38 +71,37 @@ class Tagger:
         self._meanings: dict[Tag, tuple[int, Finding | None]] = {}
         # By the text between two semicolons, where it means the same in every cell and needs no finding.
         weak = proxy(self)  # a cycle would keep the names until a collection
-        self._plain_numbers = _Memo(partial(Tagger._plain_number, weak))
-        self._plain_choices = _Memo(partial(Tagger._plain_choice, weak))
+        self._plain = _Pieces(partial(Tagger._plain_choice, weak))
         self._searches_left = max(20, _CLASSES_SEARCHED // max(1, names.classes.defined))
 
     def requirements(self, tags: Tags, location: Location) -> tuple[Choice, ...]:
         if not isinstance(tags, str):
             return self._choices(tags, location)
-        if (choices := self._plain_choices.of_cell(tags)) is not None:
-            return choices
+        if (choices := self._plain.of_text(tags)) is not None:
+            return _distinct(choices)
         entries = self.names.split(tags, location)
         return self._choices(tuple(tuple(map(Tag, entry)) for entry in entries), location)
 
     def competencies(self, tags: Tags, location: Location) -> tuple[int, ...]:
-        if isinstance(tags, str) and (taught := self._plain_numbers.of_cell(tags)) is not None:
-            return taught
         choices = self.requirements(tags, location)
         taught = choices[0] if len(choices) == 1 else tuple(chain.from_iterable(choices))
         if len(taught) > len(choices):
             refuse_choices(choices, str(tags), location)
         if ambiguous := self.names.ambiguous:
-            return tuple([number for number in taught if self.names.ids[number] not in ambiguous])
+            return tuple([number for number in taught if ambiguous.get(self.names.ids[number]) != number])
         return taught
 
     def plain_rows(
         self, requires: Sequence[str | None], teaches: Sequence[str]
     ) -> tuple[list[tuple[Choice, ...]], list[tuple[int, ...]]] | None:
         """The requirements and competencies of several rows, unless a cell needs more than looking up."""
-        if '"' in "".join(filter(None, (*requires, *teaches))):
+        texts = [";".join(filter(None, cells)) for cells in (requires, teaches)]
+        if any('"' in text for text in texts):
             return None  # a quoted name can change how the cells after it are split
-        taught = self._plain_numbers.of_cells(teaches)
-        choices = taught and self._plain_choices.of_cells(requires)
-        return (choices, taught) if choices and taught else None
+        required, taught = map(self._plain.of_text, texts)
+        if required is None or taught is None or len(classes := tuple(chain(*taught))) > len(taught):
+            return None
+        return _by_cell(required, requires), _by_cell(classes, teaches)
 
     def statements(self, typed: Sequence[Statement]) -> list[Statement]:
         """What one source's typed rows say, by class id. A mapping with an ambiguous end is dropped."""
@@ -160,10 +148,10 @@ class Tagger:
         return [typed._replace(subject=one, relation=relation, objects=others) for one, others in pairs]
 
     def _plain_choice(self, piece: str) -> Choice | None:
-        if (number := self._plain_numbers[piece]) is not None:
-            return (number,)
-        numbers = [self._plain_numbers[name] for name in piece.split(" or ")] if " or " in piece else [None]
-        return None if None in numbers else tuple(dict.fromkeys(cast(list[int], numbers)))
+        if " or " not in piece:
+            return None if (number := self._plain_number(piece)) is None else (number,)
+        choices = [self._plain[name] for name in piece.split(" or ")]
+        return tuple(dict.fromkeys(chain(*filter(None, choices)))) if all(choices) else None
 
     def _plain_number(self, piece: str) -> int | None:
         """A tag that is not yet a class is left to `_number`, so that classes come in the file's order."""
