@@ -149,7 +149,7 @@ class _Marker:
     def _reached(self, kind: TagKind, tags: tuple[int, ...]) -> Mapping[int, Extent]:
         """Only teaching passes down: to introduce or assess a class is not to do so for all under it."""
         covered: Collection[int] = Closure(self._index.rules, tags).reasons
-        above = list(reach(self._up, covered if kind is TagKind.TEACHES else tags))
+        above = reach(self._up, covered if kind is TagKind.TEACHES else tags)
         self._spend(steps=len(covered) + len(above))
         return {n: Extent.FULL if n in covered else Extent.PARTLY for n in above if n in self._place}
 

@@ -117,7 +117,7 @@ class _Prospects:
         before: dict[str, list[str]] = {}
         for stated in self._index.knowledge.prerequisites if len(failed) > 1 else ():
             before.setdefault(stated.objects[0], []).append(stated.subject)
-        return sorted(failed, key=lambda number: len(list(reach(before, [self._index.names.ids[number]]))))
+        return sorted(failed, key=lambda number: len(reach(before, [self._index.names.ids[number]])))
 
     def _teachers(self, number: int) -> list[int]:
         """The objects that cover the class, then those that teach a part of it not yet shown."""

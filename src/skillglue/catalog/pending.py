@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Timeline, reach
+from skillglue.knowledge import Timeline
+from skillglue.knowledge.walks import reach_nearest
 from skillglue.model import InputError, Relation, TagKind
 from skillglue.model.reviews import MAPPING_RELATIONS, ReviewRow
 
@@ -104,7 +105,7 @@ class Closers:
             helping = list(rules.up.get(number, ()))
             for split in rules.splits_of.get(number, ()):
                 lacking = [part for part in split.parts if self._when.get(part, deadline) >= deadline]
-                above = [set(islice(reach(rules.up, (part,)), _MOST_SUFFICIENT)) for part in lacking]
+                above = [set(reach_nearest(rules.up, (part,), _MOST_SUFFICIENT)) for part in lacking]
                 helping += lacking if len(lacking) < 2 else sorted(set.intersection(*above))
             found += (other for other in dict.fromkeys(helping) if other not in seen)
             seen.update(helping)

@@ -8,11 +8,10 @@ from skillglue.knowledge.doubts import Doubt, Ground
 from skillglue.knowledge.membership import Membership
 from skillglue.knowledge.proofs import Proof, Step, prove
 from skillglue.knowledge.roll_up import ROLLED_UP
-from skillglue.knowledge.rules import MOST_COVERERS_KEPT, Cone, Rules, Split, edges
+from skillglue.knowledge.rules import Cone, Rules, Split, edges
 from skillglue.knowledge.walks import cycles, reach
 
 __all__ = [
-    "MOST_COVERERS_KEPT",
     "ROLLED_UP",
     "Closure",
     "Closures",

@@ -54,11 +54,10 @@ class Closure:
                 reasons[given] = None
                 new.append(given)
         for known in new:
-            if known in down:
-                for covered in down[known]:
-                    if covered not in reasons:
-                        reasons[covered] = known
-                        new.append(covered)
+            for covered in down.get(known, ()):
+                if covered not in reasons:
+                    reasons[covered] = known
+                    new.append(covered)
             if known in part_of:
                 for split in part_of[known]:
                     if split.whole not in reasons:

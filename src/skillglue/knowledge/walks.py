@@ -7,40 +7,26 @@ from typing import TypeVar
 Node = TypeVar("Node", bound=Hashable)
 
 
-def reach(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> Iterator[Node]:
+def reach(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> list[Node]:
     """The starts and all that they lead to, each once, nearest first."""
-    queue = list(dict.fromkeys(starts))
-    seen = set(queue)
+    seen = dict.fromkeys(starts)
+    queue = list(seen)
     for node in queue:
-        yield node
         for successor in successors.get(node, ()):
             if successor not in seen:
-                seen.add(successor)
+                seen[successor] = None
                 queue.append(successor)
+    return queue
 
 
 def walk(successors_of: Callable[[Node], Iterable[Node]], starts: Iterable[Node]) -> Iterator[Node]:
-    """As `reach`, where each node's successors must be worked out."""
+    """As `reach`, but node by node, where each one's successors must be worked out."""
     seen: set[Node] = set()
     for node in (queue := list(starts)):
         if node not in seen:
             seen.add(node)
             yield node
             queue += successors_of(node)
-
-
-def climb(successors: Mapping[Node, Iterable[Node]], start: Node, seen: set[Node]) -> list[Node]:
-    """A node and all that it leads to, nearest first, without entering `seen`. They are added to `seen`."""
-    if start in seen:
-        return []
-    seen.add(start)
-    found = [start]
-    for node in found:
-        for successor in successors.get(node, ()):
-            if successor not in seen:
-                seen.add(successor)
-                found.append(successor)
-    return found
 
 
 def reach_nearest(successors: Mapping[Node, Iterable[Node]], starts: Iterable[Node], most: int) -> list[Node]:

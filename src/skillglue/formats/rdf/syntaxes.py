@@ -27,7 +27,7 @@ _UNQUALIFIED = {"lang": XML} | dict.fromkeys(
 def from_turtle(document: Document, base: str, datatypes: bool) -> Triples:
     """Turtle, with N-Triples as its subset and TriG as its superset; or N-Quads."""
     text = unicode_text(document)
-    if re.search(_DEEP_TRIPLE_TERM, text):  # the parser would overflow its stack
+    if ")>>" in text and re.search(_DEEP_TRIPLE_TERM, text):  # the parser would overflow its stack
         raise too_deep(document.location)
     name = {".nq": "N-Quads", ".nt": "N-Triples", ".trig": "TriG"}.get(document.suffix, "Turtle")
     syntax = RdfFormat.N_QUADS if name == "N-Quads" else RdfFormat.TRIG
