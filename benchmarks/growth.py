@@ -38,6 +38,13 @@ def shapes(n):
     options = "; ".join(f"a{i} or b{i}" for i in range(n // 4))
     pairs = [(f"lecture{i},{f'k{i - 1}' if i else ''},k{i},l{i}", f"lab{i},,l{i},k{i}") for i in half]
 
+    labs = [f"lk{i},Lab {i}," for i in every]
+    upwards = [(f"k{i}", f"k{i + 1}" if i + 1 < n else "") for i in reversed(every)]  # with the class below
+    rivals = (  # only the second teacher of x can share a term with what needs it
+        f"first{i},,x{i},\nsecond{i},,x{i},\nneeder{i},y{i},z{i},x{i}\nlate{i},z{i},x{i},\nuser{i},x{i},y{i},"
+        for i in range(n // 5)
+    )
+
     def lessons(requires, teaches):
         return [f"u{i},{requires.format(i=i)},{teaches.format(i=i)},5" for i in every]
 
@@ -155,6 +162,23 @@ def shapes(n):
             {"pairs": [*(lab for _, lab in pairs), *(lecture for lecture, _ in reversed(pairs))]},
             ["check --any-order", "lint"],
         ),
+        "strict co-requisites on a line": Shape(
+            {
+                "classes": line + labs,
+                "pairs": [f"lecture{k},{below},{k},l{k}\nlab{k},,l{k},{k}" for k, below in upwards],
+            },
+            ["check --any-order", "lint", "check", "search --ready-for k5"],
+        ),
+        "free teachers on a line": Shape(
+            {
+                "classes": line + labs,
+                "pairs": [
+                    f"lab{k},,{k},\nlecture{k},{below and 'l' + below},l{k},{k}" for k, below in upwards
+                ],
+            },
+            ["lint", "check --any-order", "check", "search --ready-for k5"],
+        ),
+        "rival teachers": Shape({"pairs": list(rivals)}, ["check --any-order", "lint"]),
         "one huge term": Shape(
             {"term": [f"u{i},,k{i},k{i + 1},1" for i in every]}, ["check", "check --any-order", "lint"]
         ),

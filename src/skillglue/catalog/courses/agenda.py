@@ -1,6 +1,6 @@
 """Taking objects as soon as they can start."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 
 from skillglue.index.tags import Choice
@@ -11,10 +11,14 @@ class Agenda:
     """An offered object is taken at once, or waits until it can be. Of several, the lowest goes first."""
 
     def __init__(
-        self, known: Closure, requires: Sequence[Sequence[Choice]], teaches: Sequence[Sequence[int]]
+        self,
+        known: Closure,
+        requires: Sequence[Sequence[Choice]],
+        teaches: Sequence[Sequence[int]] | Mapping[int, Sequence[int]],
     ) -> None:
         self.known = known
         self.taken: list[int] = []
+        self.learnt: list[int] = []  # the classes that have become known
         self.offered: set[int] = set()
         self.awaited: list[Choice] = []  # each choice that has held an object up
         self._requires = requires
@@ -39,7 +43,8 @@ class Agenda:
     def learn(self, classes: Iterable[int]) -> None:
         ready: list[int] = []
         while True:
-            for number in self.known.learn(classes):
+            self.learnt += (new := self.known.learn(classes))
+            for number in new:
                 for item, awaited in self._waiting.pop(number, ()):
                     if self._met[item] == awaited and self._advance(item, awaited + 1):
                         heappush(ready, item)

@@ -1,90 +1,119 @@
 """Taking objects in whatever order works, alone or together with their co-requisites."""
 
-from collections import deque
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 
+from pyroaring import BitMap
+
 from skillglue.catalog.courses.agenda import Agenda
-from skillglue.catalog.courses.corequisites import Helpers
-from skillglue.index.index import Index
+from skillglue.catalog.courses.corequisites import Corequisites, Helpers, Ties
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Closure, cycles
-from skillglue.knowledge.walks import explore
+from skillglue.knowledge import Closure, Rules
+from skillglue.knowledge.walks import components, explore
 from skillglue.model import Timing
 from skillglue.model.cancellation import stop_if_cancelled
-
-Corequisites = Mapping[int, Sequence[tuple[Choice, Timing]]]
 
 # How often, for each stuck item and besides, an item may be grouped again as its deadlock is broken up.
 _REGROUPINGS = 4
 _FREE_REGROUPING = 20_000
 
 
-class Arrangement:
-    """Objects are items: places in `requires` and `teaches`. `steps` lists those taken, each at most once.
-
-    It is exact unless a strict co-requisite has several teachers, where it may give up too soon.
-    """
+class Syllabus:
+    """The objects to be put in order, as items: places in `requires` and `teaches`."""
 
     def __init__(
         self,
-        known: Closure,
-        entry: Container[int],
+        rules: Rules,
         requires: Sequence[Sequence[Choice]],
         teaches: Sequence[Sequence[int]],
         corequisites: Corequisites,
     ) -> None:
-        """`entry` is what the learner brought of all that is `known`. It meets strict co-requisites."""
+        self.rules = rules
+        self.requires = requires
+        self.teaches = teaches
+        self.corequisites = corequisites
+
+    @cached_property
+    def helpers(self) -> Helpers:
+        return Helpers(self.rules, self.teaches if self.corequisites else ())
+
+    def waiting_order(
+        self, items: Sequence[int], known: Closure, groups: Mapping[int, BitMap]
+    ) -> Iterator[tuple[list[int], bool]]:
+        """These items in sets that each come after all they may wait for, and whether a set waits for itself.
+
+        The members of a group wait for each other. In the graph, node n is a class and ~n an item.
+        """
+        teachers: dict[int, list[int]] = {}
+        for item in items:
+            for number in self.teaches[item]:
+                teachers.setdefault(number, []).append(~item)
+        is_unmet = known.reasons.keys().isdisjoint
+
+        def awaited(node: int) -> Iterable[int]:
+            if node >= 0:
+                return [*(n for n in self.rules.helpers(node) if n not in known), *teachers.get(node, ())]
+            choices = chain(self.requires[~node], (c for c, _ in self.corequisites.get(~node, ())))
+            return chain.from_iterable(filter(is_unmet, choices))
+
+        waits_for = explore(awaited, (~item for item in items))
+        leaders: dict[int, int] = {}  # by a group's lowest item
+        for item in filter(groups.__contains__, items):
+            if (leader := leaders.setdefault(groups[item].min(), item)) != item:
+                waits_for[~item].append(~leader)
+                waits_for[~leader].append(~item)
+        for nodes in components(waits_for):
+            if members := sorted(~node for node in nodes if node < 0):
+                yield members, len(nodes) > 1
+
+
+def join_overlapping(sets: Iterable[BitMap]) -> dict[int, BitMap]:
+    """Each item's group, where sets that share an item are one group."""
+    groups: dict[int, BitMap] = {}
+    for members in sets:
+        group = BitMap()
+        while rest := members - group:
+            smaller, group = sorted((group, groups.setdefault(rest.min(), rest[:1])), key=len)
+            group |= smaller
+            groups.update(dict.fromkeys(smaller, group))
+    return groups
+
+
+class Arrangement:
+    """Takes each item as soon as it can start, which never makes an order impossible.
+
+    `steps` lists those taken. A strict co-requisite counts as a plain one here: it is the `partners`, sets
+    of items that must share a step, which keep it in its term.
+    """
+
+    def __init__(
+        self, syllabus: Syllabus, items: Collection[int], known: Closure, partners: Iterable[BitMap]
+    ) -> None:
         self.steps: list[Sequence[int]] = []
         self.taken: set[int] = set()
-        self._entry = entry
-        self._requires = requires
-        self._teaches = teaches
-        self._corequisites = corequisites
-        self._helpers = Helpers(known.rules, teaches if corequisites else ())
-        self._strictly_needed: dict[int, deque[tuple[int, Choice]]] = {}  # by helper: who needs what of it
-        self._needers: dict[Choice, set[int]] = {}
-        for item, needs in corequisites.items():
-            for choice, timing in needs:
-                self._needers.setdefault(choice, set()).add(item)
-                if timing is Timing.IN_TERM and not self._helpers.meet(choice, (item,), entry):
-                    for helper in self._helpers.of(choice):
-                        self._strictly_needed.setdefault(helper, deque()).append((item, choice))
-        self._helped: dict[int, list[Choice]] = {}  # by helper
-        for choice in self._needers:
-            for helper in self._helpers.of(choice):
-                self._helped.setdefault(helper, []).append(choice)
-        self._tied = {*corequisites, *self._strictly_needed}
+        self._syllabus = syllabus
+        self._items = items
+        self._groups = join_overlapping(partners)  # an item leaves its group once it is taken
+        stated = syllabus.corequisites
+        self._ties = Ties(syllabus.helpers, {i: stated[i] for i in items if i in stated}, known, self._groups)
         # The agenda only says when a tied item's prerequisites are met. Taking it is decided here.
-        alone = (
-            [() if item in self._tied else taught for item, taught in enumerate(teaches)]
-            if self._tied
-            else teaches
-        )
-        self._agenda = Agenda(known, requires, alone)
+        tied = self._ties.tied
+        alone = {item: () if item in tied else syllabus.teaches[item] for item in items}
+        self._agenda = Agenda(known, syllabus.requires, alone)
         self._seen = 0
-        self._eligible: set[int] = set()
-        self._untried: set[int] = set()  # the eligible items for which something has changed
-
-    @classmethod
-    def of(cls, index: Index, positions: Sequence[int], knows: Sequence[int]) -> "Arrangement":
-        """Its items are places in `positions`, counted from 0."""
-        objects = index.objects
-        return cls(
-            Closure(index.rules, knows),
-            Closure(index.rules, knows),
-            [objects.requires[position] for position in positions],
-            [objects.teaches[position] for position in positions],
-            {item: needs for item, at in enumerate(positions) if (needs := objects.corequisites.get(at))},
-        )
-
-    def offer(self, items: Iterable[int]) -> None:
-        """Take each item as soon as it can start."""
+        self._prepared = BitMap()  # the tied items whose prerequisites are met
+        self._eligible = BitMap()  # of those, the items whose whole group is prepared
+        self._untried = BitMap()  # the eligible items for which something has changed
         for item in items:
             self._agenda.offer(item)
-            if self._tied:
+            if tied:
                 self._settle()
         self._settle()
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.taken) == len(self._items)
 
     def force(self, items: Collection[int]) -> None:
         """Take these together, whatever they lack, and then all that they let start."""
@@ -93,18 +122,18 @@ class Arrangement:
 
     def unmet(self, item: int) -> list[Choice]:
         """What the item still waits for. A strict co-requisite is never met in advance."""
-        is_met = self._agenda.is_met
-        along = (c for c, when in self._corequisites.get(item, ()) if when is Timing.IN_TERM or not is_met(c))
-        return [*(choice for choice in self._requires[item] if not is_met(choice)), *along]
+        is_met, needs = self._agenda.is_met, self._syllabus.corequisites.get(item, ())
+        along = (choice for choice, timing in needs if timing is Timing.IN_TERM or not is_met(choice))
+        return [*(choice for choice in self._syllabus.requires[item] if not is_met(choice)), *along]
 
-    def deadlocks(self, items: Iterable[int]) -> Iterator[list[int]]:
-        """Groups of these items that wait for each other, root causes first.
+    def deadlocks(self) -> Iterator[list[int]]:
+        """Groups of items that wait for each other, root causes first.
 
         Force some of each group before asking for the next. A group that this frees is never given.
         A huge group that outlasts many of its items is then given item by item, half of it at a time.
         """
-        stuck = [item for item in items if item not in self.taken]
-        pending, allowance = self._circles(stuck)[::-1], _REGROUPINGS * len(stuck) + _FREE_REGROUPING
+        pending = self._circles(self._items)[::-1]
+        allowance = _REGROUPINGS * (len(self._items) - len(self.taken)) + _FREE_REGROUPING
         while pending:
             stop_if_cancelled()
             circle = pending.pop()
@@ -112,123 +141,56 @@ class Arrangement:
                 yield circle
             if (allowance := allowance - len(circle)) < 0:
                 yield from ([item] for item in circle[: len(circle) // 2] if item not in self.taken)
-            pending += self._circles([item for item in circle if item not in self.taken])[::-1]
+            pending += self._circles(circle)[::-1]
 
-    def _take(self, items: Collection[int]) -> None:
-        self._record(sorted(items))
-        self._agenda.learn([number for item in items for number in self._teaches[item]])
+    def _circles(self, items: Iterable[int]) -> list[list[int]]:
+        stuck = [item for item in items if item not in self.taken]
+        ordered = self._syllabus.waiting_order(stuck, self._agenda.known, self._groups)
+        return [members for members, is_circle in ordered if is_circle]
+
+    def _take(self, items: Iterable[int]) -> None:
+        step = BitMap(items)
+        self._prepared -= step
+        self._eligible -= step
+        self._record(list(step))
+        for item in filter(self._groups.__contains__, step):
+            self._groups[item].remove(item)
+        for item in filter(self._groups.__contains__, step):  # what is left of a forced item's group
+            self._admit(self._groups[item])
+        self._agenda.learn([number for item in step for number in self._syllabus.teaches[item]])
 
     def _record(self, step: Sequence[int]) -> None:
         self.steps.append(step)
         self.taken.update(step)
-        if self._eligible:
-            self._eligible.difference_update(step)
-            self._untried.update(self._depending_on(step, self._eligible))
+
+    def _admit(self, group: BitMap) -> None:
+        if group <= self._prepared:
+            self._eligible |= group
+            self._untried |= group
 
     def _settle(self) -> None:
         while True:
             for item in self._agenda.taken[self._seen :]:
-                if item not in self.taken and item in self._tied:
-                    self._eligible.add(item)
-                    self._untried.add(item)
-                elif item not in self.taken:
+                if item in self.taken:
+                    continue
+                if item in self._ties.tied:
+                    self._prepared.add(item)
+                    self._admit(self._groups.get(item) or BitMap((item,)))
+                else:
                     self._record((item,))
             self._seen = len(self._agenda.taken)
-            if not (together := self._largest_step()):
+            if self._eligible:
+                self._untried |= self._eligible & self._ties.helped_by(self._agenda.learnt)
+            self._agenda.learnt.clear()
+            if not (self._untried and (together := self._next_step())):
                 return
             self._take(together)
 
-    def _largest_step(self) -> set[int]:
-        """The eligible items, less those that lack a co-requisite or must be kept for a later term.
-
-        No step was possible before, so only the items that depend on a change are tried.
-        """
-        step: set[int] = set()
-        doubted, self._untried = self._untried & self._eligible, set()
-        while hopeful := {item for item in doubted - step if self._fits(item, self._eligible)}:
-            step |= hopeful
-            doubted = self._depending_on(hopeful, self._eligible)
-        doubted = step
-        while dropped := {item for item in doubted if not self._fits(item, step)}:
-            step -= dropped
-            doubted = self._depending_on(dropped, step)
-        return step
-
-    def _depending_on(self, items: Collection[int], among: set[int]) -> set[int]:
-        """Those that these items help, and those that must be kept for their strict co-requisites."""
-        helped = {choice for item in items for choice in self._helped.get(item, ())}
-        needs = (need for item in items for need in self._corequisites.get(item, ()))
-        strict = {choice for choice, timing in needs if timing is Timing.IN_TERM}
-        groups = chain(map(self._needers.__getitem__, helped), map(self._helpers.of, strict))
-        return set(chain.from_iterable(among & group for group in groups))
-
-    def _fits(self, item: int, step: set[int]) -> bool:
-        helpers = self._helpers
-        for choice, timing in self._corequisites.get(item, ()):
-            known = self._entry if timing is Timing.IN_TERM else self._agenda.known
-            if not helpers.meet(choice, helpers.of(choice) & step, known):
-                return False
-        needs = self._strictly_needed.get(item) or deque()
-        for _ in range(len(needs)):
-            needer, choice = needs[0]
-            if needer not in step and needer not in self.taken:
-                spare = (
-                    other for other in helpers.of(choice) if other not in step and other not in self.taken
-                )
-                if not helpers.meet(choice, spare, self._entry):
-                    return False
-            needs.rotate(-1)  # so that what fails is tried first the next time
-        return True
-
-    def _circles(self, stuck: Sequence[int]) -> list[list[int]]:
-        """The groups of these items that wait for each other, each after all that it waits for.
-
-        In the graph, node n is a class and ~n an item.
-        """
-        known, rules = self._agenda.known, self._agenda.known.rules
-        teachers: dict[int, list[int]] = {}
-        for item in stuck:
-            for number in self._teaches[item]:
-                teachers.setdefault(number, []).append(~item)
-
-        def awaited(node: int) -> Iterable[int]:
-            if node < 0:
-                return chain.from_iterable(self.unmet(~node))
-            ways = chain(rules.up.get(node, ()), *(split.parts for split in rules.splits_of.get(node, ())))
-            return [*(other for other in ways if other not in known), *teachers.get(node, ())]
-
-        waits_for = explore(awaited, (~item for item in stuck))
-        for item in self._strictly_needed.keys() & stuck:
-            waits_for[~item] += [~needer for needer, _ in self._strictly_needed[item] if needer != item]
-        return [circle for nodes in cycles(waits_for) if (circle := sorted(~n for n in nodes if n < 0))]
-
-
-def best_effort(
-    index: Index, positions: Sequence[int], knows: Sequence[int], earlier: Sequence[int]
-) -> list[list[int]]:
-    """All these objects in steps after the `earlier` ones, so that only root causes remain as gaps."""
-    objects, rules = index.objects, index.rules
-    teaches = [objects.teaches[position] for position in positions]
-    before = [*knows, *chain.from_iterable(objects.teaches[position] for position in earlier)]
-    # What no order can cover is a gap anyway, and must not hold up other objects.
-    coverable = Closure(rules, chain(before, *teaches)).reasons.keys()
-    in_term = Closure(rules, chain(knows, *teaches)).reasons.keys() if objects.corequisites else coverable
-    requires = [[c for c in objects.requires[at] if not coverable.isdisjoint(c)] for at in positions]
-    corequisites = {
-        item: [
-            (c, when)
-            for c, when in needs
-            if not (in_term if when is Timing.IN_TERM else coverable).isdisjoint(c)
-        ]
-        for item, at in enumerate(positions)
-        if (needs := objects.corequisites.get(at))
-    }
-    arrangement = Arrangement(Closure(rules, before), Closure(rules, knows), requires, teaches, corequisites)
-    items = range(len(positions))
-    arrangement.offer(items)
-    for circle in arrangement.deadlocks(items):
-        arrangement.force(circle[:1])
-    for item in items:
-        if item not in arrangement.taken:
-            arrangement.force((item,))
-    return [[positions[item] for item in step] for step in arrangement.steps]
+    def _next_step(self) -> BitMap:
+        """No step was possible before, so only the items that depend on a change are tried."""
+        ties, eligible, tried = self._ties, self._eligible, BitMap()
+        doubted, self._untried = self._untried & eligible, BitMap()
+        while hopeful := BitMap([item for item in doubted - tried if ties.fits(item, eligible)]):
+            tried |= hopeful
+            doubted = eligible & ties.depending_on(hopeful)
+        return ties.largest_step(tried)

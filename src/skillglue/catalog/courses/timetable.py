@@ -6,10 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
 
-from skillglue.catalog.courses.arrangement import best_effort
+from pyroaring import BitMap
+
+from skillglue.catalog.courses.any_order import best_effort
 from skillglue.catalog.courses.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Timeline
+from skillglue.knowledge.closures import unite
 from skillglue.model import Reading, Term, Timing
 
 
@@ -98,7 +101,7 @@ class Timetable:
         corequisites = self.index.objects.corequisites
         needing = [place for place in span if self.positions[place - 1] in corequisites]
         choices = {choice for place in needing for choice, _ in corequisites[self.positions[place - 1]]}
-        tied = set(needing).union(*map(self._helpers.of, choices))
+        tied = unite([BitMap(needing), *map(self._helpers.of, choices)])
         for is_tied, places in groupby(span, tied.__contains__) if tied else ():
             if is_tied:
                 for step in self._best_steps(list(places)):
@@ -123,7 +126,7 @@ class Timetable:
         return sum(
             self._timeline.first_covered(choice, deadlines[timing]) is None
             if timing in deadlines
-            else not self._helpers.meet(choice, step, self._entry)
+            else not self._helpers.meet(choice, BitMap(step), self._entry)
             for position in self.at(step)
             for choice, timing in self.index.objects.requirements(position)
         )

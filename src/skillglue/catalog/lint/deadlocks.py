@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain
 
-from skillglue.catalog.courses.arrangement import Arrangement
+from skillglue.catalog.courses.arrangement import Arrangement, Syllabus
+from skillglue.catalog.courses.partners import choose_partners
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, covers
@@ -33,9 +34,10 @@ def deadlock_findings(
     corequisites = {
         at: [n for n in needs if n[0] not in untaught] for at, needs in objects.corequisites.items()
     }
-    arrangement = Arrangement(Closure(index.rules), (), requires, objects.teaches, corequisites)
-    arrangement.offer(index.everything)
-    for circle in arrangement.deadlocks(index.everything):
+    syllabus, items = Syllabus(index.rules, requires, objects.teaches, corequisites), list(index.everything)
+    partners = choose_partners(syllabus, items, Closure(index.rules), ())
+    arrangement = Arrangement(syllabus, items, Closure(index.rules), partners.sets)
+    for circle in arrangement.deadlocks():
         needs = [
             _say_needs(index, at, arrangement.unmet(at)) for at in circle[:_SHOWN] if arrangement.unmet(at)
         ]

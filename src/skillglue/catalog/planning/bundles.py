@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from pyroaring import BitMap
+
 from skillglue.catalog.courses.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
@@ -79,30 +81,30 @@ class Bundles:
     def _ways_on(self, bundle: _Bundle) -> list[_Bundle] | None:
         """The ways to get nearer to meeting the first co-requisite that is unmet, or None if none is."""
         members, earlier = bundle
-        for position in sorted(members):
+        together = BitMap(members)
+        for position in together:
             for choice, timing in self._corequisites.get(position, ()):
-                helpers = self._helpers.of(choice)
+                helpers, cone = self._helpers.of(choice), self._helpers.cone(choice)
                 assumed = [] if timing is Timing.IN_TERM else [c[0] for c in earlier if len(c) == 1]
-                known = {*assumed, *filter(self._entry.__contains__, self._helpers.cone(choice).classes)}
+                brought = filter(self._entry.__contains__, cone.classes)
+                known = Closure(self._stated.rules, chain(assumed, brought), cone)
                 is_deferred = choice in earlier and (timing is Timing.BY_TERM or not helpers)
-                if is_deferred or self._helpers.meet(choice, members, known):
+                if is_deferred or self._helpers.meet(choice, together, known):
                     continue
                 deferred: list[Choice] = [choice]  # with no helper, it lets the planner name what is lacking
                 if timing is Timing.IN_TERM:
                     deferred = [] if helpers else deferred
                 else:
-                    if not helpers.isdisjoint(members):  # earlier terms may give the rest of a split
-                        parts = ((part,) for part in self._helpers.cone(choice).part_of)
+                    if helpers.intersect(together):  # earlier terms may give the rest of a split
+                        parts = ((part,) for part in cone.part_of)
                         deferred += [
                             part
                             for part in parts
-                            if self._helpers.of(part) and not self._helpers.meet(part, members, known)
+                            if self._helpers.of(part) and not self._helpers.meet(part, together, known)
                         ]
-                    helpers = frozenset(
-                        h for h in helpers if self._cycle.get(h, h) == self._cycle.get(position)
-                    )
+                    helpers = BitMap(h for h in helpers if self._cycle.get(h, h) == self._cycle.get(position))
                 return [
-                    *(_Bundle(members | {helper}, earlier) for helper in sorted(helpers - members)),
+                    *(_Bundle(members | {helper}, earlier) for helper in helpers - together),
                     *(_Bundle(members, earlier | {other}) for other in deferred),
                 ]
         return None

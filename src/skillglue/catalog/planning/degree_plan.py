@@ -5,6 +5,7 @@ from math import fsum
 from typing import Any
 
 import highspy
+from pyroaring import BitMap
 
 from skillglue.catalog.courses.corequisites import Helpers
 from skillglue.catalog.planning.deadline import Deadline
@@ -46,14 +47,14 @@ class TermProgram:
         item. `steps` is an order that works, which is the answer if time runs out.
         """
         for count in range(terms, max(terms, len(stated)) + 1):
-            placed, has_ended = self.place(stated, count, deadline)
+            placed, has_ended = self._place(stated, count, deadline)
             if placed is not None:
                 return placed, has_ended
             if not has_ended:
                 break
         return self._packed(steps), False
 
-    def place(
+    def _place(
         self, stated: Sequence[int | None], count: int, deadline: Deadline
     ) -> tuple[list[int] | None, bool]:
         """The best placing in so many terms with no gap, if any, and whether the search ended."""
@@ -63,21 +64,21 @@ class TermProgram:
                 return placed, has_ended
             self._cuts.update(self._cut(*need, self._in_time(placed, need)) for need in unmet)
 
-    def _in_time(self, placed: Sequence[int | None], need: tuple[int, Choice, Timing]) -> list[int]:
+    def _in_time(self, placed: Sequence[int | None], need: tuple[int, Choice, Timing]) -> BitMap:
         item, choice, timing = need
         if (own := placed[item]) is None:
-            return []
+            return BitMap()
         terms = _terms_in_time(own, timing)
-        return [helper for helper in self._helpers.of(choice) if placed[helper] in terms]
+        return BitMap([helper for helper in self._helpers.of(choice) if placed[helper] in terms])
 
     def _unmet(self, placed: Sequence[int | None]) -> Iterator[tuple[int, Choice, Timing]]:
         return (n for n in self._needs if not self._helpers.meet(n[1], self._in_time(placed, n), self._entry))
 
     def _cut(self, item: int, choice: Choice, timing: Timing, too_few: Iterable[int]) -> _Cut:
         """Add to items that do not cover the choice until any further one would. One of those is needed."""
-        useless, needed = set(too_few), []
-        for helper in sorted(self._helpers.of(choice) - useless):
-            if self._helpers.meet(choice, [*useless, helper], self._entry):
+        useless, needed = BitMap(too_few), []
+        for helper in self._helpers.of(choice) - useless:
+            if self._helpers.meet(choice, useless | BitMap((helper,)), self._entry):
                 needed.append(helper)
             else:
                 useless.add(helper)

@@ -7,7 +7,7 @@ from math import fsum, inf
 from typing import NamedTuple
 
 from skillglue.catalog.check import Report
-from skillglue.catalog.courses.arrangement import Arrangement
+from skillglue.catalog.courses.any_order import arrange
 from skillglue.catalog.courses.terms import next_term
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.planning.bridges import Blocked, find_bridges
@@ -17,8 +17,6 @@ from skillglue.catalog.planning.ordering import Ordering, longest_kept
 from skillglue.index.index import Index
 from skillglue.model import Course, InputError, Reading, Term
 from skillglue.model.display import Displayed
-
-_MOST_SEARCHED = 200  # objects, where the quick way finds no order
 
 
 class Move(NamedTuple):
@@ -65,7 +63,7 @@ def fix(timetable: Timetable, time_limit: float, max_credits: float | None = Non
         raise InputError("a limit on credits must be over 0, and needs terms whose courses run side by side.")
     bridges = find_bridges(index, timetable.positions, timetable.knows, deadline)
     blocked = dict(bridges.blocked)
-    sequence = _startable(timetable, bridges.positions, blocked, is_degree_plan, deadline)
+    sequence = _startable(timetable, bridges.positions, blocked, is_degree_plan)
     ids = [index.objects.records[position].id for position in sequence.positions]
     was = [None if place is None else timetable.term(place).name for place in sequence.places]
     if is_degree_plan:
@@ -93,11 +91,7 @@ def fix(timetable: Timetable, time_limit: float, max_credits: float | None = Non
 
 
 def _startable(
-    timetable: Timetable,
-    bridges: Sequence[int],
-    blocked: dict[int, Blocked],
-    needs_steps: bool,
-    deadline: Deadline,
+    timetable: Timetable, bridges: Sequence[int], blocked: dict[int, Blocked], needs_steps: bool
 ) -> _Sequence:
     """Adds to `blocked` what could start only if a strict co-requisite were taken twice."""
     index = timetable.index
@@ -110,7 +104,7 @@ def _startable(
         if not bridges and not blocked and Report(timetable).ok:
             steps = [[place - 1 for place in step] for step in timetable.steps()]
         else:
-            steps, lacks = _steps(index, [position for position, _ in items], timetable.knows, deadline)
+            steps, lacks = _steps(index, [position for position, _ in items], timetable.knows)
             blocked.update({items[item][0]: stuck for item, stuck in lacks.items() if items[item][1]})
             kept = {item: new for new, item in enumerate(sorted(chain(*steps)))}
             items, steps = [items[item] for item in kept], [[kept[i] for i in step] for step in steps]
@@ -118,22 +112,14 @@ def _startable(
 
 
 def _steps(
-    index: Index, positions: Sequence[int], knows: Sequence[int], deadline: Deadline
+    index: Index, positions: Sequence[int], knows: Sequence[int]
 ) -> tuple[Sequence[Sequence[int]], dict[int, Blocked]]:
     """The items in an order that works, and what blocks each of the others."""
-    items, arrangement = range(len(positions)), Arrangement.of(index, positions, knows)
-    arrangement.offer(items)
+    items, arrangement = range(len(positions)), arrange(index, positions, knows)
     steps = list(arrangement.steps)
     lacks = {item: arrangement.unmet(item)[:1] for item in items if item not in arrangement.taken}
-    if lacks and len(items) <= _MOST_SEARCHED:  # another teacher of a strict co-requisite may free them
-        from skillglue.catalog.planning.degree_plan import TermProgram
-
-        program = TermProgram(index, positions, knows, inf)
-        placed, _ = program.place([None] * len(items), len(items), Deadline(deadline.left / 2))
-        if placed is not None:
-            return [[item for item in items if placed[item] == term] for term in sorted(set(placed))], {}
     ids, behind = [index.objects.records[position].id for position in positions], {}
-    for circle in arrangement.deadlocks(items):
+    for circle in arrangement.deadlocks():
         before = len(arrangement.steps)
         arrangement.force(circle)
         behind.update(dict.fromkeys(chain(*arrangement.steps[before:]), tuple(ids[item] for item in circle)))
