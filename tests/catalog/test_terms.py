@@ -2,14 +2,16 @@
 
 import random
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 import pytest
 from worlds import random_world
 
 import skillglue
-from skillglue import Course, InputError, LearningObject, Term, UnreachableError
-from skillglue.model import Reading
+from skillglue import Course, InputError, LearningObject, LimitError, Term, UnreachableError
+from skillglue.catalog.offers import Needs
+from skillglue.model import Metadata, Reading
+from skillglue.render.json.readiness import readiness_json
 
 
 def degree_world(seed, size, terms=3, sole_teachers=False):
@@ -34,6 +36,29 @@ def degree_world(seed, size, terms=3, sole_teachers=False):
             strict_corequisites=choices(i, 0.2),
             term=str(1 + (i if i < terms else rng.randrange(terms))),
             credits=rng.choice([1, 2, 3]),
+        )
+        for i in range(size)
+    ]
+    return world
+
+
+def shared_teachers_world(seed, size):
+    """Objects that teach the same few classes, so that strict co-requisites compete for them."""
+    rng, world = random.Random(seed), random_world(seed, size=4)
+    classes = rng.sample(world.classes, 4) if seed % 2 else list("wxyz")
+    teaches = [tuple(rng.sample(classes, rng.choice([1, 1, 2]))) for _ in range(size)]
+
+    def choices(own, chance):
+        others = sorted(set(chain(*teaches)).difference(teaches[own]))
+        return ((rng.choice(others),),) if others and rng.random() < chance else ()
+
+    world.objects = [
+        LearningObject(
+            f"o{i}",
+            requires=choices(i, 0.5),
+            teaches=teaches[i],
+            corequisites=choices(i, 0.1),
+            strict_corequisites=choices(i, 0.5),
         )
         for i in range(size)
     ]
@@ -101,6 +126,66 @@ def test_a_collection_passes_when_some_order_does(seed):
         assert "deadlock" not in {finding.code for finding in catalog.lint().findings}
     elif seed % 2:
         assert "deadlock" in {finding.code for finding in catalog.lint().findings}
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_an_order_is_found_where_strict_corequisites_have_several_teachers(seed):
+    world = shared_teachers_world(seed, 5 + seed % 3 // 2)
+    catalog, possible = world.load(), can_take_all(world, world.objects)
+    assert catalog.check(any_order=True).ok == possible
+    mended = catalog.fix(any_order=True)
+    assert (not mended.blocked) == possible
+    assert not (possible and "deadlock" in {finding.code for finding in catalog.lint().findings})
+
+
+def formula_as_objects(clauses):
+    """Some order works just if the formula can be satisfied: of each variable's two values, one must wait."""
+    variables = sorted({abs(literal) for clause in clauses for literal in clause})
+    values = [LearningObject(f"v{n}", teaches=(f"is{n}", f"set{v}")) for v in variables for n in (v, -v)]
+    requires = tuple(tuple(f"is{literal}" for literal in clause) for clause in clauses)
+    waiting = tuple((f"set{variable}",) for variable in variables)
+    return [*values, LearningObject("all", requires=requires, strict_corequisites=waiting)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_search_for_an_order_backtracks(seed):
+    rng = random.Random(seed)
+    clauses = [[rng.choice([v, -v]) for v in rng.sample(range(1, 7), 3)] for _ in range(28)]
+    assignments = map(set, product(*((v, -v) for v in range(1, 7))))
+    satisfiable = any(all(map(true.intersection, clauses)) for true in assignments)
+    catalog = skillglue.load(*formula_as_objects(clauses))
+    assert catalog.check(any_order=True).ok == satisfiable
+    assert ("deadlock" in {finding.code for finding in catalog.lint().findings}) != satisfiable
+
+
+def test_a_search_that_reaches_its_limit_gives_no_verdict(monkeypatch):
+    monkeypatch.setattr("skillglue.catalog.courses.partners._ITEMS_TRIED", 0)
+    catalog = skillglue.load(*formula_as_objects(list(product(*((v, -v) for v in range(1, 6))))))
+    with pytest.raises(LimitError, match="too many ways"):
+        catalog.check(any_order=True)
+    assert "deadlock" not in {finding.code for finding in catalog.lint().findings}
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_learner_can_start_what_passes_as_part_of_their_next_term(seed):
+    world = degree_world(seed, 6) if seed % 3 else shared_teachers_world(seed, 6)
+    catalog, knows = world.load(), random.Random(seed).sample(world.classes, seed % 2)
+
+    def startable(knows):
+        terms = (term for size in range(1, 7) for term in combinations(world.objects, size))
+        return {item.id for term in terms if not gaps_in(world, [term], knows) for item in term}
+
+    ready, first = startable(knows), world.objects[0]
+    assert {hit.id for hit in catalog.search(ready_for=knows).hits} == ready
+    assert set(catalog.problem_function([knows]).items_of(0)) == ready
+    new = {item.id for item in world.objects if not world.closure(knows).issuperset(item.teaches)}
+    assert {offer.id for offer in catalog.next_objects(knows)} == ready & new
+    assert {offer.id for offer in catalog.offers(Needs(shown=tuple(knows))).objects} == ready & new
+    after = {hit.id for hit in catalog.search(ready_for=knows, after=first.id).hits}
+    assert after == startable([*knows, *first.teaches]) - ready - {first.id}
+    for hit in catalog.search(ready_for=knows, short=1).hits:
+        assert len(hit.missing) == (hit.id not in ready)
+        assert hit.id in startable([*knows, *(choice[0] for choice in hit.missing)])
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -187,6 +272,30 @@ def test_a_lecture_and_its_lab_are_planned_and_assembled_together():
     assert catalog.assemble(["algebra", "physics"], allow_gaps=True).requires == (("measuring",),)
     with pytest.raises(skillglue.GapsError):
         catalog.assemble(["algebra", "physics"])
+
+
+def test_a_lab_can_start_only_with_its_lecture():
+    catalog = skillglue.load(*LAB)
+    assert [hit.id for hit in catalog.search(ready_for=[]).hits] == ["algebra"]
+    offers = catalog.offers(Needs(shown=("equations",))).objects
+    assert [offer.id for offer in offers] == ["physics", "lab"]
+    assert offers[1].why.endswith("In the same term, the learner must also cover “motion”.")
+    ready = readiness_json(catalog, catalog.problem_function({"new": [], "ann": ["equations"]}), ["lab"])
+    assert ready["ready_for"] == {"objects": ["lab"], "learners": ["ann"], "minimal_states": [["equations"]]}
+
+
+def test_nobody_can_start_a_draft_or_what_needs_it_alongside():
+    catalog = skillglue.load(*LAB[:2], replace(LAB[2], metadata=Metadata(status="draft")))
+    assert catalog.problem_function([["equations", "motion"]]).items_of(0) == ("algebra",)
+
+
+def test_an_unread_requirement_of_a_lab_bears_on_who_can_start_its_lecture(tmp_path):
+    (tmp_path / "lectures.csv").write_text("id,teaches,corequisites\nphysics,motion,measuring\nart,colour,\n")
+    (tmp_path / "labs.csv").write_text("id,teaches,Builds on\nsafety,care,\nlab,measuring,care; algebra\n")
+    catalog = skillglue.load(tmp_path)
+    assert [hit.id for hit in catalog.search(["colour"], ready_for=[]).hits] == ["art"]
+    with pytest.raises(InputError, match=r"labs\.csv"):
+        catalog.search(["motion"], ready_for=[])
 
 
 def test_an_unrelated_object_keeps_corequisites_apart_in_a_list():

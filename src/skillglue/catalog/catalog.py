@@ -284,7 +284,7 @@ class Catalog:
     def problem_function(self, states: States) -> ProblemFunction:
         """Which objects each learner can start. `states` lists what each knows, or maps their ids to it."""
         gate.require_objects(self._index)
-        gate.require_read(self._index, gate.STARTING)
+        gate.require_read_for_starting(self._index, lambda: self._index.everything)
         return problem_function(self._index, states)
 
     @displayable

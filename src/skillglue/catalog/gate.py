@@ -78,9 +78,17 @@ def require_read_for_search(index: Index, goals: Sequence[str], for_learner: boo
         return (index.objects.position[hit.id] for hit in hits)
 
     if for_learner or options.get("after") is not None:
-        require_read(index, STARTING, matches)
+        require_read_for_starting(index, matches)
     if options.get("max_minutes") is not None:
         require_read(index, (Aspect.STUDY_TIME,), matches)
+
+
+def require_read_for_starting(index: Index, involved: Callable[[], Iterable[int]]) -> None:
+    """Any other object may be the one that must start too, to meet a co-requisite."""
+    require_read(index, STARTING, involved)
+    corequisites = index.objects.corequisites
+    if index.unread and corequisites and not corequisites.keys().isdisjoint(involved()):
+        require_read(index, CHECKING)
 
 
 def require_read_for_plan(

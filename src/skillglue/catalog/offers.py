@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
+from skillglue.catalog.readiness import Readiness
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, reach
+from skillglue.model.text import listing
 
 
 class Urgency(StrEnum):
@@ -85,6 +87,9 @@ def offers(index: Index, needs: Needs, limit: int, show: Callable[[str], str]) -
     def offer(position: int, need: Urgency, number: int | None) -> ReasonedOffer:
         record, skill = index.objects.records[position], None if number is None else ids[number]
         new, why = tuple(ids[n] for n in learner.new(position)), _WHY[need].format(skill and show(skill))
+        if along := learner.readiness.alongside(position):
+            choices = [listing([show(ids[n]) for n in choice], "or") for choice in along]
+            why += f" In the same term, the learner must also cover {listing(choices)}."
         return ReasonedOffer(record.id, record.title, record.minutes, new, need, skill, why)
 
     knows = dict.fromkeys(ids[number] for number in index.names.numbers((*needs.shown, *needs.presumed)))
@@ -98,8 +103,8 @@ class _Prospects:
     def __init__(self, index: Index, needs: Needs) -> None:
         self._index, self._needs, self._completions = index, needs, index.objects.completions()
         self._shown = Closure(index.rules, index.names.numbers(needs.shown))
-        self._known = Closure(index.rules, index.names.numbers((*needs.shown, *needs.presumed)))
-        self._ready = index.ready(self._known, index.everything)
+        self.readiness = Readiness(index, index.names.numbers((*needs.shown, *needs.presumed)))
+        self._known, self._ready = self.readiness.known, self.readiness.ready(index.everything)
 
     def new(self, position: int) -> list[int]:
         taught = self._index.objects.teaches[position]
@@ -143,7 +148,7 @@ class _Prospects:
             ready = [position for position in teachers if position in self._ready]
             yield from ((position, Urgency.UNBLOCKS, failed) for position in ready)
             for position in () if ready else teachers:
-                unmet = [n for n in chain(*self._index.unmet(position, self._known)) if n not in seen]
+                unmet = [n for n in chain(*self.readiness.unmet(position)) if n not in seen]
                 seen.update(unmet)
                 queue += unmet
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from pyroaring import BitMap
 
+from skillglue.catalog.readiness import Readiness
 from skillglue.catalog.relevance import Candidates, Ranker, rank_by_words
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Cone, Proof, prove, reach
@@ -166,7 +167,7 @@ class Options(TypedDict, total=False):
 class _Question:
     index: Index
     goals: Sequence[Goal]
-    known: Closure | None
+    learner: Readiness | None
 
 
 class Hit:
@@ -197,8 +198,8 @@ class Hit:
     @property
     def missing(self) -> tuple[tuple[str, ...], ...]:
         """The requirements that the learner lacks, where `short` allows some."""
-        index, known = self._question.index, self._question.known
-        unmet = index.unmet(self._position, known) if known else ()
+        index, learner = self._question.index, self._question.learner
+        unmet = learner.unmet(self._position) if learner else ()
         return tuple(tuple(index.names.ids[number] for number in choice) for choice in unmet)
 
 
@@ -236,11 +237,11 @@ def search(
         raise InputError("limit, offset and short cannot be negative.")
     matches, names = _MATCHES[match], index.names
     goals = [Goal(index, number) for number in names.numbers(teaches)]
-    known = None if ready_for is None else Closure(index.rules, names.numbers(ready_for))
+    learner = None if ready_for is None else Readiness(index, names.numbers(ready_for))
 
     criteria: list[Iterable[BitMap]] = [goal.tiers() for goal in goals]
     if before is not None:
-        criteria.append(_preparing(index, index.objects.find(before), known))
+        criteria.append(_preparing(index, index.objects.find(before), learner.known if learner else None))
     tiers = (
         [reduce(and_, tier) for _, *tier in zip(matches, *criteria, strict=False)]
         if criteria
@@ -248,11 +249,11 @@ def search(
     )
     previous = None if after is None else index.objects.find(after)
     if previous is not None:
-        known = known or Closure(index.rules)
+        learner = learner or Readiness(index)
     filters = None
-    if known or language or max_minutes is not None:
-        filters = _Filters(index, language, max_minutes, known, short, previous).apply
-    candidates, question = Candidates(tiers[-1], filters), _Question(index, goals, known)
+    if learner or language or max_minutes is not None:
+        filters = _Filters(index, language, max_minutes, learner, short, previous).apply
+    candidates, question = Candidates(tiers[-1], filters), _Question(index, goals, learner)
 
     if words and words.strip() and not criteria:
         total, positions, _ = ranker(index, words, candidates, offset + limit)
@@ -280,21 +281,21 @@ class _Filters(NamedTuple):
     catalog: Index
     language: str | None
     max_minutes: float | None
-    known: Closure | None
+    learner: Readiness | None
     short: int
     previous: int | None  # the object that must make the others ready
 
     def apply(self, found: BitMap) -> BitMap:
         """An object that does not state its language or minutes does not pass a filter on them."""
-        index, language, most, known, short, previous = self
+        index, language, most, learner, short, previous = self
         if language:
             found = index.having("language", partial(eq, language_key(language)), found)
         if most is not None:
             found = index.having("minutes", lambda minutes: minutes is not None and minutes <= most, found)
-        if known and previous is not None:
-            found = found - index.ready(known, found) - BitMap((previous,))
-            known.learn(index.objects.teaches[previous])
-        return index.ready(known, found, short) if known else found
+        if learner and previous is not None:
+            found = found - learner.ready(found) - BitMap((previous,))
+            learner.learn(index.objects.teaches[previous])
+        return learner.ready(found, short) if learner else found
 
 
 def _page(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
+from skillglue.catalog.readiness import BY_TERM_END
 from skillglue.render.json.parts import ResultJson, Writer
 from skillglue.spaces import ProblemFunction
 
@@ -35,7 +36,7 @@ def readiness_json(catalog: Catalog, problem: ProblemFunction, objects: Sequence
     if objects:
         wanted = [catalog.resolve_object(name) for name in objects]
         row = problem.inverse([set(wanted)], exact=False).rows[0]
-        minimal = [write.ids(sorted(state)) for state in row.minimal_states]
+        minimal = [write.ids(sorted(n for n in s if not n.endswith(BY_TERM_END))) for s in row.minimal_states]
         ready_for = {"objects": wanted, "learners": list(row.competence_ids), "minimal_states": minimal}
     return {
         "learners": [
