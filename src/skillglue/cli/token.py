@@ -1,13 +1,12 @@
 """The `token` commands."""
 
-from datetime import UTC, datetime
-
 import click
 from click import argument, option
 
 from skillglue.cli import options
 from skillglue.cli.output import Command, show, warn
 from skillglue.cli.store_options import open_store
+from skillglue.model.text import iso_time
 
 
 @click.group()
@@ -41,12 +40,12 @@ def list_(db: str | None) -> None:
     with open_store(db) as store:
         rows = [
             {
-                "name": each.name,
-                "kind": each.kind,
-                "read_only": each.read_only,
-                "created": datetime.fromtimestamp(each.created, UTC).isoformat(timespec="seconds"),
+                "name": c.name,
+                "kind": c.kind,
+                "read_only": c.read_only,
+                "created": iso_time(c.created, "seconds"),
             }
-            for each in credentials.valid_credentials(store)
+            for c in credentials.valid_credentials(store)
         ]
     lines = [
         f"{r['name']:<20} {r['kind']:<8} {r['created']}{'  read-only' if r['read_only'] else ''}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 
 # A space between digits is kept, since "1 2" is not "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
@@ -74,3 +75,8 @@ def quoted(names: Sequence[str], joiner: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def iso_time(seconds: float, timespec: str = "auto") -> str:
+    """Seconds since 1970 as ISO 8601, in UTC."""
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec=timespec)

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated, Any
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.baseline import Comparison
-from skillglue.catalog.check import Report
+from skillglue.catalog.check import Covered, Report
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.gaps import Gap
-from skillglue.model import LimitError, Term, Timing
-from skillglue.model.values import JsonOf, to_json
+from skillglue.model import LimitError, Timing
+from skillglue.model.values import to_json
 from skillglue.render.json.parts import (
     GapJson,
     ProofJson,
     ResultJson,
     ReviewRowJson,
+    TermJson,
     Writer,
 )
+from skillglue.render.json.shapes import ClassId
 
 
 class CoveredJson(TypedDict):
     object: str
-    any_of: list[str]
+    any_of: list[ClassId]
     timing: Timing
     proof: ProofJson
     taught_by: list[str | None]
@@ -39,45 +40,35 @@ class GapsJson(ResultJson):
 
 class CheckJson(GapsJson):
     order: list[str]
-    terms: list[Annotated[dict[str, Any], JsonOf(Term)]]  # the same objects, and how their order was read
-    knows: list[str]
+    terms: list[TermJson]  # the same objects, and how their order was read
+    knows: list[ClassId]
     requirements: int
     covered: list[CoveredJson] | None
 
 
 class ExplainJson(ResultJson):
-    id: str
-    knows: list[str]
+    id: ClassId
+    knows: list[ClassId]
     covered: bool
     proof: ProofJson | None
     gap: GapJson | None
-    covers: list[str]
+    covers: list[ClassId]
     closing_sets: list[list[str]] | None  # null where there are more than max_states
 
 
 def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJson:
     write = Writer(catalog)
-    covered: list[CoveredJson] = [
-        {
-            "object": met.object,
-            "any_of": write.ids(met.any_of),
-            "timing": met.requirement.timing,
-            "proof": write.proof(met.proof, met.taught_by),
-            "taught_by": list(met.taught_by),
-            "accepted": write.accepted_requirement(met.object, met.any_of),
-        }
-        for met in (report.covered() if proofs else ())
-    ]
-    return {
-        "ok": report.ok,
-        "gaps": [write.gap(gap) for gap in report.gaps],
-        "order": list(report.order),
-        "terms": to_json(report.course.terms),
-        "knows": write.ids(report.knows),
-        "requirements": report.requirements,
-        "covered": covered if proofs else None,
-        **write.footer(report.order),
-    }
+    covered = [_covered_json(write, met) for met in report.covered()] if proofs else None
+    gaps, terms = list(map(write.gap, report.gaps)), to_json(report.course.terms)
+    return write.result(CheckJson, report, report.order, gaps=gaps, terms=terms, covered=covered)
+
+
+def _covered_json(write: Writer, met: Covered) -> CoveredJson:
+    proof, accepted = (
+        write.proof(met.proof, met.taught_by),
+        write.accepted_requirement(met.object, met.any_of),
+    )
+    return write.part(CoveredJson, met, timing=met.requirement.timing, proof=proof, accepted=accepted)
 
 
 def comparison_json(catalog: Catalog, comparison: Comparison) -> dict[str, object]:
@@ -89,7 +80,9 @@ def comparison_json(catalog: Catalog, comparison: Comparison) -> dict[str, objec
 def gaps_json(catalog: Catalog, gaps: Sequence[Gap]) -> GapsJson:
     """The gaps that stopped an assembly."""
     write = Writer(catalog)
-    return {"ok": False, "gaps": [write.gap(gap) for gap in gaps], **write.footer(gap.object for gap in gaps)}
+    return write.result(
+        GapsJson, None, (gap.object for gap in gaps), ok=False, gaps=list(map(write.gap, gaps))
+    )
 
 
 def explain_json(catalog: Catalog, explanation: Explanation, max_states: int = 1_000) -> ExplainJson:
@@ -98,13 +91,14 @@ def explain_json(catalog: Catalog, explanation: Explanation, max_states: int = 1
         closing_sets = [write.ids(sorted(members)) for members in explanation.closing_sets(max_states)]
     except LimitError:
         closing_sets = None
-    return {
-        "id": write.id(explanation.id),
-        "knows": write.ids(explanation.knows),
-        "covered": explanation.proof is not None,
-        "proof": write.proof(explanation.proof) if explanation.proof else None,
-        "gap": write.gap(explanation.gap) if explanation.gap else None,
-        "covers": write.ids(explanation.covers),
-        "closing_sets": closing_sets,
-        **write.footer(()),
-    }
+    proof = write.proof(explanation.proof) if explanation.proof else None
+    gap = write.gap(explanation.gap) if explanation.gap else None
+    return write.result(
+        ExplainJson,
+        explanation,
+        (),
+        covered=proof is not None,
+        proof=proof,
+        gap=gap,
+        closing_sets=closing_sets,
+    )

@@ -9,6 +9,7 @@ from skillglue.catalog.convert import Conversion
 from skillglue.model.conversions import Loss
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import FindingJson
+from skillglue.render.json.shapes import shaped
 
 
 class ConversionJson(TypedDict):
@@ -23,15 +24,5 @@ class ConversionJson(TypedDict):
 
 
 def conversion_json(catalog: Catalog, conversion: Conversion) -> ConversionJson:
-    return {
-        "form": conversion.form,
-        "holds": conversion.holds,
-        "extension": conversion.extension,
-        "media_type": conversion.media_type,
-        "bytes": len(conversion.data),
-        "changes_verdicts": conversion.changes_verdicts,
-        "losses": [to_json(loss) for loss in conversion.losses],
-        "findings": [
-            to_json(f) for f in catalog.findings_about(None if conversion.holds == "objects" else ())
-        ],
-    }
+    findings = catalog.findings_about(None if conversion.holds == "objects" else ())
+    return shaped(ConversionJson, conversion, bytes=len(conversion.data), findings=to_json(findings))

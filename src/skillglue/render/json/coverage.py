@@ -9,6 +9,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
+from skillglue.render.json.shapes import shaped
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage
@@ -34,23 +35,6 @@ class CoverageJson(TypedDict):
 
 
 def coverage_json(catalog: Catalog, result: Coverage) -> CoverageJson:
-    names = [catalog.classes.name(row.id) for row in result.rows]
-    return {
-        "counts": {str(status): count for status, count in result.counts.items()},
-        "untagged": list(result.untagged),
-        "untagged_count": result.untagged_count,
-        "findings": to_json(catalog.findings_about()),
-        "rows": [
-            {
-                "id": row.id,
-                "code": name.code,
-                "label": name.label,
-                "parent": row.parent,
-                "depth": row.depth,
-                "status": row.status.value,
-                "objects": list(row.objects),
-                "object_count": row.object_count,
-            }
-            for row, name in zip(result.rows, names, strict=True)
-        ],
-    }
+    named = ((row, catalog.classes.name(row.id)) for row in result.rows)
+    rows = [shaped(CoverageRowJson, row, code=name.code, label=name.label) for row, name in named]
+    return shaped(CoverageJson, result, rows=rows, findings=to_json(catalog.findings_about()))

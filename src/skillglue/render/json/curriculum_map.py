@@ -8,6 +8,7 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.curriculum_map import CurriculumMap
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
+from skillglue.render.json.shapes import shaped
 
 
 class OutcomeJson(TypedDict):
@@ -40,23 +41,9 @@ class MapJson(TypedDict):
 
 
 def map_json(catalog: Catalog, result: CurriculumMap) -> MapJson:
-    names = [catalog.classes.name(outcome.id) for outcome in result.outcomes]
+    named = ((outcome, catalog.classes.name(outcome.id)) for outcome in result.outcomes)
     return {
-        "outcomes": [
-            to_json(outcome) | {"code": name.code, "label": name.label}
-            for outcome, name in zip(result.outcomes, names, strict=True)
-        ],
-        "rows": [
-            {
-                "object": row.object,
-                "title": catalog.record_of(row.object).title,
-                "term": row.term,
-                "cells": {
-                    id: [{"kind": kind.value, "basis": basis.value} for kind, basis in marks]
-                    for id, marks in row.cells.items()
-                },
-            }
-            for row in result.rows
-        ],
+        "outcomes": [shaped(OutcomeJson, each, code=name.code, label=name.label) for each, name in named],
+        "rows": [shaped(MapRowJson, row, title=catalog.record_of(row.object).title) for row in result.rows],
         "findings": to_json(catalog.findings_about()),
     }

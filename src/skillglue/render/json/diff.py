@@ -8,17 +8,25 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 
 from skillglue.catalog import Catalog
 from skillglue.model.values import to_json
-from skillglue.render.json.parts import ChangeJson, ResultJson, Writer
+from skillglue.render.json.parts import ResultJson, StatementJson, Writer
+from skillglue.render.json.shapes import ClassId
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff
 
 
 class RetiredJson(TypedDict):
-    id: str
+    id: ClassId
     fate: Literal["removed", "deprecated", "renamed"]
     objects: list[str]
     replacements: list[str]
+
+
+class ChangeJson(TypedDict):
+    object: str
+    any_of: list[ClassId]
+    was: list[ClassId]
+    statements: list[StatementJson]
 
 
 class DiffJson(ResultJson):
@@ -33,16 +41,10 @@ def diff_json(old: Catalog, new: Catalog, result: Diff) -> DiffJson:
     return {
         "ok": result.ok,
         "retired": [
-            {
-                "id": was.id(tag.id),
-                "fate": tag.fate.value,
-                "objects": list(tag.objects),
-                "replacements": now.ids(tag.replacements),
-            }
-            for tag in result.retired
+            was.part(RetiredJson, tag, replacements=now.ids(tag.replacements)) for tag in result.retired
         ],
-        "stopped": [(was if change.was else now).change(change) for change in result.stopped],
-        "started": [now.change(change) for change in result.started],
+        "stopped": [(was if change.was else now).part(ChangeJson, change) for change in result.stopped],
+        "started": [now.part(ChangeJson, change) for change in result.started],
         "findings": to_json(list(dict.fromkeys((*old.findings_about(), *new.findings_about())))),
         "classes": was.classes() | now.classes(),
     }

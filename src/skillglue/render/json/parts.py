@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import repeat
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, cast
 
 from typing_extensions import TypedDict  # pydantic cannot read typing's own before Python 3.12
 
 from skillglue.catalog import Catalog
-from skillglue.catalog.gaps import Cause, Gap, Need
+from skillglue.catalog.gaps import Cause, Gap
 from skillglue.catalog.navigation import ClassName
 from skillglue.catalog.search import Match, Reason
 from skillglue.knowledge import Proof
@@ -18,22 +18,20 @@ from skillglue.model import (
     Finding,
     Location,
     Relation,
-    Statement,
     TagKind,
+    Term,
     Timing,
 )
 from skillglue.model.reviews import ReviewRow
 from skillglue.model.values import JsonOf, to_json
+from skillglue.render.json.shapes import ClassId, Shape, shaped
 from skillglue.render.phrases import Phrases
-
-if TYPE_CHECKING:
-    from skillglue.catalog.diff import Change
-
 
 ClassJson = Annotated[dict[str, Any], JsonOf(Class)]
 ClassNameJson = Annotated[dict[str, Any], JsonOf(ClassName)]
 FindingJson = Annotated[dict[str, Any], JsonOf(Finding)]
 LocationJson = Annotated[dict[str, Any], JsonOf(Location)]
+TermJson = Annotated[dict[str, Any], JsonOf(Term)]
 
 
 class NamesClasses(TypedDict):
@@ -45,9 +43,9 @@ class ResultJson(NamesClasses):
 
 
 class StatementJson(TypedDict):
-    subject: str
+    subject: ClassId
     relation: Relation
-    objects: list[str]
+    objects: list[ClassId]
     location: LocationJson
     id: str
     author: str
@@ -57,7 +55,7 @@ class StatementJson(TypedDict):
 class ReviewRowJson(TypedDict):
     item: str  # the object that is tagged, or the class that is mapped from
     relation: str
-    classes: list[str]
+    classes: list[ClassId]
     confidence: float | None
     why: str
     location: LocationJson
@@ -74,19 +72,19 @@ class StepJson(TypedDict):
 
 class ProofJson(TypedDict):
     goal: str
-    given: list[str]
+    given: list[ClassId]
     steps: list[StepJson]
     accepted_tags: list[ReviewRowJson]  # the review rows behind `given`
 
 
 class NeedJson(TypedDict):
-    id: str
+    id: ClassId
     taught_by: str | None
     splits: list[AllOfJson]
 
 
 class AllOfJson(TypedDict):
-    whole: str
+    whole: ClassId
     parts: list[NeedJson]
     omitted: int
 
@@ -94,12 +92,12 @@ class AllOfJson(TypedDict):
 class NearMissJson(TypedDict):
     object: str
     kind: str
-    tag: str
+    tag: ClassId
 
 
 class GapJson(TypedDict):
     object: str
-    any_of: list[str]
+    any_of: list[ClassId]
     timing: Timing
     place: int | None  # the object's, in `order`, from 1
     term: str
@@ -108,7 +106,7 @@ class GapJson(TypedDict):
     location: LocationJson | None
     inferred: bool
     taught_by: str | None
-    missing: list[str]
+    missing: list[ClassId]
     missing_omitted: int
     near_misses: list[NearMissJson]
     statements: list[StatementJson]
@@ -125,15 +123,8 @@ class ReasonJson(TypedDict):
     kind: str  # of the tags from which the proof starts
 
 
-class ChangeJson(TypedDict):
-    object: str
-    any_of: list[str]
-    was: list[str]
-    statements: list[StatementJson]
-
-
 class Writer:
-    """Writes the parts of one payload, and notes each class that they mention."""
+    """Writes the parts of one result, and notes each class that they mention."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -145,38 +136,24 @@ class Writer:
         self._mentioned += ids
         return ids
 
-    def id(self, name: str) -> str:
-        self._mentioned.append(name)
-        return name
-
     def classes(self) -> dict[str, ClassNameJson]:
         return classes_json(self._catalog, self._mentioned)
 
-    def footer(self, objects: Iterable[str] | None) -> ResultJson:
-        """What ends every result about these objects, or with None about all. Call it last."""
-        return {"findings": to_json(self._catalog.findings_about(objects)), "classes": self.classes()}
+    def part(self, shape: type[Shape], record: object, /, **given: Any) -> Shape:
+        return shaped(shape, record, self._mentioned, **given)
 
-    def statement(self, statement: Statement) -> StatementJson:
-        return {
-            "subject": self.id(statement.subject),
-            "relation": statement.relation,
-            "objects": self.ids(statement.objects),
-            "location": to_json(statement.location),
-            "id": statement.id,
-            "author": statement.author,
-            "justification": statement.justification,
-        }
+    def result(
+        self, shape: type[Shape], record: object, about: Iterable[str] | None, /, **given: Any
+    ) -> Shape:
+        """A whole ResultJson, with the findings about these objects, or with None about all."""
+        result: Any = self.part(shape, record, findings=None, classes=None, **given)
+        del result["findings"], result["classes"]  # they go last
+        result.update(findings=to_json(self._catalog.findings_about(about)), classes=self.classes())
+        return cast(Shape, result)
 
     def review_row(self, row: ReviewRow) -> ReviewRowJson:
-        return {
-            "item": row.item if row.is_tag else self.id(row.item),
-            "relation": row.relation,
-            "classes": self.ids(row.classes),
-            "confidence": row.confidence,
-            "why": row.why,
-            "location": to_json(row.location),
-            "justification": row.justification if row.accepted else "",
-        }
+        self.ids([] if row.is_tag else [row.item])
+        return self.part(ReviewRowJson, row, justification=row.justification if row.accepted else "")
 
     def accepted_requirement(self, object_id: str, any_of: tuple[str, ...]) -> ReviewRowJson | None:
         row = self._say.accepted_requirement(object_id, any_of)
@@ -188,66 +165,26 @@ class Writer:
         steps: list[StepJson] = [
             {
                 "premises": list(premises),
-                "conclusion": self.id(conclusion),
+                "conclusion": conclusion,
                 "relation": statement.relation,
                 "location": to_json(statement.location),
                 "justification": statement.justification,
             }
             for premises, conclusion, statement in proof.steps
         ]
+        self.ids(step.conclusion for step in proof.steps)
         taught = zip(taught_by, proof.given, strict=False)
         rows = (self._say.accepted_tag(teacher, kind, given) for teacher, given in taught if teacher)
         tags = [self.review_row(row) for row in rows if row]
-        return {"goal": proof.goal, "given": self.ids(proof.given), "steps": steps, "accepted_tags": tags}
-
-    def need(self, need: Need) -> NeedJson:
-        splits: list[AllOfJson] = [
-            {"whole": self.id(whole), "parts": [self.need(part) for part in parts], "omitted": omitted}
-            for whole, parts, omitted in need.splits
-        ]
-        return {"id": self.id(need.id), "taught_by": need.taught_by, "splits": splits}
+        return self.part(ProofJson, proof, steps=steps, accepted_tags=tags)
 
     def gap(self, gap: Gap) -> GapJson:
-        return {
-            "object": gap.object,
-            "any_of": self.ids(gap.any_of),
-            "timing": gap.requirement.timing,
-            "place": gap.place,
-            "term": gap.term,
-            "cause": gap.cause,
-            "message": self._say.cause(gap),
-            "location": to_json(gap.location),
-            "inferred": gap.inferred,
-            "taught_by": gap.taught_by,
-            "missing": self.ids(gap.missing),
-            "missing_omitted": gap.missing_omitted,
-            "near_misses": [
-                {"object": name, "kind": kind.value, "tag": self.ids([tag])[0]}
-                for name, kind, tag in gap.near_misses
-            ],
-            "statements": [self.statement(statement) for statement in gap.statements],
-            "remedy": [self.need(need) for need in gap.remedy],
-            "pending": list(map(self.review_row, gap.pending)),
-        }
+        message, pending = self._say.cause(gap), list(map(self.review_row, gap.pending))
+        return self.part(GapJson, gap, timing=gap.requirement.timing, message=message, pending=pending)
 
     def reason(self, object_id: str, reason: Reason) -> ReasonJson:
-        return {
-            "goal": reason.goal,
-            "match": reason.match,
-            "kind": reason.kind.value,
-            "proof": self.proof(reason.proof, repeat(object_id), reason.kind),
-            "link": self.statement(reason.link) if reason.link else None,
-            "onward": self.proof(reason.onward) if reason.onward else None,
-        }
-
-    def change(self, change: Change) -> ChangeJson:
-        statements = [self.statement(statement) for statement in change.statements]
-        return {
-            "object": change.object,
-            "any_of": self.ids(change.any_of),
-            "was": self.ids(change.was),
-            "statements": statements,
-        }
+        proof = self.proof(reason.proof, repeat(object_id), reason.kind)
+        return self.part(ReasonJson, reason, proof=proof, onward=reason.onward and self.proof(reason.onward))
 
 
 def classes_json(catalog: Catalog, ids: Iterable[str]) -> dict[str, ClassNameJson]:

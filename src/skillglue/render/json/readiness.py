@@ -38,12 +38,9 @@ def readiness_json(catalog: Catalog, problem: ProblemFunction, objects: Sequence
         row = problem.inverse([set(wanted)], exact=False).rows[0]
         minimal = [write.ids(sorted(n for n in s if not n.endswith(BY_TERM_END))) for s in row.minimal_states]
         ready_for = {"objects": wanted, "learners": list(row.competence_ids), "minimal_states": minimal}
-    return {
-        "learners": [
-            {"id": name, "can_start": list(problem.items_of(row))}
-            for row, name in enumerate(problem.competence_ids)
-        ],
-        "alike": [list(group.competence_ids) for group in problem.equivalence_classes],
-        "ready_for": ready_for,
-        **write.footer(None),
-    }
+    learners: list[LearnerJson] = [
+        {"id": name, "can_start": list(problem.items_of(row))}
+        for row, name in enumerate(problem.competence_ids)
+    ]
+    alike = [list(group.competence_ids) for group in problem.equivalence_classes]
+    return write.result(ReadinessJson, None, None, learners=learners, alike=alike, ready_for=ready_for)

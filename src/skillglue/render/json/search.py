@@ -7,6 +7,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Match, Results
 from skillglue.render.json.parts import ReasonJson, ResultJson, Writer
+from skillglue.render.json.shapes import ClassId
 
 
 class HitJson(TypedDict):
@@ -15,33 +16,19 @@ class HitJson(TypedDict):
     minutes: float | None
     match: Match
     reasons: list[ReasonJson]
-    missing: list[list[str]]
+    missing: list[list[ClassId]]
 
 
 class SearchJson(ResultJson):
     total: int
     hits: list[HitJson]
-    goals: list[str]
+    goals: list[ClassId]
     not_connected: list[str]
 
 
 def search_json(catalog: Catalog, results: Results) -> SearchJson:
-    write = Writer(catalog)
-    records = [catalog.record_of(hit.id) for hit in results.hits]
-    return {
-        "total": results.total,
-        "hits": [
-            {
-                "id": record.id,
-                "title": record.title,
-                "minutes": record.minutes,
-                "match": hit.match,
-                "reasons": [write.reason(hit.id, reason) for reason in hit.reasons],
-                "missing": [write.ids(choice) for choice in hit.missing],
-            }
-            for hit, record in zip(results.hits, records, strict=True)
-        ],
-        "goals": write.ids(results.goals),
-        "not_connected": results.not_connected,
-        **write.footer(hit.id for hit in results.hits),
-    }
+    write, hits = Writer(catalog), []
+    for hit in results.hits:
+        record, reasons = catalog.record_of(hit.id), [write.reason(hit.id, reason) for reason in hit.reasons]
+        hits.append(write.part(HitJson, hit, title=record.title, minutes=record.minutes, reasons=reasons))
+    return write.result(SearchJson, results, (hit.id for hit in results.hits), hits=hits)

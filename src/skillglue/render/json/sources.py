@@ -11,6 +11,7 @@ from skillglue.catalog import Catalog
 from skillglue.model import Source
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
+from skillglue.render.json.shapes import shaped
 
 if TYPE_CHECKING:
     from skillglue.catalog.lint import Lint
@@ -50,13 +51,8 @@ def lint_json(result: Lint) -> LintJson:
 
 def info_json(catalog: Catalog) -> InfoJson:
     return {
-        "sources": [
-            {"name": s.name, "format": s.format, "read": _read_from(s), "skipped": dict(s.skipped)}
-            for s in catalog.sources
-        ],
-        "taxonomies": [
-            {"id": t.id, "title": t.title, "classes": len(t.classes)} for t in catalog.taxonomies.values()
-        ],
+        "sources": [shaped(SourceJson, source, read=_read_from(source)) for source in catalog.sources],
+        "taxonomies": [shaped(TaxonomyJson, t, classes=len(t.classes)) for t in catalog.taxonomies.values()],
         "objects": len(catalog.objects),
         "untagged": len(catalog.untagged),
         "findings": to_json(catalog.findings),

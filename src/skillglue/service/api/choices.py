@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import Path
@@ -10,6 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillglue.learners.choosing import Alternatives, LessonChoice, LessonChooser, find_alternatives
+from skillglue.model.text import iso_time
 from skillglue.service.api import bodies
 from skillglue.service.api.learners import Learner, trace_of
 from skillglue.service.http.access import Access
@@ -107,7 +107,7 @@ async def post_outcome(
 def _choice_json(choice: StoredChoice, snapshot: Snapshot) -> LessonChoiceJson:
     return {
         "id": choice.choice_id,
-        "at": datetime.fromtimestamp(choice.seconds, UTC).isoformat(),
+        "at": iso_time(choice.seconds),
         "skill": snapshot.class_keys.id_of(choice.skill),
         "object": snapshot.id_of_object(choice.object),
         "probability": choice.probability,

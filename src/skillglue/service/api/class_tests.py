@@ -1,6 +1,8 @@
 """A class's tests: uploading the answers, saying what each question tests, and the class's statuses."""
 
-from datetime import UTC, date, datetime
+from collections.abc import Callable
+from datetime import date
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Path, Query, Request, Response
@@ -8,14 +10,15 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillglue import learners
-from skillglue.catalog.loading import read_options
 from skillglue.formats.document import Document
 from skillglue.model.results import Question
+from skillglue.model.text import iso_time
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import NamesClasses, classes_json
+from skillglue.render.json.shapes import shaped
 from skillglue.service import classroom, limits
 from skillglue.service.api import bodies
-from skillglue.service.api.sources import takes
+from skillglue.service.api.sources import Options, takes
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path
@@ -27,7 +30,6 @@ writing = api_router(Access.WRITE, "Learners")
 uploading = api_router(Access.UPLOAD, "Learners")
 
 Name = Annotated[str, Path(pattern=classroom.TEST_NAME)]
-Roles = Annotated[tuple[str, ...], Query(description="HEADING=ROLE, for a column that is in doubt.")]
 
 
 class QuestionBody(bodies.Body):
@@ -109,7 +111,9 @@ class ClassMasteryJson(NamesClasses):
 async def list_tests(context: Context) -> ListedTestsJson:
     """The uploaded tests, latest first."""
     found = await context.service.database.run(lambda: class_tests.list_tests(context.service.store))
-    return {"tests": [{"name": name, "at": _iso(seconds), "learners": size} for name, seconds, size in found]}
+    return {
+        "tests": [{"name": name, "at": iso_time(seconds), "learners": size} for name, seconds, size in found]
+    }
 
 
 @uploading.put("/tests/{name}", openapi_extra=takes())
@@ -117,24 +121,17 @@ async def put_test(
     context: Context,
     request: Request,
     name: Name,
+    options: Options,
     on: Annotated[date | None, Query(description="When it was sat. By default, now.")] = None,
     separate: Annotated[
         bool, Query(description="Count it though another test has the same answers.")
     ] = False,
     merge: Annotated[bool, Query(description="Leave out the answers that another test has.")] = False,
-    column: Roles = (),
-    ignore: Annotated[tuple[str, ...], Query()] = (),
 ) -> SavedTestJson:
     """Add or replace a test. The body is an answer sheet, a Moodle quiz's grades or a log."""
-    document = _document(name, await request.body(), column, ignore)
-
-    def save() -> SavedTestJson:
-        changed = classroom.upload_test(
-            context, name, document, on=on, replace=True, separate=separate, merge=merge
-        )
-        return {**_test_json(context, name), "changed": changed}
-
-    return await context.service.imports.run(save)
+    document = Document(name, await request.body(), options=options)
+    upload = partial(classroom.upload_test, on=on, replace=True, separate=separate, merge=merge)
+    return await _save(context, name, lambda: upload(context, name, document))
 
 
 @reading.get("/tests/{name}")
@@ -155,25 +152,19 @@ async def remove_test(context: Context, name: Name) -> RemovedTestJson:
 async def tag_questions(context: Context, name: Name, body: QuestionsBody) -> SavedTestJson:
     """Say what some of its questions test."""
 
-    def save() -> SavedTestJson:
+    def tag() -> int:
         classroom.find_test(context, name)
         given = [Question(each.item, each.text, tuple(each.skills)) for each in body.questions]
-        changed = classroom.tag_questions(context, name, given)
-        return {**_test_json(context, name), "changed": bool(changed)}
+        return classroom.tag_questions(context, name, given)
 
-    return await context.service.imports.run(save)
+    return await _save(context, name, tag)
 
 
 @writing.put("/tests/{name}/questions", openapi_extra=takes())
-async def put_questions(context: Context, request: Request, name: Name, column: Roles = ()) -> SavedTestJson:
+async def put_questions(context: Context, request: Request, name: Name, options: Options) -> SavedTestJson:
     """The same from a file: a Q-matrix, which may have a column of the questions' text."""
-    document = _document("the questions", await request.body(), column)
-
-    def save() -> SavedTestJson:
-        changed = classroom.tag_from_file(context, name, document)
-        return {**_test_json(context, name), "changed": bool(changed)}
-
-    return await context.service.imports.run(save)
+    document = Document("the questions", await request.body(), options=options)
+    return await _save(context, name, lambda: classroom.tag_from_file(context, name, document))
 
 
 @reading.get("/tests/{name}/suggestions", response_model=QuestionSuggestionsJson)
@@ -220,23 +211,15 @@ def _standings(trace: "learners.LearnerTrace", skills: list[str]) -> dict[str, S
     }
 
 
-def _document(name: str, data: bytes, roles: tuple[str, ...], ignore: tuple[str, ...] = ()) -> Document:
-    columns = {heading: role for heading, _, role in (each.rpartition("=") for each in roles)}
-    return Document(name, data, options=read_options(columns, ignore))
-
-
 def _test_json(context: RequestContext, name: str) -> ClassTestJson:
     test = classroom.find_test(context, name)
-    return {
-        "name": name,
-        "at": _iso(test.seconds),
-        "notes": test.notes,
-        "learners": test.learners,
-        "absent": test.absent,
-        "questions": to_json(test.questions),
-        "untagged": [question.item for question in test.untagged],
-    }
+    untagged = [question.item for question in test.untagged]
+    return shaped(ClassTestJson, test, name=name, at=iso_time(test.seconds), untagged=untagged)
 
 
-def _iso(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat()
+async def _save(context: RequestContext, name: str, change: Callable[[], int]) -> SavedTestJson:
+    def save() -> SavedTestJson:
+        changed = bool(change())
+        return {**_test_json(context, name), "changed": changed}
+
+    return await context.service.imports.run(save)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import HTTPException, Path, Query, Request, Response
@@ -10,8 +10,10 @@ from fastapi import HTTPException, Path, Query, Request, Response
 from skillglue import learners
 from skillglue.catalog import Catalog
 from skillglue.model import Finding, InputError, Location
+from skillglue.model.text import iso_time
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
+from skillglue.render.json.shapes import shaped
 from skillglue.service import classroom, limits
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http.access import Access
@@ -88,24 +90,14 @@ async def export_learner(context: Context, learner: Learner) -> shapes.AnswersJs
     service = context.service
 
     def export() -> shapes.AnswersJson:
+        given = answers.answers_of(service.store, learner, context.snapshot.class_keys)
         return {
-            "answers": list(
-                map(_answer_json, answers.answers_of(service.store, learner, context.snapshot.class_keys))
-            )
+            "answers": [
+                shaped(shapes.AnswerJson, a, item=a.item or None, at=iso_time(a.seconds)) for a in given
+            ]
         }
 
     return await service.database.run(export)
-
-
-def _answer_json(answer: StoredAnswer) -> shapes.AnswerJson:
-    return {
-        "learner": answer.learner,
-        "event_id": answer.event_id,
-        "skill": answer.skill,
-        "correct": answer.correct,
-        "item": answer.item or None,
-        "at": datetime.fromtimestamp(answer.seconds, UTC).isoformat(),
-    }
 
 
 @writing.delete("/learners/{learner:path}")

@@ -10,6 +10,7 @@ from skillglue.catalog.convert.forms import MEDIA_TYPES
 from skillglue.model.review_scope import MAPPINGS, ReviewScope
 from skillglue.model.reviews import TAG_KINDS, ReviewRow
 from skillglue.model.values import JsonOf, to_json
+from skillglue.render.json.shapes import shaped
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body
 from skillglue.service.api.downloads import attachment
@@ -220,32 +221,12 @@ async def download_review_table(
 
 
 def job_json(context: RequestContext, job: ReviewJob) -> JobJson:
-    return {
-        "scope": to_json(job.scope),
-        "state": job.state,
-        "error": job.error,
-        "done": job.done,
-        "total": job.total,
-        "waiting": len(job.queue.order) - job.queue.count_done(context.catalog),
-        "outdated": job.is_outdated(context.snapshot),
-    }
+    waiting = len(job.queue.order) - job.queue.count_done(context.catalog)
+    return shaped(JobJson, job, waiting=waiting, outdated=job.is_outdated(context.snapshot))
 
 
 def _candidate_json(row: ReviewRow, outlook: Outlook | None) -> CandidateJson:
-    impact = outlook.impacts.get(row.key) if outlook else None
-    return {
-        "item": row.item,
-        "relation": row.relation,
-        "classes": list(row.classes),
-        "confidence": row.confidence,
-        "why": row.why,
-        "impact": None
-        if impact is None
-        else {
-            "closes": [
-                {"object": gap.object, "any_of": list(gap.requirement.any_of)} for gap in impact.closes
-            ],
-            "connects": list(impact.connects),
-            "connected_count": impact.connected_count,
-        },
-    }
+    if (impact := outlook.impacts.get(row.key) if outlook else None) is None:
+        return shaped(CandidateJson, row, impact=None)
+    closes = [shaped(ClosedJson, gap.requirement, object=gap.object) for gap in impact.closes]
+    return shaped(CandidateJson, row, impact=shaped(ImpactJson, impact, closes=closes))

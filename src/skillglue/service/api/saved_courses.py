@@ -1,7 +1,5 @@
 """The courses that are kept in the store."""
 
-from typing import Annotated, Any
-
 from fastapi import Response
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -9,7 +7,8 @@ from typing_extensions import TypedDict
 from skillglue.model import Course, InputError
 from skillglue.model.changes import ChangeKind, Discard, SaveCourse
 from skillglue.model.courses import Reading, Term
-from skillglue.model.values import JsonOf, to_json
+from skillglue.model.values import to_json
+from skillglue.render.json.parts import TermJson
 from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Names
@@ -43,7 +42,7 @@ class SavedCourseBody(Body):
 class SavedCourseJson(TypedDict):
     name: str
     title: str
-    terms: list[Annotated[dict[str, Any], JsonOf(Term)]]
+    terms: list[TermJson]
     knows: list[str]
     account: list[str]
 

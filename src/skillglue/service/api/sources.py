@@ -45,8 +45,8 @@ class SourceWriteJson(shapes.WriteJson):
 
 
 async def _options(
-    column: Annotated[tuple[str, ...], Query(description="HEADING=ROLE. It is kept with the source.")] = (),
-    ignore: Annotated[tuple[str, ...], Query(description="A finding's code to accept. It is kept too.")] = (),
+    column: Annotated[tuple[str, ...], Query(description="HEADING=ROLE. A source keeps it.")] = (),
+    ignore: Annotated[tuple[str, ...], Query(description="A code to accept. A source keeps it.")] = (),
 ) -> ReadOptions:
     return read_options(dict(pair.rpartition("=")[::2] for pair in column), ignore)
 

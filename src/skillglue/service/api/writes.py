@@ -8,6 +8,7 @@ from fastapi import Path, Query
 from skillglue.model import Finding
 from skillglue.model.changes import Change
 from skillglue.model.values import to_json
+from skillglue.render.json.shapes import shaped
 from skillglue.service.api import shapes
 from skillglue.service.http.context import RequestContext
 from skillglue.store import Receipt
@@ -23,14 +24,7 @@ Against = Annotated[
 
 
 def write_json(receipt: Receipt, findings: Sequence[Finding]) -> shapes.WriteJson:
-    return {
-        "revision": receipt.snapshot.revision,
-        "added": list(receipt.added),
-        "replaced": list(receipt.replaced),
-        "unchanged": list(receipt.unchanged),
-        "removed": list(receipt.removed),
-        "findings": to_json(findings),
-    }
+    return shaped(shapes.WriteJson, receipt, revision=receipt.snapshot.revision, findings=to_json(findings))
 
 
 async def write(context: RequestContext, changes: Sequence[Change], against: int | None) -> shapes.WriteJson:
