@@ -10,6 +10,7 @@ from skillglue.cli.options import Sources, classes_in, files_of
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import refuse_overwriting
 from skillglue.model import Course, UnknownNameError
+from skillglue.model.text import split_list
 from skillglue.render.json.plan import plan_json
 from skillglue.render.text.plan import plan_lines
 
@@ -49,5 +50,4 @@ def _goals(catalog: Catalog, values: Sequence[str]) -> Iterator[str]:
             yield from catalog.resolve_list(value)
         except UnknownNameError:
             has_title = any(catalog.record_of(id).title == value for id in catalog.objects)
-            names = [value] if has_title else value.split(";" if ";" in value else ",")
-            yield from filter(None, map(str.strip, names))
+            yield from [value.strip()] if has_title else split_list(value, ";" if ";" in value else ",")

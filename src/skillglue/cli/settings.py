@@ -9,7 +9,7 @@ from typing import Any
 from skillglue.formats.document import open_document
 from skillglue.formats.markup import unicode_text
 from skillglue.model import InputError, Location
-from skillglue.model.text import fold, nearest, quoted
+from skillglue.model.text import did_you_mean, fold, nearest
 
 FILE_NAME = "skillglue.toml"
 
@@ -88,7 +88,7 @@ def read_settings(file: str) -> dict[str, Any]:
 def _check_setting(key: str, value: Any, place: Location) -> tuple[str, Any]:
     if key not in _KEYS:
         near = nearest(key, list(_KEYS), list(_KEYS))
-        hint = f"Did you mean {quoted(near, 'or')}?" if near else f"The keys are {', '.join(_KEYS)}."
+        hint = did_you_mean(near, f"The keys are {', '.join(_KEYS)}.")
         raise InputError(f"“{key}” is no setting. {hint}", place)
     shape = _KEYS[key][1]
     value = [value] if shape is list and isinstance(value, str) else value

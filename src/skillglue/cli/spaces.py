@@ -1,13 +1,12 @@
 """The `spaces` command."""
 
-import re
-
 from click import argument, option
 
 from skillglue.cli import options
 from skillglue.cli.output import command, show
 from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.model import InputError, ReadOptions
+from skillglue.model.text import split_list
 from skillglue.render import spaces as render
 from skillglue.spaces import CompetenceModel, ProblemFunction, minimal_competencies
 
@@ -57,4 +56,4 @@ def spaces(
 
 
 def _split_names(text: str, names: tuple[str, ...]) -> list[str]:
-    return [text] if text in names else [name.strip() for name in re.split("[;,]", text) if name.strip()]
+    return [text] if text in names else split_list(text, ";,")

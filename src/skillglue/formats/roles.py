@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from skillglue.model import HARMLESS, InputError, UnknownNameError
-from skillglue.model.text import fold, nearest, quoted
+from skillglue.model.text import did_you_mean, fold, nearest
 
 # By what the table holds. A reader finds a column by its role, as if that were its heading.
 ROLES = {
@@ -32,7 +32,7 @@ def _known_role(heading: str, typed: str) -> str:
     if (role := typed.strip().lower()) in _KNOWN:
         return role
     near = nearest(role, _KNOWN, _KNOWN)
-    hint = f"Did you mean {quoted(near, 'or')}?" if near else f"The roles are {', '.join(_KNOWN)}."
+    hint = did_you_mean(near, f"The roles are {', '.join(_KNOWN)}.")
     raise UnknownNameError(f"“{typed}” is no role for the column “{heading}”. {hint}", typed, near)
 
 
@@ -58,5 +58,5 @@ def require_headings(named: Iterable[str], headings: Iterable[str]) -> None:
     for heading in named:
         if fold(heading) not in folded:
             near = nearest(heading, present, present)
-            hint = f"Did you mean {quoted(near, 'or')}?" if near else "Check the spelling."
+            hint = did_you_mean(near, "Check the spelling.")
             raise UnknownNameError(f"no file that was read has a column “{heading}”. {hint}", heading, near)

@@ -1,7 +1,6 @@
 """Prerequisite graphs, and the three subgraphs that Huang, Liang, Li and Ye compare."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from itertools import compress, product
 from reprlib import repr as brief
@@ -14,6 +13,7 @@ from skillglue.formats.tables.table import read_table
 from skillglue.knowledge.walks import explore, reach
 from skillglue.learners.reading import Columns, options_for
 from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions
+from skillglue.model.text import split_list
 from skillglue.model.unread import refuse_unread
 from skillglue.spaces.labels import as_collection
 
@@ -37,7 +37,7 @@ def read_prerequisites(
         return [
             (resolve(first, at), resolve(then, at))
             for firsts, thens, at in compress(rows, rows_in_force(table, verdicts))
-            for first, then in product(_names_in(firsts), _names_in(thens))
+            for first, then in product(split_list(firsts, ";\n"), split_list(thens, ";\n"))
         ]
     if isinstance(prerequisites, Mapping):
         raise InputError(
@@ -52,10 +52,6 @@ def read_prerequisites(
             raise InputError(f"prerequisites holds {brief(pair)}. Give each as a (before, after) pair.")
         pairs.append((resolve(skill_name(ends[0]), None), resolve(skill_name(ends[1]), None)))
     return pairs
-
-
-def _names_in(cell: str) -> list[str]:
-    return list(filter(None, map(str.strip, re.split("[;\n]", cell))))
 
 
 def skill_name(name: object) -> str:

@@ -1,6 +1,7 @@
 """Every error that skillglue raises. "Not covered" is a result, never an error."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from skillglue.model.findings import Finding, Location
 from skillglue.model.messages import Argument
@@ -64,3 +65,13 @@ class UnknownNameError(InputError):
         super().__init__(message, location)
         self.name = name
         self.candidates = tuple(candidates)
+
+
+@contextmanager
+def names_from(location: Location | None) -> Iterator[None]:
+    """An unknown name that is met inside is reported as standing there."""
+    try:
+        yield
+    except UnknownNameError as error:
+        place = location or error.location
+        raise UnknownNameError(error.message, error.name, error.candidates, place) from None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 # A space between digits is kept, since "1 2" is not "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff\xad]")
@@ -62,15 +63,35 @@ def nearest_path(text: str, paths: Mapping[str, str]) -> str | None:
     return next(iter(nearest(text, keys, ["/".join(tails[key]) for key in keys])), None)
 
 
-def listing(items: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
-    """ "a, b and c", or "a, b and 5 more"."""
+def listing(
+    items: Sequence[Any],
+    joiner: str = "and",
+    most: int = 8,
+    omitted: int = 0,
+    show: Callable[[Any], str] = str,
+) -> str:
+    """As in "a, b and c", or "a, b and 5 more". `omitted` counts further items, which were not passed."""
     omitted += max(0, len(items) - most)
-    shown = [*items[:most], *([f"{omitted:,} more"] if omitted else [])]
+    shown = [*map(show, items[:most]), *([f"{omitted:,} more"] if omitted else [])]
     return f" {joiner} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def quoted(names: Sequence[str], joiner: str = "and") -> str:
-    return listing([f"“{name}”" for name in names[:8]], joiner, omitted=max(0, len(names) - 8))
+    return listing(names, joiner, show="“{}”".format)
+
+
+def did_you_mean(near: Sequence[str], otherwise: str) -> str:
+    return f"Did you mean {quoted(near, 'or')}?" if near else otherwise
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def split_list(text: str, separators: str) -> list[str]:
+    """The stripped entries between any of these characters, less the empty ones."""
+    return list(filter(None, map(str.strip, re.split(f"[{separators}]", text))))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

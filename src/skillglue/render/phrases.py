@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from skillglue.catalog import Catalog
@@ -96,8 +96,7 @@ class Phrases:
         return f"{object_id} “{title}”" if title and self.title(object_id) != object_id else object_id
 
     def classes(self, ids: Sequence[str], joiner: str = "and", most: int = 8, omitted: int = 0) -> str:
-        shown = [self.show(name) for name in ids[:most]]
-        return listing(shown, joiner, most, omitted + len(ids) - len(shown))
+        return listing(ids, joiner, most, omitted, self.show)
 
     def taught(self, ids: Sequence[str], by: str) -> list[str]:
         return self._catalog.internals.without_completion(ids, by)
@@ -109,8 +108,7 @@ class Phrases:
         return f"{self._required(requirement.any_of)}{_TIMINGS[requirement.timing][0]}"
 
     def _required(self, any_of: Sequence[str], *, is_brief: bool = False) -> str:
-        names = [self._name_required(name, is_brief=is_brief) for name in any_of[:8]]
-        return listing(names, "or", omitted=len(any_of[8:]))
+        return listing(any_of, "or", show=partial(self._name_required, is_brief=is_brief))
 
     def _name_required(self, class_id: str, *, is_brief: bool = False) -> str:
         """Plain text is always brief. A page says more, unless it `is_brief`."""
@@ -132,7 +130,7 @@ class Phrases:
         return f"{say_statement(statement, self.show)} ({statement.location})"
 
     def statements(self, statements: Sequence[Statement]) -> str:
-        return listing([self.statement(s) for s in statements[:4]], omitted=len(statements[4:]))
+        return listing(statements, most=4, show=self.statement)
 
     def cause(self, gap: Gap) -> str:
         teacher = gap.taught_by and self._name_object(gap.taught_by)
@@ -285,8 +283,8 @@ class Phrases:
 
     def blocked(self, stuck: Blocked) -> str:
         """What an object that can never start needs, and why it cannot have it."""
-        members = [self._name_object(name, is_brief=True) for name in stuck.deadlock[:8]]
-        deadlock = members and f"a deadlock among {listing(members, omitted=len(stuck.deadlock[8:]))}"
+        members = listing(stuck.deadlock, show=partial(self._name_object, is_brief=True))
+        deadlock = members and f"a deadlock among {members}"
         needs = self._required(stuck.any_of, is_brief=True) or "to share a term with a blocked object"
         return f"needs {needs}: {deadlock or 'no object that can start teaches it'}"
 

@@ -34,39 +34,13 @@ from skillglue.service.api import (
 from skillglue.service.api.shapes import ProblemJson
 from skillglue.service.http import problems
 from skillglue.service.http.gate import REVISION_HEADER, Gate
+from skillglue.service.http.routing import routers_of
 from skillglue.service.pages.responses import refusal_page
 from skillglue.service.state import Service
 
-_ROUTERS = (
-    course.router,
-    search.router,
-    taxonomies.router,
-    suggest.router,
-    review.reading,
-    review.writing,
-    convert.router,
-    diagnose.router,
-    class_tests.reading,
-    class_tests.writing,
-    class_tests.uploading,
-    choices.reading,
-    choices.writing,
-    learners.reading,
-    learners.writing,
-    sources.reading,
-    sources.writing,
-    sources.uploading,
-    source_files.reading,
-    source_files.writing,
-    statements.reading,
-    statements.writing,
-    saved_courses.reading,
-    saved_courses.writing,
-    history.reading,
-    history.writing,
-    objects.reading,
-    objects.writing,
-    operations.router,
+_ROUTERS = routers_of(
+    *(course, search, taxonomies, suggest, review, convert, diagnose, class_tests, choices, learners),
+    *(sources, source_files, statements, saved_courses, history, objects, operations),
 )
 _FOR_PROGRAMS = ("/api/", "/openapi.json", "/healthz", "/readyz", "/metrics")
 _SCHEMAS = "#/components/schemas/"

@@ -16,6 +16,7 @@ from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.collector import collector_paused
+from skillglue.model.errors import names_from
 from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
 from skillglue.service import limits
@@ -105,11 +106,8 @@ def _with_classes_if_known(catalog: Catalog, question: Question) -> Question:
 def _with_classes(catalog: Catalog, question: Question) -> Question:
     if "\0" in "".join((question.item, question.text, *question.skills)):
         raise InputError("a question holds a NUL, which cannot be stored. Remove it.")
-    try:
+    with names_from(Location(f"Question “{shorten(question.item)}”")):
         return question._replace(skills=tuple(map(catalog.resolve, question.skills)))
-    except UnknownNameError as error:
-        place = Location(f"Question “{shorten(question.item)}”")
-        raise UnknownNameError(error.message, error.name, error.candidates, place) from None
 
 
 def _read_questions(catalog: Catalog, document: Document, asked: Iterable[Question]) -> list[Question]:

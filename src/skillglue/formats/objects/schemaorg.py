@@ -53,6 +53,7 @@ from skillglue.model import (
     TagKind,
     UnknownFormatError,
 )
+from skillglue.model.text import split_list
 
 _ROLES = {
     **dict.fromkeys(("author", "creator"), "author"),
@@ -211,7 +212,7 @@ def _requirements(
 def _metadata(node: Node, levels: Iterable[str], notes: Notes) -> Metadata:
     keywords = texts(node, "keywords")
     if len(keywords) == 1:  # schema.org: one text holds several keywords, separated by commas
-        keywords = distinct(map(str.strip, keywords[0].split(",")))
+        keywords = distinct(split_list(keywords[0], ","))
     languages = (
         one_line(value if isinstance(value, str) else value.text("alternateName", "name") or value.iri)
         for value in node.values("inLanguage")

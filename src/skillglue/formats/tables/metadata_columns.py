@@ -1,6 +1,5 @@
 """The columns of an objects table that describe an object."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
@@ -10,6 +9,7 @@ from skillglue.formats.fields import parse_ages, status_named
 from skillglue.formats.headings import normalise
 from skillglue.formats.tables.table import Table
 from skillglue.model import DIFFICULTIES, NO_METADATA, Contributor, Metadata
+from skillglue.model.text import split_list
 
 _HEADINGS = {
     "description": "description summary abstract",
@@ -81,4 +81,4 @@ def _field(kind: str, cell: str) -> tuple[str, object]:
 
 
 def _entries(cell: str, commas: bool) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, re.split("[;|\n,]" if commas else "[;|\n]", cell))))
+    return tuple(split_list(cell, ";|\n," if commas else ";|\n"))

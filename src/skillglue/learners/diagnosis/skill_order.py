@@ -9,7 +9,8 @@ from skillglue.catalog import Catalog
 from skillglue.formats.answers.coded_columns import plain_name
 from skillglue.knowledge.walks import cycles, reach
 from skillglue.learners.prerequisites import Graph, graph_of, read_prerequisites
-from skillglue.model import Finding, InputError, Location, Severity, UnknownNameError
+from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.model.errors import names_from
 
 _PLACE = Location("the prerequisites")
 
@@ -35,11 +36,8 @@ def name_resolver(catalog: Catalog | None) -> Callable[[str, Location | None], s
         raise InputError(f"catalog is a {type(catalog).__name__}. Give what skillglue.load returns.")
 
     def resolve(name: str, location: Location | None) -> str:
-        try:
+        with names_from(location):
             return catalog.resolve(name) if catalog is not None else name
-        except UnknownNameError as error:
-            message = f"{location}: {error}" if location else str(error)
-            raise UnknownNameError(message, error.name, error.candidates) from None
 
     return resolve
 

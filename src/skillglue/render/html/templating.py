@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from skillglue.model import Location
-from skillglue.model.text import counted, listing
+from skillglue.model.text import capitalised, counted, listing
 from skillglue.render.phrases import minutes
 
 
@@ -29,6 +29,7 @@ def environment(*packages: str) -> Environment:
         auto_reload=False,
     )
     jinja.filters.update(
+        capitalised=capitalised,
         counted=counted,
         minutes=minutes,
         listing=listing,

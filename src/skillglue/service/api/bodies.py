@@ -139,6 +139,7 @@ MetadataBody = _body_of(
 
 
 _Choices = Annotated[list[Name | Annotated[list[Name], Field(min_length=1)]], Field(max_length=limits.NAMES)]
+_Classes = Annotated[list[Name], Field(max_length=limits.NAMES)]
 
 
 class ScheduleBody(Body):
@@ -159,11 +160,11 @@ class ObjectBody(Body):
         max_length=limits.NAMES,
         description="Each entry is a class, or a list of which one will do. Left out, they are inferred.",
     )
-    teaches: list[Name] = Field(default=[], max_length=limits.NAMES)
-    addresses: list[Name] = Field(default=[], max_length=limits.NAMES)
-    introduces: list[Name] = Field(default=[], max_length=limits.NAMES)
-    practises: list[Name] = Field(default=[], max_length=limits.NAMES)
-    assesses: list[Name] = Field(default=[], max_length=limits.NAMES)
+    teaches: _Classes = Field(default=[])
+    addresses: _Classes = Field(default=[])
+    introduces: _Classes = Field(default=[])
+    practises: _Classes = Field(default=[])
+    assesses: _Classes = Field(default=[])
     minutes: Minutes | None = None
     metadata: MetadataBody = MetadataBody()  # type: ignore[valid-type]
     schedule: ScheduleBody = ScheduleBody()

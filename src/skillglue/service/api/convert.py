@@ -1,6 +1,6 @@
 """The catalog in the forms that other systems read."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import Response
 from pydantic import Field
@@ -8,13 +8,12 @@ from pydantic import Field
 from skillglue.catalog.convert.forms import MEDIA_TYPES, NAMES
 from skillglue.render.json.convert import ConversionJson, conversion_json
 from skillglue.service.api.bodies import Body, Name, Names
+from skillglue.service.api.downloads import file_of
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.routing import api_router
 
 router = api_router(Access.CATALOG, "Converting")
-
-_AS_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}}
 
 
 class ConvertBody(Body):
@@ -37,7 +36,7 @@ async def convert(context: Context, body: ConvertBody) -> Response:
     )
 
 
-@router.post("/convert/download", response_class=Response, responses=_AS_FILE)
+@router.post("/convert/download", **file_of(*MEDIA_TYPES.values()))
 async def download_conversion(context: Context, body: ConvertBody) -> Response:
     """The file. Its header `Skillglue-Losses` has the codes of what it lacks."""
     catalog = context.catalog

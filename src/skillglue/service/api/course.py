@@ -1,25 +1,23 @@
 """Checking, mending, planning and assembling a course."""
 
-import re
 from dataclasses import replace
-from typing import Any
 
 from fastapi import Response
 
 from skillglue.catalog import Catalog, GapsError
-from skillglue.formats.objects import writing
-from skillglue.model import Course, LearningObject, LimitError
+from skillglue.model import Course, LearningObject, LimitError, Location
+from skillglue.model.errors import names_from
 from skillglue.render.json.check import CheckJson, check_json, gaps_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.render.json.plan import ExtensionJson, FixJson, PlanJson, extension_json, fix_json, plan_json
 from skillglue.service import limits
 from skillglue.service.api import bodies
 from skillglue.service.api.bodies import CheckBody, ChecksBody
-from skillglue.service.api.downloads import attachment
+from skillglue.service.api.downloads import OBJECT_FILE, as_file
 from skillglue.service.api.shapes import ChecksJson
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
-from skillglue.service.http.problems import Refusal, in_field
+from skillglue.service.http.problems import Refusal
 from skillglue.service.http.routing import api_router
 
 router = api_router(Access.CATALOG, "Questions")
@@ -52,16 +50,11 @@ async def check_batch(context: Context, body: ChecksBody) -> Response:
     def check_each() -> ChecksJson:
         found = []
         for number, each in enumerate(body.checks):
-            with in_field(f"checks.{number}"):
+            with names_from(Location(f"checks.{number}")):
                 found.append(_check(catalog, each))
         return {"results": found}
 
     return await context.answer(check_each)
-
-
-AS_FILE: dict[int | str, dict[str, Any]] = {
-    200: {"content": {format.media_type: {} for format in writing.FORMATS.values()}}
-}
 
 
 @router.post("/plan", response_model=PlanJson)
@@ -105,7 +98,7 @@ async def assemble(context: Context, body: bodies.AssembleBody = bodies.Assemble
     return await context.answer(lambda: object_json(catalog, _assemble(catalog, body)))
 
 
-@router.post("/assemble/download", response_class=Response, responses=AS_FILE)
+@router.post("/assemble/download", **OBJECT_FILE)
 async def download_assembly(context: Context, body: bodies.DownloadBody) -> Response:
     """The assembly's metadata as LOM, schema.org JSON-LD or Turtle, or its parts as a Common Cartridge."""
     catalog = context.catalog
@@ -124,9 +117,3 @@ def _assemble(catalog: Catalog, body: bodies.AssembleBody) -> LearningObject:
         )
     except GapsError as error:
         raise Refusal(409, "gaps", str(error), gaps_json(catalog, error.gaps)) from None
-
-
-def as_file(item: LearningObject, format: str) -> Response:
-    extension, media_type, *_ = writing.FORMATS[format]
-    stem = "-".join(re.findall(r"\w+", item.title or item.id))[:80] or "object"
-    return attachment(stem + extension, writing.serialise(item, format), media_type)

@@ -10,6 +10,7 @@ from fastapi import HTTPException, Path, Query, Request, Response
 from skillglue import learners
 from skillglue.catalog import Catalog
 from skillglue.model import Finding, InputError, Location
+from skillglue.model.errors import names_from
 from skillglue.model.text import iso_time
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
@@ -18,7 +19,6 @@ from skillglue.service import classroom, limits
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
-from skillglue.service.http.problems import in_field
 from skillglue.service.http.routing import Limit, api_router
 from skillglue.store import answers
 from skillglue.store.answers import Regrade, StoredAnswer
@@ -66,7 +66,7 @@ def _seconds(at: datetime | None, field: str, now: float) -> float:
 
 def _answer(catalog: Catalog, body: bodies.AnswerBody, field: str, now: float) -> StoredAnswer:
     seconds = _seconds(body.at, field, now)
-    with in_field(field):
+    with names_from(Location(field)):
         skill = catalog.resolve(body.skill)
     if "\0" in skill:
         raise InputError("the id of its class holds a NUL, which cannot be stored. Mend it.", Location(field))

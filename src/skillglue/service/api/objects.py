@@ -25,7 +25,7 @@ from skillglue.model.values import from_json
 from skillglue.render.json.objects import ObjectJson, object_json
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
-from skillglue.service.api.course import AS_FILE, as_file
+from skillglue.service.api.downloads import OBJECT_FILE, as_file
 from skillglue.service.api.sources import Preview, SourceWriteJson, preview_changes
 from skillglue.service.api.writes import Against, InPath, write_json
 from skillglue.service.http.access import Access
@@ -53,7 +53,7 @@ class ObjectLinksJson(TypedDict):
     after: LinkedObjectsJson
 
 
-@reading.get("/objects/{id:path}", response_model=ObjectJson, responses=AS_FILE)
+@reading.get("/objects/{id:path}", response_model=ObjectJson, responses=OBJECT_FILE["responses"])
 async def get_object(context: Context, id: InPath, format: Literal["json", FileFormat] = "json") -> Response:
     """One object, as JSON or as a metadata file. `/search` with no criteria lists them all."""
     catalog = context.catalog
@@ -168,6 +168,5 @@ async def _change_objects(
 ) -> shapes.WriteJson:
     changes: list[Change] = [*map(RemoveObject, removed), *(PutObject(each, before) for each in records)]
     receipt = await context.apply(changes, against)
-    return write_json(
-        receipt, [f for record in records for f in context.catalog.internals.findings_of(record.id)]
-    )
+    findings = [f for record in records for f in context.catalog.internals.findings_of(record.id)]
+    return write_json(receipt, findings)

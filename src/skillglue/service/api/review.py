@@ -13,7 +13,7 @@ from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.shapes import shaped
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body
-from skillglue.service.api.downloads import attachment
+from skillglue.service.api.downloads import attachment, file_of
 from skillglue.service.api.writes import write
 from skillglue.service.http.access import Access, credential_of
 from skillglue.service.http.context import Context, RequestContext, context_of
@@ -25,18 +25,15 @@ from skillglue.service.review_jobs import count_uploaded
 reading = api_router(Access.CATALOG, "Review")
 writing = api_router(Access.WRITE, "Review")
 
-Text = Annotated[str, Query(max_length=2_000)]
+QueryText = Annotated[str, Query(max_length=2_000)]
 Confidence = Annotated[float, Query(ge=0, le=1)]
 _ScopeJson = Annotated[dict[str, Any], JsonOf(ReviewScope)]
-_AS_FILE: dict[int | str, dict[str, Any]] = {
-    200: {"content": {MEDIA_TYPES[e]: {} for e in (".xlsx", ".csv")}}
-}
 
 
 async def _scope(
     kind: Literal[(*TAG_KINDS, MAPPINGS)] = "addresses",  # type: ignore[valid-type]
-    taxonomy: Text = "",
-    source: Text = "",
+    taxonomy: QueryText = "",
+    source: QueryText = "",
     all: bool = False,
     uploaded: bool = False,
 ) -> ReviewScope:
@@ -158,7 +155,7 @@ async def read_review_queue(
     context: Context,
     request: Request,
     scope: Scope,
-    at: Text = "",
+    at: QueryText = "",
     limit: Annotated[int, Query(ge=0, le=100)] = 10,
 ) -> Response:
     """The progress, and the items that wait from `at` on. `current` ones reflect the last decision."""
@@ -205,7 +202,7 @@ async def accept_confident(
     return await write(context, changes, snapshot.revision)
 
 
-@reading.get("/review/table", response_class=Response, responses=_AS_FILE)
+@reading.get("/review/table", **file_of(MEDIA_TYPES[".xlsx"], MEDIA_TYPES[".csv"]))
 async def download_review_table(
     context: Context, request: Request, scope: Scope, format: Literal["xlsx", "csv"] = "xlsx"
 ) -> Response:

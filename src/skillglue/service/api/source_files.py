@@ -13,7 +13,7 @@ from skillglue.model.changes import SetReadOptions
 from skillglue.model.values import JsonOf, to_json
 from skillglue.service import source_files
 from skillglue.service.api.bodies import Body, Names
-from skillglue.service.api.downloads import attachment
+from skillglue.service.api.downloads import attachment, file_of
 from skillglue.service.api.sources import Preview, SourceWriteJson, change_sources
 from skillglue.service.api.writes import Against, InPath, RevisionNumber
 from skillglue.service.http.access import Access
@@ -44,11 +44,7 @@ class SourceVersionsJson(TypedDict):
     versions: list[Annotated[dict[str, Any], JsonOf(source_files.FileVersion)]]
 
 
-@reading.get(
-    "/sources/{name:path}",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
+@reading.get("/sources/{name:path}", **file_of("application/octet-stream"))
 async def download_source(context: Context, name: InPath, revision: RevisionNumber = None) -> Response:
     """A source's bytes: now, or as they were stored at a revision."""
     file = await _read(context, name, revision)

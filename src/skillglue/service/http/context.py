@@ -17,6 +17,7 @@ from skillglue.model.changes import Change
 from skillglue.service import limits
 from skillglue.service.state import Lane, Service
 from skillglue.store import Receipt, Snapshot
+from skillglue.store.consequences import Consequences, foresee
 from skillglue.store.replica import are_quick
 
 _Result = TypeVar("_Result")
@@ -46,6 +47,10 @@ class RequestContext:
         receipt = await lane.run(lambda: service.replica.apply(changes, self.author, against, stamp=stamp))
         self.snapshot = receipt.snapshot
         return receipt
+
+    def foresee(self, changes: Sequence[Change]) -> Consequences:
+        """What the changes would do. It blocks, so call it on a lane."""
+        return foresee(self.service.store, self.snapshot, self.service.replica.preview(changes).snapshot)
 
     async def ask(self, question: Callable[[], _Result], lane: Lane | None = None) -> _Result:
         """Run work that changes nothing on another thread, and stop it if the client leaves.

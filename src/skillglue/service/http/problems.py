@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from skillglue.catalog import UnreachableError
-from skillglue.model import Error, LimitError, Location, UnknownNameError
+from skillglue.model import Error, LimitError, UnknownNameError
 from skillglue.model.errors import UnreadError
 from skillglue.model.messages import Argument, spell
 from skillglue.model.values import to_json
@@ -92,15 +92,6 @@ def invalid_request(errors: Sequence[Any]) -> Refusal:
 
 def _field_name(path: Sequence[object]) -> str:
     return ".".join(map(str, path[1:] if path and path[0] == "body" else path))
-
-
-@contextmanager
-def in_field(field: str) -> Iterator[None]:
-    """Say which member of a batch an unknown name is in."""
-    try:
-        yield
-    except UnknownNameError as error:
-        raise UnknownNameError(error.message, error.name, error.candidates, Location(field)) from None
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Routers whose routes check access before they read a body."""
 
 from collections.abc import Callable, Coroutine
+from types import ModuleType
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -41,7 +42,7 @@ class _JsonRequest(Request):
 
 
 def api_router(access: Access, tag: str) -> APIRouter:
-    class Route(APIRoute):
+    class JsonRoute(APIRoute):
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options)
             security: list[dict[str, list[str]]] = [{"bearer": []}, *([] if access else [{}])]
@@ -58,5 +59,10 @@ def api_router(access: Access, tag: str) -> APIRouter:
             return handle
 
     return APIRouter(
-        prefix=PREFIX, tags=[tag], route_class=Route, generate_unique_id_function=lambda route: route.name
+        prefix=PREFIX, tags=[tag], route_class=JsonRoute, generate_unique_id_function=lambda route: route.name
     )
+
+
+def routers_of(*modules: ModuleType) -> list[APIRouter]:
+    """A module has a router for each access that its routes need. The first route that matches wins."""
+    return [value for module in modules for value in vars(module).values() if isinstance(value, APIRouter)]

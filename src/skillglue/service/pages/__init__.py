@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from skillglue.service.http.routing import routers_of
 from skillglue.service.pages import (
     answer_uploads,
     classes,
@@ -23,35 +24,9 @@ from skillglue.service.pages import (
     uploads,
 )
 
-ROUTERS = (
-    course.router,
-    saved_courses.reading,
-    saved_courses.writing,
-    gaps.reading,
-    gaps.writing,
-    objects.reading,
-    objects.writing,
-    review.reading,
-    review.writing,
-    classes.reading,
-    classes.writing,
-    curriculum_map.router,
-    conversions.router,
-    search.router,
-    taxonomies.router,
-    learners.reading,
-    learners.writing,
-    classroom.reading,
-    classroom.writing,
-    answer_uploads.router,
-    sources.reading,
-    sources.writing,
-    uploads.router,
-    source_files.reading,
-    source_files.writing,
-    history.reading,
-    history.writing,
-    static.router,
+ROUTERS = routers_of(
+    *(course, saved_courses, gaps, objects, review, classes, curriculum_map, conversions, search, taxonomies),
+    *(learners, classroom, answer_uploads, sources, uploads, source_files, history, static),
 )
 router = APIRouter()
 for _part in ROUTERS:

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
-from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import Form, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from skillglue.catalog import Catalog
@@ -21,7 +20,7 @@ from skillglue.service.http.routing import Offset
 from skillglue.service.pages.responses import Values, page, page_router
 from skillglue.service.pages.search import Words, offer_classes
 from skillglue.service.pages.taxonomies import outline_of, taxonomy_page, tree_values
-from skillglue.service.pages.writing import read_form, write
+from skillglue.service.pages.writing import Text, read_form, write
 from skillglue.store.withdrawal import withdraw
 
 reading = page_router()
@@ -29,7 +28,6 @@ writing = page_router(Access.WRITE)
 
 _ANCESTORS = 6
 _MATCHES = 50
-_Field = Annotated[str, Form()]
 
 
 @reading.get("/classes")
@@ -91,7 +89,7 @@ async def _change_class(request: Request, id: str, change: Callable[[], list[Cha
 
 
 @writing.post("/class/add")
-async def add(context: Context, request: Request, id: _Field = "", child: _Field = "") -> Response:
+async def add(context: Context, request: Request, id: Text = "", child: Text = "") -> Response:
     """Under the class `id`, or with none at the top of the added classes."""
     if id:
         return await _change_class(request, id, lambda: [AddClass(child, id)])
@@ -104,13 +102,13 @@ async def add(context: Context, request: Request, id: _Field = "", child: _Field
 
 
 @writing.post("/class/rename")
-async def rename(request: Request, id: _Field = "", label: _Field = "") -> Response:
+async def rename(request: Request, id: Text = "", label: Text = "") -> Response:
     return await _change_class(request, id, lambda: [RenameClass(id, label)])
 
 
 @writing.post("/class/map")
 async def state_mapping(
-    context: Context, request: Request, id: _Field = "", relation: _Field = "", other: _Field = ""
+    context: Context, request: Request, id: Text = "", relation: Text = "", other: Text = ""
 ) -> Response:
     def changes() -> list[Change]:
         if relation not in MAPPING_RELATIONS:
@@ -124,7 +122,7 @@ async def state_mapping(
 
 
 @writing.post("/class/withdraw")
-async def withdraw_mapping(context: Context, request: Request, id: _Field = "") -> Response:
+async def withdraw_mapping(context: Context, request: Request, id: Text = "") -> Response:
     form = await read_form(request)
     asked = form.get("subject"), form.get("said"), tuple(form.getlist("object")), "negated" in form
 

@@ -10,6 +10,7 @@ from skillglue.catalog import Catalog
 from skillglue.learners import LearnerTrace, group_by_lesson, plan_studies
 from skillglue.model import InputError
 from skillglue.model.results import Question
+from skillglue.model.text import split_list
 from skillglue.render.html.heat_map import ClassGrid
 from skillglue.service import classroom, limits
 from skillglue.service.http.access import Access
@@ -18,8 +19,7 @@ from skillglue.service.http.problems import in_path
 from skillglue.service.http.routing import Offset
 from skillglue.service.pages import roll
 from skillglue.service.pages.answer_uploads import attached_file
-from skillglue.service.pages.learners import attempt
-from skillglue.service.pages.responses import Values, page_router, refusal_of
+from skillglue.service.pages.responses import Values, attempt, page_router, refusal_of
 from skillglue.service.pages.writing import read_form
 from skillglue.store import answers, class_tests
 from skillglue.store.class_tests import StoredTest
@@ -156,7 +156,7 @@ def _read_tags(form: FormData, asked: list[Question], catalog: Catalog) -> list[
     changed, items = [], {" ".join(question.item.split()): question.item for question in asked}
     for row, sent in enumerate(map(str, form.getlist("item"))):
         ticked, added = list(map(str, form.getlist(f"skill-{row}"))), str(form.get(f"add-{row}", "")).strip()
-        names = [added] if added in catalog.classes else filter(None, map(str.strip, added.split(";")))
+        names = [added] if added in catalog.classes else split_list(added, ";")
         if (skills := [*ticked, *names]) != form.getlist(f"was-{row}"):
             changed.append(Question(items.get(" ".join(sent.split()), sent), "", tuple(skills)))
     return changed

@@ -6,10 +6,9 @@ from fastapi import Request, Response
 
 from skillglue.catalog import Catalog
 from skillglue.catalog.convert import Conversion
-from skillglue.model import InputError
 from skillglue.service.api.downloads import attachment
 from skillglue.service.http.context import Context
-from skillglue.service.pages.responses import Values, page, page_router, refusal_of
+from skillglue.service.pages.responses import Values, attempt, page, page_router
 from skillglue.service.pages.taxonomies import choose_taxonomy, outline_of
 
 router = page_router()
@@ -30,10 +29,7 @@ async def preview(context: Context, request: Request, id: str | None = None, to:
     def values() -> Values:
         taxonomy = choose_taxonomy(catalog, id)
         own = {"id": taxonomy, "outline": outline_of(catalog), "to": to}
-        try:
-            return {**own, "file": _convert(catalog, to, taxonomy), "refusal": ""}
-        except InputError as error:
-            return {**own, "file": None, "refusal": refusal_of(error)["refusal"]}
+        return own | attempt("file", lambda: _convert(catalog, to, taxonomy))
 
     return await page(request, "convert.html", values, context.service.solver)
 

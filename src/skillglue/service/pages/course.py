@@ -11,8 +11,7 @@ from skillglue.model.changes import ChangeKind
 from skillglue.render.html import check_page
 from skillglue.render.html.sequence import MOST_ROWS, Layout
 from skillglue.service.api.bodies import AssemblyFormat
-from skillglue.service.api.course import as_file
-from skillglue.service.api.downloads import attachment
+from skillglue.service.api.downloads import as_file, attachment
 from skillglue.service.http.context import Context
 from skillglue.service.pages.course_actions import (
     SOLVING,
@@ -22,8 +21,7 @@ from skillglue.service.pages.course_actions import (
     spell_action,
 )
 from skillglue.service.pages.course_draft import CourseLearner, read_draft, read_learner, saved_address
-from skillglue.service.pages.obstacles import causes_of
-from skillglue.service.pages.responses import Values, page, page_router, refusal_of
+from skillglue.service.pages.responses import Values, causes_of, page, page_router, refusal_of
 from skillglue.store import Snapshot
 
 router = page_router()

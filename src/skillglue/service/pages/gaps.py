@@ -11,6 +11,7 @@ from fastapi import Form, Request, Response
 from skillglue.catalog import corrections, course_edits
 from skillglue.model import InputError, ObjectRecord, Relation, Requirement, Tag, TagKind, Timing
 from skillglue.model.changes import Change, PutObject, StateMapping
+from skillglue.model.text import capitalised
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.course_actions import spell_action
@@ -139,7 +140,7 @@ async def state_mapping(
         )
         after = context.service.replica.preview([mapping]).snapshot.catalog
         if doubt := next(corrections.new_doubts(catalog, after), None):
-            raise InputError(f"this mapping is doubtful. {doubt.message[:1].upper()}{doubt.message[1:]}")
+            raise InputError(f"this mapping is doubtful. {capitalised(doubt.message)}")
         return [mapping]
 
     return await _close(request, changes)

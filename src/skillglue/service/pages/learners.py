@@ -1,13 +1,11 @@
 """Learners: the roll, and one learner's statuses, answers, next lessons and plan."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Form, Query, Request, Response
 
 from skillglue.catalog import Catalog
 from skillglue.learners import LearnerTrace, plan_studies, what_next
-from skillglue.model import InputError
 from skillglue.model.text import fold
 from skillglue.service import classroom, limits
 from skillglue.service.api.learners import trace_of
@@ -16,7 +14,7 @@ from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import Refusal
 from skillglue.service.http.routing import Offset
 from skillglue.service.pages import roll
-from skillglue.service.pages.responses import Values, page_router, refusal_of
+from skillglue.service.pages.responses import Values, attempt, page_router
 from skillglue.store import answers, class_tests
 from skillglue.store.answers import StoredAnswer
 
@@ -122,14 +120,6 @@ def _advise(trace: LearnerTrace, catalog: Catalog, goal: str) -> Values:
         return plan_studies({"": trace}, catalog, goals, _PLAN_SECONDS)[""]
 
     return attempt("advice", lambda: what_next(trace, catalog, limit=_NEXT_OBJECTS)) | attempt("plan", plan)
-
-
-def attempt(name: str, question: Callable[[], object]) -> dict[str, object]:
-    """A template's value, or why there is none. The statuses stand even where the catalog cannot advise."""
-    try:
-        return {name: question(), f"no_{name}": ""}
-    except InputError as error:
-        return {name: None, f"no_{name}": refusal_of(error)["refusal"]}
 
 
 @writing.post("/learner/correct")

@@ -20,8 +20,7 @@ from skillglue.service.history import summarise_history
 from skillglue.service.http.access import Access, credential_of
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.course_actions import spell_action
-from skillglue.service.pages.obstacles import causes_of
-from skillglue.service.pages.responses import Values, page, page_router
+from skillglue.service.pages.responses import Values, causes_of, page, page_router
 from skillglue.service.pages.writing import Text, read_form, write
 from skillglue.store import Snapshot
 
@@ -84,13 +83,8 @@ async def _draw(request: Request, name: str, further: Values) -> Response:
             else None
         )
         lapses = [f for merged in snapshot.merged.values() if merged.id == name for f in merged.findings]
-        common = {
-            "id": name,
-            "key": key,
-            "history": history,
-            "lapses": lapses,
-            "edit": snapshot.edits.get(key),
-        }
+        edit = snapshot.edits.get(key)
+        common = {"id": name, "key": key, "history": history, "lapses": lapses, "edit": edit}
         if name not in snapshot.catalog.objects:
             return {**common, "item": None, "status": 404, **further}
         return {**common, **_describe(snapshot, name, bool(further.get("removing"))), **further}

@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
-from typing import TypeVar
-from urllib.parse import urlsplit
+from typing import NamedTuple, TypeVar
+from urllib.parse import urlencode, urlsplit
 from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Request, Response
@@ -18,16 +18,18 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from skillglue.catalog import Catalog
-from skillglue.model import Error, InputError
+from skillglue.formats.roles import without_options
+from skillglue.model import Error, Finding, InputError, UnreadError
 from skillglue.model.messages import Argument, spell
+from skillglue.model.text import capitalised
 from skillglue.render.html.contents import Contents
 from skillglue.render.html.phrases import HtmlPhrases
 from skillglue.render.html.templating import fill
+from skillglue.service.history import RevisionSummary, summarise_revision
 from skillglue.service.http.access import Access, authorise, credential_of, is_private, is_secure
-from skillglue.service.http.context import context_of
+from skillglue.service.http.context import RequestContext, context_of
 from skillglue.service.http.problems import as_field, as_refusal
 from skillglue.service.http.routing import Handler
-from skillglue.service.pages.notices import read_notice
 from skillglue.service.pages.static import SCRIPTS
 from skillglue.service.state import Lane
 from skillglue.store import StoreUnavailableError
@@ -45,6 +47,20 @@ _TICKS = {  # the labels of the boxes that stand for the API's arguments
     "allow_gaps": "State the gaps as entry requirements",
     "skip_unlinked": "Leave out objects that have no web address",
 }
+
+
+class Notice(NamedTuple):
+    """What a page says of the write that led to it."""
+
+    summary: RevisionSummary | None  # None if the write changed nothing
+
+
+def read_notice(context: RequestContext, done: int | None) -> Notice | None:
+    """It comes from the log, so an address cannot put words on a page."""
+    if not done:
+        return None if done is None else Notice(None)
+    summary = summarise_revision(context.service.store, context.snapshot, done)
+    return Notice(summary) if summary else None
 
 
 async def page(
@@ -129,12 +145,36 @@ def refusal_of(error: Exception) -> Values:
     elif isinstance(error, InputError):
         refusal.detail = spell(error.text, _as_control)
     names_a_file = isinstance(error, Error) and error.location is not None
-    said = refusal.detail if names_a_file else refusal.detail[:1].upper() + refusal.detail[1:]
+    said = refusal.detail if names_a_file else capitalised(refusal.detail)
     return {"status": refusal.status_code, "refusal": said, "problem": refusal.kind}
 
 
 def _as_control(argument: Argument) -> str:
     return f"“{_TICKS[argument.name]}” ticked" if argument.name in _TICKS else as_field(argument)
+
+
+class Obstacle(NamedTuple):
+    """Why the catalog refused a question, and on which page that is settled."""
+
+    message: str
+    place: str
+    address: str = "/sources"
+
+
+def causes_of(error: InputError) -> list[Obstacle]:
+    findings = error.findings if isinstance(error, UnreadError) else ()
+    return list(map(_of_finding, findings)) or [Obstacle(_sentence(error.message), str(error.location or ""))]
+
+
+def _of_finding(finding: Finding) -> Obstacle:
+    obstacle = Obstacle(_sentence(finding.message), str(finding.location))
+    if finding.code == "lapsed-edit" and len(finding.objects or ()) == 1:
+        return obstacle._replace(address=f"/object?{urlencode({'id': finding.objects}, doseq=True)}")
+    return obstacle
+
+
+def _sentence(message: str) -> str:
+    return without_options(capitalised(message))
 
 
 async def refusal_page(request: Request, error: Exception) -> Response:
@@ -146,7 +186,7 @@ async def refusal_page(request: Request, error: Exception) -> Response:
 
 
 def page_router(access: Access = Access.CATALOG) -> APIRouter:
-    class Route(APIRoute):
+    class PageRoute(APIRoute):
         def get_route_handler(self) -> Handler:
             handler = super().get_route_handler()
 
@@ -161,7 +201,7 @@ def page_router(access: Access = Access.CATALOG) -> APIRouter:
 
             return handle
 
-    return APIRouter(route_class=Route)
+    return APIRouter(route_class=PageRoute)
 
 
 def per_catalog(derive: Callable[[Catalog], _Derived]) -> Callable[[Catalog], _Derived]:
@@ -175,3 +215,11 @@ def per_catalog(derive: Callable[[Catalog], _Derived]) -> Callable[[Catalog], _D
         return kept[catalog]
 
     return lookup
+
+
+def attempt(name: str, question: Callable[[], object]) -> dict[str, object]:
+    """A template's value `name`, or else `no_name`, which says why the catalog gave none."""
+    try:
+        return {name: question(), f"no_{name}": ""}
+    except InputError as error:
+        return {name: None, f"no_{name}": refusal_of(error)["refusal"]}

@@ -1,10 +1,10 @@
 """The review queue: starting suggestions, and deciding them one item at a time."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import Form, Query, Request, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from skillglue.catalog import Catalog
@@ -16,11 +16,11 @@ from skillglue.model.source import CHANGES
 from skillglue.model.values import from_json
 from skillglue.service import limits
 from skillglue.service.api import review as api
-from skillglue.service.api.review import Scope, Text, job_json, open_job, start_job
+from skillglue.service.api.review import QueryText, Scope, job_json, open_job, start_job
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.responses import Values, page, page_router, per_catalog
-from skillglue.service.pages.writing import read_form, write
+from skillglue.service.pages.writing import Text, read_form, write
 from skillglue.service.review_job import as_decision
 from skillglue.service.review_jobs import count_uploaded
 
@@ -29,7 +29,6 @@ writing = page_router(Access.WRITE)
 
 _SAMPLE = 20  # of the rows that are to be accepted together, the least confident
 _Percent = Annotated[float, Query(ge=0, le=100)]
-_Field = Annotated[str, Form()]
 
 _count_untagged = per_catalog(lambda catalog: len(catalog.untagged))
 
@@ -86,7 +85,7 @@ async def overview(context: Context, request: Request) -> Response:
 
 
 @reading.get("/review/queue")
-async def queue(request: Request, scope: Scope, at: Text = "", pinned: bool = False) -> Response:
+async def queue(request: Request, scope: Scope, at: QueryText = "", pinned: bool = False) -> Response:
     """The first item that waits from `at` on. So a decision and its undoing both keep the address."""
     return await _queue_page(request, scope, at, pinned, {})
 
@@ -132,13 +131,13 @@ async def start(context: Context, request: Request, scope: Scope) -> Response:
 
 
 @writing.post("/review/stop")
-async def stop(request: Request, scope: Scope, at: _Field = "") -> Response:
+async def stop(request: Request, scope: Scope, at: Text = "") -> Response:
     (await open_job(request, scope)).stop()
     return RedirectResponse(f"/review/queue?{query_of(scope, at=at)}", 303)
 
 
 @writing.post("/review/decide")
-async def decide(request: Request, scope: Scope, at: Text = "") -> Response:
+async def decide(request: Request, scope: Scope, at: QueryText = "") -> Response:
     """`accept` and `reject` hold a row, `none` rejects each `shown`, and `class` is another choice."""
     form = await read_form(request)
 
@@ -183,7 +182,7 @@ async def _confident_page(request: Request, scope: ReviewScope, percent: float, 
 
 
 @writing.post("/review/confident")
-async def accept_confident(request: Request, scope: Scope, percent: _Percent, token: _Field = "") -> Response:
+async def accept_confident(request: Request, scope: Scope, percent: _Percent, token: Text = "") -> Response:
     await read_form(request)
     context, job = context_of(request), await open_job(request, scope)
     return await write(
@@ -194,8 +193,4 @@ async def accept_confident(request: Request, scope: Scope, percent: _Percent, to
     )
 
 
-@reading.get("/review/table")
-async def table(
-    context: Context, request: Request, scope: Scope, format: Literal["xlsx", "csv"] = "xlsx"
-) -> Response:
-    return await api.download_review_table(context, request, scope, format)
+reading.get("/review/table")(api.download_review_table)

@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 from fastapi import Form, Request, Response
 
 from skillglue.catalog.lint import CODES
-from skillglue.model import InputError
 from skillglue.model.changes import Change, RemoveSource, SetReadOptions
 from skillglue.render.text.sources import say_read
 from skillglue.service import source_files
@@ -17,17 +16,14 @@ from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import in_path
 from skillglue.service.pages.column_questions import ask_about, read_answers
-from skillglue.service.pages.responses import Values, page, page_router, refusal_of
+from skillglue.service.pages.responses import Values, attempt, page, page_router
 from skillglue.service.pages.sources import lint_of
-from skillglue.service.pages.writing import read_form, write
-from skillglue.store.consequences import foresee
+from skillglue.service.pages.writing import Text, read_form, write
 
 reading = page_router(Access.LEARNERS)
 writing = page_router(Access.WRITE)
 
 _EXCERPT_BYTES = 4_000
-
-Name = Annotated[str, Form()]
 
 
 @reading.get("/source")
@@ -36,7 +32,7 @@ async def show(request: Request, name: str, revision: RevisionNumber = None) -> 
 
 
 @writing.post("/source/options")
-async def answer(request: Request, name: Name) -> Response:
+async def answer(request: Request, name: Text) -> Response:
     form = await read_form(request)
     return await write(
         request,
@@ -51,7 +47,7 @@ async def confirm_removal(request: Request, name: str) -> Response:
 
 
 @writing.post("/sources/remove")
-async def remove(request: Request, name: Name) -> Response:
+async def remove(request: Request, name: Text) -> Response:
     return await write(
         request, [RemoveSource(name)], "/sources", lambda failed: _confirm(request, name, None, failed)
     )
@@ -64,7 +60,7 @@ async def confirm_restoring(request: Request, name: str, revision: RevisionNumbe
 
 @writing.post("/sources/restore")
 async def restore(
-    context: Context, request: Request, name: Name, revision: Annotated[int, Form(ge=0, le=10**15)]
+    context: Context, request: Request, name: Text, revision: Annotated[int, Form(ge=0, le=10**15)]
 ) -> Response:
     return await write(
         request,
@@ -114,7 +110,7 @@ async def _confirm(request: Request, name: str, revision: int | None, failed: Va
         old = context.snapshot
         with in_path(name):
             file = source_files.read_file(service.store, old, name, revision)
-        known = {**failed, "file": file, "as_of": revision, "consequences": None, "obstacle": ""}
+        known = {**failed, "file": file, "as_of": revision}
         if file.data is None:
             return known
         changes: Sequence[Change] = (
@@ -122,11 +118,6 @@ async def _confirm(request: Request, name: str, revision: int | None, failed: Va
             if revision is None
             else source_files.changes_to_restore(service.store, old, name, revision)
         )
-        try:
-            return known | {
-                "consequences": foresee(service.store, old, service.replica.preview(changes).snapshot)
-            }
-        except InputError as error:
-            return known | {"obstacle": refusal_of(error)["refusal"]}
+        return known | attempt("consequences", lambda: context.foresee(changes))
 
     return await page(request, "source_change.html", values, service.imports)

@@ -16,7 +16,7 @@ from skillglue.model import Error, InputError
 from skillglue.model.changes import PutSource
 from skillglue.service.api.sources import read_uploads
 from skillglue.service.http.access import Access
-from skillglue.service.http.context import Context, RequestContext, context_of
+from skillglue.service.http.context import Context, context_of
 from skillglue.service.pages.answer_uploads import divert
 from skillglue.service.pages.column_questions import ask_about, read_answers
 from skillglue.service.pages.responses import Values, page, page_router
@@ -24,7 +24,6 @@ from skillglue.service.pages.sources import sources_page
 from skillglue.service.pages.writing import Failure, find_repeat, read_form, write
 from skillglue.service.source_files import SourceFile, find_file, list_files, list_versions
 from skillglue.store import Snapshot
-from skillglue.store.consequences import foresee
 
 router = page_router(Access.UPLOAD)
 
@@ -65,23 +64,17 @@ async def upload(context: Context, request: Request) -> Response:
     async def ask(outcome: Values) -> Response:
         failure = outcome.get("failure")
         error = failure.error if isinstance(failure, Failure) else None
-        foreseen: Values = {"consequences": None}
+        foreseen = None
         if clashes and not isinstance(error, InputError):
             try:
-                foreseen = {
-                    "consequences": await context.service.imports.run(lambda: _foresee(context, changes()))
-                }
+                foreseen = await context.service.imports.run(lambda: context.foresee(changes()))
             except InputError as unreadable:
                 error, outcome = unreadable, {"status": 422, "failure": Failure.of(unreadable, form)}
-        return await _ask(request, uploads, clashes, error, {**outcome, **foreseen})
+        return await _ask(request, uploads, clashes, error, {**outcome, "consequences": foreseen})
 
     if any(clash.field not in form for clash in clashes) and not await find_repeat(request):
         return await ask({})
     return await write(request, changes, "/sources", ask)
-
-
-def _foresee(context: RequestContext, changes: Sequence[PutSource]) -> object:
-    return foresee(context.service.store, context.snapshot, context.service.replica.preview(changes).snapshot)
 
 
 async def _ask(

@@ -14,11 +14,11 @@ from skillglue.model.changes import Change
 from skillglue.service import limits
 from skillglue.service.history import RevisionSummary
 from skillglue.service.http.context import RequestContext, context_of
-from skillglue.service.pages.notices import read_notice
 from skillglue.service.pages.responses import (
     Values,
     local_address,
     page,
+    read_notice,
     refusal_of,
     revision_in,
     with_notice,
@@ -72,7 +72,7 @@ async def write(
     except StoreUnavailableError:
         raise
     except Error as error:
-        return await refuse(request, error, redraw)
+        return await _refuse(request, error, redraw)
     address = to() if callable(to) else to or request.state.sent_from
     return RedirectResponse(with_notice(address, done), 303)
 
@@ -80,20 +80,6 @@ async def write(
 async def find_repeat(request: Request) -> int | None:
     """The revision that this very form has made already, as after a double click."""
     return await _find_repeat(context_of(request), request.url.path, await read_form(request))
-
-
-async def refuse(request: Request, error: Error, redraw: Redraw | None = None) -> Response:
-    context, form = context_of(request), await read_form(request)
-    number = error.revision if isinstance(error, ConflictError) else None
-    await context.catch_up(number or 0)
-    notice = await context.service.database.run(lambda: read_notice(context, number))
-    values = {
-        "status": refusal_of(error)["status"],
-        "failure": Failure.of(error, form, notice and notice.summary),
-    }
-    if redraw:
-        return await redraw(values)
-    return await page(request, "unsaved.html", lambda: {**values, "action": request.url.path})
 
 
 async def _apply_once(
@@ -129,3 +115,17 @@ def _stamp_of(context: RequestContext, path: str, form: FormData) -> str:
     """Equal for two requests just when they send one form, from one showing of its page, filled in alike."""
     fields = [(n, v if isinstance(v, str) else (v.filename, v.size)) for n, v in form.multi_items()]
     return hashlib.sha256(ascii((context.author, path, fields)).encode()).hexdigest()[:16]
+
+
+async def _refuse(request: Request, error: Error, redraw: Redraw | None) -> Response:
+    context, form = context_of(request), await read_form(request)
+    number = error.revision if isinstance(error, ConflictError) else None
+    await context.catch_up(number or 0)
+    notice = await context.service.database.run(lambda: read_notice(context, number))
+    values = {
+        "status": refusal_of(error)["status"],
+        "failure": Failure.of(error, form, notice and notice.summary),
+    }
+    if redraw:
+        return await redraw(values)
+    return await page(request, "unsaved.html", lambda: {**values, "action": request.url.path})

@@ -15,12 +15,10 @@ from skillglue.formats.tables.frameworks import framework_columns
 from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
-from skillglue.model.text import fold
+from skillglue.model.text import fold, split_list
 
 OUTSIDE = ("http://", "https://", "urn:")  # how a link that leads out of the table begins
 
-_LIST = re.compile("[;|\n]")
-_LEVEL_LIST = re.compile("[;|,\n]")
 _MARKUP = re.compile(r"</?[A-Za-z!][^<>]*>")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _NAMING = (
@@ -54,8 +52,8 @@ def plain_text(markup: str) -> str:
     return " ".join(html.unescape(_MARKUP.sub(" ", markup)).split())
 
 
-def split_cells(cells: list[tuple[str, str]], separator: re.Pattern[str]) -> list[tuple[str, str]]:
-    return [(name, text.strip()) for name, cell in cells for text in separator.split(cell) if text.strip()]
+def split_cells(cells: list[tuple[str, str]], separators: str) -> list[tuple[str, str]]:
+    return [(name, text) for name, cell in cells for text in split_list(cell, separators)]
 
 
 class FrameworkBuilder:
@@ -96,8 +94,8 @@ class FrameworkBuilder:
         """Read the columns that describe a class, and bear on no verdict."""
         for name, text in self.take(*_DESCRIPTION):
             self.descriptions.append((name, plain_text(text) if as_html else text, ""))
-        self.synonyms += split_cells(self.take(*_SYNONYMS), _LIST)
-        self.levels += split_cells(self.take(*_LEVEL), _LEVEL_LIST)
+        self.synonyms += split_cells(self.take(*_SYNONYMS), ";|\n")
+        self.levels += split_cells(self.take(*_LEVEL), ";|,\n")
         self.types += self.take(*_TYPE)
         places = ((name, sequence_number(cell)) for name, cell in self.take(*_ORDER))
         self.orders += ((name, place) for name, place in places if place is not None)

@@ -1,6 +1,5 @@
 """OpenSALT's sheets `CF Doc`, `CF Item` and `CF Association`, and its one-sheet CSV."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ from skillglue.formats.headings import PARENT, normalise
 from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, are_local_ids, split_cells
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source, Statement
+from skillglue.model.text import split_list
 
 _SIDES = ("origin", "destination")
 _TEXTS = ("identifier", "humanCodingScheme", "fullStatement", "abbreviatedStatement", "smartLevel")
@@ -40,7 +40,7 @@ def read(tables: Sequence[Table]) -> Source:
     builder.synonyms += filter(all, zip(ids, short_texts, strict=True))
     builder.used.update(map(items.find, _TEXTS))
     builder.descriptions += ((name, text, "") for name, text in builder.take("notes"))
-    builder.synonyms += split_cells(builder.take("conceptkeywords"), re.compile("[,;]"))
+    builder.synonyms += split_cells(builder.take("conceptkeywords"), ",;")
     builder.read_details()
     placed = {child for table in links for child in _read_associations(table, builder, document_id)}
     placed |= _read_association_columns(builder)
@@ -113,9 +113,7 @@ def _read_association_columns(builder: FrameworkBuilder) -> set[str]:
             if not (name and cell):
                 continue
             placed.update([name] if in_tree else [])
-            for target in (
-                [cell] if builder.candidates(cell) else filter(None, map(str.strip, cell.split(",")))
-            ):
+            for target in [cell] if builder.candidates(cell) else split_list(cell, ","):
                 if in_tree or builder.candidates(target) or "://" in target:
                     builder.link(name, relation, target, location)
                 else:

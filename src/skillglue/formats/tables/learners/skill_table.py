@@ -15,6 +15,7 @@ from skillglue.formats.tables.learners.verdict_columns import (
 )
 from skillglue.formats.tables.table import Table, TableSource, read_table
 from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
+from skillglue.model.text import split_list
 from skillglue.model.unread import refuse_unread
 from skillglue.spaces import SkillMultiMap
 
@@ -115,12 +116,11 @@ def _refuse_holes(table: Table, skills: set[str]) -> None:
 
 def _split_lists(table: Table, column: int) -> list[tuple[str, ...]]:
     """Commas separate only in a column that uses nothing else."""
-    others = re.compile("[;|\n]")
-    separator = others if any(map(others.search, table.columns[column])) else re.compile(",")
+    separators = ";|\n" if any(re.search("[;|\n]", cell) for cell in table.columns[column]) else ","
 
     def skills(cell: str) -> tuple[str, ...]:
         if " or " in cell:
             raise InputError(f'"{cell[:60]}" holds "or". Give each alternative a row of its own.')
-        return tuple(dict.fromkeys(filter(None, map(str.strip, separator.split(cell)))))
+        return tuple(dict.fromkeys(split_list(cell, separators)))
 
     return table.parse(column, skills)
