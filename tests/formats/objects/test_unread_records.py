@@ -5,7 +5,7 @@ import json
 import pytest
 
 import skillglue
-from skillglue.formats.document import Document
+from skillglue.formats import Document, read
 from skillglue.formats.objects.writing import serialise
 
 
@@ -137,3 +137,9 @@ def test_another_vocabularys_requirement_is_not_passed_over():
     turtle = b'<urn:a> <urn:skillglue:teaches> "x" ; <http://schema.org/competencyRequired> "y" .'
     with pytest.raises(skillglue.InputError, match="competencyRequired is not in the vocabulary"):
         skillglue.load(Document("a.ttl", turtle))
+
+
+def test_a_finding_about_a_repeated_id_names_each_object_once():
+    text = b"- {id: a, title: One, teaches: [x], duration: soon}\n- {id: a, title: Two, teaches: [y]}\n"
+    (source,) = read(Document("lessons.yml", text))
+    assert [f.objects for f in source.findings if f.code == "unreadable-duration"] == [("a", "a#2")]

@@ -15,7 +15,6 @@ def with_distinct_ids(source: Source) -> Source:
     kept: dict[str, ObjectRecord] = {}
     renamed: dict[str, list[str]] = {}
     findings = list(source.findings)
-    namesakes: dict[str, list[str]] = {}
     for number, record in enumerate(source.objects, 1):
         name = record.id
         if name in kept and kept[name]._replace(location=record.location) == record:
@@ -24,10 +23,8 @@ def with_distinct_ids(source: Source) -> Source:
             name = f"{name}#{number}"
         if name != record.id:
             findings.append(renamed_duplicate(record.id, name, record.location))
-            namesakes.setdefault(record.id, []).append(name)
             renamed.setdefault(record.id, []).append(name)
         kept[name] = record._replace(id=name)
-    findings = [_about_namesakes(finding, namesakes) for finding in findings]
     findings = [_with_namesakes(finding, renamed) for finding in findings]
     fields = [replace(each, finding=_with_namesakes(each.finding, renamed)) for each in source.unknown_fields]
     repeats = len(source.objects) - len(kept)
@@ -41,12 +38,6 @@ def _with_namesakes(finding: Finding, renamed: Mapping[str, list[str]]) -> Findi
     """A finding about an id may be about any of the objects that had it."""
     namesakes = [new for name in finding.objects or () for new in renamed.get(name, ())]
     return replace(finding, objects=(*(finding.objects or ()), *namesakes)) if namesakes else finding
-
-
-def _about_namesakes(finding: Finding, namesakes: dict[str, list[str]]) -> Finding:
-    """What is said of an id may be said of any object that had it."""
-    more = [name for stated in finding.objects or () for name in namesakes.get(stated, ())]
-    return replace(finding, objects=(*(finding.objects or ()), *more)) if more else finding
 
 
 def renamed_duplicate(stated: str, free: str, location: Location) -> Finding:
