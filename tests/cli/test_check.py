@@ -102,3 +102,10 @@ def test_a_long_mended_sequence_shows_only_its_changes(run, file):
     before, *near, after = out.partition("The mended sequence:\n")[2].splitlines()[:-1]
     assert [("moved" in line) for line in near] == [False, True, False]
     assert int(before.split()[1]) + int(after.split()[1]) == 97
+
+
+def test_rolling_up_is_not_offered_for_a_class_that_is_only_introduced(run, tmp_path):
+    (course := tmp_path / "course.csv").write_text("id,requires,teaches,introduces\na,,y,x\nb,x,z,\n")
+    status, out, _ = run("check", str(course))
+    assert status == 1 and "a only introduces" in out
+    assert "--roll-up" not in out

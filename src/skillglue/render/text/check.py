@@ -24,7 +24,7 @@ def gap_lines(say: Phrases, gap: Gap) -> Lines:
     yield from (" " * 13 + line if line.startswith(" ") else f"{'or':>12} {line}" for line in rest)
     if gap.cause is Cause.DOUBTFUL:
         yield "To trust them, add --trust."
-    elif gap.cause is Cause.PARTLY and not gap.missing:
+    elif gap.cause is Cause.PARTLY and not gap.missing and not gap.near_misses:
         yield "To roll it up, add --roll-up TAXONOMY."
 
 
