@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap
 
+from skillglue.knowledge.walks import components
+
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage, Row
     from skillglue.catalog.navigation import ClassDirectory
@@ -38,10 +40,11 @@ class CoverageTree:
         for parent in adoptive:
             self.children[parent].sort(key=lambda row: classes.sibling_order(row.id))
         self._below: dict[str, BitMap] = {}
-        for name in self._children_first():
-            self._below[name] = self._places(self.children[name])
-            self._below[name].discard(self.place[name])  # a trusted cycle leads back to it
-            self._below[name].run_optimize()
+        under = {name: [row.id for row in rows] for name, rows in self.children.items()}
+        for names in components(under):  # children first; several only on a trusted cycle
+            below = self._places(row for name in names for row in self.children[name])
+            below.run_optimize()
+            self._below.update((name, below - BitMap([self.place[name]])) for name in names)
 
     def row(self, name: str) -> Row:
         return self.coverage.rows[self.place[name]]
@@ -81,15 +84,3 @@ class CoverageTree:
 
     def _count(self, places: BitMap) -> Counter[str]:
         return Counter({key: places.intersection_cardinality(of) for key, of in self._with_status.items()})
-
-    def _children_first(self) -> Iterator[str]:
-        """Each parent once, after all those under it."""
-        entered = set()
-        pending = [(name, False) for name in reversed(self.children)]
-        while pending:
-            name, is_complete = pending.pop()
-            if is_complete:
-                yield name
-            elif name in self.children and name not in entered:
-                entered.add(name)
-                pending += [(name, True), *((row.id, False) for row in self.children[name])]
