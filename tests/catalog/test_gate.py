@@ -99,7 +99,7 @@ def test_an_unread_part_follows_its_renamed_object(objects):
 
 
 def test_an_unread_part_follows_a_namesake_in_its_own_file():
-    from skillglue.formats.objects.ids import with_distinct_ids
+    from skillglue.formats.repeated_ids import with_distinct_ids
 
     source = course(Aspect.REQUIREMENTS, ("b",))
     source = replace(source, objects=[*source.objects, source.objects[1]._replace(title="Other")])

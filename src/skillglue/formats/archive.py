@@ -3,7 +3,8 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from skillglue.formats.document import Document
 from skillglue.model import InputError, LimitError, Location
@@ -50,3 +51,14 @@ def pack(files: Iterable[tuple[str, bytes]]) -> bytes:
             member.create_system, member.external_attr = 3, 0o100644 << 16  # a plain Unix file
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
+
+
+@contextmanager
+def in_member(place: Location) -> Iterator[None]:
+    """An error inside is reported at its line of this member."""
+    try:
+        yield
+    except (InputError, LimitError) as error:
+        kind = LimitError if isinstance(error, LimitError) else InputError
+        line = error.location.line if error.location else None
+        raise kind(error.message, place._replace(line=line)) from error

@@ -13,6 +13,9 @@ UNMET = NAMESPACE + "unmet:"  # a requirement that cannot be checked; nothing te
 # The vocabulary's term for each kind of co-requisite.
 COREQUISITES = {Timing.BY_TERM: "corequisite", Timing.IN_TERM: "strictCorequisite"}
 
+# How exports and people write an empty cell, in lower case.
+NO_VALUE = frozenset({"", "-", "n/a", "na", "nan", "null", "none"})
+
 Choices: TypeAlias = tuple[tuple[Tag, ...], ...]
 Ages: TypeAlias = tuple[int | None, int | None]  # None is an open end
 _Value = TypeVar("_Value")

@@ -9,6 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from skillglue.formats import numerals
+from skillglue.formats.fields import NO_VALUE
 from skillglue.model import Relation, Statement
 
 
@@ -79,7 +80,6 @@ _OBJECTION = _AnyOf(
     r"\b(this|mapping|match|row)\W(is|was|looks|seems)\W(wrong|incorrect|rejected)\b "
     r"\bnot\Wa\W(good|real|true)\Wmatch\b \bdo(\Wnot|n.t)\Wuse\b \b(stimmt|passt)\Wnicht\b"
 )
-_BLANK = frozenset({"", "-", "na", "n/a", "nan", "none", "null"})
 
 # Headings, by what yes under them means.
 _DECIDES = _AnyOf(
@@ -111,7 +111,7 @@ _REMARKS = _AnyOf(
 
 def read_force(name: str, cells: Collection[str]) -> Mapping[str, Force] | Unclear | None:
     """What each distinct cell says of its row. None for a harmless column."""
-    texts = {cell: "" if (text := cell.casefold().rstrip(".!")) in _BLANK else text for cell in cells}
+    texts = {cell: "" if (text := cell.casefold().rstrip(".!")) in NO_VALUE else text for cell in cells}
     filled = {cell: text for cell, text in texts.items() if text}
     if _DENIES.fullmatch(name):
         return _forces(texts, yes=Force.REJECTED, no=Force.IN_FORCE, blank=Force.IN_FORCE)
@@ -187,7 +187,7 @@ def with_force(statement: Statement, force: Force) -> Statement | None:
 
 def agreement_force(cell: str) -> Force:
     """SSSOM's reviewer_agreement runs from -1, which disagrees, through 0, which is unsure, to 1."""
-    if cell.casefold() in _BLANK:
+    if cell.casefold() in NO_VALUE:
         return Force.IN_FORCE
     agreement = numerals.number(cell.replace(",", "."))
     return Force.IN_FORCE if agreement > 0 else Force.REJECTED if agreement < 0 else Force.UNDECIDED

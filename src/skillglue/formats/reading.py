@@ -10,9 +10,9 @@ from typing import Any
 from urllib.parse import quote
 
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.triples import Triples
 from skillglue.formats.registry import read_document
+from skillglue.formats.repeated_ids import with_distinct_ids
 from skillglue.model import (
     NO_OPTIONS,
     Aspect,

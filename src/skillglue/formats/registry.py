@@ -13,8 +13,8 @@ from skillglue.formats.content import MARKUP_SUFFIXES, ONTOLOGY_SUFFIXES, Conten
 from skillglue.formats.document import Document
 from skillglue.formats.fields import NAMESPACE
 from skillglue.formats.markup import local_name, parse_xml
-from skillglue.formats.objects.ids import with_distinct_ids
 from skillglue.formats.rdf.ids import with_plain_names
+from skillglue.formats.repeated_ids import with_distinct_ids
 from skillglue.model import InputError, Source, UnknownFormatError
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ FORMATS = {
     "objects.packages.package": ("xml", "zip"),
     "objects.lom": ("xml",),
     "case": ("json",),
-    "sssom_json": ("json",),
+    "tables.mappings.sssom_json": ("json",),
     "lessons.exercism": (".json",),
     "objects.schemaorg": ("json",),
     "rdf.jsonld": ("json",),

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from skillglue.model import LimitError
 
@@ -36,13 +37,27 @@ def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NOT_TAKEN_AS_TEXT.match(cell) else cell
 
 
+def csv_text(rows: Iterable[Iterable[object]], **dialect: Any) -> str:
+    """The cells as they are, for a program to read."""
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
 def as_csv(rows: Iterable[Row]) -> bytes:
     """The byte-order mark tells Excel that it is UTF-8."""
-    stream = io.StringIO()
-    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return stream.getvalue().encode("utf-8-sig", errors="replace")
+    protected = ([protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return csv_text(protected, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig", errors="replace")
+
+
+def by_heading(cells: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:
+    """A row's cells by heading and by which column of that heading, since headings may repeat or be empty."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for heading, cell in cells:
+        seen[heading] += 1
+        found[heading, seen[heading]] = cell
+    return found
 
 
 def as_xlsx(

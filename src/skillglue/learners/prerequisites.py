@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from skillglue.formats import headings
 from skillglue.formats.document import Document
-from skillglue.formats.tables.learners.verdict_columns import given_role, rows_in_force, unread_verdicts
+from skillglue.formats.tables.column_groups import given_role
+from skillglue.formats.tables.learners.verdict_columns import rows_in_force, unread_verdicts
 from skillglue.formats.tables.table import read_table
 from skillglue.knowledge.walks import explore, reach
 from skillglue.learners.reading import Columns, options_for

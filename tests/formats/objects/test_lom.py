@@ -3,7 +3,8 @@ import re
 import pytest
 
 from skillglue.formats.document import Document, open_document
-from skillglue.formats.objects import lom, vcards
+from skillglue.formats.objects import lom
+from skillglue.formats.objects.lom_values import read_vcard
 from skillglue.model import Contributor, Part, Tag, UnknownFormatError
 
 
@@ -184,4 +185,4 @@ def test_other_xml_is_not_lom():
     ],
 )
 def test_vcards(card, name, organisation):
-    assert vcards.contributor(card, "editor") == Contributor(name, "editor", organisation)
+    assert read_vcard(card, "editor") == Contributor(name, "editor", organisation)

@@ -21,8 +21,8 @@ from skillglue.formats.answers.coded_columns import (
 )
 from skillglue.formats.answers.log_order import ORDER, TIME, Clocks, holds_dates, read_clocks
 from skillglue.formats.answers.scores import column_scores, holds_scores
+from skillglue.formats.tables.column_groups import first_named, repeats_of
 from skillglue.formats.tables.learners import learner_table
-from skillglue.formats.tables.learners.skill_table import first_named, repeats_of
 from skillglue.formats.tables.learners.verdict_columns import is_background, is_verdicts, verdict_of
 from skillglue.formats.tables.table import Table
 from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
@@ -36,15 +36,7 @@ ITEM = ("item_id", *headings.ITEM, "problem name", "exercise_id", "exercise")
 _VERDICT = ("correct", "is_correct", "correct first attempt", "first attempt", "correctness", "outcome")
 # The last few may hold what the learner chose, and not whether it was right.
 CORRECT = (
-    *_VERDICT,
-    "answered_correctly",
-    "success",
-    "result",
-    "score",
-    "right",
-    "response",
-    "resp",
-    "answer",
+    *(*_VERDICT, "answered_correctly", "success", "result", "score", "right", "response", "resp", "answer"),
 )
 
 _UNNAMED = {
@@ -161,9 +153,8 @@ def _learner_column(table: Table, anonymous: bool) -> int | None:
     if (column := table.find(*LEARNER, *PERSON)) is not None:
         return column
     column = table.find("id")
-    if column is not None and len(encode_cells(table.columns[column]).names) < len(
-        table
-    ):  # or it numbers the rows
+    # An id that never repeats only numbers the rows.
+    if column is not None and len(encode_cells(table.columns[column]).names) < len(table):
         return column
     if anonymous and not any(_may_name_learners(table, at) for at in range(len(table.header))):
         return None

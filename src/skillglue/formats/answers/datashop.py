@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from skillglue.formats.answers.coded_columns import Coded, encode_cells
 from skillglue.formats.answers.scores import UNSCORED
-from skillglue.formats.tables.learners.verdict_columns import given_role
+from skillglue.formats.tables.column_groups import given_role
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError
 

@@ -91,15 +91,8 @@ def read_clocks(
             "the rows run from the newest to the oldest, and some share a time, so their order is unclear. "
             "Add an order column, or --ignore tied-times to take those from the top down."
         )
-        unread.append(
-            Finding(
-                "tied-times",
-                Severity.WARNING,
-                message,
-                table.location(int(second[0])),
-                (Aspect.ANSWER_ORDER,),
-            )
-        )
+        place = table.location(int(second[0]))
+        unread.append(Finding("tied-times", Severity.WARNING, message, place, (Aspect.ANSWER_ORDER,)))
     return clocks, unread
 
 
@@ -173,9 +166,7 @@ def _turns(table: Table, column: int) -> NDArray[np.float64] | None:
     turns = _numbers(table, column)
     if turns is not None and np.isnan(turns).all():
         return None
-    if (
-        turns is None and column not in table.roles
-    ):  # ids that are not numbers, such as digests, have no order
+    if turns is None and column not in table.roles:  # ids such as digests have no order
         return None
     if turns is None or np.isnan(turns).any():
         row = 0 if turns is None else int(np.isnan(turns).argmax())

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from skillglue.formats import numerals
 from skillglue.formats.answers.coded_columns import TypedColumn, encode_cells, parse_distinct, typed_numbers
+from skillglue.formats.fields import NO_VALUE
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError
 
 UNSCORED = -1
-EMPTY = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", ".", "-", "–", "—", "?"))
+EMPTY = NO_VALUE | {"#n/a", "nat", "\\n", ".", "–", "—", "?"}
 _SCORES = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "correct", "right", "pass", "✓", "✔"), 1),
     **dict.fromkeys(("0", "false", "f", "no", "n", "incorrect", "wrong", "fail", "✗", "✘"), 0),

@@ -14,12 +14,11 @@ from skillglue.formats.answers.coded_columns import (
     TypedColumn,
     typed_table,
 )
-from skillglue.formats.answers.logged_answers import sheet_from_log
 from skillglue.formats.answers.scores import holds_scores
-from skillglue.formats.answers.wide_answers import LEARNER_HEADINGS, item_scores, sheet_from_table
+from skillglue.formats.answers.sheet_from_log import sheet_from_log
+from skillglue.formats.answers.sheet_from_table import LEARNER_HEADINGS, item_scores, sheet_from_table
 from skillglue.formats.headings import normalise
-from skillglue.formats.tables.learners.skill_table import first_named
-from skillglue.formats.tables.learners.verdict_columns import given_role
+from skillglue.formats.tables.column_groups import first_named, given_role
 from skillglue.formats.tables.table import Table
 from skillglue.model import (
     NO_OPTIONS,

@@ -1,7 +1,7 @@
 """An Exercism track's config.json. Its exercises come in no order."""
 
 from skillglue.formats.content import Content
-from skillglue.formats.lessons.record import LessonReader
+from skillglue.formats.lessons.lesson_reader import LessonReader
 from skillglue.formats.lessons.values import Value, locate_json
 from skillglue.formats.markup import unicode_text
 from skillglue.model import Source

@@ -48,19 +48,10 @@ _ROLES = {
 }
 _RANKS = {key: rank for rank, key in enumerate(_ROLES)}
 # The settings of programs and packages have these too.
-_VAGUE = frozenset(
-    [
-        "dependencies",
-        "depends",
-        "needs",
-        "require",
-        "required",
-        "provides",
-        "covers",
-        "standards",
-        "addresses",
-    ]
-)
+_VAGUE = {
+    *("dependencies", "depends", "needs", "require", "required", "provides", "covers", "standards"),
+    "addresses",
+}
 
 _normalise = lru_cache(maxsize=4096)(normalise)
 key_hint = lru_cache(maxsize=4096)(hint_of)

@@ -6,7 +6,7 @@ import re
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.lessons.keys import Keys
-from skillglue.formats.lessons.record import LessonReader
+from skillglue.formats.lessons.lesson_reader import LessonReader
 from skillglue.formats.lessons.values import Value, parse_toml, parse_yaml
 from skillglue.formats.markup import unicode_text
 from skillglue.model import InputError, Location, Source, UnknownFormatError

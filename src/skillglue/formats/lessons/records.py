@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.lessons.keys import Keys, key_hint
-from skillglue.formats.lessons.record import LessonReader
+from skillglue.formats.lessons.lesson_reader import LessonReader
 from skillglue.formats.lessons.values import Value, locate_json, parse_yaml
 from skillglue.formats.markup import parse_json, unicode_text
 from skillglue.formats.tables.column_hints import Hint

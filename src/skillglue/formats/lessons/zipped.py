@@ -3,12 +3,12 @@
 import zipfile
 from pathlib import PurePosixPath
 
-from skillglue.formats.archive import open_archive, unpack
+from skillglue.formats.archive import in_member, open_archive, unpack
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.lessons import markdown, records
-from skillglue.formats.lessons.record import LessonReader
-from skillglue.model import Aspect, Finding, InputError, Location, Severity, Source, UnknownFormatError
+from skillglue.formats.lessons.lesson_reader import LessonReader
+from skillglue.model import Aspect, Finding, Location, Severity, Source, UnknownFormatError
 
 _OTHER_SOURCES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonld", ".ttl", ".owl", ".rdf")
 
@@ -33,11 +33,8 @@ def read(document: Document) -> Source:
             reader.findings.append(Finding("unknown-format", Severity.WARNING, message, place, bears_on, ()))
             continue
         add = markdown.add_lesson if suffix in markdown.SUFFIXES else records.add_lessons
-        try:
+        with in_member(place):
             add(reader, Document(member.filename, unpack(archive, member, place)), place)
-        except InputError as error:
-            line = error.location.line if error.location else None
-            raise InputError(error.message, place._replace(line=line)) from error
     if not reader.objects:
         message = (
             "the zip holds neither an imsmanifest.xml nor a lesson. If it holds other sources, unzip it."

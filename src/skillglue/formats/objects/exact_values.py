@@ -13,11 +13,9 @@ from skillglue.formats.objects.notes import Notes
 from skillglue.model import (
     DIFFICULTIES,
     STATUSES,
-    Finding,
     LearningObject,
     Metadata,
     ObjectRecord,
-    Severity,
 )
 from skillglue.model.object_fields import field_types, get_field, with_fields
 from skillglue.model.values import from_json
@@ -50,7 +48,7 @@ def with_exact_values(record: ObjectRecord, entries: Any, notes: Notes) -> Objec
                 notes.skipped["exact values whose standard field was edited since"] += 1
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError):
         message = "its skillglue extension is damaged, so only the standard fields are read. Write it again."
-        notes.findings.append(Finding("damaged-extension", Severity.WARNING, message, record.location))
+        notes.warn("damaged-extension", message, record.location)
         return record
     return with_fields(record, exact)
 

@@ -15,15 +15,14 @@ from skillglue.formats.fields import (
     status_named,
 )
 from skillglue.formats.markup import parse_xml
-from skillglue.formats.objects import exact_values, vcards
+from skillglue.formats.objects import exact_values
 from skillglue.formats.objects.elements import Element, all_text, children, folded_name
 from skillglue.formats.objects.lom_tags import RecordTags
-from skillglue.formats.objects.lom_values import first_text, identifier, terms, texts
+from skillglue.formats.objects.lom_values import first_text, identifier, read_vcard, terms, texts
 from skillglue.formats.objects.notes import Notes
 from skillglue.model import (
     DIFFICULTIES,
     Contributor,
-    Finding,
     Location,
     Metadata,
     ObjectRecord,
@@ -96,7 +95,7 @@ def _note_harvest(root: Element, document: Document, notes: Notes) -> None:
         if all_text(token).strip():
             message = "this is one page of a harvest. Load the other pages too."
             location = Location(document.name, line=token.sourceline)
-            notes.findings.append(Finding("partial-harvest", Severity.INFO, message, location))
+            notes.warn("partial-harvest", message, location, Severity.INFO)
 
 
 def read_record(
@@ -179,7 +178,7 @@ def _contributors(elements: Iterable[Element], notes: Notes) -> Iterator[Contrib
         roles = ["author" if term == "creator" else term for term in terms(parts["role"])]
         role = next((term for term in roles if term in ROLES), "unknown")
         for entity in parts["entity"] + parts["centity"]:
-            if contributor := vcards.contributor(all_text(entity), role):
+            if contributor := read_vcard(all_text(entity), role):
                 yield contributor
             else:
                 notes.skipped["contributors with no name"] += 1

@@ -1,4 +1,4 @@
-"""LOM's data types: texts in several languages, identifiers and vocabulary values."""
+"""LOM's data types: texts in several languages, identifiers, vocabulary values and vCards (RFC 2426)."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,14 @@ from functools import lru_cache
 
 from skillglue.formats.fields import decode_name, distinct, one_line
 from skillglue.formats.objects.elements import Element, all_text, children
+from skillglue.model import Contributor
+
+# Records indent their cards or put them on one line, so a property is found by its name, not by its line.
+_VCARD_PROPERTY = re.compile(
+    r"(?:^|\s|\\n)(?:item[0-9]+\.)?(BEGIN|END|VERSION|FN|N|ORG|KIND|EMAIL|URL|TEL|ADR|TITLE|ROLE|NOTE|UID|REV"
+    r"|LABEL|NICKNAME|BDAY|PHOTO|LOGO|PRODID|CATEGORIES|SOURCE|X-[A-Z-]{1,40})(?:;[^:\s]{0,200})?:",
+    re.IGNORECASE,
+)
 
 
 def raw_text(element: Element) -> str:
@@ -50,3 +58,25 @@ def _plain_words(value: str) -> str:
     """A vocabulary value in lower case, from `Educational Objective` or a URI's last part."""
     last = re.split("[/#]", value.rstrip("/"))[-1]
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", last).lower()))
+
+
+def read_vcard(card: str, role: str) -> Contributor | None:
+    before, *pieces = _VCARD_PROPERTY.split(card)
+    values = {key.upper(): value for key, value in zip(pieces[::2], pieces[1::2], strict=True)}
+    family_first = _vcard_components(values.get("N", ""))
+    person = ";".join(_vcard_components(values.get("FN", ""))) or one_line(" ".join(family_first[1::-1]))
+    organisation = _vcard_components(values.get("ORG", ""))[0]
+    name = person or organisation or one_line(before)
+    is_organisation = name == organisation or values.get("KIND", "").strip().lower() == "org"
+    return Contributor(name, role, is_organisation) if name else None
+
+
+def _vcard_components(value: str) -> list[str]:
+    unfolded = re.sub(r"\r?\n[ \t]", "", value)
+    return [one_line(re.sub(r"\\([\\,;])", r"\1", part)) for part in re.split(r"(?<!\\);", unfolded)]
+
+
+def write_vcard(contributor: Contributor) -> str:
+    name = re.sub(r"([\\,;])", r"\\\1", one_line(contributor.name))
+    lines = ["N:;;;;", f"ORG:{name}"] if contributor.organisation else [f"N:{name};;;;"]
+    return "\n".join(["BEGIN:VCARD", "VERSION:3.0", f"FN:{name}", *lines, "END:VCARD"])

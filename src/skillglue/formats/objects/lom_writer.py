@@ -17,9 +17,10 @@ from skillglue.formats.fields import (
     encode_name,
     printable,
 )
-from skillglue.formats.objects import exact_values, lom, vcards
+from skillglue.formats.objects import exact_values, lom
 from skillglue.formats.objects.elements import Element
 from skillglue.formats.objects.lom_tags import ANY_OF, TERM_LANGUAGE
+from skillglue.formats.objects.lom_values import write_vcard
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.standard_values import language_code, media_type
 from skillglue.model import CONTRIBUTIONS, LearningObject, Location, Metadata, Part, Timing
@@ -121,7 +122,7 @@ def _life_cycle(metadata: Metadata) -> Iterable[Element]:
         yield _term("status", "draft" if metadata.status == "draft" else "unavailable")
     for contributor in metadata.contributors:
         role = contributor.role if contributor.role in lom.ROLES else "unknown"
-        yield _E.contribute(_term("role", role), _E.entity(vcards.card(contributor)))
+        yield _E.contribute(_term("role", role), _E.entity(write_vcard(contributor)))
 
 
 def _educational(described: LearningObject) -> Iterable[Element]:

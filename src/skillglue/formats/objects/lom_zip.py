@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable
 from hashlib import sha256
 
-from skillglue.formats.archive import MAX_MEMBERS, open_archive, pack, unpack
+from skillglue.formats.archive import MAX_MEMBERS, in_member, open_archive, pack, unpack
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.markup import parse_xml
@@ -34,11 +34,8 @@ def read(document: Document) -> Source:
     objects: list[ObjectRecord] = []
     for member in _members(archive):
         place = Location(document.name, within=member.filename)
-        try:
+        with in_member(place):
             root = parse_xml(Document(member.filename, unpack(archive, member, place)))
-        except InputError as error:
-            line = error.location.line if error.location else None
-            raise InputError(error.message, place._replace(line=line)) from error
         if not (found := lom.read_records(root, place, notes)):
             raise InputError("it holds no LOM record. To load it with the others, unzip them.", place)
         objects += found

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from skillglue.formats import durations
 from skillglue.formats.fields import Ages, distinct, one_line, parse_ages, says_none, unmet
-from skillglue.formats.lookalikes import ASPECT_OF_ROLE, likely_role
+from skillglue.formats.likely_roles import ASPECT_OF_ROLE, likely_role
 from skillglue.model import (
     NO_OPTIONS,
     Aspect,
@@ -61,6 +61,12 @@ class Notes:
         if name not in self._headings:
             self._headings[name] = self._roles.get(fold(name), "")
         return self._headings[name]
+
+    def warn(
+        self, code: str, message: str, location: Location, severity: Severity = Severity.WARNING
+    ) -> None:
+        """A finding that stops no question."""
+        self.findings.append(Finding(code, severity, message, location))
 
     def unread(
         self,
@@ -137,7 +143,7 @@ class Notes:
                 faults.append(error.message)
         for fault in faults:
             if usable:
-                self.findings.append(Finding("unreadable-duration", Severity.WARNING, fault, location))
+                self.warn("unreadable-duration", fault, location)
             else:
                 self.unread("unreadable-duration", fault, location, Aspect.STUDY_TIME)
         self.skipped["durations that are not study time"] += len(faults)

@@ -19,24 +19,22 @@ from skillglue.formats.fields import (
     status_named,
 )
 from skillglue.formats.fields import NAMESPACE as SG
-from skillglue.formats.lookalikes import likely_role
+from skillglue.formats.likely_roles import likely_role
 from skillglue.formats.objects import exact_values
-from skillglue.formats.objects.linked_nodes import Node, nodes_of
+from skillglue.formats.objects.jsonld_nodes import Node, nodes_of
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.schemaorg_keys import apply_roles, judge_keys
-from skillglue.formats.objects.schemaorg_names import (
+from skillglue.formats.objects.schemaorg_nodes import (
     PARTS,
     REQUIRES,
     TAG_PROPERTIES,
     Mentions,
     addresses,
-    object_id,
-    texts,
-)
-from skillglue.formats.objects.schemaorg_order import (
     in_position,
+    object_id,
     objects_in,
     order_parts_first,
+    texts,
     with_inherited_requirements,
 )
 from skillglue.model import (

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 from skillglue.formats.fields import NAMESPACE as SG
 from skillglue.formats.fields import one_line
-from skillglue.formats.lookalikes import likely_role
-from skillglue.formats.objects.linked_nodes import Node
+from skillglue.formats.likely_roles import likely_role
+from skillglue.formats.objects.jsonld_nodes import Node
 from skillglue.formats.objects.notes import Notes
-from skillglue.formats.objects.schemaorg_names import TAG_PROPERTIES
+from skillglue.formats.objects.schemaorg_nodes import TAG_PROPERTIES
 from skillglue.model import Location, TagKind
 
 _PROPERTY_OF_ROLE: dict[str, str] = {
@@ -30,19 +30,12 @@ _COUNTED_APART = {
 }
 # These describe a work or point to others, so they may name classes and objects and mean no requirement.
 _DESCRIPTIVE = {
-    *(
-        "alternateName",
-        "alternativeHeadline",
-        "audience",
-        "citation",
-        "courseCode",
-        "educationalUse",
-        "genre",
-    ),
-    *("educationalCredentialAwarded", "encoding", "exampleOfWork", "isBasedOn", "isBasedOnUrl", "isPartOf"),
-    *("isRelatedTo", "learningResourceType", "mainEntityOfPage", "mentions", "position", "recordedAt"),
-    *("relatedLink", "sameAs", "subjectOf", "translationOfWork", "workExample", "workTranslation"),
-    *("category", "strand", "subject", "tags", "topic", "trailer", "video", "audio", "associatedMedia"),
+    *("alternateName", "alternativeHeadline", "audience", "citation", "courseCode", "educationalUse"),
+    *("genre", "educationalCredentialAwarded", "encoding", "exampleOfWork", "isBasedOn", "isBasedOnUrl"),
+    *("isPartOf", "isRelatedTo", "learningResourceType", "mainEntityOfPage", "mentions", "position"),
+    *("recordedAt", "relatedLink", "sameAs", "subjectOf", "translationOfWork", "workExample"),
+    *("workTranslation", "category", "strand", "subject", "tags", "topic", "trailer", "video", "audio"),
+    "associatedMedia",
 }
 
 

@@ -11,7 +11,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.durations import iso_duration
 from skillglue.formats.fields import COREQUISITES, NAMESPACE, age_text, decode_name, distinct, encode_name
 from skillglue.formats.objects import exact_values, schemaorg
-from skillglue.formats.objects.schemaorg_names import TAG_PROPERTIES
+from skillglue.formats.objects.schemaorg_nodes import TAG_PROPERTIES
 from skillglue.formats.objects.standard_values import language_code, media_type
 from skillglue.model import PARTIAL_KINDS, LearningObject, Metadata, TagKind
 from skillglue.model.languages import language_key

@@ -181,7 +181,7 @@ def _objects(triples: Triples, location: Location) -> list[ObjectRecord]:
             own += ((row[0], predicate, row[1]) for row in rows)
     if not own:
         return []
-    from skillglue.formats.lookalikes import likely_role
+    from skillglue.formats.likely_roles import likely_role
     from skillglue.formats.rdf.vocabulary import object_records
 
     # The vocabulary refuses these, where passing over them would lose an object's requirements.

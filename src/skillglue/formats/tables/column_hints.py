@@ -108,10 +108,8 @@ def hint_of(heading: str) -> Hint:
         return Hint.TIME
     if name.endswith("by") and is_required:  # "preceded by" names no person
         return Hint.ORDER
-    if not words.isdisjoint(_THINGS | _KINDS if is_required else _THINGS) or name in (
-        "firstname",
-        "lastname",
-    ):
+    is_thing = not words.isdisjoint(_THINGS | _KINDS if is_required else _THINGS)
+    if is_thing or name in ("firstname", "lastname"):
         if _PREREQUISITES.search(name):
             return Hint.ORDER
         return Hint.SUPPLIES if is_required or is_ordered else Hint.ORDINARY

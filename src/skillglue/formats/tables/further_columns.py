@@ -223,9 +223,7 @@ def _filled_columns(table: Table, columns: Collection[int]) -> Iterator[tuple[in
 
 def is_compulsion_flag(table: Table, column: int) -> bool:
     """As in "Required: yes", which says that the object is compulsory."""
-    if (
-        table.names[column] not in ("required", "requirement")
-        or not (shape := CellShape(table.columns[column])).sample
-    ):
+    if table.names[column] not in ("required", "requirement"):
         return False
-    return shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"})
+    shape = CellShape(table.columns[column])
+    return bool(shape.sample) and (shape.are_flags or shape.entries in ({"x"}, {"y"}, {"n"}))

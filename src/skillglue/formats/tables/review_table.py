@@ -10,6 +10,7 @@ from skillglue.formats.headings import normalise
 from skillglue.formats.mapping_force import Force, Unclear, read_force
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.column_hints import Hint, hint_of
+from skillglue.formats.tables.mappings.mapping_columns import NOT_IN_FORCE
 from skillglue.formats.tables.mappings.mapping_rows import relation_of
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity, Source
@@ -91,7 +92,7 @@ def read(table: Table) -> Source:
         table.name,
         f"review table of {'tags' if layout is TAGS else 'mappings'}",
         review_rows=list(rows),
-        skipped={"rows that are rejected or not yet accepted": idle} if idle else {},
+        skipped={NOT_IN_FORCE: idle} if idle else {},
         findings=_second_opinions(table, own, verdicts),
     )
 

@@ -1,13 +1,12 @@
 """Writing a review table, and reading the one that it would replace."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
 from skillglue.formats.document import open_document
-from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
+from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx, by_heading
 from skillglue.formats.tables import review_table
 from skillglue.formats.tables.review_table import TAGS, ReviewLayout
 from skillglue.formats.tables.table import read_tables
@@ -38,34 +37,15 @@ def read_replaced(path: str, layout: ReviewLayout, options: ReadOptions) -> Sequ
 
 
 def encode(rows: Sequence[ReviewRow], layout: ReviewLayout, extension: str) -> bytes:
-    own = list(dict.fromkeys(name for row in rows if row.notes for name in _cells_by_heading(row.notes)))
+    own = list(dict.fromkeys(name for row in rows if row.notes for name in by_heading(row.notes)))
     lines: list[Row] = [(*layout, *(heading for heading, _ in own))]
     for row in rows:
-        notes = _cells_by_heading(row.notes) if row.notes else {}
-        lines.append(
-            (
-                *(
-                    row.item,
-                    row.item_label,
-                    row.relation,
-                    (" or " if row.is_tag else "; ").join(row.classes),
-                    row.label,
-                ),
-                "" if row.confidence is None else row.confidence,
-                *(row.why, row.decision or row.verdict, *(notes.get(name, "") for name in own)),
-            )
-        )
+        notes = by_heading(row.notes) if row.notes else {}
+        classes = (" or " if row.is_tag else "; ").join(row.classes)
+        claim = row.item, row.item_label, row.relation, classes, row.label
+        judgement = "" if row.confidence is None else row.confidence, row.why, row.decision or row.verdict
+        lines.append((*claim, *judgement, *(notes.get(name, "") for name in own)))
     if extension.lower() == ".xlsx":
         relations = TAG_KINDS if layout is TAGS else list(MAPPING_RELATIONS)
         return as_xlsx(lines, "Review", {"decision": ("yes", "no"), layout.relation: relations})
     return as_csv(lines)
-
-
-def _cells_by_heading(notes: Iterable[tuple[str, str]]) -> dict[tuple[str, int], str]:
-    """Cells by heading and by which column of that heading, since headings may repeat or be empty."""
-    seen: Counter[str] = Counter()
-    cells = {}
-    for heading, cell in notes:
-        seen[heading] += 1
-        cells[heading, seen[heading]] = cell
-    return cells

@@ -8,15 +8,14 @@ from typing import TypeVar
 from skillglue.formats.fields import contributions, decode_name, one_line
 from skillglue.formats.objects import lom
 from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
-from skillglue.formats.objects.ids import renamed_duplicate
 from skillglue.formats.objects.notes import COMPETENCIES, Notes, Omitted
 from skillglue.formats.objects.packages.canvas import CanvasModules
 from skillglue.formats.objects.packages.item_ids import decode_item_id
 from skillglue.formats.objects.packages.package_files import PackageFiles
+from skillglue.formats.repeated_ids import renamed_duplicate
 from skillglue.model import (
     NO_METADATA,
     Aspect,
-    Finding,
     InputError,
     Location,
     Metadata,
@@ -29,17 +28,8 @@ from skillglue.model import (
 # In a package, a resource for the teacher alone is a guide or an answer key.
 _STAFF = (*lom.INSTRUCTORS, "teacher", "author", "manager")
 _STANDARD_PARTS = {
-    *(
-        "title",
-        "item",
-        "metadata",
-        "prerequisites",
-        "sequencing",
-        "presentation",
-        "completionthreshold",
-        "data",
-    ),
-    *("maxtimeallowed", "timelimitaction", "datafromlms", "masteryscore"),
+    *("title", "item", "metadata", "prerequisites", "sequencing", "presentation", "completionthreshold"),
+    *("data", "maxtimeallowed", "timelimitaction", "datafromlms", "masteryscore"),
 }
 _Key = TypeVar("_Key", bound=Hashable)
 _Description = tuple[list[ObjectRecord], Omitted]
@@ -159,7 +149,7 @@ class Manifest:
             if organisations[1:]:
                 self._notes.unread("dangling-reference", message, self._at(groups[0]), *COMPETENCIES)
             else:
-                self._dangling(message, groups[0])
+                self._notes.warn("dangling-reference", f"{message} Check the id.", self._at(groups[0]))
         return (named or organisations)[0]
 
     def _item(self, element: Element, parent: ManifestItem) -> tuple[ManifestItem, list[Element]]:
@@ -200,9 +190,8 @@ class Manifest:
     def _content(self, reference: str, item: Element) -> list[ObjectRecord]:
         resource = self._resources.get(reference)
         if resource is None:
-            self._dangling(
-                f"the resource {reference!r} is not in the manifest, so the item shows nothing.", item
-            )
+            message = f"the resource {reference!r} is not in the manifest, so the item shows nothing."
+            self._notes.warn("dangling-reference", f"{message} Check the id.", self._at(item))
             return []
         return self._read_once(self._described, resource, lambda: self._resource_records(resource))
 
@@ -237,12 +226,6 @@ class Manifest:
         urls = [] if link is None else children(link)["url"]
         self._notes.skipped["web links that cannot be read"] += not urls
         return attribute(urls[0], "href") if urls else ""
-
-    def _dangling(self, fault: str, element: Element) -> None:
-        message = f"{fault} Check the id."
-        self._notes.findings.append(
-            Finding("dangling-reference", Severity.WARNING, message, self._at(element))
-        )
 
     def _records(self, holder: Element) -> Iterator[ObjectRecord]:
         for metadata in children(holder)["metadata"]:

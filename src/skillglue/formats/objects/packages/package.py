@@ -22,7 +22,6 @@ from skillglue.formats.objects.packages.prerequisites import Prerequisites, unit
 from skillglue.model import (
     NO_METADATA,
     NO_SCHEDULE,
-    Finding,
     Metadata,
     ObjectRecord,
     Severity,
@@ -51,7 +50,7 @@ def read(document: Document) -> Source:
     objects = list(_sequence(manifest, Prerequisites(manifest, files, notes), notes))
     if not objects:
         message = "the package lists no item that shows a resource, so it holds no learning object."
-        notes.findings.append(Finding("empty-package", Severity.INFO, message, files.location))
+        notes.warn("empty-package", message, files.location, Severity.INFO)
     titles = [manifest.root.title, *(record.title for record in manifest.root.records)]
     source = notes.source(document.name, _standard(files.manifest), objects)
     return replace(source, title=" / ".join(dict.fromkeys(filter(None, titles))))

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from skillglue.formats.archive import open_archive, unpack
+from skillglue.formats.archive import in_member, open_archive, unpack
 from skillglue.formats.document import Document
 from skillglue.formats.markup import parse_xml
 from skillglue.formats.objects.elements import Element
@@ -42,11 +42,8 @@ class PackageFiles:
         return None
 
     def _parse(self, data: bytes, location: Location) -> Element:
-        try:
+        with in_member(location):
             return parse_xml(Document(location.file, data))
-        except (InputError, LimitError) as error:
-            line = error.location.line if error.location else None
-            raise type(error)(error.message, location._replace(line=line)) from error
 
     def _open_archive(self) -> None:
         archive = open_archive(self._document)

@@ -11,7 +11,7 @@ from skillglue.formats.objects.packages.aicc_script import all_of
 from skillglue.formats.objects.packages.manifest import Manifest, ManifestItem
 from skillglue.formats.objects.packages.package_files import PackageFiles
 from skillglue.formats.objects.packages.sequencing import Sequencing
-from skillglue.model import COMPLETED, Finding, LimitError, Location, Severity, Tag
+from skillglue.model import COMPLETED, LimitError, Location, Severity, Tag
 
 MAX_REQUIREMENTS = 5_000_000  # tags over all items, once containers are spelled out
 _NEVER_SEEN = ("unpublished", "for instructors")  # a container is complete without these
@@ -86,9 +86,7 @@ class Prerequisites:
         item = self._manifest.by_id.get(name)
         if item is None:
             message = f"the prerequisite {name!r} is no item of this package. Check the id."
-            self._notes.findings.append(
-                Finding("dangling-reference", Severity.ERROR, message, self._location)
-            )
+            self._notes.warn("dangling-reference", message, self._location, Severity.ERROR)
             return ((Tag(COMPLETED + name),),)
         return self.contents_of(item) if item.content is None else (self._done[item.start],)
 

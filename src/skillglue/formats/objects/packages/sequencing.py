@@ -11,13 +11,8 @@ from skillglue.model import Aspect, InputError, Location
 
 # Each is false until some item has written to the objective.
 _PROGRESS = {
-    *("satisfied", "completed", "attempted"),
-    *(
-        "objectiveStatusKnown",
-        "objectiveMeasureKnown",
-        "activityProgressKnown",
-        "objectiveMeasureGreaterThan",
-    ),
+    *("satisfied", "completed", "attempted", "objectiveStatusKnown", "objectiveMeasureKnown"),
+    *("activityProgressKnown", "objectiveMeasureGreaterThan"),
 }
 _BARRING = ("disabled", "hiddenFromChoice", "skip", "stopForwardTraversal")
 _WRITES = ("writesatisfiedstatus", "writenormalizedmeasure", "writecompletionstatus")

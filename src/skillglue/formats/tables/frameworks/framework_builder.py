@@ -8,11 +8,12 @@ from functools import cached_property
 
 from skillglue.formats import headings
 from skillglue.formats.case import sequence_number
+from skillglue.formats.repeated_ids import say_other_repeats
 from skillglue.formats.tables import further_columns
+from skillglue.formats.tables.column_groups import numbered_columns
 from skillglue.formats.tables.column_hints import Hint, hint_of
 from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.frameworks import framework_columns
-from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.table import Table, unread_columns
 from skillglue.model import Finding, InputError, Location, Relation, Severity, Source, Statement, Taxonomy
 from skillglue.model.text import fold, split_list
@@ -35,12 +36,6 @@ _LEVEL = (
 )
 _TYPE = ("cfitemtype", "itemtype", "type", "kind")
 _ORDER = ("order", "sequencenumber", "sortorder", "sequence", "position")
-
-
-def numbered_columns(table: Table, names: Sequence[str]) -> list[int]:
-    own = list(map(headings.strip_number, table.names))
-    best = next((name for name in names if name in own), None)
-    return [column for column, name in enumerate(own) if name == best]
 
 
 def are_local_ids(ids: Iterable[str]) -> bool:

@@ -5,15 +5,17 @@ from collections import Counter
 from dataclasses import replace
 
 from skillglue.formats import headings
+from skillglue.formats.fields import NO_VALUE
 from skillglue.formats.spreadsheet_writer import unprotect
-from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, numbered_columns
+from skillglue.formats.tables.column_groups import numbered_columns
+from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder
 from skillglue.formats.tables.table import Table
 from skillglue.model import Relation, Source, Statement
 from skillglue.model.text import is_iri
 
 _LIST = re.compile("[;|\n]")
 _TRANSLATION = re.compile(r"label@([\w-]+)", re.IGNORECASE)
-_NO_PARENT = frozenset({"-", "–", "—", "0", "n/a", "na", "nan", "0.0", "null", "none", "root", "\\n"})
+_NO_PARENT = NO_VALUE | {"–", "—", "0", "0.0", "root", "\\n"}
 
 
 def recognises(table: Table) -> bool:

@@ -1,8 +1,6 @@
 """A framework as the CSV that Moodle's "Import competency framework" takes."""
 
-import csv
 import html
-import io
 import json
 import re
 from collections import Counter
@@ -11,7 +9,7 @@ from hashlib import blake2s
 from itertools import islice
 
 from skillglue.formats.fields import encode_name, one_line
-from skillglue.formats.spreadsheet_writer import protect
+from skillglue.formats.spreadsheet_writer import csv_text, protect
 from skillglue.model import Class, Relation
 from skillglue.model.conversions import OutgoingFramework
 from skillglue.model.text import shorten
@@ -45,14 +43,8 @@ def write(framework: OutgoingFramework, extension: str) -> bytes:
     # Reading takes a parent that is the framework's id number for the top.
     own_id = _free_id(title, {_as_php_compares(number) for number in ids.values()})
     types = ",".join(islice(_types_by_depth(framework, children), _MOST_TYPES))
-    stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow(_HEADER)
-    writer.writerow(
-        ["", own_id, _short_name(title), "", _HTML, _SCALE, _CONFIGURATION, *[""] * 5, "1", types]
-    )
-    writer.writerows(_rows(framework, children, ids))
-    return stream.getvalue().encode(errors="replace")
+    own_row = ["", own_id, _short_name(title), "", _HTML, _SCALE, _CONFIGURATION, *[""] * 5, "1", types]
+    return csv_text([_HEADER, own_row, *_rows(framework, children, ids)]).encode(errors="replace")
 
 
 def _tree(framework: OutgoingFramework) -> dict[str, list[str]]:
@@ -104,20 +96,8 @@ def _rows(
         # Moodle does not keep the exported id, and takes any text for it.
         exported = "" if ids[name] == name else encode_name(name)
         others = ",".join(related.get(name, ()))
-        yield [
-            ids.get(parent, ""),
-            ids[name],
-            short,
-            description,
-            _HTML,
-            "",
-            "",
-            *rule,
-            others,
-            exported,
-            "",
-            "",
-        ]
+        naming = ids.get(parent, ""), ids[name], short
+        yield [*naming, description, _HTML, "", "", *rule, others, exported, "", ""]
 
 
 def _id_numbers(classes: Mapping[str, Class]) -> dict[str, str]:

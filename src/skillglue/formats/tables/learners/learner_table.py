@@ -5,13 +5,9 @@ import unicodedata
 from dataclasses import replace
 
 from skillglue.formats import headings
+from skillglue.formats.tables.column_groups import given_role
 from skillglue.formats.tables.learners.tick_sheet import ticked_headings
-from skillglue.formats.tables.learners.verdict_columns import (
-    given_role,
-    rows_in_force,
-    unread_verdicts,
-    verdict_of,
-)
+from skillglue.formats.tables.learners.verdict_columns import rows_in_force, unread_verdicts, verdict_of
 from skillglue.formats.tables.table import Table, TableSource, read_table
 from skillglue.model import HARMLESS, NO_OPTIONS, Aspect, InputError, Location, ReadOptions
 from skillglue.model.unread import refuse_unread

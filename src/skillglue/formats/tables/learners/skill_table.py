@@ -6,13 +6,9 @@ from itertools import chain, compress
 
 from skillglue.formats import headings
 from skillglue.formats.headings import normalise
+from skillglue.formats.tables.column_groups import first_named, given_role, repeats_of
 from skillglue.formats.tables.learners.tick_sheet import ticked_headings
-from skillglue.formats.tables.learners.verdict_columns import (
-    given_role,
-    is_background,
-    rows_in_force,
-    unread_verdicts,
-)
+from skillglue.formats.tables.learners.verdict_columns import is_background, rows_in_force, unread_verdicts
 from skillglue.formats.tables.table import Table, TableSource, read_table
 from skillglue.model import NO_OPTIONS, Aspect, Finding, InputError, ReadOptions
 from skillglue.model.text import split_list
@@ -20,7 +16,6 @@ from skillglue.model.unread import refuse_unread
 from skillglue.spaces import SkillMultiMap
 
 _LISTS = (*headings.SKILLS, *headings.REQUIRES)
-_COPY = re.compile(r"[ ._]?\d+$")  # as in "Skill 2", and in pandas' name for a repeated heading
 
 
 def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> SkillMultiMap:
@@ -50,25 +45,6 @@ def read(source: TableSource, options: ReadOptions = NO_OPTIONS) -> SkillMultiMa
     for name, competency in zip(items, competencies, strict=True):
         alternatives.setdefault(name, []).append(competency)
     return SkillMultiMap(list(alternatives), skills, alternatives)
-
-
-def first_named(table: Table, names: Sequence[str]) -> int | None:
-    """The best-named column. Unlike `Table.find`, it may be repeated or numbered."""
-    wanted, own = list(map(normalise, names)), [name.rstrip("0123456789") for name in table.names]
-    found = [column for column, name in enumerate(own) if name in wanted]
-    # "Skill 1" over 0s and 1s is a skill's name.
-    found = [c for c in found if own[c] == table.names[c] or not _holds_marks(table, c)]
-    return min(found, key=lambda c: (c not in table.roles, wanted.index(own[c])), default=None)
-
-
-def _holds_marks(table: Table, column: int) -> bool:
-    return table.is_ticked(column) or {"0", "1"} <= set(table.columns[column])
-
-
-def repeats_of(table: Table, column: int) -> list[int]:
-    """The column and its copies, each of which gives an item one more skill."""
-    keys = [table.roles.get(at) or _COPY.sub("", text).casefold() for at, text in enumerate(table.header)]
-    return [at for at, key in enumerate(keys) if key == keys[column]]
 
 
 def _unread(table: Table, read: list[int | None], competencies: list[tuple[str, ...]]) -> list[Finding]:

@@ -75,8 +75,3 @@ def rows_in_force(table: Table, columns: Iterable[int]) -> list[bool]:
         return said
 
     return list(map(all, zip([True] * len(table), *(table.parse(c, verdict) for c in columns), strict=True)))
-
-
-def given_role(table: Table, role: str) -> list[int]:
-    """The columns that the user gave this role."""
-    return [column for column, given in table.roles.items() if given == role]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Set
 from skillglue.formats import headings
 from skillglue.formats.headings import normalise, resembles
 from skillglue.formats.mapping_force import with_force
+from skillglue.formats.tables.column_groups import numbered_columns
 from skillglue.formats.tables.mappings.mapping_columns import NOT_IN_FORCE, Forces, confidences
 from skillglue.formats.tables.mappings.mapping_rows import MappingRows
 from skillglue.formats.tables.table import Table, unread_columns
@@ -26,12 +27,12 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 
 def recognises(table: Table) -> bool:
     ends = (headings.FROM, headings.TO)
-    return table.has(*headings.RELATION) and all(_end_columns(table, names) for names in ends)
+    return table.has(*headings.RELATION) and all(numbered_columns(table, names) for names in ends)
 
 
 def read(table: Table) -> Source:
     verb = table.require(*headings.RELATION)
-    origins, targets = _end_columns(table, headings.FROM), _end_columns(table, headings.TO)
+    origins, targets = numbered_columns(table, headings.FROM), numbered_columns(table, headings.TO)
     origin, target = origins[0], targets[0]
     confidence = _confidence_column(table)
     provenance = [table.find(*names) for names in (_ID, _AUTHOR, _JUSTIFICATION)]
@@ -68,13 +69,6 @@ def read(table: Table) -> Source:
     return Source(
         table.name, "mapping table", typed_statements=statements, skipped=dict(skipped), findings=findings
     )
-
-
-def _end_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
-    """The columns of one end: "to", those that go on from it such as "to 2", and any given that role."""
-    names = [name.rstrip("0123456789") for name in table.names]
-    name = next((name for name in wanted if name in names), None)
-    return [at for at in range(len(names)) if names[at] == name]
 
 
 def _possible_parts(table: Table, further: Set[int], origin: int, target: int) -> Iterator[Finding]:

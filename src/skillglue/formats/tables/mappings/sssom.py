@@ -27,7 +27,7 @@ _STANDARD = re.compile(
     "(subject|object|predicate|mapping|match|similarity|semanticsimilarity|curation|cardinality)(?!status).*|"
     "confidence|revieweragreement"
 )
-_EXACT = "http://www.w3.org/2004/02/skos/core#exactMatch"
+_EXACT = SKOS + "exactMatch"
 _DIFFERS = re.compile(r"[#/:](?:is_?)?(?:different|differs|disjoint|distinct|not?[A-Z_]|No[A-Z])\w*$")
 
 

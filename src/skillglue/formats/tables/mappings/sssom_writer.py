@@ -1,7 +1,5 @@
 """A crosswalk as SSSOM TSV, with its metadata at the top."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping
 from uuid import NAMESPACE_URL, uuid5
@@ -12,7 +10,7 @@ from skillglue.formats.fields import PLAIN_NAME, one_line
 from skillglue.formats.provenance import justification_of
 from skillglue.formats.rdf.serialising import usable_prefixes
 from skillglue.formats.rdf.terms import DCTERMS, OWL, RDF, RDFS, SEMAPV, SKOS, SSSOM
-from skillglue.formats.spreadsheet_writer import protect
+from skillglue.formats.spreadsheet_writer import csv_text, protect
 from skillglue.model import Relation, Statement
 from skillglue.model.conversions import OutgoingFramework, without_unions
 from skillglue.model.text import is_iri
@@ -65,11 +63,8 @@ def write(crosswalk: OutgoingFramework, extension: str) -> bytes:
     curies = _Curies(crosswalk.prefixes)
     records = [_cells(crosswalk, statement, curies) for statement in without_unions(crosswalk.statements)]
     columns = [key for key in records[0] if any(r[key] for r in records)] if records else _REQUIRED
-    stream = io.StringIO()
-    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(dict.fromkeys(tuple(record[key] for key in columns) for record in records))
-    table = stream.getvalue()
+    rows = dict.fromkeys(tuple(record[key] for key in columns) for record in records)
+    table = csv_text([columns, *rows], delimiter="\t", lineterminator="\n")
     metadata = {
         "curie_map": curies.used,
         "license": _NO_LICENCE,

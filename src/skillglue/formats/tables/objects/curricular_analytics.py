@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from skillglue.formats import numerals
+from skillglue.formats.fields import NO_VALUE
 from skillglue.formats.headings import normalise
 from skillglue.formats.tables.objects import object_table
 from skillglue.formats.tables.table import Table
@@ -15,7 +16,7 @@ from skillglue.model.text import fold
 _SECTIONS = {"additionalcourses": True, "courselearningoutcomes": False, "curriculumlearningoutcomes": False}
 _METRICS = ("complexity", "blocking", "delay", "centrality")
 _DESCRIPTIVE = frozenset({"prefix", "number", "institution", "canonicalname", *_METRICS})
-_NO_COURSE = frozenset({"", "0", "-", "none", "na", "n/a", "nan", "null", "nothing", "missing"})
+_NO_COURSE = NO_VALUE | {"0", "nothing", "missing"}
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")  # as a data frame or a sheet may write it
 _TOTAL = re.compile(r"totals?( credits?)?( hours)?:?", re.IGNORECASE)
 _NUMBERS = re.compile(r"\d+(?:[\s:]+\d+)+")

@@ -1,12 +1,10 @@
 """A sequence of objects: their ids one to a line, or in a table's `id` column."""
 
-import csv
-import io
 import os
 from collections.abc import Callable
 
 from skillglue.formats.saving import save
-from skillglue.formats.spreadsheet_writer import protect
+from skillglue.formats.spreadsheet_writer import csv_text, protect
 from skillglue.formats.tables.table import TableSource, read_table
 from skillglue.model import NO_OPTIONS, Course, Location, ReadOptions
 
@@ -35,12 +33,8 @@ def read_terms(source: TableSource, options: ReadOptions = NO_OPTIONS) -> list[s
 
 def write(course: Course, path: str | os.PathLike[str], title_of: Callable[[str], str] = str) -> None:
     """Each id follows its place in the course, as in `3,fractions`. With terms come titles too."""
-    placed = list(enumerate(((name, term.name) for term in course.terms for name in term.objects), 1))
-    stream = io.StringIO()
-    writer = csv.writer(stream)
-    if any(term.name for term in course.terms):
-        writer.writerow(("place", "id", "term", "title"))
-        writer.writerows((place, name, term, protect(title_of(name))) for place, (name, term) in placed)
-    else:
-        writer.writerows([("place", "id"), *((place, name) for place, (name, _) in placed)])
-    save(path, stream.getvalue().encode())
+    placed = enumerate(((name, term.name) for term in course.terms for name in term.objects), 1)
+    rows = [("place", "id", "term", "title")]
+    rows += ((str(place), name, term, protect(title_of(name))) for place, (name, term) in placed)
+    width = 4 if any(term.name for term in course.terms) else 2
+    save(path, csv_text(row[:width] for row in rows).encode())

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, repeat
 
 from skillglue.formats import headings
+from skillglue.formats.repeated_ids import say_other_repeats
 from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.metadata_columns import read_metadata
@@ -14,7 +15,6 @@ from skillglue.formats.tables.objects.object_columns import COLUMN_ROLES, class_
 from skillglue.formats.tables.objects.schedule_columns import read_schedules
 from skillglue.formats.tables.objects.tag_columns import INFERRED, tag_cells
 from skillglue.formats.tables.packed_cells import joined
-from skillglue.formats.tables.repeated_ids import say_other_repeats
 from skillglue.formats.tables.table import Table
 from skillglue.model import (
     CONTRIBUTIONS,

@@ -1,12 +1,11 @@
 """Learning objects as the table that `object_table` reads, with their further columns."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from skillglue.formats.fields import age_text
 from skillglue.formats.headings import normalise
-from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx
+from skillglue.formats.spreadsheet_writer import Row, as_csv, as_xlsx, by_heading
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.objects.tag_columns import INFERRED
 from skillglue.model import CONTRIBUTIONS, Metadata, ObjectRecord, Tags
@@ -67,10 +66,8 @@ def _metadata_columns(records: Sequence[ObjectRecord]) -> Iterator[_Column]:
         described = (
             (typed.get(field, field), text) for field, text in _metadata_cells(record.metadata) if text
         )
-        repeats: Counter[str] = Counter()
-        for heading, text in chain(described, record.metadata.other):
-            repeats[heading] += 1
-            if (key := (heading, repeats[heading])) not in columns:
+        for key, text in by_heading(chain(described, record.metadata.other)).items():
+            if key not in columns:
                 columns[key] = [""] * len(records)
             columns[key][row] = text
     return ((heading, cells) for (heading, _), cells in columns.items())

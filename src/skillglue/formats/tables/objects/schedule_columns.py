@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate, repeat
 
 from skillglue.formats import numerals
+from skillglue.formats.fields import NO_VALUE
 from skillglue.formats.tables.objects.tag_columns import tag_cells
 from skillglue.formats.tables.table import Table
 from skillglue.model import NO_SCHEDULE, InputError, Schedule
@@ -13,7 +14,7 @@ from skillglue.model import NO_SCHEDULE, InputError, Schedule
 _YEARS = ("year", "year of study", "study year", "academic year", "school year", "year group", "grade")
 # As in "3", "7.5 ECTS" or "3-4". Of a range, the most counts toward a term's load.
 _CREDITS = re.compile(r"(?:[\d.,]+\s*(?:-|–|to|or)\s*)?(\d[\d.,]*)\s*[^\W\d]*\.?")
-_NOTHING = frozenset({"", "-", "–", "n/a", "na", "nan", "null", "none"})
+_NOTHING = NO_VALUE | {"–"}
 
 
 def holds_credits(table: Table, column: int) -> bool:

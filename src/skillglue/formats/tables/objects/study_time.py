@@ -8,6 +8,7 @@ from math import isclose
 from typing import TypeAlias
 
 from skillglue.formats import durations, numerals
+from skillglue.formats.fields import NO_VALUE
 from skillglue.formats.headings import HOURS, MINUTES, SECONDS, STUDY_TIME, normalise
 from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of
 from skillglue.formats.tables.table import Table
@@ -34,7 +35,7 @@ _TIME_OF_DAY = re.compile(
     r"(?: ?[-–] ?\d.{0,8})?",
     re.IGNORECASE,
 )
-_NOT_GIVEN = frozenset({"", "-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "tbd"})
+_NOT_GIVEN = NO_VALUE | {"–", "—", "?", "tbd"}
 _WHEN = re.compile(
     rf"{_TIME_OF_DAY.pattern}|(?-i:(?:[MTWRF]|Tu|Th)+)", _TIME_OF_DAY.flags
 )  # "MWF" are weekdays

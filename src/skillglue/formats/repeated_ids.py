@@ -1,10 +1,13 @@
-"""One id for each object of a file, whatever the file's kind."""
+"""An id that a file uses twice: renaming the later object, or naming every repeat in one error."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from skillglue.model import Finding, Location, ObjectRecord, Severity, Source
 from skillglue.model.record_columns import RecordColumns
+from skillglue.model.text import listing
+
+_MOST_NAMED = 200
 
 
 def with_distinct_ids(source: Source) -> Source:
@@ -43,3 +46,9 @@ def _with_namesakes(finding: Finding, renamed: Mapping[str, list[str]]) -> Findi
 def renamed_duplicate(stated: str, free: str, location: Location) -> Finding:
     message = f"an earlier object is {stated!r} too, so this one is read as {free!r}. Give it its own id."
     return Finding("duplicate-id", Severity.WARNING, message, location)
+
+
+def say_other_repeats(repeats: Sequence[tuple[str, int | None, int | None]]) -> str:
+    """A sentence about each id with its two rows, or nothing if there are none."""
+    named = [f'"{id}" (rows {first} and {second})' for id, first, second in repeats]
+    return f"The same goes for {listing(named, most=_MOST_NAMED)}. " if named else ""

@@ -29,31 +29,15 @@ from skillglue.model import (
 
 LEARNER_HEADINGS = (*answer_log.LEARNER, "id", *answer_log.PERSON)
 # Columns about the learner or the whole test, which may well hold nothing but 0 and 1.
-_NOT_ITEMS = frozenset(
-    map(
-        normalise,
-        (
-            *(
-                *LEARNER_HEADINGS,
-                "",
-                "first name",
-                "last name",
-                "surname",
-                "no",
-                "nr",
-                "number",
-                "#",
-                "index",
-                "row",
-            ),
-            *("group", "class", "section", "cohort", "school", "teacher", "gender", "sex", "age", "grade"),
-            *("total", "total score", "sum", "score", "points", "percent", "percentage", "%", "mean"),
-            *("average", "passed", "absent", "date", "time", "timestamp", "notes", "comment", "comments"),
-            *("state", "status", "started", "started on", "completed", "time taken", "duration", "id number"),
-            *("institution", "department", "room", "attendance", "present"),
-        ),
-    )
+_BACKGROUND = (
+    *(*LEARNER_HEADINGS, "", "first name", "last name", "surname", "no", "nr", "number", "#", "index", "row"),
+    *("group", "class", "section", "cohort", "school", "teacher", "gender", "sex", "age", "grade", "total"),
+    *("total score", "sum", "score", "points", "percent", "percentage", "%", "mean", "average", "passed"),
+    *("absent", "date", "time", "timestamp", "notes", "comment", "comments", "state", "status", "started"),
+    *("started on", "completed", "time taken", "duration", "id number", "institution", "department", "room"),
+    *("attendance", "present"),
 )
+_NOT_ITEMS = frozenset(map(normalise, _BACKGROUND))
 _TOTALS = re.compile(
     "(class|group|overall|gesamt)?(totals?|average|mean|durchschnitt)|(moyenne|promedio)(general|globale)?e?"
 )
