@@ -7,7 +7,8 @@ from click import Choice, UsageError, option
 
 from skillglue.catalog import GapsError
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, course_in, files_of
+from skillglue.cli.names import classes_in, course_in
+from skillglue.cli.options import Sources, files_of
 from skillglue.cli.output import command, show, warn, working
 from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.render.json.check import gaps_json

@@ -1,26 +1,20 @@
 """The `classes` command."""
 
-from typing import TYPE_CHECKING
-
 from click import option
 
 from skillglue.cli import options
-from skillglue.cli.embedding_options import embeddings
-from skillglue.cli.options import Sources
+from skillglue.cli.options import Embeddings, Sources
 from skillglue.cli.output import command, show, working
 from skillglue.model.values import to_json
 from skillglue.render.phrases import Phrases
-
-if TYPE_CHECKING:
-    from skillglue.suggest import SentenceModel
 
 
 @command()
 @options.sources
 @option("--words", required=True, metavar="TEXT", help="Their forms match, and beginnings will do.")
 @options.limit
-@embeddings
-def classes(sources: Sources, words: str, limit: int, embeddings: "SentenceModel | None") -> None:
+@options.embeddings
+def classes(sources: Sources, words: str, limit: int, embeddings: Embeddings) -> None:
     """Find classes by words of their labels, code or description."""
     catalog = sources.load()
     with working("Searching"):

@@ -17,11 +17,11 @@ from skillglue.cli.learner_options import (
     q_matrix_option,
     report_progress,
 )
-from skillglue.cli.options import Sources, classes_in, files_of
-from skillglue.cli.output import command, show, warn, working
+from skillglue.cli.names import classes_in
+from skillglue.cli.options import Sources, files_of
+from skillglue.cli.output import command, show, warn_of, working
 from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.render.text import learners as learner_text
-from skillglue.render.text.sources import findings_lines
 
 
 @command()
@@ -71,16 +71,12 @@ def diagnose(
         )
         say("Planning")
         plans = learners.remedial_plans(diagnosis, catalog, time_limit) if catalog and catalog.objects else {}
-    warn(findings_lines(diagnosis.findings, most=3))
+    warn_of(diagnosis.findings)
     if html:
         from skillglue.render import html as pages
 
-        save(
-            html,
-            pages.diagnosis_page(
-                diagnosis, {name: remedy.plan for name, remedy in plans.items()}, catalog
-            ).encode(),
-        )
+        shown = {name: remedy.plan for name, remedy in plans.items()}
+        save(html, pages.diagnosis_page(diagnosis, shown, catalog).encode())
     show(
         lambda: diagnosis.to_dict() | {"plans": {name: plan.to_dict() for name, plan in plans.items()}},
         lambda: learner_text.diagnosis(diagnosis, plans, catalog),

@@ -3,8 +3,8 @@
 from click import argument
 
 from skillglue.cli import options
+from skillglue.cli.options import open_store
 from skillglue.cli.output import command, show, working
-from skillglue.cli.store_options import open_store
 from skillglue.model.text import counted
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from click import option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in
+from skillglue.cli.names import classes_in
+from skillglue.cli.options import Sources
 from skillglue.cli.output import command, show
 from skillglue.render.json.check import explain_json
 from skillglue.render.text.check import explain_lines

@@ -6,8 +6,8 @@ import click
 from click import argument
 
 from skillglue.cli import options
+from skillglue.cli.options import open_store
 from skillglue.cli.output import command, show, working
-from skillglue.cli.store_options import open_store
 
 
 @command()

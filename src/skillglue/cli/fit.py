@@ -14,11 +14,10 @@ from skillglue.cli.learner_options import (
     report_progress,
 )
 from skillglue.cli.options import reading, require_columns
-from skillglue.cli.output import command, show, warn, working
+from skillglue.cli.output import command, show, warn_of, working
 from skillglue.formats.saving import refuse_overwriting
 from skillglue.model import InputError, ReadOptions
 from skillglue.render.text import learners as learner_text
-from skillglue.render.text.sources import findings_lines
 
 _FIT_OPTIONS = {
     "bkt": {"plain", "context"},
@@ -78,7 +77,7 @@ def fit(
         evaluation = (
             learners.evaluate(model, read_answer_log(evaluate, read_options), by) if evaluate else None
         )
-    warn(findings_lines(model.findings, most=3))
+    warn_of(model.findings)
     show(
         lambda: {"kind": model.kind, **model.to_dict(), "evaluation": evaluation and evaluation.to_dict()},
         lambda: [*learner_text.model(model), *(learner_text.evaluation(evaluation) if evaluation else ())],

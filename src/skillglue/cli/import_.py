@@ -6,11 +6,9 @@ from click import option
 
 from skillglue.cli import options
 from skillglue.cli.options import Sources
-from skillglue.cli.output import command, show, warn, working
-from skillglue.cli.store_options import warn_of_findings
+from skillglue.cli.output import command, show, warn, warn_of, working
 from skillglue.model import InputError
 from skillglue.model.values import to_json
-from skillglue.render.text.sources import findings_lines
 
 
 @command("import")
@@ -30,8 +28,8 @@ def import_(sources: Sources, remove: Sequence[str]) -> None:
         with Store(sources.db or address.default_path(), create=bool(sources.paths)) as store:
             replica = Replica(store, **sources.options)
             receipt, answers = importing.deliver(replica, delivery, remove, "skillglue import")
-    warn(findings_lines(delivery.findings, most=3))
-    warn_of_findings(replica)
+    warn_of(delivery.findings)
+    warn_of(replica.snapshot.catalog.warnings)
     if given := [f"--{name.replace('_', '-')}" for name, value in sources.options.items() if value]:
         warn([f"These options are not stored. Give {' '.join(given)} to each command that reads it."])
     snapshot, objects = receipt.snapshot, len(receipt.snapshot.catalog.objects)

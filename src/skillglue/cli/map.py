@@ -6,7 +6,8 @@ from pathlib import PurePath
 from click import IntRange, option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, course_in, files_of
+from skillglue.cli.names import course_in
+from skillglue.cli.options import Sources, files_of
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import refuse_overwriting, save
 from skillglue.formats.spreadsheet_writer import as_csv, as_xlsx

@@ -1,12 +1,11 @@
 """The arguments and options that commands share."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial, wraps
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from click import Context, FloatRange, IntRange, Parameter, argument, get_current_context, option
 
@@ -16,12 +15,16 @@ from skillglue.cli.output import LoadingOption, warn, warn_with_result, working
 from skillglue.cli.settings import FILE_NAME, apply_settings, find_settings
 from skillglue.formats.roles import require_headings
 from skillglue.formats.saving import is_same_file
-from skillglue.model import Course, Finding, InputError, Location, ReadOptions, UnknownNameError
+from skillglue.model import Finding, InputError, Location, ReadOptions
 from skillglue.model.collector import collector_paused
 
+if TYPE_CHECKING:
+    from skillglue.store import Store
+    from skillglue.suggest import SentenceModel
+
+Embeddings: TypeAlias = "SentenceModel | None"
 _Command = Callable[..., None]
 _Decorator = Callable[[_Command], _Command]
-_FILE_NAME = re.compile(r"[^,;]*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
 
 
 def _require_extension(*extensions: str) -> Callable[[Context, Parameter, str | None], str | None]:
@@ -63,6 +66,8 @@ html = option(
 )
 csv = _csv_file("--csv", help="Also write a table for a spreadsheet.")
 xlsx = option("--xlsx", metavar="FILE", callback=_require_extension(".xlsx"), help="Also write a workbook.")
+limit = option("--limit", type=IntRange(0), default=20, metavar="N", help="How many to show.")
+db = option("--db", metavar="URL", help="An SQLite file or a database URL. Default: the one in .skillglue/.")
 time_limit = option(
     "--time-limit",
     type=FloatRange(0),
@@ -244,59 +249,37 @@ def _with_parameters(command: _Command, parameters: Sequence[_Decorator]) -> _Co
     return command
 
 
-def classes_in(catalog: Catalog, values: Sequence[str]) -> list[str]:
-    return [name for value in values for name in catalog.resolve_list(value)]
-
-
-def course_in(catalog: Catalog, values: Sequence[str], parallel: bool, any_order: bool) -> Course:
-    """The course that --order states. One file may give each object's term too."""
-    if len(values) > 1:
-        raise InputError(
-            "--order is given more than once. List all the ids in one, "
-            "or check several orders alone with `skillglue check --path FILE --path FILE`."
-        )
-    terms = None
-    if values and values[0] not in catalog.objects and os.path.isfile(values[0]):
-        from skillglue.formats.tables.objects import id_list
-
-        terms = id_list.read_terms(values[0], get_current_context().meta["read_options"])
-    return catalog.course(objects_in(catalog, values), terms, parallel=parallel, any_order=any_order)
-
-
-def objects_in(catalog: Catalog, values: Sequence[str]) -> list[str] | None:
-    """Each value is an id, a file that lists ids, or a list of ids."""
-    if not values:
-        return None
-    ids: list[str] = []
-    for value in values:
-        if value in catalog.objects:
-            ids.append(value)
-        elif os.path.isfile(value):
-            from skillglue.formats.tables.objects import id_list
-
-            listed = id_list.read(value, get_current_context().meta["read_options"])
-            ids += [catalog.resolve_object(name, place) for name, place in listed]
-        else:
-            ids += _listed_objects(catalog, value)
-    if not ids:
-        raise InputError("the list of objects is empty. Give their ids, separated by commas.")
-    return ids
-
-
-def _listed_objects(catalog: Catalog, text: str) -> list[str]:
-    try:
-        return [catalog.resolve_object(name) for name in re.split(r"[,;\n]", text) if name.strip()]
-    except UnknownNameError:
-        if _FILE_NAME.fullmatch(text):
-            raise InputError("there is no such file. Check the name.", Location(text)) from None
-        raise
-
-
 def files_of(catalog: Catalog) -> list[str]:
     return [source.name for source in catalog.sources if source.format]
 
 
-limit = option("--limit", type=IntRange(0), default=20, metavar="N", help="How many to show.")
+def embeddings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command --embeddings and --embedding-model, as its parameter `embeddings`."""
+
+    @wraps(command)
+    def with_model(*arguments: Any, embeddings: bool, embedding_model: str | None, **values: Any) -> None:
+        model = None
+        if embeddings or embedding_model:
+            from skillglue.suggest import RECOMMENDED_MODEL, SentenceModel
+
+            with working("Opening the sentence model"):
+                model = SentenceModel(embedding_model or RECOMMENDED_MODEL, notice=lambda text: warn([text]))
+        command(*arguments, embeddings=model, **values)
+
+    recommended = option(
+        "--embeddings", is_flag=True, help="Also use a sentence model, which is downloaded once."
+    )
+    named = option(
+        "--embedding-model", metavar="NAME_OR_FOLDER", help="Use this model, not the recommended one."
+    )
+    return recommended(named(with_model))
 
 
-db = option("--db", metavar="URL", help="An SQLite file or a database URL. Default: the one in .skillglue/.")
+def open_store(db: str | None, *, create: bool = False) -> "Store":
+    """The named store, or else the only one under the current folder."""
+    from skillglue.store import Store, address
+
+    found = [] if db else address.default_paths()
+    if len(found) > 1:
+        raise InputError(f"there are several stores here. Name one with --db: {', '.join(map(str, found))}.")
+    return Store(db or (found[0] if found else address.default_path()), create=create)

@@ -46,6 +46,13 @@ def warn(lines: Iterable[str]) -> None:
     _write(sys.stderr, lines)
 
 
+def warn_of(findings: Sequence[Finding]) -> None:
+    if findings:
+        from skillglue.render.text.sources import findings_lines
+
+        warn(findings_lines(findings, most=3))
+
+
 def warn_with_result(findings: Iterable[Finding]) -> None:
     """Hold these back until the command ends, since its refusal may say the same."""
     click.get_current_context().meta.setdefault("warnings", []).extend(findings)
@@ -57,10 +64,7 @@ def _release_warnings(context: click.Context, refusal: Sequence[Finding] = ()) -
         for finding in context.meta.pop("warnings", ())
         if not any(f.location == finding.location and f.message.startswith(finding.message) for f in refusal)
     ]
-    if held:
-        from skillglue.render.text.sources import findings_lines
-
-        warn(findings_lines(held, most=3))
+    warn_of(held)
 
 
 def as_option(argument: Argument) -> str:

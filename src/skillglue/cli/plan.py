@@ -6,7 +6,8 @@ from click import option
 
 from skillglue.catalog import Catalog, UnreachableError
 from skillglue.cli import options
-from skillglue.cli.options import Sources, classes_in, files_of
+from skillglue.cli.names import classes_in
+from skillglue.cli.options import Sources, files_of
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import refuse_overwriting
 from skillglue.model import Course, UnknownNameError

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from click import option
 
 from skillglue.cli import options
-from skillglue.cli.options import Sources, objects_in
-from skillglue.cli.output import command, show, warn, working
+from skillglue.cli.names import objects_in
+from skillglue.cli.options import Sources
+from skillglue.cli.output import command, show, warn_of, working
 from skillglue.model import Location
 from skillglue.render.json.readiness import readiness_json
 from skillglue.render.text.readiness import readiness_lines
-from skillglue.render.text.sources import findings_lines
 
 
 @command()
@@ -29,5 +29,5 @@ def readiness(sources: Sources, learners: str, objects: Sequence[str]) -> None:
             for name, cell, place in learner_table.read(learners, sources.read_options)
         }
         result = readiness_json(catalog, catalog.problem_function(states), objects_in(catalog, objects) or ())
-    warn(findings_lines(lookalikes(list(states), "learners", Location(learners)), most=3))
+    warn_of(lookalikes(list(states), "learners", Location(learners)))
     show(lambda: result, lambda: readiness_lines(catalog, result))

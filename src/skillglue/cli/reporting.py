@@ -35,8 +35,7 @@ class Reporter:
         show(payload, tuple if self.format in ("github", "sarif") else lines, ok)
 
     def annotate(self, annotations: "Iterable[Annotation]") -> None:
-        from skillglue.render.github import github_lines
-        from skillglue.render.sarif import sarif_log
+        from skillglue.render.annotations import github_lines, sarif_log
 
         found = [each._replace(message=spell(each.message, as_option)) for each in annotations]
         if self.sarif:

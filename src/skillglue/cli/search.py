@@ -1,7 +1,7 @@
 """The `search` command."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from click import Choice, FloatRange, IntRange, option
 
@@ -9,14 +9,11 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.relevance import rank_once
 from skillglue.catalog.search import Match, Options
 from skillglue.cli import options
-from skillglue.cli.embedding_options import embeddings
-from skillglue.cli.options import Sources, classes_in
+from skillglue.cli.names import classes_in
+from skillglue.cli.options import Embeddings, Sources
 from skillglue.cli.output import command, counting, show
 from skillglue.render.json.search import search_json
 from skillglue.render.text.search import search_lines
-
-if TYPE_CHECKING:
-    from skillglue.suggest import SentenceModel
 
 
 @command()
@@ -37,14 +34,14 @@ if TYPE_CHECKING:
 @options.limit
 @option("--offset", type=IntRange(0), default=0, metavar="N", help="How many to skip.")
 @option("--proofs", is_flag=True, help="Show why each one matches.")
-@embeddings
+@options.embeddings
 def search(
     sources: Sources,
     teaches: Sequence[str],
     ready_for: Sequence[str],
     limit: int,
     proofs: bool,
-    embeddings: "SentenceModel | None",
+    embeddings: Embeddings,
     **filters: Unpack[Options],
 ) -> None:
     """Find objects by their words, by what they teach, and by who can start them."""
@@ -63,7 +60,7 @@ def search(
     )
 
 
-def _classes(catalog: Catalog, values: Sequence[str], model: "SentenceModel | None") -> list[str]:
+def _classes(catalog: Catalog, values: Sequence[str], model: Embeddings) -> list[str]:
     if model is None:
         return classes_in(catalog, values)
     from skillglue.suggest.search import offering_by_meaning

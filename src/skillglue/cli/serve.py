@@ -8,15 +8,12 @@ from click import IntRange, option
 
 import skillglue
 from skillglue.cli import options
-from skillglue.cli.embedding_options import embeddings
-from skillglue.cli.options import Sources
-from skillglue.cli.output import command, show, working
-from skillglue.cli.store_options import warn_of_findings
+from skillglue.cli.options import Embeddings, Sources
+from skillglue.cli.output import command, show, warn_of, working
 from skillglue.model import InputError, Location
 
 if TYPE_CHECKING:
     from skillglue.store import Replica
-    from skillglue.suggest import SentenceModel
 
 
 @command()
@@ -33,7 +30,7 @@ if TYPE_CHECKING:
 @option("--max-upload", type=IntRange(1, 900), default=64, metavar="MIB", help="The largest upload.")
 @option("--demo/--no-demo", default=True, help="Offer the demo while there is no source.")
 @option("--access-log", is_flag=True, help="Log each request's route and status.")
-@embeddings
+@options.embeddings
 def serve(
     sources: Sources,
     host: str,
@@ -43,7 +40,7 @@ def serve(
     max_upload: int,
     demo: bool,
     access_log: bool,
-    embeddings: "SentenceModel | None",
+    embeddings: Embeddings,
 ) -> None:
     """Serve the HTTP API and the pages. With no SOURCE, serve the store's sources, or else a demo."""
     import socket
@@ -72,7 +69,7 @@ def serve(
     }
     settings = Settings(bool(hosts), hosts, max_upload, access_log, embeddings=embeddings, **models)
     service = Service(replica, settings, server.settle_memory)
-    warn_of_findings(replica)
+    warn_of(replica.snapshot.catalog.warnings)
     listener.listen()  # so that a client which reads the address is never refused
     show(lambda: started, lambda: _welcome(replica, started, settings.private, bool(sources.db)))
     with store, suppress(KeyboardInterrupt):

@@ -9,15 +9,13 @@ from click import Choice, IntRange, option
 
 from skillglue.catalog import Catalog
 from skillglue.cli import options
-from skillglue.cli.embedding_options import embeddings
-from skillglue.cli.options import Sources
+from skillglue.cli.options import Embeddings, Sources
 from skillglue.cli.output import Command, counting, show, working
 from skillglue.render.json.suggest import mapping_suggestions_json, tag_suggestions_json
 from skillglue.render.text.suggest import suggestion_lines, written_lines
 
 if TYPE_CHECKING:
     from skillglue.formats.tables.review_table import ReviewLayout
-    from skillglue.suggest import SentenceModel
     from skillglue.suggest.reviewing import ReviewTable
 
 _limit = option("--limit", type=IntRange(1), default=5, metavar="N", help="The most candidates for each.")
@@ -40,7 +38,7 @@ def suggest() -> None:
 @option("--all", "every", is_flag=True, help="Also for the objects that have such tags.")
 @_limit
 @_output
-@embeddings
+@options.embeddings
 def tags(
     sources: Sources,
     taxonomy: str | None,
@@ -48,7 +46,7 @@ def tags(
     every: bool,
     limit: int,
     output: str | None,
-    embeddings: "SentenceModel | None",
+    embeddings: Embeddings,
 ) -> None:
     """Suggest what objects address, teach or require."""
     from skillglue.formats.tables.review_table import TAGS
@@ -77,14 +75,14 @@ def tags(
 @option("--to", "target", required=True, metavar="TAXONOMY", help="The taxonomy to find matches in.")
 @_limit
 @_output
-@embeddings
+@options.embeddings
 def mappings(
     sources: Sources,
     source: str,
     target: str,
     limit: int,
     output: str | None,
-    embeddings: "SentenceModel | None",
+    embeddings: Embeddings,
 ) -> None:
     """Suggest a crosswalk from one taxonomy to another."""
     from skillglue.formats.tables.review_table import MAPPINGS

@@ -4,8 +4,8 @@ import click
 from click import argument, option
 
 from skillglue.cli import options
+from skillglue.cli.options import open_store
 from skillglue.cli.output import Command, show, warn
-from skillglue.cli.store_options import open_store
 from skillglue.model.text import iso_time
 
 

@@ -8,11 +8,10 @@ from click import Choice, option
 from skillglue.cli import options
 from skillglue.cli.learner_options import answers_option, load_model_of_kind
 from skillglue.cli.options import Sources
-from skillglue.cli.output import command, show, warn, working
+from skillglue.cli.output import command, show, warn_of, working
 from skillglue.model import InputError, Location, ReadOptions
 from skillglue.model.values import to_json
 from skillglue.render.text import learners as learner_text
-from skillglue.render.text.sources import findings_lines
 
 if TYPE_CHECKING:
     from skillglue.learners import IrtModel
@@ -50,7 +49,7 @@ def trace(
         raise InputError("--method estimates abilities. Give an IRT model with --model, or leave it out.")
     with working("Tracing"):
         traced = fitted.trace(answers, now=now, catalog=catalog, **asdict(sources.read_options))
-    warn(findings_lines(traced.findings, most=3))
+    warn_of(traced.findings)
     if learner is not None:
         traced = replace(traced, learners={learner: traced.learner(learner)})
     advice = {}
@@ -70,7 +69,7 @@ def _show_abilities(
     options.require_columns(given, [answers])
     sheet = model_columns(answers, model.items, given)
     abilities, next_items = model.abilities(sheet, method), model.next_items(sheet)
-    warn(findings_lines((*sheet.findings, *model.findings), most=3))
+    warn_of((*sheet.findings, *model.findings))
     if learner is not None:
         if learner not in abilities:
             raise InputError(f"there is no learner “{learner}”. Check the spelling.", Location(answers))

@@ -10,9 +10,7 @@ from typing import TypeVar
 from skillglue.index.identity import aliases_in
 from skillglue.knowledge import reach
 from skillglue.model import COVERING, LOOSE, Label, Location, Relation, Source, Statement, Taxonomy
-from skillglue.model.lessons import Lesson
-from skillglue.model.renaming import rename_classes
-from skillglue.model.source import CHANGES
+from skillglue.model.source import CHANGES, Lesson, rename_classes
 from skillglue.model.text import is_iri
 
 _Value = TypeVar("_Value")

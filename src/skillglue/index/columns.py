@@ -9,7 +9,7 @@ from skillglue.index.cells import SEPARATOR
 from skillglue.index.directory import ObjectDirectory, stated_id
 from skillglue.index.objects import Objects
 from skillglue.model import Aspect, Finding, InputError, ObjectRecord, Severity, Source
-from skillglue.model.columns import BY_SHAPE, FurtherColumn, Reach
+from skillglue.model.further_columns import BY_SHAPE, FurtherColumn, Reach
 from skillglue.model.text import fold
 
 _SAMPLE = 2_000  # filled cells of a column, spread evenly

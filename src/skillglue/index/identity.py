@@ -9,7 +9,7 @@ from pathlib import PurePath
 from skillglue.knowledge.walks import reach, reverse
 from skillglue.model import COMPLETED, Finding, ObjectRecord, Relation, Severity, Source, Tags, Taxonomy
 from skillglue.model.object_fields import map_tags
-from skillglue.model.renaming import rename_classes
+from skillglue.model.source import rename_classes
 
 
 def reconcile(sources: Sequence[Source]) -> list[Source]:

@@ -20,8 +20,8 @@ from skillglue.index.updates import put_objects
 from skillglue.knowledge import Knowledge
 from skillglue.knowledge.rules import ends_of
 from skillglue.model import Relation, Source, Statement
-from skillglue.model.renaming import rename_classes
 from skillglue.model.reviews import ReviewRow
+from skillglue.model.source import rename_classes
 
 _Item = TypeVar("_Item")
 

@@ -10,7 +10,7 @@ from skillglue.learners.diagnosis.result import Diagnosis, LearnerDiagnosis
 from skillglue.learners.irt.ability import Ability
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.model import IrtModel, fit_irt
-from skillglue.learners.model_files import load_model
+from skillglue.learners.loading import load_model
 from skillglue.learners.prerequisites import prerequisite_subgraph
 from skillglue.learners.presumption import what_next
 from skillglue.learners.status import SkillStatus

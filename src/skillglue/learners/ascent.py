@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +13,7 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from skillglue.learners.arrays import Floats
 from skillglue.model import Finding, InputError, Location, Severity
 from skillglue.model.messages import argument
+from skillglue.spaces.labels import check_count
 
 Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-likelihood so far
 MAX_ITERATIONS = 2000
@@ -106,8 +106,3 @@ class Ascent:
         # A line search also fails at the top, where rounding hides any gain.
         self.converged &= settled() or result.status == 0 or bool(np.abs(result.jac).max() < 1e-2 * flat)
         return np.asarray(result.x / scale)
-
-
-def check_count(count: int, name: str) -> None:
-    if not hasattr(count, "__index__") or isinstance(count, bool) or count < 1:
-        raise InputError(f"{name} is {brief(count)}. Give a whole number of 1 or more.")

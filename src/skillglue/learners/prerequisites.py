@@ -12,7 +12,7 @@ from skillglue.formats.tables.column_groups import given_role
 from skillglue.formats.tables.learners.verdict_columns import rows_in_force, unread_verdicts
 from skillglue.formats.tables.table import read_table
 from skillglue.knowledge.walks import explore, reach
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import NO_OPTIONS, InputError, Location, ReadOptions
 from skillglue.model.text import split_list
 from skillglue.model.unread import refuse_unread

@@ -16,9 +16,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
-            if (
-                gc.get_count()[0] > _MANY and not gc.get_freeze_count()
-            ):  # which itself walks all that is frozen
+            # The second test comes last, since it walks all that is frozen.
+            if gc.get_count()[0] > _MANY and not gc.get_freeze_count():
                 gc.freeze()  # these two move all that was made to the oldest generation, unscanned
                 gc.unfreeze()
             gc.enable()

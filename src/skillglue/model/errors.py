@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from skillglue.model.findings import Finding, Location
-from skillglue.model.messages import Argument
+from skillglue.model.messages import Argument, argument
 from skillglue.model.source import Source
 
 
@@ -12,9 +12,8 @@ class Error(Exception):
     """The root of every error. The message gives the place, the cause and the remedy."""
 
     def __init__(self, message: str, location: Location | None = None) -> None:
-        self.text = (
-            f"{location}: " + message if location else message
-        )  # unlike str(self), it keeps its arguments
+        # Unlike str(self), this keeps the message's arguments.
+        self.text = f"{location}: " + message if location else message
         super().__init__(self.text)
         self.message = message
         self.location = location
@@ -75,3 +74,8 @@ def names_from(location: Location | None) -> Iterator[None]:
     except UnknownNameError as error:
         place = location or error.location
         raise UnknownNameError(error.message, error.name, error.candidates, place) from None
+
+
+def past_limit(before: str, name: str, limit: int, after: str) -> LimitError:
+    """An error that gives an argument's value between two texts, and ends by saying to raise it."""
+    return LimitError(f"{before} " + argument(name, limit) + f" {after}, or raise " + argument(name) + ".")

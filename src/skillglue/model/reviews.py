@@ -8,6 +8,7 @@ from skillglue.model.statements import Relation, Statement
 
 REQUIRES = "requires"
 TAG_KINDS = (*map(str, TagKind), REQUIRES)
+MAPPINGS = "mappings"  # as the kind of a review queue
 MAPPING_RELATIONS = {
     "same": Relation.SAME,
     "includes": Relation.NARROW,
@@ -66,3 +67,17 @@ class ReviewRow(NamedTuple):
             ends = [(self.item, (other,)) for other in self.classes]
         how = self.justification
         return [Statement(one, relation, others, self.location, justification=how) for one, others in ends]
+
+
+class ReviewScope(NamedTuple):
+    """What one review queue is about. It is all that names a queue, so any server can make the same one."""
+
+    kind: str = "addresses"  # of tag, or MAPPINGS
+    taxonomy: str = ""  # the one whose classes are suggested. For tags, "" is every one.
+    source: str = ""  # the taxonomy that is mapped from
+    all: bool = False  # also for the objects that have tags of this kind
+    uploaded: bool = False  # the pending rows of the loaded review tables, and no new suggestions
+
+    @property
+    def is_tags(self) -> bool:
+        return self.kind != MAPPINGS

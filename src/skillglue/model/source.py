@@ -1,11 +1,11 @@
 """All that one file holds."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from skillglue.model.columns import FurtherColumn
 from skillglue.model.findings import Finding, Location
-from skillglue.model.lessons import Lesson
+from skillglue.model.further_columns import FurtherColumn
 from skillglue.model.objects import ObjectRecord, Tag
 from skillglue.model.reviews import ReviewRow
 from skillglue.model.statements import Statement, Taxonomy
@@ -34,6 +34,18 @@ class UnknownField:
 
     finding: Finding  # what to report if they do
     values: Sequence[tuple[str, str]]  # an object's id, and a text that it has in this field
+
+
+class Lesson(NamedTuple):
+    """What a lesson's file holds besides the record that has the same location."""
+
+    location: Location
+    lines: Mapping[str, int]  # of each tag as typed
+    path: str = ""  # of a file that holds only this lesson. Its id and its place then depend on the others
+    has_id: bool = False
+    aliases: tuple[str, ...] = ()  # other names that lessons may refer to it by, such as a slug
+    order: float | None = None  # its stated place among its siblings
+    body: str = ""  # the text under the front matter
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,3 +100,26 @@ class Source:
     @property
     def location(self) -> Location:
         return Location(self.name)
+
+
+def rename_classes(source: Source, new_ids: Mapping[str, str]) -> Source:
+    """The source with some of its class ids replaced."""
+    if not new_ids:
+        return source
+    new, old_ids = new_ids.get, new_ids.keys()
+    facts: dict[str, Any] = {
+        kind: [(new(name, name), *fact) for name, *fact in getattr(source, kind)] for kind in CLASS_FACTS
+    }
+    return replace(
+        source,
+        taxonomies=[replace(t, classes=[new(name, name) for name in t.classes]) for t in source.taxonomies],
+        **facts,
+        aliases={alias: new(name, name) for alias, name in source.aliases.items()},
+        deprecated=[new(name, name) for name in source.deprecated],
+        statements=[
+            s
+            if s.subject not in new_ids and old_ids.isdisjoint(s.objects)
+            else s._replace(subject=new(s.subject, s.subject), objects=tuple(new(o, o) for o in s.objects))
+            for s in source.statements
+        ],
+    )

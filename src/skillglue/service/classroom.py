@@ -15,9 +15,9 @@ from skillglue.formats.document import Document
 from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model.class_results import ClassResults, Question
 from skillglue.model.collector import collector_paused
 from skillglue.model.errors import names_from
-from skillglue.model.results import ClassResults, Question
 from skillglue.model.text import shorten
 from skillglue.service import limits
 from skillglue.service.http.context import RequestContext
@@ -158,9 +158,7 @@ def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, Lear
     log = answers.read_log(service.store, names, context.snapshot.class_keys, limits.TEST_ANSWERS)
     if log["timestamp"]:
         now = max(time.time(), *log["timestamp"])  # a caller's clock may be ahead
-        numbers = {
-            name: np.array(log[name], float) for name in ("correct", "timestamp")
-        }  # far quicker to read
+        numbers = {name: np.array(log[name], float) for name in ("correct", "timestamp")}  # quicker to read
         traced = dict(service.mastery.model.trace(log | numbers, now=now, catalog=context.catalog).learners)
     return {name: traced.get(name) or LearnerTrace(name) for name in names}
 

@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from skillglue.model import Error, InputError
 from skillglue.model.cancellation import Cancelled, run_cancellable
 from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag
-from skillglue.model.review_scope import ReviewScope
-from skillglue.model.reviews import ReviewRow
+from skillglue.model.reviews import ReviewRow, ReviewScope
 from skillglue.service import limits
 from skillglue.service.failures import log_failure
 from skillglue.service.suggesters import Suggesters, has_only_new_decisions

@@ -5,7 +5,7 @@ from collections import Counter
 
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
-from skillglue.model.review_scope import MAPPINGS, ReviewScope
+from skillglue.model.reviews import MAPPINGS, ReviewScope
 from skillglue.service import limits
 from skillglue.service.review_job import JobState, ReviewJob
 from skillglue.service.suggesters import Suggesters

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from skillglue.model import LimitError
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.changes import ChangeKind
-from skillglue.model.review_scope import MAPPINGS, ReviewScope
+from skillglue.model.reviews import MAPPINGS, ReviewScope
 from skillglue.service import limits
 from skillglue.store import Snapshot
 from skillglue.store.contents import StoreContents

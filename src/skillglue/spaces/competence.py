@@ -7,9 +7,9 @@ from reprlib import repr as brief
 
 from skillglue.model import InputError
 from skillglue.spaces.family import SetFamily, family_of, given_sets
-from skillglue.spaces.labels import subset
+from skillglue.spaces.labels import check_count, subset
 from skillglue.spaces.minima import minimal_sets
-from skillglue.spaces.packed import MAX_STATES, check_max_states, compact, powerset
+from skillglue.spaces.packed import MAX_STATES, compact, powerset
 from skillglue.spaces.problem import InverseReport, ProblemFunction
 from skillglue.spaces.skillmap import SkillMultiMap, check_skill_map
 from skillglue.spaces.unions import absorb, minimal_unions
@@ -59,7 +59,7 @@ def minimal_competencies(
 
 def _performance(skill_map: SkillMultiMap, state: Iterable[str], max_states: int) -> frozenset[str]:
     check_skill_map(skill_map)
-    check_max_states(max_states)
+    check_count(max_states, "max_states")
     return subset(state, skill_map.item_position, "performance_state")
 
 
@@ -120,7 +120,7 @@ class CompetenceModel:
         With no competence structure, these meet every competency by which some item is solved. There can
         be exponentially many, and `max_states` bounds them.
         """
-        check_max_states(max_states)
+        check_count(max_states, "max_states")
         held = self._checked(state)
         if self.competence_structure is not None:
             return self._changes(held, (other for other in self.competence_structure.sets if other < held))

@@ -1,4 +1,4 @@
-"""Checks on the labels, and the sets of labels, that callers pass."""
+"""Checks on the labels, sets of labels and counts that callers pass."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
@@ -84,3 +84,8 @@ def row_ids(given: Iterable[str], count: int, what: str) -> tuple[str, ...]:
     if len(ids) != count:
         raise InputError(f"{what} has {len(ids):,} ids for {count:,} rows. Give one id for each row.")
     return ids
+
+
+def check_count(count: int, name: str) -> None:
+    if not hasattr(count, "__index__") or isinstance(count, bool) or count < 1:
+        raise InputError(f"{name} is {brief(count)}. Give a whole number of 1 or more.")

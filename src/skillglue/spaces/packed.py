@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import compress
 from typing import TypeVar
 
-from skillglue.model import InputError, LimitError
+from skillglue.model import LimitError
 from skillglue.model.messages import argument
 from skillglue.spaces.labels import positions
 
@@ -75,11 +75,6 @@ def compact(sets: Collection[Collection[str]]) -> Collection[Collection[str]]:
         return frozenset(map(frozenset, sets))
     position = positions(used)
     return PackedSets(used, {pack(labels, position) for labels in sets})
-
-
-def check_max_states(max_states: int) -> None:
-    if not hasattr(max_states, "__index__") or isinstance(max_states, bool) or max_states < 1:
-        raise InputError(f"max_states is {max_states!r}. Give a whole number of 1 or more.")
 
 
 def powerset(labels: Sequence[str], max_states: int, instead: str) -> PackedSets:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from skillglue.model import InputError
 from skillglue.spaces.family import SetFamily, family_of, given_sets
-from skillglue.spaces.labels import distinct_labels, positions, row_ids
-from skillglue.spaces.packed import MAX_STATES, check_max_states, powerset, unpack
+from skillglue.spaces.labels import check_count, distinct_labels, positions, row_ids
+from skillglue.spaces.packed import MAX_STATES, powerset, unpack
 from skillglue.spaces.skillmap import SkillMultiMap, check_skill_map
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class ProblemFunction:
         from skillglue.spaces.matrix import BitMatrix
 
         check_skill_map(skill_map)
-        check_max_states(max_states)
+        check_count(max_states, "max_states")
         self._skill_map = skill_map
         self._skills = skill_map.skills if skills is None else distinct_labels(skills, "skills")
         if skills is not None and (odd := skill_map.skill_position.keys() ^ self._skills):
@@ -130,7 +130,7 @@ class ProblemFunction:
         """For each requested K, the rows with p(C) == K, or with K <= p(C) if not `exact`."""
         from skillglue.spaces.matrix import BitMatrix, RowMasks
 
-        check_max_states(max_states)
+        check_count(max_states, "max_states")
         states: Collection[Collection[str]]
         if performance_states is None:
             states, has_order = powerset(self.items, max_states, "performance_states"), False

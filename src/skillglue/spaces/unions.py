@@ -5,9 +5,8 @@ from functools import partial
 from itertools import chain
 from typing import TypeVar
 
-from skillglue.model import LimitError
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.messages import argument
+from skillglue.model.errors import past_limit
 from skillglue.spaces.labels import positions
 from skillglue.spaces.minima import minimal_masks, minimal_sets
 from skillglue.spaces.packed import PackedSets, is_sparse, pack
@@ -94,9 +93,9 @@ def absorb(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_sta
 
 def _check_count(count: int, max_states: int) -> None:
     if count > max_states:
-        raise LimitError(
-            "Finding the minimal sets would hold more than "
-            + argument("max_states", max_states)
-            + " of them at once. "
-            "Ask a narrower question, or raise " + argument("max_states") + "."
+        raise past_limit(
+            "Finding the minimal sets would hold more than",
+            "max_states",
+            max_states,
+            "of them at once. Ask a narrower question",
         )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from skillglue.model import UnknownNameError
-from skillglue.model.results import ClassResults, Question
+from skillglue.model.class_results import ClassResults, Question
 from skillglue.model.text import quoted
 from skillglue.store.answers import ANSWER_COLUMNS, StoredAnswer, lock_answers, write_answers
 from skillglue.store.choices import settle_outcomes

@@ -7,8 +7,7 @@ from weakref import WeakKeyDictionary
 
 from skillglue.catalog import Catalog
 from skillglue.formats.tables import review_table
-from skillglue.model.review_scope import MAPPINGS, ReviewScope
-from skillglue.model.reviews import ReviewRow
+from skillglue.model.reviews import MAPPINGS, ReviewRow, ReviewScope
 from skillglue.model.source import CHANGES
 from skillglue.suggest.mappings import MappingSuggester
 from skillglue.suggest.reviewing import (

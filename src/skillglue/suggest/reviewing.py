@@ -14,8 +14,7 @@ from skillglue.index.build import taxonomies_named
 from skillglue.model import NO_OPTIONS, ReadOptions
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.display import Displayed
-from skillglue.model.review_scope import ReviewScope
-from skillglue.model.reviews import UNWRITTEN, ReviewRow
+from skillglue.model.reviews import UNWRITTEN, ReviewRow, ReviewScope
 from skillglue.model.source import CHANGES
 from skillglue.suggest.embeddings import Embeddings
 from skillglue.suggest.mappings import MappingSuggester

@@ -14,7 +14,7 @@ from skillglue.formats.document import Document
 from skillglue.formats.tables.learners import skill_table
 from skillglue.formats.tables.table import read_table
 from skillglue.model import HARMLESS, Error, Finding, InputError, ReadOptions
-from skillglue.model.results import ClassResults, MarkedAnswer, Question
+from skillglue.model.class_results import ClassResults, MarkedAnswer, Question
 from skillglue.model.text import quoted
 from skillglue.model.unread import refuse_unread
 

@@ -27,8 +27,7 @@ from skillglue.model import (
     Tag,
     Tags,
 )
-from skillglue.model.lessons import Lesson
-from skillglue.model.source import UnknownField
+from skillglue.model.source import Lesson, UnknownField
 
 _NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?")
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from skillglue.formats.fields import PLAIN_NAME, decode_name, encode_name
 from skillglue.model import Source
-from skillglue.model.renaming import rename_classes
+from skillglue.model.source import rename_classes
 from skillglue.model.text import is_iri
 
 

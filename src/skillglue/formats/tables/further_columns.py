@@ -15,7 +15,14 @@ from skillglue.formats.tables.column_hints import CellShape, Hint, hint_of, is_m
 from skillglue.formats.tables.metadata_columns import FIELDS
 from skillglue.formats.tables.table import Table
 from skillglue.model import HARMLESS, Aspect, Finding, InputError, Severity
-from skillglue.model.columns import ANY_CELL, BY_SHAPE, HALF_THE_CELLS, MOST_CELLS, FurtherColumn, Reach
+from skillglue.model.further_columns import (
+    ANY_CELL,
+    BY_SHAPE,
+    HALF_THE_CELLS,
+    MOST_CELLS,
+    FurtherColumn,
+    Reach,
+)
 
 COURSE = (Aspect.REQUIREMENTS, Aspect.TEACHING)
 _NAMING = frozenset((*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE, *headings.SESSION))

@@ -9,7 +9,7 @@ from itertools import chain
 from skillglue.index.lessons.order import stated_order
 from skillglue.index.lessons.paths import LessonPaths, Parts
 from skillglue.model import COMPLETED, Aspect, Finding, Location, ObjectRecord, Severity, Source, Tag, Tags
-from skillglue.model.lessons import Lesson
+from skillglue.model.source import Lesson
 from skillglue.model.text import fold
 
 _ENTRIES = re.compile(r"[;,|\n]")

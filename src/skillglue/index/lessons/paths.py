@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 from pathlib import PurePath, PurePosixPath
 
-from skillglue.model.lessons import Lesson
+from skillglue.model.source import Lesson
 
 _INDEXES = ("index", "_index")
 _EXTENSION = re.compile(r"\.(md|markdown|mdx|qmd|rmd|html|ya?ml|json)$", re.IGNORECASE)

@@ -23,15 +23,15 @@ from skillglue.learners.diagnosis.pattern_space import (
     independent_parts,
     skills_involved,
 )
-from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
+from skillglue.learners.diagnosis.q_matrix import read_test
 from skillglue.learners.diagnosis.remedies import RemedialPath, remedial_path
 from skillglue.learners.diagnosis.result import Bearing, Diagnosis, LearnerDiagnosis, RulePoint, SkillEstimate
 from skillglue.learners.diagnosis.skill_network import SkillNetwork
 from skillglue.learners.diagnosis.skill_order import SkillOrder, name_resolver, skill_order
-from skillglue.learners.models import fit_findings, require_answers
-from skillglue.learners.prerequisites import read_prerequisites, skill_name
+from skillglue.learners.models import fit_findings
+from skillglue.learners.prerequisites import skill_name
 from skillglue.learners.presumption import Presuppositions, StartingPoint
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.learners.status import KNOWN_AT, USUAL_GUESS, USUAL_SLIP, SkillStatus
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
 from skillglue.spaces import SkillMultiMap
@@ -75,13 +75,9 @@ def diagnose(
     """
     method = _check_arguments(method, threshold, model)
     options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
-    sheet, skill_map = read_test(
-        responses, model.q_matrix if model and q_matrix is None else q_matrix, options
-    )
-    require_answers(sheet)
-    resolve = name_resolver(catalog)
-    skill_map = rename_skills(skill_map, lambda skill: resolve(skill, None))
-    pairs = [*(model.prerequisites if model else ()), *read_prerequisites(prerequisites, resolve, options)]
+    q_matrix = model.q_matrix if model and q_matrix is None else q_matrix
+    sheet, skill_map, stated = read_test(responses, q_matrix, prerequisites, catalog, options)
+    pairs = [*(model.prerequisites if model else ()), *stated]
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     parts = [
         _part(part, skill_map, order, admit, max_patterns) for part in independent_parts(skill_map, order)
@@ -93,7 +89,7 @@ def diagnose(
     else:
         space, prior = ideal_space(skill_map, order, admit, max_patterns)
         classified, points = classification.in_rule_space(sheet.scores, space, prior, noise, ascent)
-    entry = tuple(resolve(skill_name(skill), None) for skill in as_collection(knows, "knows"))
+    entry = tuple(name_resolver(catalog)(skill_name(skill), None) for skill in as_collection(knows, "knows"))
     held = set(entry) if catalog is None else catalog.closure(entry)
     bearing = _bearing(skill_map, parts)
     presupposed = Presuppositions(catalog, pairs, admit)

@@ -12,12 +12,12 @@ from skillglue.catalog import Catalog
 from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.diagnosis.dina_calibration import Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import MAX_PATTERNS, PatternSpace, ideal_space
-from skillglue.learners.diagnosis.q_matrix import read_test, rename_skills
-from skillglue.learners.diagnosis.skill_order import name_resolver, skill_order
+from skillglue.learners.diagnosis.q_matrix import read_test
+from skillglue.learners.diagnosis.skill_order import skill_order
 from skillglue.learners.latent_classes import AnswerRows
-from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
+from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items
 from skillglue.learners.prerequisites import read_prerequisites
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import Finding, Severity
 from skillglue.spaces import SetFamily, SkillMultiMap
 
@@ -118,11 +118,7 @@ def fit_dina(
 ) -> DinaModel:
     """Fit each item's slip and guess, and each ideal pattern's share, by marginal maximum likelihood."""
     options = options_for(columns, ignore, responses, q_matrix, prerequisites, catalog=catalog)
-    sheet, skill_map = read_test(responses, q_matrix, options)
-    require_answers(sheet)
-    resolve = name_resolver(catalog)
-    skill_map = rename_skills(skill_map, lambda skill: resolve(skill, None))
-    pairs = read_prerequisites(prerequisites, resolve, options)
+    sheet, skill_map, pairs = read_test(responses, q_matrix, prerequisites, catalog, options)
     order = skill_order(skill_map.skills, pairs, catalog, admit)
     space, prior = ideal_space(skill_map, order, admit, max_patterns)
     ascent = Ascent(max_iterations, progress)

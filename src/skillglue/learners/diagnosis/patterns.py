@@ -5,13 +5,12 @@ from reprlib import repr as brief
 from typing import Any, NamedTuple
 
 from skillglue.knowledge.walks import components
-from skillglue.learners.ascent import check_count
 from skillglue.learners.prerequisites import Graph, prerequisite_subgraph
-from skillglue.learners.reading import Columns
-from skillglue.model import InputError, LimitError
-from skillglue.model.messages import argument
+from skillglue.learners.read_options import Columns
+from skillglue.model import InputError
+from skillglue.model.errors import past_limit
 from skillglue.spaces import SetFamily
-from skillglue.spaces.labels import positions
+from skillglue.spaces.labels import check_count, positions
 from skillglue.spaces.packed import pack
 
 
@@ -66,13 +65,11 @@ def enumerate_patterns(graph: Graph, admit: str, max_patterns: int) -> dict[int,
                 fringe += 1
         patterns[grown] = fringe
         if len(patterns) > max_patterns:
-            raise LimitError(
-                f"These {len(graph):,} skills have more than "
-                + argument("max_patterns", max_patterns)
-                + " ideal patterns. "
-                "Test fewer skills, state more prerequisites between them, or raise "
-                + argument("max_patterns")
-                + "."
+            raise past_limit(
+                f"These {len(graph):,} skills have more than",
+                "max_patterns",
+                max_patterns,
+                "ideal patterns. Test fewer skills, state more prerequisites between them",
             )
         if untried:
             pending.append((grown, untried))

@@ -8,18 +8,32 @@ from typing import Any
 
 import numpy as np
 
+from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.formats.document import Document
 from skillglue.formats.tables.learners import skill_table
+from skillglue.learners.diagnosis.skill_order import name_resolver
 from skillglue.learners.item_columns import are_serial_numbers, with_items
-from skillglue.learners.prerequisites import skill_name
+from skillglue.learners.models import require_answers
+from skillglue.learners.prerequisites import read_prerequisites, skill_name
 from skillglue.model import Finding, InputError, ReadOptions, Severity
 from skillglue.spaces import SkillMap, SkillMultiMap
 from skillglue.spaces.labels import as_collection
 
 
-def read_test(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[AnswerSheet, SkillMultiMap]:
+def read_test(
+    responses: Any, q_matrix: Any, prerequisites: Any, catalog: Catalog | None, options: ReadOptions
+) -> tuple[AnswerSheet, SkillMultiMap, list[tuple[str, str]]]:
+    """The answers, the Q-matrix and the prerequisites. With a catalog, skills go by their classes' ids."""
+    sheet, skill_map = _read_items(responses, q_matrix, options)
+    require_answers(sheet)
+    resolve = name_resolver(catalog)
+    skill_map = _rename_skills(skill_map, lambda skill: resolve(skill, None))
+    return sheet, skill_map, read_prerequisites(prerequisites, resolve, options)
+
+
+def _read_items(responses: Any, q_matrix: Any, options: ReadOptions) -> tuple[AnswerSheet, SkillMultiMap]:
     """The answers and the Q-matrix, with the same items in the same order. A log can be its own Q-matrix."""
     if q_matrix is None:
         sheet = read_answer_sheet(responses, (), options)
@@ -86,7 +100,7 @@ def _from_array(rows: Any, sheet: AnswerSheet) -> SkillMap:
     return SkillMap(sheet.items, list(map(str, range(matrix.shape[1]))), mapping)
 
 
-def rename_skills(skill_map: SkillMultiMap, rename: Callable[[str], str]) -> SkillMultiMap:
+def _rename_skills(skill_map: SkillMultiMap, rename: Callable[[str], str]) -> SkillMultiMap:
     """Skills that get the same name become one."""
     names = {skill: rename(skill) for skill in skill_map.skills}
     mapping = {

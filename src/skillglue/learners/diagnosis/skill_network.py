@@ -18,8 +18,7 @@ from skillglue.learners.diagnosis.dina_calibration import Noise
 from skillglue.learners.diagnosis.skill_order import SkillOrder
 from skillglue.learners.prerequisites import indispensable, subgraph_of
 from skillglue.learners.status import USUAL_GUESS, USUAL_SLIP
-from skillglue.model import LimitError
-from skillglue.model.messages import argument
+from skillglue.model.errors import past_limit
 from skillglue.spaces import SkillMultiMap
 
 _MOST_NODES = 26  # exact for up to 51 skills, and very nearly so beyond
@@ -201,12 +200,12 @@ def _turns(tied: dict[int, set[int]], max_patterns: int) -> Iterator[tuple[int, 
     while tied:
         narrow = [stage for stage in tied if 2 ** len(tied[stage]) <= max_patterns]
         if not narrow:
-            raise LimitError(
-                f"These {count:,} skills have more than "
-                + argument("max_patterns", max_patterns)
-                + " ideal patterns, and "
-                "the items tie too many together to do without a list of them. Test fewer skills, state "
-                "more prerequisites between them, or raise " + argument("max_patterns") + "."
+            raise past_limit(
+                f"These {count:,} skills have more than",
+                "max_patterns",
+                max_patterns,
+                "ideal patterns, and the items tie too many together to do without a list of them. "
+                "Test fewer skills, state more prerequisites between them",
             )
         stage = min(narrow, key=lambda s: (sum(len(tied[s] - tied[other]) for other in tied[s]), s))
         scope = tied.pop(stage)

@@ -12,7 +12,7 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.learners.arrays import logistic
-from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, check_count, one_thread
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
 from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities, most_informative
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.calibration import (
@@ -25,10 +25,10 @@ from skillglue.learners.irt.calibration import (
 from skillglue.learners.item_columns import model_columns
 from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import Finding, InputError, LimitError, Severity
 from skillglue.model.messages import argument
-from skillglue.spaces.labels import distinct_labels, positions
+from skillglue.spaces.labels import check_count, distinct_labels, positions
 
 MODELS = ("rasch", "2pl")
 

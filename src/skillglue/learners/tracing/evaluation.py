@@ -9,7 +9,7 @@ import numpy as np
 from skillglue.formats.answers.answer_log import read_answer_log
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import Flags, Floats
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import InputError
 from skillglue.model.values import to_json
 

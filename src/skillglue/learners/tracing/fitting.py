@@ -11,7 +11,7 @@ from skillglue.formats.answers.answer_log import CORRECT, AnswerLog, read_answer
 from skillglue.formats.answers.scores import UNSCORED
 from skillglue.learners.arrays import log_odds
 from skillglue.learners.ascent import MAX_ITERATIONS, TOLERANCE, Ascent, Progress
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.learners.tracing.chain_calibration import calibrate_chain
 from skillglue.learners.tracing.forecast import context_cuts, factor, fit_forecast, named_effects
 from skillglue.learners.tracing.histories import Histories

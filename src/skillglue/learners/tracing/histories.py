@@ -19,9 +19,7 @@ class History:
 
     rows: Indices
     first: Flags  # whether each of those opens its group
-    previous: (
-        Indices  # for every row of the log, the place in `rows` of its group's latest earlier one, or -1
-    )
+    previous: Indices  # for each row of the log, the place in `rows` of its group's latest earlier one, or -1
     days: Floats  # for every row of the log, the time since that one; 0 where it is not known
 
     def before(self, states: Floats, initial: float = 0.0) -> Floats:

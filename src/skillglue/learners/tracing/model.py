@@ -16,7 +16,7 @@ from skillglue.learners.arrays import EDGE, Floats
 from skillglue.learners.blame import LOOKED_BACK
 from skillglue.learners.models import Model, finite, flag, read_findings
 from skillglue.learners.presumption import Presuppositions
-from skillglue.learners.reading import Columns, options_for
+from skillglue.learners.read_options import Columns, options_for
 from skillglue.learners.tracing.classes import as_classes
 from skillglue.learners.tracing.forecast import ContextEffects, Forecast
 from skillglue.learners.tracing.histories import Histories
@@ -125,11 +125,8 @@ class BktModel(Model):
         chain, strays, place = self.chain, set(earlier.strays if earlier else ()), Location(log.table.name)
         findings += log.findings if catalog is None else lookalikes(log.learners.names, "learners", place)
         if not self.converged:
-            message: str = (
-                "the model's fit had not converged. Fit it again with a higher "
-                + argument("max_iterations")
-                + "."
-            )
+            remedy = "Fit it again with a higher " + argument("max_iterations") + "."
+            message: str = "the model's fit had not converged. " + remedy
             findings.append(Finding("not-converged", Severity.WARNING, message, place))
         if log.skills.names[:1] == ("",):
             message = "answers that name no skill, as this one, count for none."

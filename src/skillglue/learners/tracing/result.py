@@ -77,14 +77,8 @@ class LearnerTrace:
                 yield Finding("conflicting-mastery", Severity.WARNING, message, place)
 
     def to_dict(self) -> dict[str, Any]:
-        traits = self.ability, self.forgetting
-        return dict(
-            to_json(
-                MasterySummary(
-                    self.knows, self.presumed, self.practise, self.conflicts, *traits, self.schedule
-                )
-            )
-        )
+        held = self.knows, self.presumed, self.practise, self.conflicts
+        return dict(to_json(MasterySummary(*held, self.ability, self.forgetting, self.schedule)))
 
 
 def _urgency(each: SkillTrace) -> tuple[float, float, str]:

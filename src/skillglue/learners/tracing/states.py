@@ -21,9 +21,7 @@ _USUAL = BktParameters()
 class SkillState(NamedTuple):
     tally: Tally
     answers: tuple[TracedAnswer, ...]
-    unknown: tuple[
-        float, ...
-    ]  # the chance of lacking it: at the learner's pace, and then at each of LOG_PACES
+    unknown: tuple[float, ...]  # the chance of lacking it: at the learner's pace, then at each of LOG_PACES
     estimate: float | None  # mastery as the latest answer showed it, where the parameters are not the usual
     forgetting: float  # per day
     pooled: bool

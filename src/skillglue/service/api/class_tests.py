@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from skillglue import learners
 from skillglue.formats.document import Document
-from skillglue.model.results import Question
+from skillglue.model.class_results import Question
 from skillglue.model.text import iso_time
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import NamesClasses, classes_json

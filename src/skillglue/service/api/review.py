@@ -7,8 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillglue.catalog.convert.forms import MEDIA_TYPES
-from skillglue.model.review_scope import MAPPINGS, ReviewScope
-from skillglue.model.reviews import TAG_KINDS, ReviewRow
+from skillglue.model.reviews import MAPPINGS, TAG_KINDS, ReviewRow, ReviewScope
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.shapes import shaped
 from skillglue.service.api import shapes

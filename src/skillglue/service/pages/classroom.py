@@ -9,7 +9,7 @@ from starlette.datastructures import FormData
 from skillglue.catalog import Catalog
 from skillglue.learners import LearnerTrace, group_by_lesson, plan_studies
 from skillglue.model import InputError
-from skillglue.model.results import Question
+from skillglue.model.class_results import Question
 from skillglue.model.text import split_list
 from skillglue.render.html.heat_map import ClassGrid
 from skillglue.service import classroom, limits

@@ -10,8 +10,7 @@ from fastapi.responses import RedirectResponse
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
 from skillglue.model.changes import DecideMapping, DecideTag
-from skillglue.model.review_scope import ReviewScope
-from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow
+from skillglue.model.reviews import MAPPING_RELATIONS, TAG_KINDS, ReviewRow, ReviewScope
 from skillglue.model.source import CHANGES
 from skillglue.model.values import from_json
 from skillglue.service import limits

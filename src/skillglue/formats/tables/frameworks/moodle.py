@@ -9,7 +9,7 @@ from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables.frameworks.framework_builder import FrameworkBuilder, plain_text
 from skillglue.formats.tables.table import Table
 from skillglue.model import InputError, Relation, Source
-from skillglue.model.renaming import rename_classes
+from skillglue.model.source import rename_classes
 
 _PARENT, _ID, _NAME, _DESCRIPTION, _SCALE, _RULE, _OUTCOME, _RELATED = 0, 1, 2, 3, 6, 7, 8, 10
 _EXPORTED = 11
