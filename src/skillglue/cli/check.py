@@ -136,10 +136,8 @@ def _compare_with_baseline(reports: Mapping[str, Report], file: str, update: boo
     """The baseline names each path from its own folder, so it holds wherever the command runs."""
     if not update and not os.path.exists(file):
         raise InputError("there is no such baseline. To write it, add --update-baseline.", Location(file))
-    baseline, folder = (
-        Baseline.read(file) if os.path.exists(file) else Baseline(),
-        Path(file).resolve().parent,
-    )
+    baseline = Baseline.read(file) if os.path.exists(file) else Baseline()
+    folder = Path(file).resolve().parent
     names = {
         path: path and Path(os.path.relpath(Path(path).resolve(), folder)).as_posix() for path in reports
     }

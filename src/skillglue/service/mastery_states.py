@@ -52,10 +52,8 @@ class MasteryStates:
             if found and found.answers and not state.admits(found.answers[0].seconds, found.answers[0].item):
                 found = None
         if found is None:
-            state, found = (
-                LearnerState(learner),
-                answers.answers_after(self._store, learner, Checkpoint(), keys),
-            )
+            state = LearnerState(learner)
+            found = answers.answers_after(self._store, learner, Checkpoint(), keys)
             assert found is not None  # nothing lies before an empty checkpoint
         if found.answers:
             names = {"skill_id": "skill", "item_id": "item", "correct": "correct", "timestamp": "seconds"}

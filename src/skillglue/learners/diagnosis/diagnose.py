@@ -216,10 +216,8 @@ def _bearing(skill_map: SkillMultiMap, parts: list[_Part]) -> Bearing:
     bearing = Bearing(uses.copy(), uses.copy())
     for patterns, items, skills in parts:
         cells = np.ix_(items, skills)
-        bearing.right[cells], bearing.wrong[cells] = (
-            uses[cells] @ patterns.implies,
-            uses[cells] @ patterns.implies.T,
-        )
+        bearing.right[cells] = uses[cells] @ patterns.implies
+        bearing.wrong[cells] = uses[cells] @ patterns.implies.T
     return bearing
 
 

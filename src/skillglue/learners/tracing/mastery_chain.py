@@ -104,10 +104,8 @@ class Chances(NamedTuple):
 
 def chances(skill: Floats, days: Floats, item_ease: Floats, ability: Floats, by: Differences) -> Chances:
     """`skill` has five rows: the prior, learn, guess, slip and forgetting of each answer's skill."""
-    prior, learn = (
-        shift_odds(skill[0], by.ability_on_prior * ability),
-        shift_odds(skill[1], by.ability_on_learn * ability),
-    )
+    prior = shift_odds(skill[0], by.ability_on_prior * ability)
+    learn = shift_odds(skill[1], by.ability_on_learn * ability)
     return Chances(
         prior, learn, shift_odds(skill[2], item_ease), shift_odds(skill[3], -item_ease), skill[4] * days
     )
@@ -164,11 +162,9 @@ class Mastery(NamedTuple):
 def mastery(histories: Histories, chain: Chain, earlier: Earlier | None = None) -> Mastery:
     """With `earlier`, `before` and the predictions are not carried over at each skill's first row."""
     log, differences = histories.log, chain.differences
-    skill, learner, stand = (
-        histories.of_skill,
-        histories.of_learner,
-        standing(histories, differences, earlier),
-    )
+    skill = histories.of_skill
+    learner = histories.of_learner
+    stand = standing(histories, differences, earlier)
     own, days, held = chain.table(log.skills.names).take(log.skills.codes, axis=1), skill.days, None
     shares = np.array(differences.pace_shares)
     typical = float(np.exp(LOG_PACES @ shares))

@@ -88,11 +88,9 @@ class _Climb:
     def _record(self, skills: Indices, point: Floats, heights: Floats, done: Flags) -> None:
         higher = heights >= self.heights[skills]
         chosen = skills[higher]
-        self.best[chosen], self.heights[chosen], self.converged[chosen] = (
-            point[higher],
-            heights[higher],
-            done[higher],
-        )
+        self.best[chosen] = point[higher]
+        self.heights[chosen] = heights[higher]
+        self.converged[chosen] = done[higher]
         self._ascent.report(float(self.heights.sum()))
 
 

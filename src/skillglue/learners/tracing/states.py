@@ -110,10 +110,8 @@ def _earlier(state: LearnerState, log: AnswerLog) -> Earlier:
 
 
 def _traced_answers(log: AnswerLog, rows: Indices, after: Floats, offset: int) -> tuple[TracedAnswer, ...]:
-    numbers, nothing = (
-        (np.asarray(log.table.row_numbers, np.intp)[rows] + offset).tolist(),
-        [None] * len(rows),
-    )
+    numbers = (np.asarray(log.table.row_numbers, np.intp)[rows] + offset).tolist()
+    nothing = [None] * len(rows)
     items = (
         nothing if log.items is None else [log.items.names[i] or None for i in log.items.codes[rows].tolist()]
     )

@@ -64,10 +64,8 @@ def check_json(catalog: Catalog, report: Report, proofs: bool = True) -> CheckJs
 
 
 def _covered_json(write: Writer, met: Covered) -> CoveredJson:
-    proof, accepted = (
-        write.proof(met.proof, met.taught_by),
-        write.accepted_requirement(met.object, met.any_of),
-    )
+    proof = write.proof(met.proof, met.taught_by)
+    accepted = write.accepted_requirement(met.object, met.any_of)
     return write.part(CoveredJson, met, timing=met.requirement.timing, proof=proof, accepted=accepted)
 
 

@@ -65,10 +65,8 @@ async def choose_lesson(context: Context, learner: Learner, body: ChooseBody) ->
 
 def _standing_choice(context: RequestContext, learner: str, found: Alternatives) -> StoredChoice:
     store, snapshot = context.service.store, context.snapshot
-    skill, lessons = (
-        snapshot.class_keys.key_of(found.skill),
-        [snapshot.key_of_object(o.id) for o in found.offers],
-    )
+    skill = snapshot.class_keys.key_of(found.skill)
+    lessons = [snapshot.key_of_object(o.id) for o in found.offers]
     earlier = [each for each in choices.choices_of(store, learner) if each.skill == skill]
     if earlier and earlier[-1].outcome is None and earlier[-1].object in lessons:
         return earlier[-1]

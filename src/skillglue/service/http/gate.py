@@ -55,10 +55,8 @@ class Gate:
         async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
-                status, revision = (
-                    message["status"],
-                    (b"skillglue-revision", b"%d" % context.snapshot.revision),
-                )
+                status = message["status"]
+                revision = (b"skillglue-revision", b"%d" % context.snapshot.revision)
                 own = dict(message["headers"])
                 missing = [header for header in _HEADERS.items() if header[0] not in own]
                 message["headers"] = [*message["headers"], revision, *missing]

@@ -52,10 +52,8 @@ async def sources_page(request: Request, outcome: Values) -> Response:
     context, is_signed_in = context_of(request), bool(await credential_of(request))
 
     def values() -> Values:
-        files, doubts = (
-            {file.name: file for file in list_files(context.snapshot)},
-            find_doubts(context.snapshot),
-        )
+        files = {file.name: file for file in list_files(context.snapshot)}
+        doubts = find_doubts(context.snapshot)
         asked = [files[name] for name in doubts if name in files and is_signed_in][:_QUESTIONS]
         movable = [f.key for f in files.values() if f.origin == "store" and f.data and not f.is_correction]
         return {
