@@ -199,3 +199,14 @@ def test_a_failed_migration_leaves_the_store_as_it_was(tmp_path):
         with pytest.raises(InputError, match="left as it was"):
             Store(path)
         assert list(connection.iterdump()) == before
+
+
+@pytest.mark.parametrize("row", ["p:a,Other", "b,B"])
+def test_an_edit_whose_object_has_another_id_today_stops_a_check_of_that_object(tmp_path, row):
+    fields = {"title": "B", "requires": [[["added", ""]]], "teaches": [], "minutes": None}
+    sources = {"units.csv": f"id,title,teaches\n{row},t\nz,Z,t\n"}
+    with Store(format_1_store(tmp_path, sources, (["A", None, "t", None], fields))) as store:
+        catalog = Replica(store).snapshot.catalog
+        with pytest.raises(UnreadError, match="edit"):
+            catalog.check()
+        assert catalog.check(["z"]).ok

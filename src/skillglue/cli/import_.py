@@ -39,7 +39,7 @@ def import_(sources: Sources, remove: Sequence[str]) -> None:
         lambda: summary | changes | {"findings": to_json(snapshot.findings)},
         lambda: [
             *(f"{verb:<10} {name}" for verb, names in changes.items() for name in names),
-            *([f"New answers: {answers:,}"] if delivery.answers else []),
+            *([f"New answers: {answers:,}"] if any(e.answers for e in delivery.exports) else []),
             f"{store.location} is at revision {snapshot.revision}, with {objects:,} objects.",
         ],
     )

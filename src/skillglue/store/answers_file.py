@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from skillglue.formats.tables.error_cells import ERRORS
 from skillglue.formats.tables.table import read_table
 from skillglue.model import InputError
 from skillglue.store.answers import StoredAnswer
@@ -34,13 +35,15 @@ def write(answers: Iterable[StoredAnswer], path: Path) -> int:
 def read(path: Path) -> Iterator[StoredAnswer]:
     table = read_table(path)
     parsers = (_read_id, _read_id, _unguard, _read_verdict, _unguard, _read_seconds)
-    columns = [table.parse(table.require(name), parse) for name, parse in zip(_HEADER, parsers, strict=True)]
+    if table.header != _HEADER:
+        raise InputError("its columns are not as `export` wrote them. Export again.", table.location())
+    columns = [table.parse(at, parse) for at, parse in enumerate(parsers)]  # "#N/A" may be an id here
     return map(StoredAnswer._make, zip(*columns, strict=True))
 
 
 def _guard(text: str) -> str:
     """An apostrophe marks text that a spreadsheet would run, or that the table reader would tidy."""
-    if text.isprintable() and not _FORMULA_OR_PADDED.search(text):
+    if text.isprintable() and not _FORMULA_OR_PADDED.search(text) and text not in ERRORS:
         return text
     return "'" + "".join(c if c.isprintable() and c not in "% " else quote(c) for c in text)
 

@@ -1,5 +1,6 @@
 """Edits of single objects, field by field: making one, and merging it with what the source now says."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,15 +17,14 @@ from skillglue.model import (
     Tag,
     Tags,
 )
-from skillglue.model.changes import ChangeKind
 from skillglue.model.object_fields import field_types, get_field, tag_fields, with_fields
 from skillglue.model.text import is_iri, listing
 from skillglue.model.values import from_json, to_json
 from skillglue.store.base import Base
 from skillglue.store.contents import ObjectEdit
-from skillglue.store.format_1 import find_old_reading
 
 _REQUIRING = ("requires", "schedule.corequisites", "schedule.strict_corequisites")
+_PREFIX = re.compile(r"^.*[:/#](?=.)")  # of an id
 _REMEDY = "Make the edit again, or discard it."
 
 
@@ -159,6 +159,7 @@ def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | 
     names = [stated.id] if stated else base.object_keys.successors(key)
     values = edit.values
     if edit.format_1_basis is not None:
+        names = names or _akin(base, edit)
         values = {path: encode(base, path, value) for path, value in check_fields(edit.id, values).items()}
     lapsed = [
         path
@@ -176,6 +177,17 @@ def _lapse_whole(base: Base, key: str, edit: ObjectEdit, stated: ObjectRecord | 
     )
 
 
+def _akin(base: Base, edit: ObjectEdit) -> list[str]:
+    """Format 1 kept no list of objects, so today's reader may have given this one another id."""
+    catalog, title, ending = base.catalog, edit.values.get("title"), _PREFIX.sub("", edit.id)
+    return [
+        name
+        for name in catalog.objects
+        if (name.endswith(ending) and _PREFIX.sub("", name) == ending)
+        or (title and catalog.record_of(name).title == title)
+    ]
+
+
 def _unread_sources(base: Base) -> Iterator[Finding]:
     return (f for source in base.identified.sources if not source.format for f in source.findings)
 
@@ -191,30 +203,3 @@ def _aspect_of(path: str) -> Aspect | None:
     if path in tag_fields() or path == "metadata.status":
         return Aspect.TEACHING
     return Aspect.STUDY_TIME if path == "minutes" else None
-
-
-def upgrade_edits(base: Base, edits: Mapping[str, ObjectEdit]) -> Iterator[tuple[str, ObjectEdit]]:
-    """Those edits of format 1 that still hold, each reduced to the fields that it changed."""
-    for key, edit in edits.items():
-        if edit.format_1_basis is not None and (upgraded := _upgrade(base, key, edit, edit.format_1_basis)):
-            yield key, upgraded
-
-
-def _upgrade(base: Base, key: str, edit: ObjectEdit, basis: str) -> ObjectEdit | None:
-    """Where today's reader reads the object otherwise, that counts as a later change of its source."""
-    stated, fields = source_record(base, key), check_fields(edit.id, edit.values)
-    plain = ObjectEdit(edit.id, turn=edit.turn, is_new=not basis, is_removed=edit.is_removed)
-    if stated is None or not basis:
-        return set_fields(base, key, plain, fields) if stated is None and not basis else None
-    reading = find_old_reading(basis, stated, fields)
-    if reading is None:
-        version = base.contents[ChangeKind.SOURCE].get(base.object_keys.source_of(key) or "")
-        holds = edit.format_1_held and version and version.is_of_format_1
-        return set_fields(base, key, plain, fields) if holds else None
-    before = {path: encode(base, path, old) for path, old in reading.items() if path in fields}
-    for path, old in before.items():
-        if (meaning(path, old) or None) == (meaning(path, encode(base, path, fields[path])) or None):
-            del fields[path]
-    upgraded = set_fields(base, key, plain, fields)
-    tags = {path: old for path, old in before.items() if path in tag_fields() and path in upgraded.values}
-    return replace(upgraded, before=upgraded.before | tags)

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, combinations, product
 from typing import Any
 
-from skillglue.model import COMPLETED, ObjectRecord, Tags
+from skillglue.model import COMPLETED, ObjectRecord, Tag, Tags
 
 
 def source_entry(
@@ -17,7 +17,7 @@ def source_entry(
 
 
 def edit_entries(edits: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Which fields an edit changed is known only once the sources are read. See `edits.upgrade_edits`."""
+    """Which fields an edit changed is known only once the sources are read. See `old_edits`."""
     for edit in edits:
         if edit["object"] or edit["basis"]:  # else it was added and removed again
             values = dict(edit["object"] or {})
@@ -27,15 +27,17 @@ def edit_entries(edits: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]
             yield {"kind": "object", "key": edit["id"], "state": state}
 
 
-def find_old_reading(basis: str, stated: ObjectRecord, edited: Mapping[str, Any]) -> dict[str, Any] | None:
+def find_old_reading(
+    basis: str, stated: ObjectRecord, edited: Mapping[str, Any], label_of: Callable[[str], str]
+) -> dict[str, Any] | None:
     """The fields that version 0.1.0 read otherwise when the edit was made, as it read them.
 
     Only a digest was kept, so likely readings of one or two fields are tried. None if none of them fits.
     """
     likely: dict[str, list[Any]] = {
         "title": [""],
-        "requires": [None, *_likely_tags(stated.requires, edited.get("requires"))],
-        "teaches": _likely_tags(stated.teaches, edited.get("teaches")),
+        "requires": [None, *_likely_tags(stated.requires, edited.get("requires"), label_of)],
+        "teaches": _likely_tags(stated.teaches, edited.get("teaches"), label_of),
         "minutes": [None, 0.0, edited.get("minutes")],
     }
     today = {field: getattr(stated, field) for field in likely}
@@ -46,16 +48,24 @@ def find_old_reading(basis: str, stated: ObjectRecord, edited: Mapping[str, Any]
     return None
 
 
-def _likely_tags(stated: Tags | None, edited: Tags | None) -> list[Tags]:
-    """Nothing; today's, as a cell; and the edit's, less the last few, which it may have added."""
+def _likely_tags(stated: Tags | None, edited: Tags | None, label_of: Callable[[str], str]) -> list[Tags]:
+    """Nothing; today's, as a cell; and the edit's, less the last few, which it may have added.
+
+    An edit's tags have no labels, where a file's may have had.
+    """
     lists = [edited[: len(edited) - added] for added in range(3)] if isinstance(edited, tuple) else []
+    labels = {tag.name: tag.label for choice in stated for tag in choice} if isinstance(stated, tuple) else {}
+    labelled = [
+        tuple(tuple(Tag(t.name, labels.get(t.name) or label_of(t.name)) for t in choice) for choice in tags)
+        for tags in lists
+    ]
     cells = (
         separator.join(" or ".join(tag.name.removeprefix(COMPLETED) for tag in choice) for choice in tags)
         for tags in (stated, *lists)
         if isinstance(tags, tuple)
         for separator in ("; ", ";", ", ")
     )
-    return list(dict.fromkeys(["", (), *lists, *cells]))
+    return list(dict.fromkeys(["", (), *lists, *labelled, *cells]))
 
 
 def _digest(title: str, requires: Tags | None, teaches: Tags, minutes: float | None) -> str:

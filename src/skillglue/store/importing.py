@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table
 
@@ -20,6 +20,7 @@ from skillglue.store.answers import StoredAnswer, write_answers
 from skillglue.store.contents import Entry, StoreContents, digest_bytes
 from skillglue.store.database import insert_new
 from skillglue.store.named_files import Paths, came_from, label_of, origin_of
+from skillglue.store.old_answers import place_answers
 from skillglue.store.proposal import Import, Receipt
 from skillglue.store.registry import Registration
 from skillglue.store.replica import Replica
@@ -29,13 +30,17 @@ from skillglue.store.sources import check_name
 _REMEDY = "Nothing was imported. Restore the file, or export again."
 
 
+class Export(NamedTuple):
+    catalog: Import
+    answers: list[StoredAnswer]  # with their classes' keys, or with ids if it has no registry
+
+
 @dataclass
 class Delivery:
     """All that one import brings."""
 
-    exports: list[Import] = field(default_factory=list)
+    exports: list[Export] = field(default_factory=list)
     sources: list[PutSource] = field(default_factory=list)
-    answers: list[StoredAnswer] = field(default_factory=list)  # with their classes' keys
     rows: list[tuple[Table, list[Any]]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
@@ -72,22 +77,37 @@ def deliver(
     exports = [_with_registry(replica, each) for each in delivery.exports]
     new: list[int] = []
 
-    def write_rest(connection: Connection, _: Snapshot) -> None:
-        new.append(write_answers(connection, delivery.answers))
+    def write_rest(connection: Connection, snapshot: Snapshot) -> None:
+        given: list[StoredAnswer] = []
+        for brought, (_, answers) in zip(delivery.exports, exports, strict=True):
+            contents = brought.catalog.contents
+            # Format 1 left out named files. They may come with the export, or before one that has no source.
+            homes = (
+                [source.name for source in delivery.sources] if contents.sources else snapshot.loaded.served
+            )
+            given += (
+                answers if contents.registry else place_answers(answers, snapshot, homes, only_marked=True)
+            )
+        new.append(write_answers(connection, given))
         for table, rows in delivery.rows:
             connection.execute(insert_new(connection, table), rows)
 
     return replica.apply(
-        [*map(RemoveSource, removed), *exports, *delivery.sources], author, also=write_rest
+        [*map(RemoveSource, removed), *(each.catalog for each in exports), *delivery.sources],
+        author,
+        also=write_rest,
     ), new[-1]
 
 
-def _with_registry(replica: Replica, brought: Import) -> Import:
-    """Format 1 had no registry. Its ids are worked out alone, to see if they clash with the store's."""
-    if brought.history or not brought.contents.sources:
+def _with_registry(replica: Replica, brought: Export) -> Export:
+    """Format 1 had no registry. Its ids are worked out alone, so that no other source can take them."""
+    catalog = brought.catalog
+    if catalog.contents.registry:
         return brought
-    alone = replica.build(brought.contents)
-    return Import(replace(alone.contents, registry=alone.loaded.registry))
+    alone = replica.build(catalog.contents)
+    if catalog.contents.sources and not catalog.history:
+        catalog = Import(replace(alone.contents, registry=alone.loaded.registry))
+    return Export(catalog, place_answers(brought.answers, alone, alone.loaded.served))
 
 
 def _read_file(path: str | os.PathLike[str], options: ReadOptions) -> PutSource:
@@ -125,7 +145,7 @@ def _read_export(folder: Path, delivery: Delivery) -> None:
             message = f"the export has format {manifest['version']}, which is newer. Upgrade skillglue."
             raise InputError(message, document.location)
         (_read_format_1 if manifest["version"] == 1 else _read_format_2)(folder, manifest, read, delivery)
-        for name in delivery.exports[-1].contents.sources:
+        for name in delivery.exports[-1].catalog.contents.sources:
             check_name(name, "source")
     except Error:
         raise
@@ -165,8 +185,7 @@ def _read_format_2(folder: Path, manifest: Any, read: Callable[[str], bytes], de
     is_whole = needed <= blobs.keys() and export.ANSWERS in files
     if not is_whole or export.count_contents(contents, len(answers), len(history)) != manifest["counts"]:
         raise ValueError("the manifest does not list what the files hold")
-    delivery.exports.append(Import(contents, history))
-    delivery.answers += answers
+    delivery.exports.append(Export(Import(contents, history), answers))
     delivery.rows += [(table, rows) for name, table in export.ROW_FILES.items() if (rows := lines(name))]
 
 
@@ -185,14 +204,13 @@ def _read_format_1(folder: Path, manifest: Any, read: Callable[[str], bytes], de
 
     place, log_file = Location(str(folder / export.MANIFEST)), folder / export.ANSWERS
     stated = (*source_entries(), *format_1.edit_entries(manifest["edits"]))
-    delivery.exports.append(
-        Import(StoreContents().with_entries([Entry.from_json(**e, location=place) for e in stated], blobs))
-    )
+    contents = StoreContents().with_entries([Entry.from_json(**e, location=place) for e in stated], blobs)
     if not read(export.ANSWERS).rstrip(b"\0").endswith(b"\n"):
         raise InputError(
             f"it ends in the middle of a row, so it was cut off. {_REMEDY}", Location(str(log_file))
         )
-    delivery.answers += (answers := list(answers_file.read(log_file)))
+    answers = list(answers_file.read(log_file))
+    delivery.exports.append(Export(Import(contents), answers))
     message = (
         "an export of format 1 lists no counts, so a cut between two rows cannot be noticed. "
         f"Check that `export` reported {len(answers):,} answers."

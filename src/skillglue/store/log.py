@@ -183,11 +183,13 @@ def write_revision(connection: Connection, revision: Revision, stamp: str) -> No
         connection.execute(insert(changes), [{"revision": number, **_to_row(entry)} for entry in entries])
 
 
-def rewrite_entries(connection: Connection, entries: Iterable[Entry]) -> None:
-    """Put each in place of the last entry about the same thing, whose meaning it must keep."""
+def rewrite_entries(connection: Connection, entries: Iterable[Entry], revision: int) -> None:
+    """Put each in place of the last entry about the same thing, or else in this revision."""
     for entry in entries:
-        last = connection.scalar(select(func.max(changes.c.number)).where(_is_about(*entry[:2])))
-        connection.execute(update(changes).where(changes.c.number == last), _to_row(entry))
+        if last := connection.scalar(select(func.max(changes.c.number)).where(_is_about(*entry[:2]))):
+            connection.execute(update(changes).where(changes.c.number == last), _to_row(entry))
+        else:
+            connection.execute(insert(changes), {"revision": revision, **_to_row(entry)})
 
 
 def write_blobs(connection: Connection, blobs: Iterable[tuple[str, bytes]]) -> None:

@@ -10,6 +10,7 @@ from skillglue.store.keys import Member, Numbered
 
 # For a tree's shape to identify it: its groups of siblings, and their different sizes.
 _FEWEST_GROUPS, _FEWEST_SIZES = 4, 3
+_UUID_DIGITS = 32
 
 
 def find_predecessor(members: Sequence[Member], absent: Iterable[Sequence[Numbered]]) -> Sequence[Numbered]:
@@ -60,6 +61,11 @@ def recognise(history: Sequence[Numbered], members: Sequence[Member], of_classes
 def _is_word(local: str) -> bool:
     """An id such as "fractions" says what its class is, so no renumbering gives it to another."""
     return not re.search(r"\d", local) and any(len(w) > 3 and w.strip("ivxl") for w in words(local))
+
+
+def is_serial(name: str) -> bool:
+    """Whether any table may use this id for a class of its own. One with a prefix, or a UUID, is too rare."""
+    return not (_is_word(name) or ":" in name or len(name) >= _UUID_DIGITS)
 
 
 def _has_same_tree(last: Mapping[str, Numbered], members: Sequence[Member]) -> bool:

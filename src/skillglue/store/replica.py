@@ -19,6 +19,7 @@ from skillglue.store.base import Loader, LoadOptions
 from skillglue.store.contents import StoreContents
 from skillglue.store.database import Store
 from skillglue.store.named_files import NamedFiles
+from skillglue.store.old_answers import place_stored_answers
 from skillglue.store.parsing import Parser
 from skillglue.store.proposal import Import, Proposal, Receipt
 from skillglue.store.registry import count_members
@@ -162,6 +163,8 @@ class Replica:
             if not log.claim(connection, old.head, head):
                 return False
             log.write_blobs(connection, ((d, b) for d, b in new.contents.blobs.items() if d not in old.blobs))
+            if registry != old.registry:
+                place_stored_answers(connection, old, new)
             log.write_registry(connection, old.registry, registry)
             for revision in history:
                 log.write_revision(connection, revision, log.new_stamp())
@@ -174,13 +177,14 @@ class Replica:
         return True
 
     def _register(self, old: StoreContents, new: Snapshot) -> bool:
-        """Save what loading has settled: the ids of named files, and the fields of format 1's edits."""
+        """Save what loading has settled: the ids of named files, and format 1's edits and answers."""
         head = old.head._replace(registry_stamp=log.new_stamp())
         with self.store.writing() as connection:
             if not log.claim(connection, old.head, head):
                 return False
+            place_stored_answers(connection, old, new)
             log.write_registry(connection, old.registry, new.loaded.registry)
-            log.rewrite_entries(connection, new.contents.entries_since(old))
+            log.rewrite_entries(connection, new.contents.entries_since(old), head.revision)
         self._advance(new, replace(new.contents, head=head, registry=new.loaded.registry))
         return True
 

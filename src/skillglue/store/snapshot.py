@@ -12,8 +12,9 @@ from skillglue.model.changes import ChangeKind, DecideMapping, DecideTag, SaveCo
 from skillglue.model.object_fields import get_field, tag_fields
 from skillglue.store.base import Base
 from skillglue.store.contents import Entry, ObjectEdit, StoreContents
-from skillglue.store.edits import Merged, merge, upgrade_edits
+from skillglue.store.edits import Merged, merge
 from skillglue.store.keys import KeyMap
+from skillglue.store.old_edits import upgrade_edits
 from skillglue.store.served import Origin
 from skillglue.store.statements import translate
 
@@ -107,11 +108,12 @@ def build_snapshot(
     """On the same base, the previous catalog is patched with only the edits that differ."""
     if previous is None or previous.loaded is not base:
         previous = Snapshot(StoreContents(), base.catalog, base)
-    changed = [
-        entry for entry in contents.entries_since(previous.contents) if entry.kind is ChangeKind.OBJECT
-    ]
-    upgraded = dict(upgrade_edits(base, {key: edit for _, key, edit in changed if edit}))
-    contents = contents.with_entries(Entry(ChangeKind.OBJECT, *pair) for pair in upgraded.items())
+    changed = _changed_edits(contents, previous)
+    if upgraded := upgrade_edits(
+        base, {key: edit for _, key, edit in changed if edit}, not contents.registry
+    ):
+        contents = contents.with_entries(Entry(ChangeKind.OBJECT, *pair) for pair in upgraded.items())
+        changed = _changed_edits(contents, previous)
     if not changed:
         return Snapshot(contents, previous.catalog, base, previous.merged)
     edits = contents[ChangeKind.OBJECT]
@@ -139,6 +141,10 @@ def build_snapshot(
     placed = in_order(key for key, edit in edits.items() if edit.precedes)
     places = [(merged[key].id, snapshot.id_of_object(edits[key].precedes)) for key in placed]
     return replace(snapshot, catalog=with_places(snapshot.catalog, places))
+
+
+def _changed_edits(contents: StoreContents, previous: Snapshot) -> list[Entry]:
+    return [entry for entry in contents.entries_since(previous.contents) if entry.kind is ChangeKind.OBJECT]
 
 
 def _patch(catalog: Catalog, edits: Collection[Merged]) -> Catalog:
