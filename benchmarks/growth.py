@@ -56,6 +56,16 @@ def shapes(n):
         "a deep line": Shape(
             {"classes": line, "objects": lessons(last, "k{i}")}, ["check --pairwise", "lint", "coverage"]
         ),
+        "gaps on a deep line": Shape(
+            {"classes": line, "objects": lessons("k0", "k{i}")}, ["check --pairwise"]
+        ),
+        "steps down a deep line": Shape(
+            {"classes": line, "objects": lessons("k{i}", "k{i}")}, ["check --pairwise --json"]
+        ),
+        "gaps beside a root": Shape(
+            {"classes": [*fan, "x,Other,"], "mappings": ["k1,close,y"], "objects": lessons("x", "top; k{i}")},
+            ["check --pairwise"],
+        ),
         "a line taught upwards": Shape(
             {"classes": line, "objects": lessons("k{i}", "k{i}")[::-1]},
             ["check", "check --any-order", "lint", "plan --goal k0"],

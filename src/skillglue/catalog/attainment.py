@@ -1,13 +1,13 @@
 """How far a learner has got with each class, lesson by lesson."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, MutableMapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, MutableMapping, Sequence
 from functools import cached_property
 from itertools import islice
 from math import inf
 
 from skillglue.index.index import Index
-from skillglue.knowledge import Proof, Timeline, prove
+from skillglue.knowledge import Closure, Proof, Timeline, prove
 from skillglue.knowledge.closure import extendable
 from skillglue.model import Statement
 
@@ -58,14 +58,32 @@ class Attainment:
         self._index = index
         self._lessons = lessons
         self._start = start
-        self.timeline: Timeline = Timeline(index.rules, lessons, start.timeline if start else None)
         self._checklists: dict[Hashable, Checklist] = {}
 
-    def checklist(self, key: Hashable, places: Callable[[], Places]) -> Checklist:
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self._index.rules, self._lessons, self._start.timeline if self._start else None)
+
+    def when(self, number: int) -> int | None:
+        """The first lesson after which a class is covered."""
+        return self.timeline.when.get(number)
+
+    def first_covered(self, choice: Iterable[int], lesson: int) -> int | None:
+        """The first class of a choice that the lessons before this one cover."""
+        for number in choice:
+            if (when := self.when(number)) is not None and when < lesson:
+                return number
+        return None
+
+    def closure_for(self, number: int) -> Closure:
+        """One from which a class that is covered can be proved."""
+        return self.timeline.closure
+
+    def checklist(self, key: Hashable, places: Places) -> Checklist:
         """The same key must always stand for the same classes."""
         if key not in self._checklists:
             before = self._start.checklist(key, places) if self._start else None
-            classes, since = (before.left, before.begun) if before else (places(), inf)
+            classes, since = (before.left, before.begun) if before else (places, inf)
             self._checklists[key] = Checklist(classes, self.timeline.gained, self._newly_begun, since)
         return self._checklists[key]
 
@@ -130,7 +148,7 @@ class Attainment:
         """The first lesson in each group of connected taxonomies. A misspelt tag is in none."""
         names = self._index.names
         groups = dict(self._start.groups_entered) if self._start else {}
-        for lesson, classes in enumerate(self._lessons, self.timeline.first):
+        for lesson, classes in enumerate(self._lessons, self._start.timeline.end if self._start else 0):
             for number in classes:
                 if number < len(names.classes.ids):
                     groups.setdefault(self._index.connections.group(names.ids[number]), lesson)

@@ -1,18 +1,15 @@
 """Whether each object's requirements are covered by what comes before it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
-
-from pyroaring import BitMap
 
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Cause, Gap, Outset, Walk
-from skillglue.index.postings import Postings
+from skillglue.catalog.stretches import Stretch, Stretches
 from skillglue.index.tags import Choice
-from skillglue.knowledge import Closure, Closures, Proof, prove
+from skillglue.knowledge import Proof, prove
 from skillglue.model import Course, LimitError, Reading, Requirement, Timing
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.display import Displayed
@@ -53,14 +50,11 @@ class RequirementTest(NamedTuple):
         return self.walks.through(self.places)
 
     def covered_class(self) -> int | None:
-        return self.walks.covered_class(self)
+        return self.walk.attainment.first_covered(self.choice, self.deadline)
 
 
 class Walks:
-    """The walks that test a course's requirements. If `pairwise`, a step builds only on the one before it.
-
-    A walk through a few places is made only to explain a verdict. The verdicts of all such come in one pass.
-    """
+    """The walks that test a course's requirements. If `pairwise`, a step builds only on the one before it."""
 
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
         self._timetable = timetable
@@ -88,7 +82,8 @@ class Walks:
         if places == self._course:
             return self._whole
         if (walk := self._recent.get(places)) is None:
-            walk = Walk(self._outset, self._timetable.at(places))
+            stretch = Stretch(self._stretches, places, self._outset.attainment)
+            walk = Walk(self._outset, self._timetable.at(places), stretch)
             self._recent = dict([*self._recent.items(), (places, walk)][-4:])
         return walk
 
@@ -96,28 +91,12 @@ class Walks:
     def _whole(self) -> Walk:
         return Walk(self._outset, self._timetable.positions)
 
-    def covered_class(self, test: RequirementTest) -> int | None:
-        if test.places == self._course:
-            return self._whole.timeline.first_covered(test.choice, test.deadline)
-        items, closures = self._stretches
-        item = items[test.places.start, test.deadline]
-        return next((number for number in test.choice if item in closures.covering(number)), None)
-
     @cached_property
-    def _stretches(self) -> tuple[Mapping[tuple[int, int], int], Closures]:
-        """The lessons before each deadline as one item, by their first place and that deadline."""
-        timetable, rules = self._timetable, self._timetable.index.rules
-        tests = [test for test in self.tests() if test.places != self._course]
-        items = {key: n for n, key in enumerate(dict.fromkeys((t.places.start, t.deadline) for t in tests))}
-        teaches = [timetable.index.objects.teaches[position] for position in timetable.positions]
-        taught = Postings(
-            (item, chain.from_iterable(teaches[first - 1 : first + deadline - 2]))
-            for (first, deadline), item in items.items()
-        )
-        knows, every = set(timetable.knows), BitMap(range(len(items)))
-        goals = chain.from_iterable(test.choice for test in tests)
-        closures = Closures(rules, goals, Closure(rules, chain(knows, *teaches)))
-        return items, closures.learn(lambda number: every if number in knows else taught.any_of((number,)))
+    def _stretches(self) -> Stretches:
+        timetable, teaches = self._timetable, self._timetable.index.objects.teaches
+        short = dict.fromkeys(test.places for test in self.tests() if test.places != self._course)
+        lessons = {places: [teaches[at] for at in timetable.at(places)] for places in short}
+        return Stretches(timetable.index, timetable.knows, lessons)
 
 
 def unmet_tests(timetable: Timetable) -> Iterator[RequirementTest]:
@@ -184,8 +163,7 @@ class Report(Displayed):
             if (number := test.covered_class()) is not None:
                 place, choice, timing = test[:3]
                 walk, skipped = test.walk, test.places.start - 1
-                timeline = walk.timeline
-                proof = prove(timeline.closure, number, names.ids)
+                proof = prove(walk.attainment.closure_for(number), number, names.ids)
                 if (steps := steps + len(proof.steps)) > max_steps:
                     raise LimitError(
                         f"the proofs come to more than {max_steps:,} steps. Add "
@@ -194,7 +172,7 @@ class Report(Displayed):
                         )
                         + "."
                     )
-                lessons = [timeline.when[given] for given in names.numbers(proof.given)]
+                lessons = [walk.attainment.when(given) or 0 for given in names.numbers(proof.given)]
                 yield Covered(
                     records[self._timetable.positions[place - 1]].id,
                     Requirement(tuple([names.ids[n] for n in choice]), timing),

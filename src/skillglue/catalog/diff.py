@@ -148,7 +148,7 @@ class _Loss:
                 if others and not (goals if gap in pairs else len(goals) == len(others)):
                     continue
                 blamed = (
-                    chain(*(self._blame(walk.timeline.closure, goal) for walk, goal in goals))
+                    chain(*(self._blame(walk.attainment.closure_for(goal), goal) for walk, goal in goals))
                     if others
                     else self._inferring(lacking.objects.position[name], gap[0])
                 )

@@ -18,7 +18,7 @@ class Explanation(Displayed):
         self._goal = goal
         ids = index.names.ids
         walk = Walk(Outset(index, knows), ())
-        self._known = walk.timeline.closure
+        self._known = walk.attainment.timeline.closure
         self.id = ids[goal]
         self.knows = tuple(ids[number] for number in knows)
         self.proof: Proof | None = prove(self._known, goal, ids) if goal in self._known else None

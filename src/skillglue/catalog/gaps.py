@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -101,14 +101,15 @@ class Walk:
     Each cause is read from one more pass over the whole sequence, so many gaps cost little more than one.
     """
 
-    def __init__(self, outset: Outset, positions: Sequence[int]) -> None:
+    def __init__(
+        self, outset: Outset, positions: Sequence[int], attainment: Attainment | None = None
+    ) -> None:
         self._index = index = outset.index
         self._ids = index.names.ids
         self._around = outset.surroundings
         self._positions = positions
         self._lessons = [outset.knows, *map(index.objects.teaches.__getitem__, positions)]
-        self._attainment = Attainment(index, self._lessons[1:], outset.attainment)
-        self.timeline = self._attainment.timeline
+        self.attainment = attainment or Attainment(index, self._lessons[1:], outset.attainment)
 
     def teacher(self, lesson: int) -> str | None:
         return self._index.objects.records[self._positions[lesson - 1]].id if lesson else None
@@ -127,17 +128,17 @@ class Walk:
         statements: tuple[Statement, ...] = ()
         if all(self._ids[number] in self._index.names.ambiguous for number in choice):
             cause = Cause.AMBIGUOUS
-        elif statements := self._attainment.doubtful(choice, lesson):
+        elif statements := self.attainment.doubtful(choice, lesson):
             cause = Cause.DOUBTFUL
         elif later:
             cause = Cause.LATER
         elif missing is not None or near_misses:
             cause = Cause.PARTLY
-        elif statements := self._attainment.loose(choice, lesson):
+        elif statements := self.attainment.loose(choice, lesson):
             cause = Cause.LOOSE
         elif any(map(_is_taught, remedy)):
             cause = Cause.ELSEWHERE
-        elif any(number in self.timeline.when for number in choice):
+        elif any(self.attainment.when(number) is not None for number in choice):
             cause, taught_by = Cause.LATER, None if position is None else objects.records[position].id
         else:
             apart = all(self._is_unconnected(number, lesson) for number in choice)
@@ -159,7 +160,7 @@ class Walk:
         )
 
     def closers(self, proposals: Proposals) -> Closers:
-        return Closers(self._index, proposals, self._lessons, self._positions, self.timeline)
+        return Closers(self._index, proposals, self._lessons, self._positions, self.attainment.timeline)
 
     @cached_property
     def _pending(self) -> Closers:
@@ -187,8 +188,8 @@ class Walk:
 
     def _splits(self, number: int, lesson: int) -> list[tuple[Split, Checklist]]:
         """The splits that would cover a class, with their parts. The most complete is first."""
-        around, checklist = self._around, self._attainment.checklist
-        splits = [(split, checklist(split, partial(around.parts, split))) for split in around.splits(number)]
+        around, checklist = self._around, self.attainment.checklist
+        splits = [(split, checklist(split, around.parts(split))) for split in around.splits(number)]
         return sorted(splits, key=lambda pair: pair[1].count_lacking(lesson) / len(pair[0].parts))
 
     def _need(self, number: int, lesson: int, position: int | None, depth: int) -> Need:
@@ -201,7 +202,7 @@ class Walk:
 
     def _taught_by(self, number: int, lesson: int, position: int | None) -> str | None:
         """Another object that covers the class: one later in the sequence, if there is any."""
-        when = self.timeline.when.get(number)
+        when = self.attainment.when(number)
         if when is not None and when >= lesson and self._positions[when - 1] != position:
             return self.teacher(when)
         if when is None and len(self._lesson_of) == len(self._index.objects):
@@ -225,10 +226,10 @@ class Walk:
         for _, parts in self._splits(number, lesson):
             if parts.begun < lesson:
                 return parts.lacking(lesson)
-        if not self._attainment.is_begun(number, lesson):
+        if not self.attainment.is_begun(number, lesson):
             return None
         for family in self._around.families(number):
-            children = self._attainment.checklist(family, partial(self._around.children, family))
+            children = self.attainment.checklist(family, self._around.children(family))
             if children.begun < lesson:
                 return children.lacking(lesson)
         return (), 0
@@ -236,7 +237,7 @@ class Walk:
     def _is_unconnected(self, number: int, lesson: int) -> bool:
         if number >= self._index.names.classes.defined:
             return False
-        entered = self._attainment.groups_entered
+        entered = self.attainment.groups_entered
         if next(iter(entered.values()), lesson) >= lesson:  # nothing comes before
             return self._index.is_unconnected(number)
         return entered.get(self._index.connections.group(self._ids[number]), lesson) >= lesson

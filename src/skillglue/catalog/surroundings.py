@@ -32,13 +32,14 @@ class Surroundings:
         self.parts = cache(lambda split: _places(split.parts))
         self.splits = cache(self._find_splits)
         self.families = cache(self._find_families)
+        self.children = cache(self._find_children)
         self._below = cache(lambda number: _places(rules.down.get(number, ())))
 
     def teachers(self, number: int) -> BitMap:
         """The objects that each cover a class."""
         return self._teachers.of(number)
 
-    def children(self, family: Family) -> Places:
+    def _find_children(self, family: Family) -> Places:
         return {child: at for child, at in self._below(family.parent).items() if child not in family.equals}
 
     @cached_property

@@ -42,7 +42,7 @@ def _unmet_despite(tests: Sequence[RequirementTest], choices: Sequence[Choice]) 
     for test in tests:
         for number in test.choice:
             needing.setdefault(number, []).append(test)
-    timeline = tests[0].walk.timeline
+    timeline = tests[0].walk.attainment.timeline
     cone = timeline.closure.rules.cone(needing)
 
     def met_by(option: int) -> set[RequirementTest]:
