@@ -23,3 +23,16 @@ def test_four_times_the_input_takes_about_four_times_the_calls(name, tmp_path, m
     )
     small()  # so that late imports are not counted
     assert count_calls(large) < 5.5 * count_calls(small)
+
+
+@pytest.mark.parametrize(("most_sets", "growth"), [(1_000, 16), (20, 4)])
+def test_explaining_nested_splits_takes_as_long_as_listing_their_sets(most_sets, growth, tmp_path):
+    """Four times the splits give four times the sets, each four times as large, up to the limit."""
+    small, large = (
+        prepare(
+            tmp_path / str(n), shapes(n)["nested splits"], f"explain -c s{n - 1} --max-states {most_sets}"
+        )
+        for n in (100, 400)
+    )
+    small()
+    assert count_calls(large) < 1.2 * growth * count_calls(small)
