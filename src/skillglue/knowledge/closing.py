@@ -10,8 +10,8 @@ from skillglue.knowledge.rules import Rules, Split
 from skillglue.knowledge.walks import components, explore
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.spaces import SetFamily
-from skillglue.spaces.packed import check_max_states
-from skillglue.spaces.unions import check_count, minimal_unions
+from skillglue.spaces.labels import check_count
+from skillglue.spaces.unions import check_limit, minimal_unions
 
 _Ways = list[FrozenBitMap]  # sets of classes that each suffice
 
@@ -22,7 +22,7 @@ def closing_sets(known: Closure, goal: int, ids: Sequence[str], max_states: int)
     Sets that are not minimal are dropped only where they could multiply, and at the end. Dropping them at
     each of many nested splits would take far longer than listing the result.
     """
-    check_max_states(max_states)
+    check_count(max_states, "max_states")
     rules = known.rules
     if goal in known:
         return SetFamily((), [()])
@@ -35,7 +35,7 @@ def closing_sets(known: Closure, goal: int, ids: Sequence[str], max_states: int)
         above = () if number in known else rules.above(number)
         alone[number] = FrozenBitMap(above if number == goal else set(above) - enough_alone)
         splits[number] = helpful_splits(rules, list(alone[number]), enough_alone.union(above))
-        check_count(len(alone[number]) if splits[number] else 0, max_states)
+        check_limit(len(alone[number]) if splits[number] else 0, max_states)
         return [part for split in splits[number] for part in split.parts]
 
     parts = explore(parts_for, (goal,))

@@ -58,7 +58,7 @@ def _multiply(
         if at_risk or not used.isdisjoint(reach):
             unions = absorb(_extend(unions, options, at_risk), minimal, max_states)
         else:  # Over separate labels, no union can contain another.
-            check_count(len(unions) * len(options), max_states)
+            check_limit(len(unions) * len(options), max_states)
             unions = [union | option for union in unions for option in options]
         used |= reach
     return unions
@@ -85,13 +85,13 @@ def absorb(sets: Iterable[S], minimal: Callable[[Iterable[S]], list[S]], max_sta
         held.add(member)
         if len(held) > 2 * max_states:
             held = set(minimal(held))
-            check_count(len(held), max_states)
+            check_limit(len(held), max_states)
     minima = minimal(held)
-    check_count(len(minima), max_states)
+    check_limit(len(minima), max_states)
     return minima
 
 
-def check_count(count: int, max_states: int) -> None:
+def check_limit(count: int, max_states: int) -> None:
     if count > max_states:
         raise past_limit(
             "Finding the minimal sets would hold more than",
