@@ -24,8 +24,8 @@ def open_archive(document: Document) -> zipfile.ZipFile:
     return archive
 
 
-def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location) -> bytes:
-    """No more than the member's stated size, which the caller has checked."""
+def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location, most: int = 0) -> bytes:
+    """No more than the `most` bytes, or else the member's stated size. The caller has checked either."""
     if member.flag_bits & 1:
         raise InputError("it is locked with a password. Save a copy without one.", location)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -33,7 +33,7 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location
         raise InputError("it is not compressed with Deflate. Zip or save it again.", location)
     try:
         with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)
+            return stream.read(most or member.file_size + 1)
     except _DAMAGE as error:
         raise _damage_error(error, location) from error
 

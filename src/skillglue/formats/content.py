@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _TURTLE = (".ttl", ".nt", ".nq", ".n3", ".trig")
 ONTOLOGY_SUFFIXES = (".owl", ".owx", ".rdf", ".rdfs", ".skos")
+OFFICE_SUFFIXES = (".docx", ".odt", ".pptx", ".odp")
 _JSON = (".json", ".jsonld")
 MARKUP_SUFFIXES = (*_TURTLE, *ONTOLOGY_SUFFIXES, *_JSON, ".xml")
 _COMMENTS = r"(?:\s|#[^\r\n]*)*+"
@@ -41,6 +42,9 @@ class Content(Document):
         data, suffix = self.data, self.suffix
         if suffix in _SHEETS:
             return "table"
+        if suffix in OFFICE_SUFFIXES:
+            message = "it is a text document or slides. Copy its table into a spreadsheet."
+            raise UnknownFormatError(message, self.location)
         if data.startswith(ZIP_MAGIC):
             return "table" if _is_workbook(self) else "zip"
         if suffix in MARKUP_SUFFIXES and (not data or data.isspace()):

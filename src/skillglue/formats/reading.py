@@ -15,12 +15,9 @@ from skillglue.formats.registry import read_document
 from skillglue.formats.repeated_ids import with_distinct_ids
 from skillglue.model import (
     NO_OPTIONS,
-    Aspect,
-    Finding,
     InputError,
     Location,
     ReadOptions,
-    Severity,
     Source,
     UnknownFormatError,
 )
@@ -30,18 +27,6 @@ Parse = Callable[[Document, str], Source]
 
 _MEDIA = re.compile(r"\.(mp[34]|m4v|mov|mkv|avi|webm|wav|iso|pdf|png|jpg|svg)$", re.IGNORECASE)
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|copying|notice|authors|changelog)(\.txt)?", re.IGNORECASE)
-_SPREADSHEET = re.compile(r"\.(numbers|xlsb|fods|gsheet)$", re.IGNORECASE)
-_DATA = re.compile(r"\.(jsonl?|ndjson|ya?ml|xml|toml)$", re.IGNORECASE)
-_OBJECT_KEY = re.compile(
-    rb"""(?im)(?:["<]|^[ -]*| (?=\w+="))(?:teaches|prerequisites?|competencyRequired|builds[_-]?on|"""
-    rb"""learning[_-]?(?:outcomes|objectives)|outcomes(?="?\s*[:=]\s*\[))(?:"?\s*[:=]|>)|<requires>"""
-)
-_PAGE = re.compile(r"(?<!readme)\.(md|markdown|html?|rst|adoc|txt|ipynb)$", re.IGNORECASE)
-_FRONT_MATTER = rb"\A---\r?\n(?:(?!---).*\n){0,100}?(?:requires|prerequisites|teaches):"
-_TABLE_HEADER = rb"^(?=.*\| *(?:requires|prerequisites?) *\|).*\| *(?:teaches|(?:learning )?outcomes) *\|"
-_LESSONS_IN_A_PAGE = re.compile(
-    rb'(?im)%s|%s|"(?:prerequisites|teaches)": *\[' % (_FRONT_MATTER, _TABLE_HEADER)
-)
 _GENERATOR = b'<meta name="generator" content="skillglue">'
 _INSTALLED = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini")
 
@@ -113,7 +98,7 @@ def _read(
                 except UnknownFormatError as error:
                     if (real := os.path.realpath(path)) not in unread and not _is_own_page(path):
                         unread.add(real)
-                        found.append(replace(unread_source(path, error), options=options))
+                        found.append(replace(_stand_in(path, error), options=options))
     return without_property_mappings(found)
 
 
@@ -157,23 +142,11 @@ def _open_unless_media(path: str) -> Document:
     return open_document(path)
 
 
-def unread_source(path: str, error: UnknownFormatError) -> Source:
-    if isinstance(error, UnknownTableError) and error.source:
-        return error.source
-    bears_on = (Aspect.REQUIREMENTS, Aspect.TEACHING) if _may_describe_objects(path) else ()
-    message = f"not read: {error.message}" + (" Yet it seems to describe lessons." if bears_on else "")
-    finding = Finding("unknown-format", Severity.WARNING, message, Location(path), bears_on)
-    return Source(path, "", findings=[finding])
+def _stand_in(path: str, error: UnknownFormatError) -> Source:
+    """What stands for a folder's file that no format reads."""
+    from skillglue.formats.unknown_files import unread_source
 
-
-def _may_describe_objects(path: str) -> bool:
-    """A spreadsheet that cannot be opened, or a file with a key or a table's heading such as "teaches"."""
-    if _PAGE.search(path):
-        return bool(_LESSONS_IN_A_PAGE.search(open_document(path).data))
-    if _DATA.search(path):
-        data = open_document(path).data
-        return bool(_OBJECT_KEY.search(data)) and b'"findings": [' not in data  # a result of skillglue's
-    return bool(_SPREADSHEET.search(path))
+    return (isinstance(error, UnknownTableError) and error.source) or unread_source(path, error.message)
 
 
 def _files(root: str) -> Iterator[str]:
