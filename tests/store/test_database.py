@@ -170,6 +170,16 @@ def test_the_first_token_is_made_once_even_after_it_is_revoked(store):
         credentials.create_token(store, "first")
 
 
+def test_a_session_is_told_by_its_person_or_else_by_when_it_began(store, monkeypatch):
+    monkeypatch.setattr(credentials.time, "gmtime", lambda: (2031, 3, 4, 5, 6, 7, 0, 1, 0))
+    for person in ("", "editor"):
+        credentials.redeem_link(store, credentials.create_link(store, person))
+    unnamed, named = (credentials.describe_author(each.name) for each in credentials.valid_credentials(store))
+    assert unnamed == "a browser that signed in on 2031-03-04 at 05:06:07 UTC"
+    assert named.startswith("editor-")
+    assert credentials.describe_author("session-0a1b2c3d") == "an unnamed browser (0a1b2c3d)"
+
+
 def test_an_old_link_does_not_sign_in(store, monkeypatch):
     monkeypatch.setitem(credentials.LIFETIME, credentials.Kind.LINK, -1)
     assert credentials.redeem_link(store, credentials.create_link(store)) is None

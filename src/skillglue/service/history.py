@@ -12,6 +12,7 @@ from skillglue.model.text import counted, listing
 from skillglue.render.phrases import Phrases
 from skillglue.store import Revision, Snapshot, Store, log
 from skillglue.store.contents import ClassEdit, Entry, ObjectEdit, SourceVersion
+from skillglue.store.credentials import describe_author
 from skillglue.store.sources import FROM_DEMO
 
 _MOST_TOLD = 20  # of one revision's changes
@@ -56,7 +57,7 @@ def summarise(store: Store, snapshot: Snapshot, revision: Revision) -> RevisionS
     )
     return RevisionSummary(
         revision.number,
-        revision.author,
+        describe_author(revision.author),
         datetime.fromtimestamp(revision.seconds, UTC).isoformat(timespec="seconds"),
         changes,
         log.count_entries(store, revision.number),

@@ -14,6 +14,8 @@ from skillglue.store.database import Store, insert_new
 from skillglue.store.tables import credentials, state
 
 FIRST_TOKEN = "first"
+_UNNAMED = "session-%Y-%m-%d-%H%M%S"
+_UNNAMED_SESSION = re.compile(r"session-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)-[0-9a-f]{8}")
 
 
 class Kind(StrEnum):
@@ -77,8 +79,16 @@ def redeem_link(store: Store, code: str, earlier: str = "") -> str | None:
         spending = delete(credentials).where(link, credentials.c.expires > time.time())
         if name := connection.scalar(spending.returning(credentials.c.name)):
             connection.execute(delete(credentials).filter_by(digest=digest_of(earlier), kind=Kind.SESSION))
-            return _issue_numbered(connection, Kind.SESSION, name.rpartition("-link-")[0] or "session")
+            person = name.rpartition("-link-")[0] or time.strftime(_UNNAMED, time.gmtime())
+            return _issue_numbered(connection, Kind.SESSION, person)
     return None
+
+
+def describe_author(name: str) -> str:
+    """A credential's name as people read it. A session whose link named nobody is told by when it began."""
+    if found := _UNNAMED_SESSION.fullmatch(name):
+        return "a browser that signed in on {} at {}:{}:{} UTC".format(*found.groups())
+    return re.sub(r"^session-([0-9a-f]{8})$", r"an unnamed browser (\1)", name)
 
 
 def revoke(store: Store, name: str) -> None:

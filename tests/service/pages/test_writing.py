@@ -23,7 +23,7 @@ def test_a_write_that_a_colleague_overtook_says_who_did_what(visit):
     visitor.put("/api/v1/objects/tips", json={"title": "Tips", "minutes": 5, "teaches": ["Ratios"]})
     answer = visitor.post("/undo", data=form)
     said = text(html.fromstring(answer.text).get_element_by_id("failure"))
-    assert answer.status_code == 409 and "session-" in said
+    assert answer.status_code == 409 and "since a browser that signed in on 20" in said
     assert "now teaches “Ratios”" in said and "minutes from none to 5" in said
 
 
