@@ -8,6 +8,7 @@ import pytest
 import skillglue.store.base
 from skillglue.model import Relation
 from skillglue.model.changes import (
+    AddClass,
     ChangeKind,
     DecideMapping,
     DecideTag,
@@ -143,7 +144,8 @@ def test_the_readiness_index_and_the_words_are_carried_over(store, builds, monke
     classes = table("classes.csv", "id,label,parent", [(name, f"Topic {name}", "") for name in CLASSES])
     units = table("units.csv", "id,requires,teaches", [(name, "b1", "c1") for name in OBJECTS])
     before = replica.apply([classes, units]).snapshot.catalog
-    before.internals.build_indexes()
+    for build in before.internals.index_builders():
+        build()
     builds.clear()
     changes = [DecideMapping("a1", "includes", ("b1",), True), DecideTag("o3", "requires", "c2", True)]
     after = replica.apply(changes).snapshot.catalog
@@ -152,6 +154,17 @@ def test_the_readiness_index_and_the_words_are_carried_over(store, builds, monke
     assert after._index._ready[0] is before._index._ready[0]
     assert after._index.word_searcher() is before._index.word_searcher()
     assert before.search(ready_for=["a1"]).total == 0
+
+
+def test_a_change_builds_or_patches_once(store, builds, monkeypatch):
+    replica, patches, patch = Replica(store), [], skillglue.store.base.with_sources
+    replica.apply(list(world(random.Random(0))))
+    monkeypatch.setattr(skillglue.store.base, "with_sources", lambda *a: patches.append(1) or patch(*a))
+    builds.clear()
+    replica.apply([DecideMapping("a1", "includes", ("b1",), True)])
+    assert (len(patches), len(builds)) == (1, 0)
+    replica.apply([AddClass("New", "a1")])
+    assert len(builds) == 1
 
 
 def test_an_upload_that_declares_a_prefix_gives_its_meaning_to_earlier_tags(store):

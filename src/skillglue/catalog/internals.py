@@ -1,6 +1,6 @@
 """What the store and the interfaces need of a catalog, and users do not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure
@@ -23,14 +23,16 @@ class Internals:
         """The same object for the catalogs that were patched from one index."""
         return self._index.inputs.directory
 
-    def build_indexes(self) -> None:
-        """Build now what the first searches and changes would, so that they are as quick as the rest."""
+    def index_builders(self) -> list[Callable[[], object]]:
+        """Each builds now what the first search or change would, so that those are as quick as the rest."""
         index = self._index
-        index.ready(Closure(index.rules, ()), index.everything)
-        index.covering(())
-        index.knowledge.hierarchy.naming(())
-        index.word_searcher()
-        index.names.find("no such class", 1)
+        return [
+            lambda: index.ready(Closure(index.rules, ()), index.everything),
+            lambda: index.covering(()),
+            lambda: index.knowledge.hierarchy.naming(()),
+            index.word_searcher,
+            lambda: index.names.find("no such class", 1),
+        ]
 
     def findings_of(self, id: str) -> Sequence[Finding]:
         """What was noticed in one object's tags."""

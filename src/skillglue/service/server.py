@@ -1,5 +1,6 @@
 """Running the application in this process."""
 
+import ctypes
 import gc
 import logging
 import socket
@@ -47,6 +48,9 @@ def settle_memory() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()
+    # glibc keeps what each thread has freed for that thread alone, and catalogs are built on many.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def run(service: Service, listener: socket.socket) -> None:

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakSet
 
 from skillglue.catalog import Catalog
 from skillglue.model import Error
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 5.0  # after a load that failed
+_MOST_UNSETTLED_SECONDS = 15.0  # while one build follows another
 _Result = TypeVar("_Result")
 
 
@@ -61,8 +63,9 @@ class Service:
         self.reviews = ReviewJobs(self.suggesters)
         self.store_is_up = True
         self.is_behind = False  # the store's sources do not load here
-        self._indexed: Catalog | None = None  # the sources whose lazy indexes have been built
-        self._build: object = None  # of the index, when `on_load` was last called
+        self._indexed: WeakSet[Catalog] = WeakSet()  # those whose lazy indexes have been built
+        self._settled: WeakSet[object] = WeakSet()  # the builds for which `on_load` has been called
+        self._settled_at = time.monotonic()
         self.credentials: dict[str, Credential] = {}
         self.metrics = Metrics(replica, lambda: self.store_is_up)
         self._on_load = on_load
@@ -75,6 +78,7 @@ class Service:
             self._follow_catalog,
             self._follow_credentials,
             self._build_indexes,
+            self._follow_builds,
             self._follow_erasures,
         ):
             threading.Thread(target=self._repeat, args=(task,), daemon=True).start()
@@ -128,12 +132,20 @@ class Service:
             self._stopping.wait(_RETRY_SECONDS)
 
     def _build_indexes(self) -> None:
+        """It gives way to a change that will replace the catalog, whose indexes would be built in vain."""
         snapshot = self.replica.snapshot
-        if snapshot.base is self._indexed:
-            return
-        for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
-            catalog.internals.build_indexes()
-        self._indexed = snapshot.base
-        if (build := snapshot.base.internals.build) is not self._build:
-            self._build = build
+        if snapshot.base not in self._indexed:
+            for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
+                for step in catalog.internals.index_builders():
+                    if self.replica.is_rebuilding or self.replica.snapshot.base is not snapshot.base:
+                        return
+                    step()
+            self._indexed.add(snapshot.base)
+
+    def _follow_builds(self) -> None:
+        base = self.replica.snapshot.base
+        is_overdue = time.monotonic() > self._settled_at + _MOST_UNSETTLED_SECONDS
+        if (build := base.internals.build) not in self._settled and (base in self._indexed or is_overdue):
             self._on_load()
+            self._settled.add(build)
+            self._settled_at = time.monotonic()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from skillglue.catalog.revising import match_tags
 from skillglue.model import COMPLETED, NO_SCHEDULE, InputError, ObjectRecord, Relation, Tag, UnknownNameError
 from skillglue.model.changes import (
     AddClass,
@@ -152,11 +153,12 @@ class Changer:
     def _refuse_taken(self, label: str, own: str) -> None:
         """Tags that name the other class by this label would become ambiguous."""
         catalog = self._base.catalog
-        try:
-            other = catalog.resolve(label)
-        except UnknownNameError:
-            return
-        if other != own and catalog.classes.describe(other).taxonomy:
+        ((tag,),) = match_tags(catalog, ((Tag(label),),))  # `resolve` would index all words, to offer others
+        if (
+            (other := tag.name) != own
+            and other in catalog.classes
+            and catalog.classes.describe(other).taxonomy
+        ):
             raise InputError(f"“{label}” already names the class {other}. Choose another label.")
 
     def _key_of_class(self, name: str) -> str:

@@ -24,6 +24,7 @@ from skillglue.store import log
 from skillglue.store.base import Loader
 from skillglue.store.changer import Changer
 from skillglue.store.contents import Entry, StoreContents
+from skillglue.store.credentials import describe_author
 from skillglue.store.database import ConflictError, Store
 from skillglue.store.parsing import Parser
 from skillglue.store.registry import merge_registries
@@ -63,7 +64,7 @@ class Proposal:
         changes: Sequence[Change | Import],
         loader: Loader,
         parser: Parser,
-        build: Callable[[StoreContents, Parser, Snapshot | None], Snapshot],
+        build: Callable[[StoreContents, Parser, Sequence[Snapshot]], Snapshot],
         draft: Snapshot | None,
     ) -> None:
         self.start = self._logged = start
@@ -72,7 +73,7 @@ class Proposal:
         self._store, self._is_import = store, any(isinstance(change, Import) for change in changes)
         self._named: dict[tuple[ChangeKind, str], tuple[str, bool | None]] = {}  # its name, and if it existed
         self._sources_used: set[str | None] = set()
-        contents, with_options = start, []
+        contents, with_options, drafts = start, [], [draft] if draft else []
         for _, run in groupby(changes, _stage_of):
             batch = list(run)
             if isinstance(first := batch[0], Undo):
@@ -87,9 +88,9 @@ class Proposal:
                     existed = name in start.sources or name in loader.files.names or name in changer.adopted
                     self._named[ChangeKind.SOURCE, name] = name, existed
             else:
-                draft = build(contents, parser, draft)
-                contents = self._change(draft, batch)
-        self.snapshot = build(contents, parser, draft)
+                drafts = [build(contents, parser, drafts), *drafts[-1:]]
+                contents = self._change(drafts[0], batch)
+        self.snapshot = build(contents, parser, drafts)
         self.entries = self.snapshot.contents.entries_since(self._logged)
         self.changes_sources = contents[ChangeKind.SOURCE] != start[ChangeKind.SOURCE]
         headings = [heading for source in self.snapshot.base.sources for heading in source.headings]
@@ -200,7 +201,7 @@ def _conflict(found: tuple[Entry, log.Revision] | None, remedy: str) -> Conflict
         else f"this {kind}"
     )
     when = f"{datetime.fromtimestamp(revision.seconds, UTC):%Y-%m-%d %H:%M} UTC"
-    who = f" by {revision.author}" if revision.author else ""
+    who = f" by {describe_author(revision.author)}" if revision.author else ""
     error = ConflictError(f"{what} was changed{who} at {when}, in revision {revision.number}. {remedy}")
     error.revision = revision.number
     return error

@@ -57,6 +57,11 @@ class Replica:
         """The newest revision seen so far. The first use loads it."""
         return self._snapshot or self.refresh()
 
+    @property
+    def is_rebuilding(self) -> bool:
+        """Whether a change to more than objects and courses is under way."""
+        return self._rebuilding.locked()
+
     def refresh(self) -> Snapshot:
         """Catch up with what other processes wrote."""
         with self._lock:
@@ -77,10 +82,17 @@ class Replica:
                     return self.snapshot
 
     def build(
-        self, contents: StoreContents, parser: Parser | None = None, previous: Snapshot | None = None
+        self, contents: StoreContents, parser: Parser | None = None, drafts: Sequence[Snapshot] = ()
     ) -> Snapshot:
-        """The snapshot of any contents. It writes nothing, and does not become this replica's."""
-        previous = previous or self._snapshot
+        """The snapshot of any contents. It writes nothing, and does not become this replica's.
+
+        It starts from whichever has most in common with them: a draft, the first if equal, or this replica's.
+        """
+        previous = max(
+            filter(None, (*drafts, self._snapshot)),
+            key=lambda each: (each.loaded.is_of(contents), each.loaded.has_sources_of(contents)),
+            default=None,
+        )
         base = self._loader.load(
             contents, parser or self._new_parser(), previous.loaded if previous else None
         )
