@@ -11,7 +11,13 @@ import skillglue
 from benchmarks import school_files
 from benchmarks.harness import in_new_process, time_each
 from benchmarks.sample_files import write_samples
-from benchmarks.school_files import COMMON_WORD, write_degree, write_lessons, write_library
+from benchmarks.school_files import (
+    COMMON_WORD,
+    write_alternatives,
+    write_degree,
+    write_lessons,
+    write_library,
+)
 from benchmarks.serving import command, served
 from skillglue.formats.objects.writing import serialise
 
@@ -20,7 +26,7 @@ class Feature(NamedTuple):
     name: str
     python: Callable | None = None  # given the catalog
     command: str = ""  # the sources follow
-    http: tuple = ()  # a method, a route and perhaps a body
+    http: tuple = ()  # a method, a route and perhaps a body, or a function of the size that gives one
     page: str = ""
 
 
@@ -43,6 +49,31 @@ def _conversion(form, extension, page="", **options):
 
 def _check(name, page=""):
     return Feature(f"check {name}", lambda catalog: catalog.check(), "check", ("POST", "check"), page)
+
+
+def _compare_with_baseline(catalog):
+    report = catalog.check(pairwise=True)
+    return skillglue.Baseline().updated(report).compare(report)
+
+
+def _choose_lesson(catalog):
+    from skillglue.learners import BktModel, LessonChooser
+
+    learner = BktModel().trace([{"skill": "add", "correct": 0}] * 3, catalog=catalog).learner()
+    return LessonChooser(seed=0).choose_next(learner, catalog)
+
+
+def _whole_library(size):
+    return {"order": [f"o{i}" for i in range(size)]}
+
+
+def _rest_of_crosswalk(size):
+    return "".join(["from,relation,to\n", *(f"a{i},same,b{i}\n" for i in range(10, size // 2, 10))]).encode()
+
+
+def _wrong_answers(size):
+    wrong = {"learner": "s", "skill": "add", "correct": False}
+    return {"answers": [wrong | {"event_id": str(number)} for number in range(size // 5)]}
 
 
 _SMALL_AND_LARGE = (200, 10_000)
@@ -85,6 +116,47 @@ SECTIONS = {
             Feature("a source", page="/source?name=objects.csv"),
             Feature("preview a removal", page="/sources/remove?name=map.csv"),
             Feature("history", http=("GET", "history"), page="/history"),
+        ],
+    ),
+    "reports": Section(
+        write_library,
+        _SMALL_AND_LARGE,
+        [
+            Feature(
+                "check in any order",
+                lambda catalog: catalog.check(any_order=True),
+                "check --any-order",
+                ("POST", "check", {"any_order": True}),
+            ),
+            # Pairwise, most objects have a gap.
+            Feature("SARIF of the gaps", command="check --pairwise --format sarif"),
+            Feature("SARIF of lint", command="lint --format sarif"),
+            Feature("write a baseline", command="check --pairwise --baseline known.json --update-baseline"),
+            Feature("check against it", _compare_with_baseline, "check --pairwise --baseline known.json"),
+            Feature("an rdflib graph", lambda catalog: catalog.graph()),
+            Feature("the same, with all that is covered", lambda catalog: catalog.graph(covers=True)),
+            Feature("a check in a notebook", lambda catalog: catalog.check()._repr_html_()),
+            Feature("coverage in a notebook", lambda catalog: catalog.coverage()._repr_html_()),
+            Feature("a map in a notebook", lambda catalog: catalog.curriculum_map()._repr_html_()),
+        ],
+    ),
+    "changes": Section(
+        write_library,
+        _SMALL_AND_LARGE,
+        [  # each makes the store's next revision
+            Feature("save them as a course", http=("PUT", "courses/all", _whole_library)),
+            Feature("undo that", http=("POST", "history/1/undo")),
+            Feature("upload a crosswalk", http=("PUT", "sources/more.csv", _rest_of_crosswalk)),
+            Feature("undo the upload", http=("POST", "history/3/undo")),
+        ],
+    ),
+    "learner": Section(
+        write_alternatives,
+        (100, 5_000),
+        [
+            Feature("record a fifth as many answers", http=("POST", "answers", _wrong_answers)),
+            Feature("choose among so many lessons", _choose_lesson, http=("POST", "learners/s/choices", {})),
+            Feature("erase the learner", http=("DELETE", "learners/s")),
         ],
     ),
     "suggest": Section(
@@ -149,13 +221,11 @@ def _time_interfaces(name, setting, size):
     run = partial(command, setting, folder=sources[0].parent)
     yield time_each({f.name: run(*f.command.split(), *sources) for f in features if f.command})
     with served(*sources) as client:
-        routes = {f.name: f.http for f in features if f.http}
-        yield time_each(
-            {
-                n: partial(client.ask, method, f"/api/v1/{path}", *body)
-                for n, (method, path, *body) in routes.items()
-            }
-        )
+
+        def request(method, path, body=None):
+            return partial(client.ask, method, f"/api/v1/{path}", body(size) if callable(body) else body)
+
+        yield time_each({f.name: request(*f.http) for f in features if f.http})
     if pages := {f.name: f.page for f in features if f.page}:
         store = sources[0].parent / "store.db"
         run("import", *sources, "--db", store)()

@@ -67,6 +67,13 @@ def write_degree(folder, size):
     return [folder / "plan.csv"]
 
 
+def write_alternatives(folder, size):
+    """Lessons that all teach one skill."""
+    folder.mkdir(parents=True)
+    (folder / "lessons.csv").write_text(_table("id,requires,teaches", (f"o{i},,add" for i in range(size))))
+    return [folder / "lessons.csv"]
+
+
 def write_lessons(folder, size):
     rng = random.Random(size)
     folder.mkdir(parents=True)
