@@ -167,6 +167,14 @@ def test_a_change_builds_or_patches_once(store, builds, monkeypatch):
     assert len(builds) == 1
 
 
+def test_decisions_do_not_sort_the_history_of_ids_again(store, monkeypatch):
+    replica = Replica(store)
+    replica.apply(list(world(random.Random(0))))
+    replica.apply([DecideTag("o1", "teaches", "a1", True)])
+    monkeypatch.setattr("skillglue.store.keys._by_turn", None)
+    assert replica.apply([DecideTag("o2", "teaches", "a2", True)]).made == 3
+
+
 def test_an_upload_that_declares_a_prefix_gives_its_meaning_to_earlier_tags(store):
     replica = Replica(store)
     classes = b"".join(b"<http://x.org/%c> a <http://www.w3.org/2002/07/owl#Class> ." % c for c in b"ab")

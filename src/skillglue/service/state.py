@@ -132,12 +132,13 @@ class Service:
             self._stopping.wait(_RETRY_SECONDS)
 
     def _build_indexes(self) -> None:
-        """It gives way to a change that will replace the catalog, whose indexes would be built in vain."""
+        """It gives way to work that someone waits for. A change may also make these indexes useless."""
         snapshot = self.replica.snapshot
         if snapshot.base not in self._indexed:
             for catalog in dict.fromkeys((snapshot.catalog, snapshot.base)):
                 for step in catalog.internals.index_builders():
-                    if self.replica.is_rebuilding or self.replica.snapshot.base is not snapshot.base:
+                    is_busy = self.replica.is_rebuilding or self.suggesters.is_building
+                    if is_busy or self.replica.snapshot.base is not snapshot.base:
                         return
                     step()
             self._indexed.add(snapshot.base)

@@ -34,6 +34,10 @@ class Suggesters:
         self._kept: dict[ReviewScope, tuple[StoreContents, Suggester]] = {}
         self._building = threading.Lock()  # so that two who ask at once get one
 
+    @property
+    def is_building(self) -> bool:
+        return self._building.locked()
+
     def for_tags(self, snapshot: Snapshot, kind: str, taxonomy: str) -> TagSuggester:
         from skillglue.suggest import TagSuggester
 

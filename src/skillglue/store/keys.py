@@ -42,7 +42,7 @@ class KeyMap:
 
     def __init__(self, histories: Histories, live: Iterable[Numbered] | None = None) -> None:
         """Without `live`, each id means what it last meant."""
-        self._histories = histories
+        self._histories, self._past = histories, _Past(histories)
         live = list((entry for _, entry in last_holders(histories).values()) if live is None else live)
         self._keys = {entry.id: entry.key for entry in live}
         self._ids = {entry.key: entry.id for entry in reversed(live)}
@@ -65,43 +65,49 @@ class KeyMap:
         """What has been lost gets a description that names nothing in the catalog."""
         if key in self._ids:
             return self._ids[key]
-        if lost := self._latest.get(key):
+        if lost := self._past.latest.get(key):
             source, entry = lost
             return f"{key} (formerly “{shorten(entry.label)}” in {source})"
         if ":" not in key:
             return key
-        return (
-            self.id_of(self._prefixed[key]) if key in self._prefixed else self._resolve_codes().get(key, key)
-        )
+        prefixed = self._past.prefixed
+        return self.id_of(prefixed[key]) if key in prefixed else self._resolve_codes().get(key, key)
 
     def is_live(self, key: str) -> bool:
         return key in self._ids
 
     def is_lost(self, key: str) -> bool:
-        return key not in self._ids and key in self._latest
+        return key not in self._ids and key in self._past.latest
 
     def source_of(self, key: str) -> str | None:
-        return self._latest[key][0] if key in self._latest else None
+        return self._past.latest[key][0] if key in self._past.latest else None
 
     def successors(self, key: str) -> list[str]:
         """The ids of what came to its source after it did, and so may have taken its place."""
-        if key not in self._latest:
+        if key not in self._past.latest:
             return []
-        source, lost = self._latest[key]
+        source, lost = self._past.latest[key]
         older = {entry.key for entry in self._histories[source] if entry.turn <= lost.turn}
         newer = (entry.key for entry in self._histories[source] if entry.key not in older)
         return list(dict.fromkeys(self._ids[key] for key in newer if key in self._ids))
 
     def invert(self) -> dict[str, str]:
         """The key for each result of `id_of`."""
-        return {self.id_of(key): key for key in self._latest}
+        return {self.id_of(key): key for key in self._past.latest}
+
+
+class _Past:
+    """Tables over all that there has been. The copies of a KeyMap share them, as they are slow to make."""
+
+    def __init__(self, histories: Histories) -> None:
+        self._histories = histories
 
     @cached_property
-    def _latest(self) -> Mapping[str, tuple[str, Numbered]]:
+    def latest(self) -> Mapping[str, tuple[str, Numbered]]:
         return {entry.key: (source, entry) for source, entry in _by_turn(self._histories)}
 
     @cached_property
-    def _prefixed(self) -> Mapping[str, str]:
+    def prefixed(self) -> Mapping[str, str]:
         """Format 1 stored "maths:1" for class 1 while some other table had a class 1 too."""
         stems = {source: PurePath(source).stem for source in self._histories}
         return {f"{stems[source]}:{e.local}": e.key for source, e in reversed(_by_turn(self._histories))}

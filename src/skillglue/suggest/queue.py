@@ -25,6 +25,7 @@ Suggester = TagSuggester | MappingSuggester
 
 # Objects are suggested for in parts of growing size, so that the first can be reviewed at once.
 _FIRST_PART, _LARGEST_PART = 200, 3_200
+_FIRST_PAIRS = 4_000_000  # of an object and a class; among very many classes the first part is smaller
 
 
 class QueueItem(NamedTuple):
@@ -90,10 +91,10 @@ class ReviewQueue:
             return
         if self._wanted is None:
             self._wanted = suggester.wanted(all=self.scope.all, decisions=tag_decisions(catalog))
-        total = len(self._wanted)
+        total, first = len(self._wanted), min(_FIRST_PART, 1 + _FIRST_PAIRS // max(1, len(catalog.classes)))
         while (start := self._filled) < total:
             progress(start, total)
-            part = self._wanted[start : start + min(max(start, _FIRST_PART), _LARGEST_PART)]
+            part = self._wanted[start : start + min(max(start, first), _LARGEST_PART)]
             found = self._suggest(suggester, catalog, part, lambda n, _: progress(self._filled + n, total))
             self._append(as_rows(catalog, found))
             self._filled += len(part)
