@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Unpack
 
 from skillglue.catalog import gate
 from skillglue.catalog.check import Report
-from skillglue.catalog.courses.terms import ReadingOptions
+from skillglue.catalog.courses.terms import ReadingOptions, read_terms
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
 from skillglue.catalog.internals import Internals
 from skillglue.catalog.loading import load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.offers import Advice, Needs, offers, required_for
-from skillglue.catalog.orders import Order, lay_out, make_course
+from skillglue.catalog.orders import Order, lay_out
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
 from skillglue.formats.roles import require_headings
@@ -264,7 +264,7 @@ class Catalog:
         `terms` names a term for each object of `order`. In a degree plan, or with `parallel`, the objects
         of a term run side by side. With `any_order`, it is enough that some order works.
         """
-        return make_course(self._index, order, terms, parallel=parallel, any_order=any_order)
+        return Course(read_terms(self._index, order, terms, parallel=parallel, any_order=any_order))
 
     @displayable
     def check(
@@ -358,7 +358,7 @@ class Catalog:
 
         `skip_unlinked` first leaves out the objects with no web address, which a cartridge cannot link to.
         """
-        from skillglue.catalog.assemble.whole import assemble
+        from skillglue.catalog.assemble import assemble
 
         timetable = lay_out(self._index, gate.CHECKING, order, knows, reading)
         gate.require_stated_times(timetable.index, timetable.positions)

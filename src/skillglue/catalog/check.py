@@ -49,6 +49,11 @@ class RequirementTest(NamedTuple):
     def walk(self) -> Walk:
         return self.walks.through(self.places)
 
+    @property
+    def requirement(self) -> Requirement:
+        ids = self.walks.timetable.index.names.ids
+        return Requirement(tuple([ids[number] for number in self.choice]), self.timing)
+
     def covered_class(self) -> int | None:
         return self.walk.attainment.first_covered(self.choice, self.deadline)
 
@@ -57,14 +62,14 @@ class Walks:
     """The walks that test a course's requirements. If `pairwise`, a step builds only on the one before it."""
 
     def __init__(self, timetable: Timetable, pairwise: bool = False) -> None:
-        self._timetable = timetable
+        self.timetable = timetable
         self._pairwise = pairwise
         self._outset = Outset(timetable.index, timetable.knows)
         self._course = range(1, len(timetable.positions) + 1)
         self._recent: dict[range, Walk] = {}  # an object's tests need at most three, one for each timing
 
     def tests(self) -> Iterator[RequirementTest]:
-        timetable = self._timetable
+        timetable = self.timetable
         for place, position in enumerate(timetable.positions, 1):
             stop_if_cancelled()
             for choice, timing in timetable.index.objects.requirements(position):
@@ -83,17 +88,17 @@ class Walks:
             return self._whole
         if (walk := self._recent.get(places)) is None:
             stretch = Stretch(self._stretches, places, self._outset.attainment)
-            walk = Walk(self._outset, self._timetable.at(places), stretch)
+            walk = Walk(self._outset, self.timetable.at(places), stretch)
             self._recent = dict([*self._recent.items(), (places, walk)][-4:])
         return walk
 
     @cached_property
     def _whole(self) -> Walk:
-        return Walk(self._outset, self._timetable.positions)
+        return Walk(self._outset, self.timetable.positions)
 
     @cached_property
     def _stretches(self) -> Stretches:
-        timetable, teaches = self._timetable, self._timetable.index.objects.teaches
+        timetable, teaches = self.timetable, self.timetable.index.objects.teaches
         short = dict.fromkeys(test.places for test in self.tests() if test.places != self._course)
         lessons = {places: [teaches[at] for at in timetable.at(places)] for places in short}
         return Stretches(timetable.index, timetable.knows, lessons)
@@ -102,10 +107,6 @@ class Walks:
 def unmet_tests(timetable: Timetable) -> Iterator[RequirementTest]:
     """The gaps, without the work of explaining them."""
     return (test for test in Walks(timetable).tests() if test.covered_class() is None)
-
-
-def unmet_requirements(timetable: Timetable) -> Iterator[tuple[int, Choice, Timing]]:
-    return (test[:3] for test in unmet_tests(timetable))
 
 
 class Report(Displayed):
@@ -161,7 +162,6 @@ class Report(Displayed):
         steps = 0
         for test in self._walks.tests():
             if (number := test.covered_class()) is not None:
-                place, choice, timing = test[:3]
                 walk, skipped = test.walk, test.places.start - 1
                 proof = prove(walk.attainment.closure_for(number), number, names.ids)
                 if (steps := steps + len(proof.steps)) > max_steps:
@@ -174,11 +174,11 @@ class Report(Displayed):
                     )
                 lessons = [walk.attainment.when(given) or 0 for given in names.numbers(proof.given)]
                 yield Covered(
-                    records[self._timetable.positions[place - 1]].id,
-                    Requirement(tuple([names.ids[n] for n in choice]), timing),
+                    records[self._timetable.positions[test.place - 1]].id,
+                    test.requirement,
                     proof,
                     tuple(map(walk.teacher, lessons)),
-                    place,
+                    test.place,
                     tuple([lesson + skipped if lesson else None for lesson in lessons]),
                 )
 

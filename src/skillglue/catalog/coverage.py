@@ -1,23 +1,20 @@
 """How much of each class of a framework the objects teach."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, groupby, islice
+from itertools import islice
 from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from skillglue.index.build import taxonomies_named
+from skillglue.catalog.outline import outline, tags_in_use
 from skillglue.index.flow import flow
-from skillglue.index.hierarchy import own_parents
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Completion, Split, cycles, reach
 from skillglue.knowledge.walks import explore, reverse
-from skillglue.model import InputError, TagKind, Taxonomy
-from skillglue.model.cancellation import stop_if_cancelled
+from skillglue.model import InputError, Taxonomy
 from skillglue.model.display import Displayed
 
 
@@ -44,9 +41,7 @@ class Row(NamedTuple):
 class Coverage(Displayed):
     taxonomies: tuple[Taxonomy, ...]  # empty where none is loaded, and the rows are the objects' tags
     counts: Mapping[Status, int]
-    rows: tuple[
-        Row, ...
-    ]  # each class once, after its first parent; siblings in their stated order, or the file's
+    rows: tuple[Row, ...]  # each class once, after its first parent; siblings in their stated order
     untagged: tuple[str, ...] = ()  # the first of the objects that name no class, and so may teach anything
     untagged_count: int = 0
 
@@ -58,10 +53,7 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     if most_objects is not None and most_objects < 0:
         raise InputError(f"most_objects is {most_objects}. Give 0 or more, or None for all.")
     names, records = index.names, index.objects.records
-    loaded = names.classes.taxonomies.values()
-    chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
-    members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else tags_in_use(index)
-    tree = list(class_tree(index, list(dict.fromkeys(members))))
+    chosen, tree = outline(index, taxonomy, tags_in_use)
     teaching = _Teaching(index)
     behind = {
         number: (tuple([records[at].id for at in islice(objects, most_objects)]), len(objects))
@@ -76,51 +68,6 @@ def coverage(index: Index, taxonomy: str | None = None, most_objects: int | None
     untagged = index.objects.untagged()
     first = tuple(records[at].id for at in untagged[:most_objects])
     return Coverage(chosen, {status: counts[status] for status in Status}, rows, first, len(untagged))
-
-
-def tags_in_use(index: Index) -> list[int]:
-    objects, names = index.objects, index.names
-    used = set(chain(chain.from_iterable(objects.teaches), *set(chain.from_iterable(objects.requires))))
-    used.update(number for at in objects.stated for number in objects.tagged(at, *TagKind))
-    ids = names.ids
-    return [n for n in sorted(used - objects.completions()) if ids[n] not in names.ambiguous]
-
-
-def class_tree(index: Index, members: Sequence[int]) -> Iterator[tuple[int, int | None, int]]:
-    """Each class with its parent and depth. A trusted cycle is cut above the class at which it closes."""
-    unplaced = set(members)
-    parent_of = {n: next((p for p in own_parents(index, n) if p in unplaced), None) for n in members}
-    children: dict[int, list[int]] = {}
-    ordered = _in_stated_order(index, members)
-    for number in reversed(ordered):
-        if (parent := parent_of[number]) is not None:
-            children.setdefault(parent, []).append(number)
-    for root in chain((n for n in ordered if parent_of[n] is None), members):
-        if root not in unplaced:
-            continue
-        climbed = set()
-        while root not in climbed and (parent := parent_of[root]) is not None:
-            climbed.add(root)
-            root = parent
-        pending: list[tuple[int, int | None, int]] = [(root, None, 0)]
-        while pending:
-            stop_if_cancelled()
-            number, _, depth = row = pending.pop()
-            unplaced.remove(number)
-            yield row
-            pending += [(child, number, depth + 1) for child in children.get(number, ()) if child != root]
-
-
-def _in_stated_order(index: Index, members: Sequence[int]) -> Sequence[int]:
-    """Each taxonomy's classes by their place among siblings. Those with none follow, in file order."""
-    classes, ids = index.names.classes, index.names.ids
-    if not classes.orders:
-        return members
-    return [
-        number
-        for _, run in groupby(members, lambda n: classes.home.get(ids[n]))
-        for number in sorted(run, key=lambda n: classes.orders.get(ids[n], math.inf))
-    ]
 
 
 class _Teaching:

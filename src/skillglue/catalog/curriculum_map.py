@@ -7,8 +7,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from skillglue.catalog.coverage import class_tree, tags_in_use
-from skillglue.index.build import taxonomies_named
+from skillglue.catalog.outline import outline, tags_in_use
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Completion, reach
 from skillglue.model import InputError, LimitError, TagKind, Taxonomy, Term
@@ -77,10 +76,8 @@ def curriculum_map(
     if depth is not None and depth < 1:
         raise InputError(argument("depth") + f" is {depth}. It counts levels, so give 1 or more.")
     names, objects = index.names, index.objects
-    loaded = names.classes.taxonomies.values()
-    chosen = tuple(loaded if taxonomy is None else taxonomies_named(names.classes, taxonomy))
-    members = chain.from_iterable(names.numbers(t.classes) for t in chosen) if chosen else _tags(index)
-    tree = [r for r in class_tree(index, list(dict.fromkeys(members))) if depth is None or r[2] < depth]
+    chosen, whole_tree = outline(index, taxonomy, _tags)
+    tree = [(number, parent, level) for number, parent, level in whole_tree if depth is None or level < depth]
     if not tree:
         raise InputError("there is no outcome to map. Load a framework, or tag the objects.")
     marker = _Marker(index, [number for number, _, _ in tree])

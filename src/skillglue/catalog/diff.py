@@ -78,7 +78,7 @@ class _Version:
         self.index = index
         self.objects = index.objects
         self.names = index.names
-        timetable = Timetable(index, read_terms(index, None, None, parallel=False, any_order=False), ())
+        timetable = Timetable(index, read_terms(index), ())
         # By object, in the order of the course. Those that are not in use have no entry.
         self.tests: dict[str, dict[_Need, RequirementTest]] = {
             index.objects.records[position].id: {} for position in timetable.positions
@@ -187,19 +187,16 @@ class _Loss:
             if (reason := closure.reasons[number]) is None:
                 blamed[number] = ()
                 continue
-            premises = reason.parts if isinstance(reason, Split) else (reason,)
+            if isinstance(reason, Split):
+                premises, statement = reason.parts, reason.statement
+            else:
+                premises, statement = (reason,), closure.rules.statement_of(reason, number)
             if waiting := [premise for premise in premises if premise not in blamed]:
                 pending += (number, *waiting)
                 continue
             found = list(filter(None, map(blamed.__getitem__, premises)))
             if not self._holds(premises, number):
-                found.append(
-                    (
-                        reason.statement
-                        if isinstance(reason, Split)
-                        else closure.rules.statement_of(reason, number),
-                    )
-                )
+                found.append((statement,))
             blamed[number] = found[0] if len(found) == 1 else tuple(dict.fromkeys(chain(*found)))
         return blamed[goal]
 
@@ -281,11 +278,10 @@ def _fate(old: _Version, new: _Version, tag: Tag) -> tuple[str, Fate] | None:
     if before is None or not old.defines(was := old.names.ids[before]):
         return None
     now = "" if after is None else new.names.ids[after]
+    lost = was, Fate.RENAMED if new.defines(was) else Fate.REMOVED
     if not new.defines(now):
-        return was, Fate.RENAMED if new.defines(was) else Fate.REMOVED
+        return lost
     if now in new.names.classes.deprecated and was not in old.names.classes.deprecated:
         return was, Fate.DEPRECATED
-    # The tag has passed to a class that was there before, and so is another.
-    if now != was and old.defines(now):
-        return was, Fate.RENAMED if new.defines(was) else Fate.REMOVED
-    return None
+    # A tag that has passed to a class that was there before means another class.
+    return lost if now != was and old.defines(now) else None

@@ -117,8 +117,7 @@ def _leading_to(index: Index, goals: Iterable[int], known: Closure) -> BitMap:
         if number not in known:
             teachers = index.teachers.any_of((number,)) - found
             found.update(teachers)
-            yield from rules.up.get(number, ())
-            yield from (part for split in rules.splits_of.get(number, ()) for part in split.parts)
+            yield from rules.helpers(number)
             yield from (n for at in teachers for choice, _ in index.objects.requirements(at) for n in choice)
 
     explore(helping, goals)

@@ -36,19 +36,18 @@ class Impact(NamedTuple):
 
 def impacts(timetable: Timetable, rows: Sequence[ReviewRow], most_objects: int) -> list[Impact]:
     index = timetable.index
-    records, ids, linked = index.objects.records, index.names.ids, Linked(index)
+    records, linked = index.objects.records, Linked(index)
     closed: dict[ReviewRow, dict[Closed, None]] = {}
     for closers, tests in _gaps_by_walk(timetable, rows):
         for test in tests:
-            needed = Requirement(tuple(ids[number] for number in test.choice), test.timing)
-            gap = Closed(records[timetable.positions[test.place - 1]].id, needed, test.place)
+            gap = Closed(records[timetable.positions[test.place - 1]].id, test.requirement, test.place)
             for lesson, row in chain(*map(closers.openings, closers.sufficient(test.choice, test.deadline))):
                 if lesson < test.deadline and closers.stands(row, test.choice, test.deadline):
                     closed.setdefault(row, {})[gap] = None
     return [
         Impact(
             tuple(sorted(closed.get(row, ()), key=lambda gap: gap.place)),
-            tuple(records[at].id for at, _ in zip(objects, range(most_objects), strict=False)),
+            tuple(records[at].id for at in objects[: max(0, most_objects)]),
             len(objects),
         )
         for row, objects in zip(rows, map(linked.by, rows), strict=True)

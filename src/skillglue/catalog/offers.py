@@ -86,7 +86,10 @@ def offers(index: Index, needs: Needs, limit: int, show: Callable[[str], str]) -
 
     def offer(position: int, need: Urgency, number: int | None) -> ReasonedOffer:
         record, skill = index.objects.records[position], None if number is None else ids[number]
-        new, why = tuple(ids[n] for n in learner.new(position)), _WHY[need].format(skill and show(skill))
+        new, why = (
+            tuple(ids[n] for n in learner.readiness.new_in(position)),
+            _WHY[need].format(skill and show(skill)),
+        )
         if along := learner.readiness.alongside(position):
             choices = [listing([show(ids[n]) for n in choice], "or") for choice in along]
             why += f" In the same term, the learner must also cover {listing(choices)}."
@@ -101,14 +104,10 @@ class _Prospects:
     """The objects that one learner can start."""
 
     def __init__(self, index: Index, needs: Needs) -> None:
-        self._index, self._needs, self._completions = index, needs, index.objects.completions()
+        self._index, self._needs = index, needs
         self._shown = Closure(index.rules, index.names.numbers(needs.shown))
         self.readiness = Readiness(index, index.names.numbers((*needs.shown, *needs.presumed)))
-        self._known, self._ready = self.readiness.known, self.readiness.ready(index.everything)
-
-    def new(self, position: int) -> list[int]:
-        taught = self._index.objects.teaches[position]
-        return [number for number in taught if number not in self._known and number not in self._completions]
+        self._ready = self.readiness.ready(index.everything)
 
     def picks(self, enough: int) -> Iterator[_Pick]:
         numbers = self._index.names.numbers
@@ -155,11 +154,11 @@ class _Prospects:
     def _onward(self, enough: int) -> Iterator[_Pick]:
         """Within each need, an object that mostly goes back over presumed ground comes last."""
         index, shown = self._index, self._shown
-        presumed = self._known.reasons.keys() - shown.reasons.keys()
+        presumed = self.readiness.known.reasons.keys() - shown.reasons.keys()
         behind = index.covering(presumed) if presumed else BitMap()
         ranks: list[list[_Pick]] = [[], [], [], []]
         for position in self._ready:
-            if self.new(position):
+            if self.readiness.new_in(position):
                 base = next((n for n in chain(*index.objects.requires[position]) if n in shown), None)
                 rank = 2 * (base is None) + (position in behind)
                 ranks[rank].append((position, Urgency.STARTS if base is None else Urgency.BUILDS_ON, base))

@@ -42,6 +42,11 @@ class Readiness:
             found -= BitMap([at for at in found & BitMap(corequisites) if len(self.unmet(at)) > short])
         return found
 
+    def new_in(self, position: int) -> list[int]:
+        """What an object teaches and the learner lacks. Its completion is not, or it would always be new."""
+        taught = self._index.objects.teaches[position]
+        return [number for number in taught if number not in self.known and number not in self._completions]
+
     def unmet(self, position: int) -> list[Choice]:
         along = (choice for choice in self.alongside(position) if not self.can_meet(choice))
         return list(dict.fromkeys(chain(self._index.unmet(position, self.known), along)))
@@ -54,6 +59,10 @@ class Readiness:
     def can_meet(self, choice: Choice) -> bool:
         """Whether the next term can cover a choice."""
         return self._helpers.meet(choice, self._next_term, self.known)
+
+    @cached_property
+    def _completions(self) -> set[int]:
+        return self._index.objects.completions()
 
     @cached_property
     def _helpers(self) -> Helpers:
@@ -108,13 +117,10 @@ class Offer(NamedTuple):
 
 
 def next_objects(index: Index, knows: Iterable[int], limit: int) -> list[Offer]:
-    """In the default sequence. Completing an object is nothing new, or it would be offered for ever."""
-    objects, ids = index.objects, index.names.ids
-    learner, completions = Readiness(index, knows), objects.completions()
-
-    def offer(position: int) -> Offer:
-        new = (ids[n] for n in objects.teaches[position] if n not in learner.known and n not in completions)
-        return Offer(objects.records[position].id, tuple(new))
-
-    offers = map(offer, learner.ready(index.everything))
+    """In the default sequence."""
+    records, ids, learner = index.objects.records, index.names.ids, Readiness(index, knows)
+    offers = (
+        Offer(records[at].id, tuple(ids[number] for number in learner.new_in(at)))
+        for at in learner.ready(index.everything)
+    )
     return list(islice((each for each in offers if each.new), max(0, limit)))

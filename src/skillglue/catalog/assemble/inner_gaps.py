@@ -6,7 +6,7 @@ from skillglue.catalog.check import Report, RequirementTest, unmet_tests
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Gap
 from skillglue.index.tags import Choice
-from skillglue.model import Requirement, Timing
+from skillglue.model import Timing
 from skillglue.model.cancellation import stop_if_cancelled
 
 
@@ -23,9 +23,9 @@ def inner_gaps(timetable: Timetable) -> list[Gap]:
     for test in unmet_tests(timetable):
         if test.place not in opening or test.timing is not Timing.BEFORE:
             by_walk.setdefault(test.places, []).append(test)
-    ids, choices = index.names.ids, [choice for choice in dict.fromkeys(first) if len(choice) > 1]
+    choices = [choice for choice in dict.fromkeys(first) if len(choice) > 1]
     found = {
-        (test.place, Requirement(tuple(ids[number] for number in test.choice), test.timing))
+        (test.place, test.requirement)
         for tests in by_walk.values()
         for test in _unmet_despite(tests, choices)
     }

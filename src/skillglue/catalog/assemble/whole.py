@@ -9,7 +9,7 @@ from math import fsum
 from skillglue.catalog.assemble.inner_gaps import certain_classes, inner_gaps
 from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merge_metadata, total_minutes
-from skillglue.catalog.check import unmet_requirements
+from skillglue.catalog.check import unmet_tests
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.errors import GapsError
 from skillglue.catalog.gaps import Gap
@@ -123,8 +123,8 @@ def _outer_requirements(timetable: Timetable) -> Iterator[tuple[tuple[str, ...],
     """Those of each timing. Only a whole that is taken in one step can have something beside it."""
     index, is_one_step = timetable.index, len(timetable.step(1)) == len(timetable.positions)
     needed: dict[Timing, list[Choice]] = {timing: [] for timing in Timing}
-    for _, choice, timing in unmet_requirements(timetable.knowing(())):
-        needed[timing if is_one_step else Timing.BEFORE].append(choice)
+    for test in unmet_tests(timetable.knowing(())):
+        needed[test.timing if is_one_step else Timing.BEFORE].append(test.choice)
     for choices in needed.values():
         yield tuple(tuple(index.names.ids[n] for n in choice) for choice in _without_implied(index, choices))
 
@@ -206,15 +206,14 @@ def _is_sum_of_parts(index: Index, position: int) -> bool:
     required = set(map(frozenset, objects.requires[position]))
     entry = Closure(index.rules, certain_classes(objects.requires[position])).reasons.keys()
     in_turn = Timetable(index, [Term(tuple(records[at].id for at in parts))], ())
+    lacking = (test.choice for test in unmet_tests(in_turn))
     return (
         position not in objects.corequisites
         and all(number in by_parts for number in objects.teaches[position])
         # A part's completion is a class only once something requires it, which may be after the assembly.
         and all(number in by_whole for number in set(taught) - objects.completions())
         and required <= {frozenset(choice) for at in parts for choice in objects.requires[at]}
-        and all(
-            frozenset(c) in required or not entry.isdisjoint(c) for _, c, _ in unmet_requirements(in_turn)
-        )
+        and all(frozenset(c) in required or not entry.isdisjoint(c) for c in lacking)
     )
 
 

@@ -41,13 +41,20 @@ class ReadingOptions(TypedDict, total=False):
 
 
 def read_terms(
-    index: Index, order: Iterable[str] | None, terms: Iterable[str] | None, *, parallel: bool, any_order: bool
-) -> list[Term]:
+    index: Index,
+    order: Iterable[str] | None = None,
+    terms: Iterable[str] | None = None,
+    *,
+    parallel: bool = False,
+    any_order: bool = False,
+) -> tuple[Term, ...]:
     """A list of objects is taken in turn, unless it comes with terms or must run in parallel.
 
     With no list, the course is every object that is in use.
     """
     objects = index.objects
+    if isinstance(order, set | frozenset) and not any_order:
+        raise InputError("a set has no order. Give the objects as a list.")
     if parallel and any_order:
         raise InputError("a course cannot both run in parallel terms and have no order. Choose one.")
     if order is None and objects.withdrawn and len(objects.withdrawn) == len(objects):
@@ -69,8 +76,8 @@ def read_terms(
         parallel or (order is None and any(r.schedule is not NO_SCHEDULE for r in records))
     ):
         reading = Reading.ANY_ORDER if any_order else Reading.IN_TURN
-        return [Term(tuple([record.id for record in records]), "", reading)]
-    return _by_term(index, records, parallel)
+        return (Term(tuple([record.id for record in records]), "", reading),)
+    return tuple(_by_term(index, records, parallel))
 
 
 def _by_term(index: Index, records: Sequence[ObjectRecord], parallel: bool) -> list[Term]:

@@ -30,7 +30,7 @@ def early_assessments(index: Index) -> Iterator[Finding]:
     if not any(objects.tagged(at, TagKind.ASSESSES) for at in objects.stated.keys() - objects.withdrawn):
         return
     known = Closure(index.rules)
-    for term in read_terms(index, None, None, parallel=False, any_order=False):
+    for term in read_terms(index):
         positions = [objects.position[name] for name in term.objects]
         if term.reading is not Reading.IN_TURN:
             known.learn(number for at in positions for number in objects.teaches[at])

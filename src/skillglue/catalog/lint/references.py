@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
-from skillglue.catalog.coverage import tags_in_use
+from skillglue.catalog.outline import tags_in_use
 from skillglue.catalog.wording import CROSSWALK_REMEDY
 from skillglue.index.index import Index
 from skillglue.model import COMPLETED, Finding, Location, Relation, Severity, Statement

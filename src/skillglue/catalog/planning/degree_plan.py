@@ -15,6 +15,7 @@ from skillglue.knowledge import Closure
 from skillglue.model import InputError, Timing
 from skillglue.model.text import quoted
 
+_Need = tuple[int, Choice, Timing]  # an item, and one of its requirements
 _Cut = tuple[int, Timing, frozenset[int]]  # an item, and items of which one must come in time for it
 _TOLERANCE = 1e-9
 
@@ -64,15 +65,18 @@ class TermProgram:
                 return placed, has_ended
             self._cuts.update(self._cut(*need, self._in_time(placed, need)) for need in unmet)
 
-    def _in_time(self, placed: Sequence[int | None], need: tuple[int, Choice, Timing]) -> BitMap:
+    def _in_time(self, placed: Sequence[int | None], need: _Need) -> BitMap:
         item, choice, timing = need
         if (own := placed[item]) is None:
             return BitMap()
         terms = _terms_in_time(own, timing)
         return BitMap([helper for helper in self._helpers.of(choice) if placed[helper] in terms])
 
-    def _unmet(self, placed: Sequence[int | None]) -> Iterator[tuple[int, Choice, Timing]]:
-        return (n for n in self._needs if not self._helpers.meet(n[1], self._in_time(placed, n), self._entry))
+    def _unmet(self, placed: Sequence[int | None]) -> Iterator[_Need]:
+        return (need for need in self._needs if not self._is_met(placed, need))
+
+    def _is_met(self, placed: Sequence[int | None], need: _Need) -> bool:
+        return self._helpers.meet(need[1], self._in_time(placed, need), self._entry)
 
     def _cut(self, item: int, choice: Choice, timing: Timing, too_few: Iterable[int]) -> _Cut:
         """Add to items that do not cover the choice until any further one would. One of those is needed."""
@@ -123,7 +127,7 @@ class TermProgram:
         """Each step in the first term that has room, and that comes after all that the step builds on."""
         placed: list[int | None] = [None] * len(self._records)
         loads: list[float] = []
-        needs: dict[int, list[tuple[int, Choice, Timing]]] = {}
+        needs: dict[int, list[_Need]] = {}
         for need in self._needs:
             needs.setdefault(need[0], []).append(need)
         for step in steps:
@@ -133,11 +137,7 @@ class TermProgram:
             for term, load in enumerate([*loads, 0.0]):
                 for item in step:
                     placed[item] = term
-                met = (
-                    self._helpers.meet(n[1], self._in_time(placed, n), self._entry)
-                    for i in step
-                    for n in needs.get(i, ())
-                )
+                met = (self._is_met(placed, need) for item in step for need in needs.get(item, ()))
                 if load + credits <= self._limit + _TOLERANCE and all(met):
                     break
             loads[term : term + 1] = [load + credits]

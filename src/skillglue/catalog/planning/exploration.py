@@ -1,6 +1,7 @@
 """Finding the objects that lead to what is wanted."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from skillglue.catalog.courses.agenda import Agenda
 from skillglue.catalog.planning.minutes import Minutes
@@ -36,12 +37,9 @@ class Exploration(Agenda):
 
     def _attempts(self, choice: Choice) -> Iterator[None]:
         """Try one more way to meet the choice at each step."""
-        rules = self._index.rules
         for position in sorted(self._index.teachers.any_of(choice), key=self._minutes.of):
             self.offer(position)
             yield None
-        for number in choice:
-            parts = [part for split in rules.splits_of.get(number, ()) for part in split.parts]
-            for other in (*rules.up.get(number, ()), *parts):
-                self.awaited.append((other,))
-                yield None
+        for other in chain.from_iterable(map(self._index.rules.helpers, choice)):
+            self.awaited.append((other,))
+            yield None
