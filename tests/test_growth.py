@@ -17,7 +17,9 @@ def count_calls(work):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_four_times_the_input_takes_about_four_times_the_calls(name, tmp_path, monkeypatch):
-    monkeypatch.setattr("skillglue.catalog.surroundings._SPLITS_SEARCHED", 16)  # so that both sizes pass it
+    monkeypatch.setattr(
+        "skillglue.catalog.gaps.surroundings._SPLITS_SEARCHED", 16
+    )  # so that both sizes pass it
     small, large = (
         prepare(tmp_path / str(n), s[name], s[name].commands[0]) for n, s in enumerate((SMALL, LARGE))
     )

@@ -14,10 +14,10 @@ from skillglue.catalog.courses.terms import ReadingOptions, read_terms
 from skillglue.catalog.explain import Explanation
 from skillglue.catalog.findings import FindingsByObject, load_findings
 from skillglue.catalog.internals import Internals
+from skillglue.catalog.layout import Order, lay_out
 from skillglue.catalog.loading import load_index, read_options
 from skillglue.catalog.navigation import ClassDirectory, ClassNode
 from skillglue.catalog.offers import Advice, Needs, offers, required_for
-from skillglue.catalog.orders import Order, lay_out
 from skillglue.catalog.readiness import Offer, States, next_objects, problem_function
 from skillglue.catalog.search import Options, Results, search
 from skillglue.formats.roles import require_headings

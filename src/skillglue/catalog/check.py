@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.gaps import Cause, Gap, Outset, Walk
-from skillglue.catalog.stretches import Stretch, Stretches
+from skillglue.catalog.gaps.stretches import Stretch, Stretches
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Proof, prove
 from skillglue.model import Course, LimitError, Reading, Requirement, Timing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from skillglue.catalog.courses.terms import next_term
+from skillglue.catalog.courses.term_names import next_term
 from skillglue.model import Course, InputError, Reading, Term, Timing
 from skillglue.model.text import fold
 

@@ -86,10 +86,8 @@ def offers(index: Index, needs: Needs, limit: int, show: Callable[[str], str]) -
 
     def offer(position: int, need: Urgency, number: int | None) -> ReasonedOffer:
         record, skill = index.objects.records[position], None if number is None else ids[number]
-        new, why = (
-            tuple(ids[n] for n in learner.readiness.new_in(position)),
-            _WHY[need].format(skill and show(skill)),
-        )
+        new = tuple(ids[n] for n in learner.readiness.new_in(position))
+        why = _WHY[need].format(skill and show(skill))
         if along := learner.readiness.alongside(position):
             choices = [listing([show(ids[n]) for n in choice], "or") for choice in along]
             why += f" In the same term, the learner must also cover {listing(choices)}."

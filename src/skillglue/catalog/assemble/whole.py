@@ -1,14 +1,21 @@
 """A sequence as one learning object. These rules are this project's own; docs/assembly.md states them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from math import fsum
 
 from skillglue.catalog.assemble.inner_gaps import certain_classes, inner_gaps
-from skillglue.catalog.assemble.members import Members
 from skillglue.catalog.assemble.metadata import cautions, lacks_minutes, merge_metadata, total_minutes
+from skillglue.catalog.assemble.parts import (
+    Members,
+    Nesting,
+    is_linked,
+    is_sum_of_parts,
+    linked_parts,
+    nesting_cautions,
+)
 from skillglue.catalog.check import unmet_tests
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.errors import GapsError
@@ -28,7 +35,6 @@ from skillglue.model import (
     Term,
     Timing,
 )
-from skillglue.model.addresses import web_address
 from skillglue.model.text import listing, quoted
 
 _GAPS_NAMED = 3
@@ -45,12 +51,12 @@ def assemble(
     given = [Part(*objects.records[at][:2]) for at in timetable.positions]
     # In a term, a whole's parts would lose their order, so only a plain sequence is flattened.
     is_plain = all(term.reading is Reading.IN_TURN and not term.name for term in timetable.terms)
-    listed = _Nesting(index, given, lambda _: True)
-    flat = _Nesting(index, given, lambda at: is_plain and _is_sum_of_parts(index, at))
+    listed = Nesting(index, given, lambda _: True)
+    flat = Nesting(index, given, lambda at: is_plain and is_sum_of_parts(index, at))
     if is_plain:
         timetable = Timetable(index, [Term(tuple(flat.leaves))], timetable.knows)
-    linked = _linked_parts(timetable)
-    if skip_unlinked and (unlinked := [n for n in flat.leaves if not _is_linked(index, n)]):
+    linked = linked_parts(timetable)
+    if skip_unlinked and (unlinked := [n for n in flat.leaves if not is_linked(index, n)]):
         whole = assemble(_without(timetable, unlinked), id=id, title=title, allow_gaps=allow_gaps)
         left_out = f"Left out, with what they teach, for lack of a web address: {quoted(unlinked)}."
         return replace(whole, warnings=(left_out, *whole.warnings))
@@ -87,28 +93,8 @@ def assemble(
         introduces=others[TagKind.INTRODUCES],
         practises=others[TagKind.PRACTISES],
         assesses=others[TagKind.ASSESSES],
-        warnings=(*_nesting_cautions(index, listed, flat), *cautions(records)),
+        warnings=(*nesting_cautions(index, listed, flat), *cautions(records)),
     )
-
-
-def _linked_parts(timetable: Timetable) -> list[Part]:
-    """The innermost parts, each in its term."""
-    index = timetable.index
-    given = [Part(name, term=term.name) for term in timetable.terms for name in term.objects]
-    return list(_Nesting(index, given, partial(_is_taken_by_parts, index)).leaves.values())
-
-
-def _is_taken_by_parts(index: Index, position: int) -> bool:
-    """Not so where only the whole has an address, as a course has that lists its chapters."""
-    records, loaded = index.objects.records, index.objects.position
-    metadata = records[position].metadata
-    urls = (records[loaded[p.id]].metadata.url or p.url if p.id in loaded else p.url for p in metadata.parts)
-    return not web_address(metadata.url) or all(map(web_address, urls))
-
-
-def _is_linked(index: Index, name: str) -> bool:
-    nesting = _Nesting(index, [Part(name)], partial(_is_taken_by_parts, index))
-    return all(web_address(part.url) for part in nesting.leaves.values())
 
 
 def _without(timetable: Timetable, names: Sequence[str]) -> Timetable:
@@ -143,81 +129,7 @@ def _contributions(index: Index, sequence: Sequence[int], taught: Closure) -> di
     }
 
 
-class _Nesting:
-    """A sequence with each whole that `opens` replaced by its parts. An object counts at its first place."""
-
-    def __init__(self, index: Index, sequence: Iterable[Part], opens: Callable[[int], bool]) -> None:
-        self.leaves: dict[str, Part] = {}
-        self.opened: dict[str, None] = {}
-        self.repeated: dict[str, None] = {}
-        path: dict[str, Iterator[Part]] = {}
-        pending = iter(sequence)
-        while (part := next(pending, None)) or path:
-            if part is None:
-                _, pending = path.popitem()
-                continue
-            if part.id in path:
-                cycle = list(path)[list(path).index(part.id) :]
-                raise InputError(
-                    f"“{part.id}” is a part of itself, through {quoted(cycle)}. Remove one link."
-                )
-            if part.id in self.leaves or part.id in self.opened:
-                self.repeated[part.id] = None
-            elif (at := index.objects.position.get(part.id)) is None:
-                self.leaves[part.id] = part
-            elif (record := index.objects.records[at]).metadata.parts and opens(at):
-                self.opened[part.id] = None
-                path[part.id], pending = (
-                    pending,
-                    iter([inner._replace(term=part.term or inner.term) for inner in record.metadata.parts]),
-                )
-            else:
-                self.leaves[part.id] = part._replace(
-                    title=record.title or part.title, url=record.metadata.url or part.url
-                )
-
-
-def _nesting_cautions(index: Index, listed: _Nesting, flat: _Nesting) -> Iterator[str]:
-    if flat.repeated:
-        yield f"Listed more than once, and counted at the first place only: {quoted(list(flat.repeated))}."
-    if hidden := [name for name in listed.repeated if name not in flat.repeated]:
-        yield f"Also inside a part that is kept whole, so the study time may be too high: {quoted(hidden)}."
-    position = index.objects.position
-    if whole := [name for name in flat.leaves if name in listed.opened and _parts(index, position[name])]:
-        yield f"Kept whole, since what is stated differs from the sum of the parts: {quoted(whole)}."
-
-
-def _parts(index: Index, position: int) -> list[int]:
-    """An object's parts, or none unless all of them are loaded."""
-    loaded, parts = index.objects.position, index.objects.records[position].metadata.parts
-    return [loaded[part.id] for part in parts] if all(part.id in loaded for part in parts) else []
-
-
-def _is_sum_of_parts(index: Index, position: int) -> bool:
-    """Whether its parts can take an object's place, with nothing lost and nothing gained."""
-    objects = index.objects
-    if not (parts := _parts(index, position)):
-        return False
-    records = objects.records
-    if not lacks_minutes(records[position]) and any(lacks_minutes(records[at]) for at in parts):
-        return False
-    taught = [number for at in parts for number in objects.teaches[at]]
-    by_parts, by_whole = Closure(index.rules, taught), Closure(index.rules, objects.teaches[position])
-    required = set(map(frozenset, objects.requires[position]))
-    entry = Closure(index.rules, certain_classes(objects.requires[position])).reasons.keys()
-    in_turn = Timetable(index, [Term(tuple(records[at].id for at in parts))], ())
-    lacking = (test.choice for test in unmet_tests(in_turn))
-    return (
-        position not in objects.corequisites
-        and all(number in by_parts for number in objects.teaches[position])
-        # A part's completion is a class only once something requires it, which may be after the assembly.
-        and all(number in by_whole for number in set(taught) - objects.completions())
-        and required <= {frozenset(choice) for at in parts for choice in objects.requires[at]}
-        and all(frozenset(c) in required or not entry.isdisjoint(c) for c in lacking)
-    )
-
-
-def _check_id(index: Index, id: str, title: str, listed: _Nesting, sequence: Sequence[int]) -> None:
+def _check_id(index: Index, id: str, title: str, listed: Nesting, sequence: Sequence[int]) -> None:
     if not isinstance(id, str) or not isinstance(title, str) or not id.strip():
         raise InputError("an assembly needs an id, and its id and title must be text.")
     if id in listed.leaves or id in listed.opened:

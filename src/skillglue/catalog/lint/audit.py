@@ -7,7 +7,7 @@ from itertools import chain
 from skillglue.catalog.findings import load_findings
 from skillglue.catalog.lint.codes import CODES
 from skillglue.catalog.lint.contributions import early_assessments, likely_alignments, untagged_objects
-from skillglue.catalog.lint.prerequisites import prerequisite_findings
+from skillglue.catalog.lint.listed_courses import prerequisite_findings
 from skillglue.catalog.lint.references import reference_findings, unconnected_taxonomies
 from skillglue.catalog.lint.requirements import prerequisite_cycles, requirement_findings
 from skillglue.index.index import Index

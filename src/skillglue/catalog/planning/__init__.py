@@ -1,5 +1,5 @@
 """The shortest course to a goal, as delete-free optimal planning."""
 
-from skillglue.catalog.planning.courses import Plan, plan
+from skillglue.catalog.planning.shortest_course import Plan, plan
 
 __all__ = ["Plan", "plan"]

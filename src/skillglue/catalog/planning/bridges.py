@@ -6,12 +6,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from skillglue.catalog.courses.agenda import Agenda
-from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
-from skillglue.catalog.planning.bundles import Bundles, with_completions
+from skillglue.catalog.planning.bundles import Bundles
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.exploration import Exploration
+from skillglue.catalog.planning.goals import with_completions
 from skillglue.catalog.planning.minutes import Minutes
+from skillglue.catalog.planning.obstacles import Obstacles
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice

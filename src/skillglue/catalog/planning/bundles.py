@@ -11,7 +11,7 @@ from skillglue.catalog.courses.corequisites import MOST_TOGETHER, Helpers
 from skillglue.index.index import Index
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, cycles
-from skillglue.model import COMPLETED, LimitError, Location, ObjectRecord, Tag, Timing
+from skillglue.model import LimitError, ObjectRecord, Tag, Timing
 
 _MOST_TRIES = 20_000  # for each of the two searches, besides a few for each object
 
@@ -137,12 +137,3 @@ class Bundles:
         self.index = self._stated.changed(records, [objects.records[at].id for at in self._corequisites])
         position = self.index.objects.position
         self.members = {position[r.id]: sorted(b.members) for r, b in zip(records, bundles, strict=True)}
-
-
-def with_completions(index: Index, positions: Iterable[int]) -> tuple[Index, list[int]]:
-    """An index in which each of these objects teaches a class of its own, and those classes."""
-    tags = [Tag(COMPLETED + index.objects.records[position].id) for position in positions]
-    # Such a class exists once something requires it.
-    requirer = ObjectRecord(COMPLETED, "", tuple((tag,) for tag in tags), (), None, Location("the goals"))
-    index = index.changed([requirer], ())
-    return index.changed([], [requirer.id]), [index.names.number[tag.name] for tag in tags]

@@ -8,8 +8,8 @@ from skillglue.catalog import gate
 from skillglue.catalog.check import Report
 from skillglue.catalog.course_edits import add_term, locate
 from skillglue.catalog.courses.timetable import Timetable
-from skillglue.catalog.planning.courses import Plan, plan
 from skillglue.catalog.planning.deadline import Deadline
+from skillglue.catalog.planning.shortest_course import Plan, plan
 from skillglue.model import Course, Reading, Term
 
 

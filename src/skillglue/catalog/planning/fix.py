@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skillglue.catalog.check import Report
 from skillglue.catalog.courses.any_order import arrange
-from skillglue.catalog.courses.terms import next_term
+from skillglue.catalog.courses.term_names import next_term
 from skillglue.catalog.courses.timetable import Timetable
 from skillglue.catalog.planning.bridges import Blocked, find_bridges
 from skillglue.catalog.planning.deadline import Deadline

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from skillglue.catalog.planning.bundles import with_completions
 from skillglue.index.index import Index
-from skillglue.model import UnknownNameError
+from skillglue.model import COMPLETED, Location, ObjectRecord, Tag, UnknownNameError
 
 
 def resolve_goals(index: Index, goals: Iterable[str]) -> tuple[Index, list[int]]:
@@ -25,3 +24,12 @@ def resolve_goals(index: Index, goals: Iterable[str]) -> tuple[Index, list[int]]
             index, completion = with_completions(index, [position])
             numbers += completion
     return index, numbers
+
+
+def with_completions(index: Index, positions: Iterable[int]) -> tuple[Index, list[int]]:
+    """An index in which each of these objects teaches a class of its own, and those classes."""
+    tags = [Tag(COMPLETED + index.objects.records[position].id) for position in positions]
+    # Such a class exists once something requires it.
+    requirer = ObjectRecord(COMPLETED, "", tuple((tag,) for tag in tags), (), None, Location("the goals"))
+    index = index.changed([requirer], ())
+    return index.changed([], [requirer.id]), [index.names.number[tag.name] for tag in tags]

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from skillglue.catalog.planning.blocking import Obstacles
 from skillglue.catalog.planning.bounds import shortest
 from skillglue.catalog.planning.bundles import Bundles
 from skillglue.catalog.planning.deadline import Deadline
 from skillglue.catalog.planning.exploration import Exploration
 from skillglue.catalog.planning.minutes import Minutes
+from skillglue.catalog.planning.obstacles import Obstacles
 from skillglue.catalog.planning.task import Problem
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure

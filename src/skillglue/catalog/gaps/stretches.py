@@ -7,7 +7,7 @@ from math import inf
 
 from pyroaring import BitMap
 
-from skillglue.catalog.attainment import Attainment, Checklist, Places
+from skillglue.catalog.gaps.attainment import Attainment, Checklist, Places
 from skillglue.index.flow import Inheritance
 from skillglue.index.index import Index
 from skillglue.knowledge import Closure, Closures, Cone, Rules

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from skillglue.catalog.attainment import Places
+from skillglue.catalog.gaps.attainment import Places
 from skillglue.index.flow import Inheritance
 from skillglue.index.index import Index
 from skillglue.knowledge import Split
