@@ -134,3 +134,22 @@ def test_a_chain_100_000_deep():
     assert catalog.covers(["a0"], "a99999")
     assert not catalog.covers(["a99999"], "a0")
     assert len(catalog.sufficient_knowledge("a99999")) == 100_000
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_pairwise_check_explains_each_pair_as_a_course_of_those_two_would(seed):
+    world = random_world(seed, size=6, objects=9, loose=seed % 3)
+    catalog, knows = world.load(trust=seed % 5 == 0), random.Random(seed).sample(world.classes, seed % 2)
+    report = catalog.check(pairwise=True, knows=knows)
+
+    def explanations(report, name):
+        gaps = (gap for gap in report.gaps if gap.object == name)
+        return [(gap.any_of, gap.cause, gap.remedy, gap.missing, gap.statements) for gap in gaps]
+
+    for place, name in enumerate(report.order):
+        pair = catalog.check(report.order[max(0, place - 1) : place + 1], knows)
+        assert explanations(report, name) == explanations(pair, name)
+    for met in report.covered():
+        assert set(met.taught_by) <= {None, report.order[met.place - 2]}
+        taught = [name for by in met.taught_by if by for name in catalog.objects[by].teaches]
+        replay(met.proof, catalog._index.rules.statements, [*knows, *taught])
