@@ -1,5 +1,11 @@
 """What a learner has shown stays with its class, through the API of a real server."""
 
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 
 def test_a_learners_class_outlives_other_tables_and_renumbering(launch):
     api = launch()
@@ -37,3 +43,15 @@ def test_sending_an_object_back_with_a_new_title_changes_nothing_else(serve):
     assert api.ok("GET", "objects/lab") == before | {"title": "Lab"}
     assert [list(edit.values) for edit in api.service.replica.snapshot.edits.values()] == [["title"]]
     assert not api.ok("POST", "check")["ok"]
+
+
+def test_an_old_answer_on_a_table_that_had_gone_counts_for_no_later_one(serve, tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "store/formats/school-1/store.db", tmp_path / "old.db")
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM skillglue_sources WHERE name IN ('maths.csv', 'art.csv', 'more.csv')")
+        connection.execute("DELETE FROM skillglue_credentials")  # so that `serve` gets a token
+        connection.execute("UPDATE skillglue_answers SET skill = '9' WHERE learner = 'early'")
+    client = serve(db=path)
+    client.ok("PUT", "sources/music.csv", content="id,label,parent\n9,Pitch,\n")
+    shown = json.dumps(client.ok("GET", "learners/early/mastery"))
+    assert "9 (an id of format 1 that names no class)" in shown and "Pitch" not in shown

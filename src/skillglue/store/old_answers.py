@@ -49,7 +49,7 @@ def _possible_homes(old: StoreContents, new: Snapshot) -> list[str]:
         if label not in old.registry or not old.registry[label].classes
         if (label in versions and versions[label].is_of_format_1)
         or (served.origin == "file" and not has_had_files)
-        or (served.origin == "store" and not known)
+        or not known
     ]
 
 
