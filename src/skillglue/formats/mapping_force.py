@@ -78,7 +78,10 @@ _WHOLLY = _AnyOf(r"(very\W)?(high|strong) full?y?(\W\w+)? exact(\Wmatch)? aligne
 # Anywhere in a remark.
 _OBJECTION = _AnyOf(
     r"\b(this|mapping|match|row)\W(is|was|looks|seems)\W(wrong|incorrect|rejected)\b "
-    r"\bnot\Wa\W(good|real|true)\Wmatch\b \bdo(\Wnot|n.t)\Wuse\b \b(stimmt|passt)\Wnicht\b"
+    r"\bnot\Wa\W(good|real|true)\Wmatch\b \bdo(\Wnot|n.t)\Wuse\b \b(stimmt|passt)\Wnicht\b "
+    r"^\W*(rejected|declined|withdrawn|retracted|revoked|wrong|incorrect|mismatch|not?\W(a\W)?match)\b "
+    r"\b(rejected|declined|withdrawn)\W(by|on|at|in|after|because)\b \bshould\Wbe\W(removed|deleted)\b "
+    r"\b(abgelehnt|verworfen|rejetée?|rechazad[oa]|rejeitad[oa]|rifiutat[oa]|afgewezen)\b"
 )
 
 # Headings, by what yes under them means.
