@@ -16,7 +16,6 @@ from skillglue.learners import LearnerTrace
 from skillglue.model import InputError, LimitError, Location, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.class_results import ClassResults, Question
-from skillglue.model.collector import collector_paused
 from skillglue.model.errors import names_from
 from skillglue.model.text import shorten
 from skillglue.service import limits
@@ -151,7 +150,6 @@ def suggest_skills(context: RequestContext, questions: Iterable[Question]) -> di
     return found
 
 
-@collector_paused()
 def trace_class(context: RequestContext, names: Sequence[str]) -> dict[str, LearnerTrace]:
     """From all of each learner's answers, as on their own page, and not from one test's alone."""
     service, traced = context.service, dict[str, LearnerTrace]()
