@@ -6,7 +6,7 @@ from skillglue.cli import options
 from skillglue.cli.options import Sources, files_of
 from skillglue.cli.output import command, show, working
 from skillglue.formats.saving import refuse_overwriting, save
-from skillglue.render import spreadsheet
+from skillglue.render.coverage_table import MOST_OBJECTS, coverage_csv
 from skillglue.render.json.coverage import coverage_json
 from skillglue.render.text.coverage import coverage_lines
 
@@ -23,8 +23,8 @@ def coverage(sources: Sources, taxonomy: str | None, csv: str | None, html: str 
     with working("Measuring coverage"):
         result = catalog.coverage(taxonomy)
         if csv:
-            listed = catalog.coverage(taxonomy, spreadsheet.MOST_OBJECTS)
-            save(csv, spreadsheet.coverage(coverage_json(catalog, listed)))
+            listed = catalog.coverage(taxonomy, MOST_OBJECTS)
+            save(csv, coverage_csv(coverage_json(catalog, listed)))
     if html:
         from skillglue.render import html as pages
 

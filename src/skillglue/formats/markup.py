@@ -3,14 +3,19 @@
 import io
 import json
 import re
+from collections import defaultdict
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from skillglue.formats.document import Document
 from skillglue.model import Error, InputError, LimitError, Location
 
 if TYPE_CHECKING:
     from lxml.etree import XMLSyntaxError, _Element
+
+    Element: TypeAlias = _Element
+else:
+    Element = object  # lxml is imported only when there is XML to parse
 
 MAX_DEPTH = 256  # of XML elements (libxml2's own limit), and of JSON arrays and objects
 _OPENING_ELEMENTS = 64
@@ -20,9 +25,9 @@ def too_deep(location: Location) -> LimitError:
     return LimitError(f"it nests deeper than the limit of {MAX_DEPTH} levels. Flatten it.", location)
 
 
-def parse_xml(document: Document) -> "_Element":
+def parse_xml(document: Document) -> Element:
     """The root element, with the DTD's own entities expanded, and no comments or processing instructions."""
-    root: _Element = _run_xml_parser(document, None)
+    root: Element = _run_xml_parser(document, None)
     return root
 
 
@@ -31,7 +36,7 @@ def check_xml(document: Document) -> None:
     _run_xml_parser(document, _NoTree())
 
 
-def opening_elements(document: Document) -> list["_Element"]:
+def opening_elements(document: Document) -> list[Element]:
     """The first few elements, which tell a file's kind even if it is damaged further on."""
     from lxml import etree
 
@@ -45,8 +50,34 @@ def opening_elements(document: Document) -> list["_Element"]:
     return elements
 
 
-def local_name(element: "_Element") -> str:
+def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def folded_name(tag: object) -> str:
+    """A tag's or attribute's local name in lower case, since each binding has its own namespace."""
+    return tag.rpartition("}")[2].lower() if isinstance(tag, str) else ""
+
+
+def children(*parents: Element) -> defaultdict[str, list[Element]]:
+    """The parents' children by local name, in order."""
+    groups = defaultdict(list)
+    for parent in parents:
+        for child in parent:
+            groups[folded_name(child.tag)].append(child)
+    return groups
+
+
+def attribute(element: Element, name: str) -> str:
+    """The value of the attribute with this lower-case local name, or ""."""
+    for key, value in element.items():
+        if folded_name(key) == name:
+            return value.strip()
+    return ""
+
+
+def all_text(element: Element) -> str:
+    return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 class _NoTree:

@@ -1,1 +1,1 @@
-"""Descriptions of learning objects, read and written: LOM, schema.org and the project's vocabulary."""
+"""Learning objects, read and written: LOM, schema.org, content packages and the project's Turtle."""

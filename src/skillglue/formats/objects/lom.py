@@ -14,9 +14,8 @@ from skillglue.formats.fields import (
     schedule_of,
     status_named,
 )
-from skillglue.formats.markup import parse_xml
+from skillglue.formats.markup import Element, all_text, children, folded_name, parse_xml
 from skillglue.formats.objects import exact_values
-from skillglue.formats.objects.elements import Element, all_text, children, folded_name
 from skillglue.formats.objects.lom_tags import RecordTags
 from skillglue.formats.objects.lom_values import first_text, identifier, read_vcard, terms, texts
 from skillglue.formats.objects.notes import Notes

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from skillglue.formats.fields import COREQUISITES, NAMESPACE, decode_name, distinct, says_none
-from skillglue.formats.objects.elements import Element, children, folded_name
+from skillglue.formats.markup import Element, children, folded_name
 from skillglue.formats.objects.lom_values import first_text, identifier, raw_text, terms, texts
 from skillglue.formats.objects.notes import COMPETENCIES, Notes
 from skillglue.model import COMPLETED, CONTRIBUTIONS, HARMLESS, Location, Part, Tag, TagKind

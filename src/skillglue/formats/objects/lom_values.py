@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from skillglue.formats.fields import decode_name, distinct, one_line
-from skillglue.formats.objects.elements import Element, all_text, children
+from skillglue.formats.markup import Element, all_text, children
 from skillglue.model import Contributor
 
 # Records indent their cards or put them on one line, so a property is found by its name, not by its line.

@@ -17,8 +17,8 @@ from skillglue.formats.fields import (
     encode_name,
     printable,
 )
+from skillglue.formats.markup import Element
 from skillglue.formats.objects import exact_values, lom
-from skillglue.formats.objects.elements import Element
 from skillglue.formats.objects.lom_tags import ANY_OF, TERM_LANGUAGE
 from skillglue.formats.objects.lom_values import write_vcard
 from skillglue.formats.objects.notes import Notes

@@ -37,19 +37,6 @@ class SkillTrace(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class MasterySummary:
-    """A learner's trace as `to_dict` gives it."""
-
-    knows: tuple[str, ...]
-    presumed: tuple[str, ...]
-    practise: tuple[str, ...]
-    conflicts: tuple[Conflict, ...]
-    ability: float
-    forgetting: float
-    skills: tuple[SkillTrace, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class LearnerTrace:
     id: str
     skills: Mapping[str, SkillTrace] = field(default_factory=dict, repr=False)
@@ -77,8 +64,8 @@ class LearnerTrace:
                 yield Finding("conflicting-mastery", Severity.WARNING, message, place)
 
     def to_dict(self) -> dict[str, Any]:
-        held = self.knows, self.presumed, self.practise, self.conflicts
-        return dict(to_json(MasterySummary(*held, self.ability, self.forgetting, self.schedule)))
+        shown = ("knows", "presumed", "practise", "conflicts", "ability", "forgetting")
+        return {name: to_json(getattr(self, name)) for name in shown} | {"skills": to_json(self.schedule)}
 
 
 def _urgency(each: SkillTrace) -> tuple[float, float, str]:

@@ -21,7 +21,7 @@ from skillglue.render.json.parts import (
     TermJson,
     Writer,
 )
-from skillglue.render.json.shapes import ClassId
+from skillglue.render.json.shaping import ClassId
 
 
 class CoveredJson(TypedDict):

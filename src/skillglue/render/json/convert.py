@@ -9,7 +9,7 @@ from skillglue.catalog.convert import Conversion
 from skillglue.model.conversions import Loss
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import FindingJson
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 
 
 class ConversionJson(TypedDict):

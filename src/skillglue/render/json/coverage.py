@@ -9,7 +9,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 
 if TYPE_CHECKING:
     from skillglue.catalog.coverage import Coverage

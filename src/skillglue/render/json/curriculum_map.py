@@ -8,7 +8,7 @@ from skillglue.catalog import Catalog
 from skillglue.catalog.curriculum_map import CurriculumMap
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 
 
 class OutcomeJson(TypedDict):

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import ResultJson, StatementJson, Writer
-from skillglue.render.json.shapes import ClassId
+from skillglue.render.json.shaping import ClassId
 
 if TYPE_CHECKING:
     from skillglue.catalog.diff import Diff

@@ -10,7 +10,7 @@ from skillglue.catalog import Catalog
 from skillglue.model import LearningObject, Metadata
 from skillglue.model.values import JsonOf
 from skillglue.render.json.parts import ResultJson, Writer
-from skillglue.render.json.shapes import ClassId
+from skillglue.render.json.shaping import ClassId
 
 
 class ScheduleJson(TypedDict):

@@ -24,7 +24,7 @@ from skillglue.model import (
 )
 from skillglue.model.reviews import ReviewRow
 from skillglue.model.values import JsonOf, to_json
-from skillglue.render.json.shapes import ClassId, Shape, shaped
+from skillglue.render.json.shaping import ClassId, Shape, shaped
 from skillglue.render.phrases import Phrases
 
 ClassJson = Annotated[dict[str, Any], JsonOf(Class)]

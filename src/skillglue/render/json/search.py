@@ -7,7 +7,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from skillglue.catalog import Catalog
 from skillglue.catalog.search import Match, Results
 from skillglue.render.json.parts import ReasonJson, ResultJson, Writer
-from skillglue.render.json.shapes import ClassId
+from skillglue.render.json.shaping import ClassId
 
 
 class HitJson(TypedDict):

@@ -11,7 +11,7 @@ from skillglue.catalog import Catalog
 from skillglue.model import Source
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import FindingJson
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 
 if TYPE_CHECKING:
     from skillglue.catalog.lint import Lint

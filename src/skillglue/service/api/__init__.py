@@ -1,1 +1,1 @@
-"""The JSON API. A module here has the name of the pages that show the same things."""
+"""The JSON API. Where pages show the same things as a module here, they mostly have its name."""

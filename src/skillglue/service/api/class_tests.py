@@ -15,7 +15,7 @@ from skillglue.model.class_results import Question
 from skillglue.model.text import iso_time
 from skillglue.model.values import JsonOf, to_json
 from skillglue.render.json.parts import NamesClasses, classes_json
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 from skillglue.service import classroom, limits
 from skillglue.service.api import bodies
 from skillglue.service.api.sources import Options, takes

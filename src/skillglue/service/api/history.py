@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from skillglue.model.changes import ChangeKind, Discard, Undo
 from skillglue.model.values import JsonOf, to_json
 from skillglue.service.api import shapes
-from skillglue.service.api.writes import Against, InPath, RevisionNumber, write
+from skillglue.service.api.writing import Against, InPath, RevisionNumber, write
 from skillglue.service.history import ChangeSummary, RevisionSummary, summarise_edits, summarise_history
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context

@@ -14,7 +14,7 @@ from skillglue.model.errors import names_from
 from skillglue.model.text import iso_time
 from skillglue.model.values import to_json
 from skillglue.render.json.parts import classes_json
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 from skillglue.service import classroom, limits
 from skillglue.service.api import bodies, shapes
 from skillglue.service.http.access import Access

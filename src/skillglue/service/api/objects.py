@@ -27,7 +27,7 @@ from skillglue.service.api import shapes
 from skillglue.service.api.bodies import FileFormat, ObjectBody, ObjectsBody
 from skillglue.service.api.downloads import OBJECT_FILE, as_file
 from skillglue.service.api.sources import Preview, SourceWriteJson, preview_changes
-from skillglue.service.api.writes import Against, InPath, write_json
+from skillglue.service.api.writing import Against, InPath, write_json
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path

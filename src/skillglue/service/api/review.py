@@ -9,11 +9,11 @@ from typing_extensions import TypedDict
 from skillglue.catalog.convert.forms import MEDIA_TYPES
 from skillglue.model.reviews import MAPPINGS, TAG_KINDS, ReviewRow, ReviewScope
 from skillglue.model.values import JsonOf, to_json
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body
 from skillglue.service.api.downloads import attachment, file_of
-from skillglue.service.api.writes import write
+from skillglue.service.api.writing import write
 from skillglue.service.http.access import Access, credential_of
 from skillglue.service.http.context import Context, RequestContext, context_of
 from skillglue.service.http.problems import Refusal

@@ -12,7 +12,7 @@ from skillglue.render.json.parts import TermJson
 from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Names
-from skillglue.service.api.writes import Against, InPath, write
+from skillglue.service.api.writing import Against, InPath, write
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import Refusal, in_path

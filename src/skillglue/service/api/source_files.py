@@ -15,7 +15,7 @@ from skillglue.service import source_files
 from skillglue.service.api.bodies import Body, Names
 from skillglue.service.api.downloads import attachment, file_of
 from skillglue.service.api.sources import Preview, SourceWriteJson, change_sources
-from skillglue.service.api.writes import Against, InPath, RevisionNumber
+from skillglue.service.api.writing import Against, InPath, RevisionNumber
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import Refusal, in_path

@@ -16,7 +16,7 @@ from skillglue.render.json.sources import LintJson, info_json, lint_json
 from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Names
-from skillglue.service.api.writes import Against, InPath, write_json
+from skillglue.service.api.writing import Against, InPath, write_json
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, RequestContext
 from skillglue.service.http.problems import in_path

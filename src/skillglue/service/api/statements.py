@@ -13,7 +13,7 @@ from skillglue.model.values import JsonOf, to_json
 from skillglue.service import limits
 from skillglue.service.api import shapes
 from skillglue.service.api.bodies import Body, Name
-from skillglue.service.api.writes import Against, InPath, write
+from skillglue.service.api.writing import Against, InPath, write
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context
 from skillglue.service.http.problems import in_path

@@ -7,7 +7,7 @@ from skillglue.service.pages import (
     answer_uploads,
     classes,
     classroom,
-    conversions,
+    convert,
     course,
     curriculum_map,
     gaps,
@@ -25,7 +25,7 @@ from skillglue.service.pages import (
 )
 
 ROUTERS = routers_of(
-    *(course, saved_courses, gaps, objects, review, classes, curriculum_map, conversions, search, taxonomies),
+    *(course, saved_courses, gaps, objects, review, classes, curriculum_map, convert, search, taxonomies),
     *(learners, classroom, answer_uploads, sources, uploads, source_files, history, static),
 )
 router = APIRouter()

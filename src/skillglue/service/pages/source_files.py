@@ -11,7 +11,7 @@ from skillglue.model.changes import Change, RemoveSource, SetReadOptions
 from skillglue.render.text.sources import say_read
 from skillglue.service import source_files
 from skillglue.service.api.sources import sources_json
-from skillglue.service.api.writes import RevisionNumber
+from skillglue.service.api.writing import RevisionNumber
 from skillglue.service.http.access import Access
 from skillglue.service.http.context import Context, context_of
 from skillglue.service.http.problems import in_path

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skillglue.formats.objects.elements import Element, all_text, attribute
+from skillglue.formats.markup import Element, all_text, attribute
 from skillglue.formats.objects.packages.package_files import PackageFiles
 
 _MODULES = "course_settings/module_meta.xml"

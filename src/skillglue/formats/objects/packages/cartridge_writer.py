@@ -9,8 +9,8 @@ from lxml.builder import ElementMaker
 
 from skillglue.formats.archive import pack
 from skillglue.formats.fields import distinct, one_line, printable
+from skillglue.formats.markup import Element
 from skillglue.formats.objects import lom_writer
-from skillglue.formats.objects.elements import Element
 from skillglue.formats.objects.packages.item_ids import OWN, decode_item_id, encode_item_id
 from skillglue.formats.objects.packages.package_files import MANIFEST
 from skillglue.model import COMPLETED, InputError, LearningObject, Part

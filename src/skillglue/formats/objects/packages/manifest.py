@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from skillglue.formats.fields import contributions, decode_name, one_line
+from skillglue.formats.markup import Element, all_text, attribute, children, folded_name
 from skillglue.formats.objects import lom
-from skillglue.formats.objects.elements import Element, all_text, attribute, children, folded_name
 from skillglue.formats.objects.notes import COMPETENCIES, Notes, Omitted
 from skillglue.formats.objects.packages.canvas import CanvasModules
 from skillglue.formats.objects.packages.item_ids import decode_item_id

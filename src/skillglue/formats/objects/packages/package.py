@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from skillglue.formats.content import Content
 from skillglue.formats.document import Document
 from skillglue.formats.fields import Choices, contributions, distinct
-from skillglue.formats.objects.elements import Element, all_text, children, folded_name
+from skillglue.formats.markup import Element, all_text, children, folded_name
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.packages.aicc_script import all_of
 from skillglue.formats.objects.packages.manifest import Manifest, ManifestItem

@@ -7,8 +7,7 @@ from urllib.parse import unquote
 
 from skillglue.formats.archive import in_member, open_archive, unpack
 from skillglue.formats.document import Document
-from skillglue.formats.markup import parse_xml
-from skillglue.formats.objects.elements import Element
+from skillglue.formats.markup import Element, parse_xml
 from skillglue.model import InputError, LimitError, Location, UnknownFormatError
 
 MANIFEST = "imsmanifest.xml"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from skillglue.formats.fields import Choices, one_line
-from skillglue.formats.objects.elements import all_text, attribute, children
+from skillglue.formats.markup import all_text, attribute, children
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.packages import aicc_script
 from skillglue.formats.objects.packages.aicc_script import all_of

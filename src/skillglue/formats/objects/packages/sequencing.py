@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from skillglue.formats.fields import Choices
-from skillglue.formats.objects.elements import Element, attribute, children
+from skillglue.formats.markup import Element, attribute, children
 from skillglue.formats.objects.notes import Notes
 from skillglue.formats.objects.packages.aicc_script import all_of, any_of
 from skillglue.model import Aspect, InputError, Location

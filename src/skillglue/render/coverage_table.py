@@ -1,4 +1,4 @@
-"""Results as CSV that a spreadsheet opens rightly."""
+"""Coverage as a table for a spreadsheet."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def _join_names(names: Sequence[str], total: int) -> str:
     return "; ".join([*names[:fitting], *more])
 
 
-def coverage(result: CoverageJson) -> bytes:
+def coverage_csv(result: CoverageJson) -> bytes:
     # Under the headings "label" and "parent", a report saved beside its sources would load as a framework.
     header = ("id", "code", "name", "under", "depth", "status", "object_count", "objects")
     rows: list[Row] = [

@@ -8,7 +8,7 @@ from fastapi import Path, Query
 from skillglue.model import Finding
 from skillglue.model.changes import Change
 from skillglue.model.values import to_json
-from skillglue.render.json.shapes import shaped
+from skillglue.render.json.shaping import shaped
 from skillglue.service.api import shapes
 from skillglue.service.http.context import RequestContext
 from skillglue.store import Receipt
