@@ -158,6 +158,18 @@ def test_the_search_for_an_order_backtracks(seed):
     assert ("deadlock" in {finding.code for finding in catalog.lint().findings}) != satisfiable
 
 
+@pytest.mark.parametrize(("size", "labs", "in_turn"), [(300, 300, True), (300, 300, False), (10, 9, False)])
+def test_lectures_that_each_need_one_of_many_labs_get_a_verdict(size, labs, in_turn):
+    before = [(), *(((f"topic{i}",),) for i in range(size))]
+    objects = [
+        LearningObject(f"lecture{i}", "", before[i], (f"topic{i}",), strict_corequisites=(("safety",),))
+        for i in range(size)
+    ]
+    objects += [LearningObject(f"lab{i}", "", before[i * in_turn], ("safety",)) for i in range(labs)]
+    random.Random(size).shuffle(objects)
+    assert skillglue.load(*objects).check(any_order=True).ok == (labs == size)
+
+
 def test_a_search_that_reaches_its_limit_gives_no_verdict(monkeypatch):
     monkeypatch.setattr("skillglue.catalog.courses.partners._ITEMS_TRIED", 0)
     catalog = skillglue.load(*formula_as_objects(list(product(*((v, -v) for v in range(1, 6))))))

@@ -5,6 +5,7 @@ A teacher that is kept for that term is not there for earlier ones, so in genera
 
 from bisect import bisect
 from collections.abc import Collection, Container, Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from pyroaring import BitMap
@@ -12,6 +13,7 @@ from pyroaring import BitMap
 from skillglue.catalog.courses.arrangement import Arrangement, Syllabus, join_overlapping
 from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure
+from skillglue.knowledge.closures import unite
 from skillglue.model import Timing
 from skillglue.model.cancellation import stop_if_cancelled
 
@@ -88,7 +90,7 @@ class _Search:
             ties = pending.pop()
             loose = self._arrange([*sole, *ties])
             step_of = {item: step for step in map(BitMap, loose.steps) for item in step}
-            guess = self._guess(step_of)
+            guess = self._guess(step_of, self._ready_after(loose.steps))
             first_guess = first_guess or guess
             if loose.is_complete:
                 if (trial := self._arrange(guess)).is_complete:
@@ -97,7 +99,8 @@ class _Search:
                 unmet = [(i, c) for i, c in self._needs if not helpers.meet(c, step_of[i], self._entry)]
                 stuck = set(next(trial.deadlocks(), ()))
                 item, choice = next((need for need in unmet if need[0] in stuck), unmet[0])
-                pending += ([*ties, BitMap((item, other))] for other in helpers.of(choice) - step_of[item])
+                others = self._distinct(helpers.of(choice) - step_of[item], unite([*sole, *ties]))
+                pending += ([*ties, BitMap((item, other))] for other in others)
             if not pending:
                 return first_guess
         return None
@@ -105,14 +108,37 @@ class _Search:
     def _arrange(self, partners: Sequence[BitMap]) -> Arrangement:
         return Arrangement(self._syllabus, self._items, self._known.fork(len(self._items)), partners)
 
-    def _guess(self, step_of: Mapping[int, BitMap]) -> list[BitMap]:
+    def _distinct(self, teachers: BitMap, tied: BitMap) -> list[int]:
+        """Of teachers that have the same tags and no ties, one stands for all."""
+        syllabus = self._syllabus
+        tags = (syllabus.requires, syllabus.teaches)
+        by_tags = {
+            (*(tuple(own[item]) for own in tags), tuple(syllabus.corequisites.get(item, ()))): item
+            for item in teachers - tied
+        }
+        return [*(teachers & tied), *by_tags.values()]
+
+    def _ready_after(self, steps: Sequence[Sequence[int]]) -> dict[int, float]:
+        """By item, how many of these steps it takes to meet its prerequisites."""
+        syllabus, known = self._syllabus, self._known.fork(len(steps))
+        when = {
+            number: count
+            for count, step in enumerate(steps, 1)
+            for number in known.learn(n for item in step for n in syllabus.teaches[item])
+        }
+
+        def met_after(choice: Choice) -> float:
+            return min(0 if number in self._known else when.get(number, inf) for number in choice)
+
+        return {item: max(map(met_after, syllabus.requires[item]), default=0) for item in self._items}
+
+    def _guess(self, step_of: Mapping[int, BitMap], time: Mapping[int, float]) -> list[BitMap]:
         """Enough partners for each need. Those with the fewest teachers choose first.
 
         An item keeps to its step or its other partners where they will do. Otherwise it takes the free
-        teacher that came last before it, which is the least likely to be needed sooner or to need it.
+        teacher that was ready last before it, which is the least likely to be needed sooner or to need it.
         """
         helpers, entry = self._helpers, self._entry
-        time = dict.fromkeys(self._items, len(step_of)) | {item: at for at, item in enumerate(step_of)}
         needers: dict[Choice, list[int]] = {}
         for item, choice in sorted(self._needs, key=lambda need: time[need[0]]):
             needers.setdefault(choice, []).append(item)
