@@ -176,7 +176,7 @@ def test_tables():
     files += [
         damage(rng.choice(books), rng) for damage in (mutated, with_a_mutated_part) for _ in range(ROUNDS)
     ]
-    xls = (Path(__file__).parent / "tables" / "units.xls").read_bytes()
+    xls = (Path(__file__).parent / "tables/workbook/units.xls").read_bytes()
     for at in rng.choices(range(512, 2300), k=ROUNDS * 3):  # its records, before the padding
         files.append(xls[:at] + rng.randbytes(1) + xls[at + 1 :])
     for data in files:

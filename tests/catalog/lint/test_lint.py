@@ -9,7 +9,7 @@ import skillglue
 from skillglue import UnknownNameError
 from skillglue.catalog.lint import CODES
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 OURS, THEIRS = "id,parent\np,\nx,p\ny,p\n", "id,parent\nb,\nb1,b\nb2,b\n"
 SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <https://example.org/t/> .\n"
 

@@ -9,7 +9,7 @@ from skillglue import UnreadError
 from skillglue.formats.spreadsheet_writer import as_csv
 from skillglue.render.curriculum_map import matrix_rows
 
-EXAMPLE = Path(__file__).parents[3] / "examples" / "degree"
+EXAMPLE = Path(__file__).parents[4] / "examples" / "degree"
 TAGS = {
     "CS101": {"introduces": ("SO1", "SO2"), "practises": ("SO2",)},
     "CS490": {"teaches": ("SO1",), "assesses": ("SO1",)},
