@@ -17,7 +17,6 @@ from skillglue.index.tags import Choice
 from skillglue.knowledge import Closure, Split, covers
 from skillglue.model import ObjectRecord, Relation, Statement, Tag, Tags, Timing
 from skillglue.model.cancellation import stop_if_cancelled
-from skillglue.model.collector import collector_paused
 from skillglue.model.display import Displayed
 
 _Need = tuple[Choice, Timing]
@@ -59,7 +58,6 @@ class Diff(Displayed):
         return not self.retired and not self.stopped
 
 
-@collector_paused()
 def diff(old: Index, new: Index) -> Diff:
     """Objects are paired by id, and their requirements by the tags as typed."""
     before, after = _Version(old), _Version(new)

@@ -93,7 +93,7 @@ class Index:
         moved = [] if self.knowledge is before.knowledge else self.knowledge.moved
         if "teachers" in vars(before) and moved is not None:
             teachers = before.teachers.with_rules(self.rules, moved) if moved else before.teachers
-            self.teachers = teachers.with_objects(before._taught(old), self._taught(new))
+            self.teachers = teachers.with_taught(before._taught(old), self._taught(new))
         if "part_teachers" in vars(before):
             self.part_teachers = before.part_teachers.copy().change(before._parts(old), self._parts(new))
         for name, postings in before._facets.copy().items():

@@ -41,7 +41,7 @@ class Teachers:
         )
         return stating.union(*completing) if completing else stating
 
-    def with_objects(self, removed: Taught, added: Taught) -> "Teachers":
+    def with_taught(self, removed: Taught, added: Taught) -> "Teachers":
         teachers, gone = self._fork(), BitMap(at for at, _ in removed)
         teachers._postings.change(removed, added)
         known = Closure(self._rules, chain.from_iterable(classes for _, classes in added))

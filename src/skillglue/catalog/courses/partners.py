@@ -51,7 +51,7 @@ def choose_partners(
     partners, known = Partners([], []), Closure(syllabus.rules, before)
     for members, _ in list(syllabus.waiting_order(items, known, join_overlapping(candidates))):
         if own := [(item, choice) for item in members for choice in needs.get(item, ())]:
-            if (chosen := _Search(syllabus, members, own, entry, known).run()) is None:
+            if (chosen := _PartnerSearch(syllabus, members, own, entry, known).run()) is None:
                 partners.undecided.extend(members)
             else:
                 partners.sets.extend(chosen)
@@ -59,7 +59,7 @@ def choose_partners(
     return partners
 
 
-class _Search:
+class _PartnerSearch:
     """Depth first. Each node ties some teachers to their needers, and arranges the items with only those.
 
     If that fails, so does every choice below the node. If not, the remaining partners are guessed from it.

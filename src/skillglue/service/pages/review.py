@@ -109,7 +109,6 @@ async def _queue_page(request: Request, scope: ReviewScope, at: str, pinned: boo
             "warnings": []
             if scope.is_tags
             else [f for f in snapshot.catalog.warnings if f.location.file == CHANGES],
-            "classes": snapshot.catalog.classes,
             "query_of": query_of,
             "encode": _encode,
             **more,
