@@ -43,7 +43,7 @@ def test_every_code_is_registered_and_documented():
         for path in (ROOT / "src").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call)
-        and ast.unparse(node.func).endswith(("Finding", "notes.unread", "self.unread"))
+        and ast.unparse(node.func).endswith(("Finding", "notes.unread", "notes.warn", "self.unread"))
         if node.args and isinstance(node.args[0], ast.Constant)
     }
     assert written == set(CODES)
