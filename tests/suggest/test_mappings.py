@@ -53,6 +53,35 @@ def test_a_prefix_a_number_or_a_negation_makes_another_thing(pair, embeddings):
     assert not [row for row in confident(rows) if row[1] == "same"]
 
 
+@pytest.mark.parametrize("embeddings", [False, True])
+def test_a_letter_a_character_or_an_ending_makes_another_thing(pair, embeddings):
+    ours = "a1,World War I,\na2,Vitamin A,\na3,C++ programming,\na4,分数的加法,\na5,Plane,\na6,Meaning,\n"
+    theirs = "b1,World War II,\nb2,Vitamin,\nb3,C programming,\nb4,分数的减法,\nb5,Plan,\nb6,Mean,\n"
+    rows = suggest_mappings(pair(ours, theirs), "a", "b", limit=1, embeddings=embeddings)
+    assert [row.targets for row in rows] == [(f"b{at}",) for at in range(1, 7)]
+    assert not [row for row in confident(rows) if row[1] == "same"]
+
+
+def test_a_plural_does_not_hide_a_name_in_other_languages(pair):
+    ours, theirs = "a1,Brüche,\na2,Übungen,\na3,Ecuaciones,\n", "b1,Bruch,\nb2,Übung,\nb3,Ecuación,\n"
+    found = confident(suggest_mappings(pair(ours, theirs), "a", "b"))
+    assert found == {(f"a{at}", "same", f"b{at}") for at in (1, 2, 3)}
+
+
+def test_a_thesaurus_matches_by_its_labels_in_any_language(file):
+    def scheme(name, *concepts):
+        rows = (
+            f"<urn:{name}{at}> a skos:Concept; skos:prefLabel {labels} .\n"
+            for at, labels in enumerate(concepts)
+        )
+        return file(f"{name}.ttl", "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n" + "".join(rows))
+
+    ours = scheme("a", '"Karte"@de', '"Quelle"@de', '"Rätsel"@de')
+    theirs = scheme("b", '"map"@en, "Karte"@de', '"reference"@en, "Original/Quelle"@de', '"tool"@en')
+    rows = suggest_mappings(skillglue.load(ours, theirs), str(ours), str(theirs))
+    assert confident(rows) == {("urn:a0", "same", "urn:b0"), ("urn:a1", "same", "urn:b1")}
+
+
 def test_the_other_direction_includes(pair):
     rows = suggest_mappings(
         pair("a1,Heart valve,\na2,Lung,\n", "b1,Left heart valve,\nb2,Right heart valve,\nb3,Skin,\n"),

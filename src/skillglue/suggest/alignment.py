@@ -8,11 +8,12 @@ from scipy import sparse
 from skillglue.index.index import Index
 from skillglue.model import COVERING, Relation, TagKind
 from skillglue.suggest.embeddings import SentenceModel
-from skillglue.suggest.framework import Framework
-from skillglue.suggest.matrices import Array, Matrix, incidence, scale_rows, scatter
+from skillglue.suggest.matrices import Array, Matrix, dense, incidence, scale_rows, scatter
 from skillglue.suggest.networks import Signals, logistic, networks
 from skillglue.suggest.pairs import Pairs, best_other_in_column, best_other_in_row, swap_sides
+from skillglue.suggest.readings import Readings
 from skillglue.suggest.rows import CLOSE, CONFIDENT, INCLUDES, PART_OF, SAME, MappingDecision
+from skillglue.suggest.sides import Side
 
 _TIES = (
     "grams",
@@ -26,14 +27,13 @@ _TIED = 0.25
 
 
 class Alignment:
-    def __init__(
-        self, index: Index, source: Framework, target: Framework, model: SentenceModel | None
-    ) -> None:
+    def __init__(self, index: Index, source: Side, target: Side, model: SentenceModel | None) -> None:
         self._source, self._target = source, target
         together = _tagged_together(index, source, target)
         self.pairs = Pairs(source, target, model, together)
+        self.readings = Readings(source, target, self.pairs.shortlist)
         self._together = self._on_shortlist(together)
-        self.mode = self.pairs.matcher.mode
+        self.mode = "embeddings" if model else "words"
         stated = [
             s for s in index.knowledge.statements if s.relation in COVERING or s.relation is Relation.CLOSE
         ]
@@ -60,8 +60,9 @@ class Alignment:
         if "meaning" in signals:  # few texts cannot show how alike the model finds any two
             tie = np.maximum(tie, signals["meaning"] - 8 / (len(self._source) + len(self._target) + 20))
         tied = (tie / _TIED).clip(0.2, 1) ** 2
-        chances = {relation: values * tied for relation, values in chances.items()}
-        chances[CLOSE] = 1 - (1 - related * tied) * (1 - self._together)
+        chances = self.readings.correct({relation: values * tied for relation, values in chances.items()})
+        related = np.maximum(related * tied, np.max(list(chances.values()), axis=0))
+        chances[CLOSE] = 1 - (1 - related) * (1 - self._together)
         # Where a class has its equal, its other relations follow, and only rivals are worth a look.
         matched = (chances[SAME].max(axis=1) >= CONFIDENT) | (signals["source: rival"].min(axis=1) == 1)
         chances[PART_OF][matched] = chances[INCLUDES][matched] = 0
@@ -90,12 +91,16 @@ class Alignment:
             "target: grandparent matches": up @ (up @ same),
         }
         signals = self.pairs.signals | {k: self._on_shortlist(m).clip(max=1) for k, m in around.items()}
+        rival, their_rival = best_other_in_row(guess), best_other_in_column(guess, shortlist)
+        wins = guess / (guess + np.maximum(rival, their_rival) + 0.01)
+        signals |= _habits(self.pairs.differences, wins)
         return signals | {
             "guess": guess,
-            "source: rival": np.maximum(best_other_in_row(guess), sure.sum(axis=1).clip(max=1)[:, None]),
-            "target: rival": np.maximum(
-                best_other_in_column(guess, shortlist), sure.sum(axis=0).clip(max=1)[shortlist]
-            ),
+            "wins": wins,
+            "source: rival": np.maximum(rival, sure.sum(axis=1).clip(max=1)[:, None]),
+            "target: rival": np.maximum(their_rival, sure.sum(axis=0).clip(max=1)[shortlist]),
+            "source: siblings match": _of_siblings(up, dense(same.max(axis=1)).ravel())[:, None],
+            "target: siblings match": _of_siblings(their_up, dense(same.max(axis=0)).ravel())[shortlist],
             "tagged together": self._together,
         }
 
@@ -115,7 +120,27 @@ class Alignment:
         return np.asarray(matrix.tocsr()[rows, shortlist.ravel()]).reshape(shortlist.shape)
 
 
-def _tagged_together(index: Index, source: Framework, target: Framework) -> Matrix:
+def _habits(differences: Array, wins: Array) -> Signals:
+    """How many other pairs whose labels differ by the same words beat their rivals, and how many do not.
+
+    So it is learned that one side says "serosa" wherever the other says "serosal surface".
+    """
+    habits = {}
+    for name, values in (("habit won", wins), ("habit lost", 1 - wins)):
+        others = np.bincount(differences.ravel(), values.ravel())[differences] - values
+        habits[name] = np.log1p(others.clip(0, 10)) * (differences > 0)
+    return habits
+
+
+def _of_siblings(parents: Matrix, matched: Array) -> Array:
+    """How much more often than usual a class's siblings have a match. It tells which branches overlap."""
+    own, beyond = parents.sum(axis=1), matched - matched.mean()
+    return np.asarray(
+        (parents @ (parents.T @ beyond) - own * beyond) / (parents @ parents.sum(axis=0) - own + 2)
+    )
+
+
+def _tagged_together(index: Index, source: Side, target: Side) -> Matrix:
     """Dice's overlap among the objects that have tags in both, discounted where they are few."""
     objects = index.objects
     tags = (set(objects.tagged(at, *TagKind)) for at in objects.position.values())

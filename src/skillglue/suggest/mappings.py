@@ -12,7 +12,6 @@ from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
 from skillglue.suggest.contrasts import find_contrast
 from skillglue.suggest.embeddings import Embeddings, open_model
-from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
 from skillglue.suggest.rows import (
@@ -27,7 +26,9 @@ from skillglue.suggest.rows import (
     Progress,
     require_limit,
 )
+from skillglue.suggest.sides import Side
 from skillglue.suggest.splits import find_split
+from skillglue.suggest.terms import as_written
 
 _LEAST = 0.005  # a class with no likelier candidate has no match, and gets no row
 
@@ -38,7 +39,7 @@ class MappingSuggester:
     def __init__(self, catalog: Catalog, source: str, target: str, *, embeddings: Embeddings = False) -> None:
         self.source, self.target = source, target
         self._catalog = catalog
-        self._source, self._target = Framework(catalog._index, source), Framework(catalog._index, target)
+        self._source, self._target = Side(catalog._index, source), Side(catalog._index, target)
         if self._source.place.keys() & self._target.place.keys():
             raise InputError(f"“{source}” and “{target}” share classes. Name two different taxonomies.")
         self._alignment = Alignment(catalog._index, self._source, self._target, open_model(embeddings))
@@ -81,7 +82,7 @@ class MappingSuggester:
         self, at: int, chances: dict[str, Array], signals: Signals, limit: int
     ) -> Iterator[MappingSuggestion]:
         name, pairs = self._source.ids[at], self._alignment.pairs
-        places, stems = pairs.shortlist[at], pairs.forward.stems(at)
+        places = pairs.shortlist[at]
         of = {relation: values[at] for relation, values in chances.items()}
         named = signals["same words"][at].any() or signals["source: rival"][at].min() == 1
         split = None if named else self._split(at, places[signals["level gap"][at] == 0])
@@ -96,15 +97,21 @@ class MappingSuggester:
             chance, target = float(of[relation][column]), self._target.ids[places[column]]
             if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
                 relation, chance = INCLUDES, min(chance, split.confidence)
-            why = self._explain(stems, places[column], {k: signals[k][at, column] for k in _REASONS})
+            is_plain = relation != CLOSE and self._alignment.readings.plain[relation][at, column]
+            why = self._explain(
+                at,
+                places[column],
+                _READINGS[relation] if is_plain else "",
+                {k: signals[k][at, column] for k in _REASONS},
+            )
             row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
-            if relation == SAME and not signals["same words"][at, column]:
+            if relation == SAME and not (is_plain or signals["same words"][at, column]):
                 contrast = find_contrast(self._source.labels[at], self._target.labels[places[column]])
                 row = demote(replace(row, relation=CLOSE), contrast) if contrast else row
             yield row
 
     def _split(self, at: int, places: Array) -> MappingSuggestion | None:
-        ours, theirs = self._alignment.pairs.words
+        ours, theirs = self._alignment.pairs.label_words
         parts, fit = find_split(self._source.labels[at], ours, at, theirs, places)
         if not parts:
             return None
@@ -112,13 +119,19 @@ class MappingSuggester:
         targets = tuple(self._target.ids[part] for part in parts)
         return MappingSuggestion(self._source.ids[at], SAME, targets, round(DOUBTFUL * fit, 3), why)
 
-    def _explain(self, stems: set[int], place: int, signals: dict[str, float]) -> str:
+    def _explain(self, at: int, place: int, reading: str, signals: dict[str, float]) -> str:
         reasons = [reason for name, reason in _REASONS.items() if signals[name] >= 0.5]
-        if not signals["same words"] and (words := self._alignment.pairs.matcher.shared_words(stems, place)):
-            reasons.insert(0, f"words: {', '.join(words)}")
+        if not signals["same words"] and (words := self._alignment.pairs.words.shared_words(at, place)):
+            text = " ".join(self._target.aliases[place])
+            reasons.insert(0, reading or f"words: {', '.join(as_written(w, text) for w in words)}")
         return "; ".join(reasons) or "among the nearest texts"
 
 
+_READINGS = {
+    SAME: "they say the same",
+    INCLUDES: "it says what the other says, and more",
+    PART_OF: "the other says what it says, and more",
+}
 _REASONS = {
     "same words": "they have a name in common",
     "parents match": "their parents match",

@@ -1,7 +1,9 @@
 """Other ways to say a name, learned from the synonyms that the taxonomies themselves list."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from skillglue.suggest.terms import content_words
@@ -9,12 +11,21 @@ from skillglue.suggest.terms import content_words
 _MOST_WORDS = 8
 _MOST_NAMES = 12  # of a class
 _MOST_SWAPS = 6  # for a word
+# Endings of plurals, genders and verbs, in several languages. A stemmer would cut more, and take
+# "multiples" for "multiplication".
+_ENDING = re.compile(r"(?<=\D\D)(?:ies|ing|e[dn]|[aeo]s|[aeiosyаеиыя])$")
+_DOUBLED = re.compile(r"(\D)\1$")
 
 Words = frozenset[str]
 
 
+@lru_cache(2**16)
+def base_form(word: str) -> str:
+    return _DOUBLED.sub(r"\1", _ENDING.sub("", word)) if len(word) > 2 and word.strip("ivx") else word
+
+
 def word_set(name: str) -> Words:
-    return frozenset(word.removesuffix("s") or word for word in content_words(name)) or frozenset([name])
+    return frozenset(map(base_form, content_words(name))) or frozenset([name])
 
 
 class Paraphrases:

@@ -1,0 +1,189 @@
+"""Reading two labels in order, to see whether they plainly say the same, or one says that and more."""
+
+import re
+from difflib import SequenceMatcher
+from enum import IntEnum, auto
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from skillglue.suggest.contrasts import NEGATIONS
+from skillglue.suggest.paraphrases import base_form
+from skillglue.suggest.terms import split_words
+
+
+def _forms(words: str) -> frozenset[str]:
+    return frozenset(map(base_form, words.split()))
+
+
+_NO_CLAIM = re.compile(
+    r"(?i)^(?:(?:the )?(?:student|learner|pupil)s?|i) (?:(?:can|will|should|is|are|be|able to|expected to) )+"
+    r"|^(?:die )?(?:schülerinnen und schüler|lernenden) können "
+    r"|\((?:e\.g\.|for example|such as|z\. ?b\.)[^()]*\)|, (?:e\.g\.|z\. ?b\.).*?(?=[.;] |$)"
+    r"|(?<=\. )(?:for example\b|examples?:).*"
+)
+_SIGNS = ",()/&、，+#×÷=<>≤≥−%^√"
+_TOKEN = re.compile(rf"\d+(?:[.,/]\d+)*|[.;](?= |$)|[{_SIGNS}]|[^\s\d.;{_SIGNS}]+")
+_LETTER = re.compile(r"[^\W\d]")
+_SHORT_AND = re.compile(r"(?<=\w\w )[ye](?= \w\w)")  # elsewhere these are variables
+_PARTICIPLE = re.compile(r",(?= \w+ing )")  # as in ", using a ruler", which is no item of a list
+_END, _COMMA, _AND, _OR, _ASIDE = ".", ",", "&", "|", "("
+_JOINS = {
+    sign: join
+    for join, signs in {
+        _END: ". ;",
+        _COMMA: ", 、 ，",
+        _AND: "& / and und sowie et en och og ja ve и",
+        _OR: "or oder ou или",
+        _ASIDE: "( )",
+    }.items()
+    for sign in signs.split()
+}
+_ARTICLES = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "der",
+        "die",
+        "das",
+        "den",
+        "ein",
+        "eine",
+        "le",
+        "la",
+        "les",
+        "un",
+        "une",
+        "el",
+        "los",
+        "las",
+        "il",
+        "het",
+    ]
+)
+_SYNONYMS = {
+    base_form(word): base_form(words[0])
+    for words in map(str.split, ("find determine calculate compute", "identify recognize recognise"))
+    for word in words
+}
+_VERBS = _forms(
+    """add analyse analyze apply build classify compare compose construct convert count create define
+    demonstrate describe develop discuss distinguish divide draw estimate evaluate explain express find
+    identify interpret justify know make measure multiply name prove read represent solve subtract summarize
+    tell understand use write"""
+)
+# Each opens a phrase that may belong to all the items before it.
+_PREPOSITIONS = _forms(
+    """about across as at between by for from in into involving of on that through to up when where which with
+    within am auf aus bei bis durch fur im mit von vom zu zum zur au aux avec dans de des du par pour sur con
+    del para por da di per met van"""
+)
+# With these, more words may ask for less.
+_LIMITS = NEGATIONS | _forms("limit only except exclude no is are may should must nur seulement solo")
+_LONG = 7  # words
+
+
+class Claim(NamedTuple):
+    """A label without its articles, its examples, or an opening such as "Students will"."""
+
+    words: tuple[str, ...]  # in their base forms
+    joins: tuple[str, ...]  # what stands before each word, and after the last
+    distinct: frozenset[str]
+
+    @property
+    def is_sentence(self) -> bool:
+        """A sentence can differ from another in one word, or in their order, and ask for something else."""
+        return len(self.words) >= _LONG or (len(self.words) > 1 and self.words[0] in _VERBS)
+
+    @property
+    def head(self) -> str:
+        """What a name is a kind of: "valve" in "heart valve" and in "valve of the heart"."""
+        phrase = list(takewhile(lambda word: word not in _PREPOSITIONS, self.words))
+        return phrase[-1] if phrase else ""
+
+    @property
+    def is_list(self) -> bool:
+        return any(self.joins[1:-1])
+
+
+def read_claim(label: str) -> Claim:
+    words, joins = [], [_END]
+    text = _SHORT_AND.sub("&", _NO_CLAIM.sub(" ", label).strip())
+    if not text.partition(" ")[0].endswith(("ing", "ing,")):
+        text = _PARTICIPLE.sub(_ASIDE, text)
+    for token in _TOKEN.findall(text):
+        if token.lower() in _JOINS:
+            joins[-1] += _JOINS[token.lower()]
+        elif token.lower() not in _ARTICLES or (token == "A" and _END not in joins[-1]):  # as in "vitamin A"
+            for word in map(base_form, split_words(token)) if _LETTER.search(token) else [token]:
+                words.append(_SYNONYMS.get(word, word))
+                joins.append("")
+    joins[-1] += _END
+    return Claim(tuple(words), tuple(joins), frozenset(words))
+
+
+class Reading(IntEnum):
+    """How one claim stands to another, from the clearest to the least."""
+
+    SAME = auto()
+    ADDS = auto()  # it has further items or sentences: "add and subtract fractions" to "add fractions"
+    NARROWS = auto()  # its further words qualify it: "add unit fractions" to "add fractions"
+    MIXED = auto()  # it has further words of both kinds, or of either
+    UNCLEAR = auto()
+
+
+# To know a topic is the topic. To find or identify it may be all of it, or a part.
+_BEFORE_TOPICS = dict.fromkeys(_forms("know understand"), Reading.SAME)
+_BEFORE_TOPICS |= dict.fromkeys(_forms("find identify"), Reading.MIXED)
+
+
+def compare_claims(one: Claim, other: Claim) -> Reading:
+    """It is unclear unless the first has all the words of the second, in their order."""
+    if not other.words or not other.distinct <= one.distinct:
+        return Reading.UNCLEAR
+    if _in_order(one) == _in_order(other):
+        return Reading.SAME
+    steps = SequenceMatcher(None, one.words, other.words, autojunk=False).get_opcodes()
+    if not steps[1:] or any(step in ("replace", "insert") for step, *_ in steps):
+        return Reading.UNCLEAR
+    found = {_read(one, start, end, other.joins[at]) for step, start, end, at, _ in steps if step == "delete"}
+    found = found - {Reading.SAME} or found
+    return Reading.MIXED if len(found) > 1 else found.pop()
+
+
+def _in_order(claim: Claim) -> tuple[list[tuple[int, str]], bool]:
+    """Its words, with those of each list sorted, and whether it offers a choice."""
+    places = accumulate(_AND not in join and _COMMA not in join for join in claim.joins)
+    return sorted(zip(places, claim.words, strict=False)), _OR in "".join(claim.joins)
+
+
+def _read(claim: Claim, start: int, end: int, left: str) -> Reading:
+    """What these words do to the rest. `left` is the join that stands in their place in the other claim."""
+    words, (before, *within, after) = claim.words[start:end], claim.joins[start : end + 1]
+    if not _LIMITS.isdisjoint(claim.words[:end]) or _OR in before + after:
+        return Reading.MIXED
+    if end == 1 and not after and words[0] in _BEFORE_TOPICS:
+        return _BEFORE_TOPICS[words[0]]
+    if words[:2] == ("such", "as"):
+        return Reading.SAME if _END in after and _END not in "".join(within) else Reading.MIXED
+    if words[0] == base_form("including") or (_END in before and _END in after and _ASIDE not in before):
+        return Reading.ADDS if _END in after else Reading.MIXED
+    follows, leads = _is_listed(claim.joins[start:]), _is_listed(claim.joins[end:])
+    if not (follows or leads) or (left and not (before and after)):
+        is_listing = _END in "".join(within) or any(
+            _AND in join and word in _VERBS for join, word in zip(within, words[1:], strict=True)
+        )
+        return Reading.MIXED if is_listing else Reading.NARROWS
+    is_bare = _PREPOSITIONS.isdisjoint(words) and base_form("using") not in words[1:]
+    is_clause = words[0] in _VERBS and claim.words[0] in _VERBS
+    if follows:  # "add fractions [and decimals]"
+        adds = is_clause or (is_bare and (all(within) or len(claim.words) - len(words) > 1))
+    else:  # "[add and] subtract fractions"
+        adds = (is_bare and all(within)) or (is_clause and _END in before and claim.words[end] in _VERBS)
+    return Reading.ADDS if adds else Reading.MIXED
+
+
+def _is_listed(joins: tuple[str, ...]) -> bool:
+    """Whether the first is "and", or a comma that leads up to one."""
+    closing = next((join for join in joins if join.strip(_COMMA)), "")
+    return bool(joins[0]) and _AND in closing

@@ -1,0 +1,51 @@
+"""One end of a crosswalk: a taxonomy's names and texts, as they are compared with another's."""
+
+import re
+from collections.abc import Sequence
+
+from skillglue.index.index import Index
+from skillglue.suggest.claims import Claim, read_claim
+from skillglue.suggest.framework import Framework
+from skillglue.suggest.terms import plain
+
+# What places an item in a printed list: "(B) ", "iv) ", "3. " or "4.NF.1 " before it, and "; and" after it.
+_LISTING = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivx]+|\d+)\)|(?:[a-z]|\d+)\.|\w+(?:\.\w+){2,}:?) |; (?:and|or)$")
+_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
+
+
+class Side(Framework):
+    def __init__(self, index: Index, taxonomy: str) -> None:
+        super().__init__(index, taxonomy)
+        classes = index.names.classes
+        self.labels = list(map(_unlisted, self.labels))
+        self.titles: list[list[str]] = []  # each class's preferred names, in every language
+        self.aliases: list[list[str]] = []  # those, and then its other names
+        self.claims: list[list[Claim]] = []  # what its titles say; a list only if it is one in every language
+        self.wholes: list[str] = []  # all that is said of it
+        for name, label, parents in zip(self.ids, self.labels, self.parents.tolil().rows, strict=True):
+            titles = [label, *(_unlisted(plain(other.text)) for other in classes.all_labels.get(name, ()))]
+            names = _distinct([*titles, *map(plain, classes.synonyms.get(name, ()))])
+            # A thesaurus tells like terms apart by a qualifier, as in "Video (material)". One that only
+            # repeats the parent is no part of the name, and another thesaurus may need none at all.
+            bare = (title.removesuffix(f" ({self.labels[at]})") for title in titles for at in parents)
+            self.titles.append(_distinct([*titles, *bare]))
+            names_too = [*(_QUALIFIER.sub("", each) for each in names), *_alternatives(titles)]
+            self.aliases.append(_distinct([*self.titles[-1], *names, *names_too]))
+            claims = list(map(read_claim, self.titles[-1]))
+            self.claims.append([claim for claim in claims if not claim.is_list] or claims)
+            self.wholes.append(". ".join(filter(None, [*names, plain(classes.descriptions.get(name, ""))])))
+
+
+def _unlisted(label: str) -> str:
+    return _LISTING.sub("", label) or label
+
+
+def _alternatives(titles: Sequence[str]) -> list[str]:
+    """Where one language has one name, "Anwendung/Software" in another is two names, and not two things."""
+    listing = [title for title in titles if re.fullmatch(r"[^\W\d]+(?: ?/ ?[^\W\d]+)+", title)]
+    is_one = any(not read_claim(title).is_list for title in titles) if listing else False
+    return [name.strip() for title in listing for name in title.split("/")] if is_one else []
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(names))

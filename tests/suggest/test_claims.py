@@ -1,0 +1,96 @@
+"""The pairs here, and their relations, are model-labelled."""
+
+import pytest
+
+import skillglue
+from skillglue.suggest import CONFIDENT, suggest_mappings
+
+PLAIN = """
+Students will add and subtract fractions. | same | Add and subtract fractions
+(B) compare and order decimals; and | same | Comparing and ordering decimals
+Find the area and perimeter of a rectangle. | same | Calculate the perimeter and area of rectangles
+Measure liquid volumes (e.g., in litres). For example, fill a jug. | same | Measure liquid volumes
+Describe landforms such as hills and valleys | same | I can describe landforms
+Die Lernenden können Gleichungen lösen | same | Gleichungen lösen
+Add, subtract, multiply, and divide integers | includes | Add and subtract integers
+Solve linear equations and inequalities in one variable | includes | Solve linear equations in one variable
+Understand the water cycle | same | The water cycle
+Read and write Roman numerals | includes | Write Roman numerals
+Tell time to the nearest minute and measure intervals in hours | includes | Tell time to the nearest minute
+Explain how plants make sugar. Describe how roots take up water. | includes | Describe how roots take up water
+Summarize a story, including its theme | includes | Summarize a story
+Acids and bases | includes | Acids
+Dreiecke und Vierecke konstruieren | includes | Dreiecke konstruieren
+Sumar y restar fracciones | includes | Sumar fracciones
+Frazioni equivalenti | same | Frazione equivalente
+Lire et écrire des poèmes | includes | Lire des poèmes
+"""
+NOT_PLAIN = """
+Convert fractions to decimals | Convert decimals to fractions
+Add mixed numbers with like denominators | Subtract mixed numbers with like denominators
+Describe the causes of the French Revolution | Describe the effects of the French Revolution
+Add and subtract whole numbers within 100 | Add whole numbers
+Find the volume of prisms and cones with whole radii | Find the volume of prisms
+Write or draw a story | Write a story
+Count money. Amounts are limited to one dollar. | Count money
+Divide without calculators and tables | Divide without calculators
+Solve for x and y | Solve for x and z
+Identify igneous rocks | Igneous rocks
+Understand multiples | Understand multiplication
+Solve equations of the form x + p = q | Solve equations of the form x × p = q
+"""
+
+
+def table(text):
+    return [tuple(line.split(" | ")) for line in text.strip().splitlines()]
+
+
+@pytest.fixture
+def covering(file):
+    """The confident rows that would cover, between two lists of labels, each with a level or none."""
+
+    def covering(ours, theirs, embeddings=False):
+        def write(side, labels):
+            cells = (label if isinstance(label, tuple) else (label, "") for label in labels)
+            rows = "".join(f'{side}{at},"{label}",{level}\n' for at, (label, level) in enumerate(cells))
+            return file(f"{side}.csv", f"id,label,level\n{rows}")
+
+        catalog = skillglue.load(write("a", ours), write("b", theirs))
+        rows = suggest_mappings(catalog, "a", "b", embeddings=embeddings)
+        sure = (row for row in rows if row.confidence >= CONFIDENT and row.relation != "close")
+        return {(row.source, row.relation, *row.targets) for row in sure}
+
+    return covering
+
+
+@pytest.mark.parametrize("embeddings", [False, True])
+def test_plain_relations_are_stated_from_either_end(covering, embeddings):
+    ours, relations, theirs = zip(*table(PLAIN), strict=True)
+    forth = {(f"a{at}", relation, f"b{at}") for at, relation in enumerate(relations)}
+    assert covering(ours, theirs, embeddings) == forth
+    assert covering(theirs, ours, embeddings) == {
+        (a, r.replace("includes", "part of"), b) for a, r, b in forth
+    }
+
+
+@pytest.mark.parametrize("embeddings", [False, True])
+def test_like_sentences_that_ask_for_other_things_never_cover(covering, embeddings):
+    ours, theirs = zip(*table(NOT_PLAIN), strict=True)
+    assert covering(ours, theirs, embeddings) == covering(theirs, ours, embeddings) == set()
+
+
+@pytest.mark.parametrize(
+    "qualified", ["Add fractions with like denominators", "Add fractions, using strips and circles"]
+)
+def test_a_qualified_skill_does_not_cover_the_bare_one(covering, qualified):
+    assert covering([qualified], ["Add fractions"]) <= {("a0", "part of", "b0")}
+
+
+def test_a_list_does_not_cover_its_item_in_a_later_grade(covering):
+    theirs = [("Read whole numbers", "2"), ("Write whole numbers", "5")]
+    assert covering([("Read and write whole numbers", "2")], theirs) == {("a0", "includes", "b0")}
+
+
+def test_a_sentence_that_recurs_is_matched_by_its_level(covering):
+    grades = [("Read texts fluently", grade) for grade in "345"]
+    assert covering(grades[1:], grades[:2]) == {("a0", "same", "b1")}
