@@ -20,6 +20,7 @@ from skillglue.suggest import RELATIONS, MappingSuggester
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.networks import Network, networks
 from skillglue.suggest.pairs import swap_sides
+from skillglue.suggest.paraphrases import word_set
 
 
 def derived_sets():
@@ -51,13 +52,24 @@ def derived_sets():
         yield MappingSet(f"derived: {relation}", pair, "a", "b", answers, {f"a:{name}" for name in ours})
 
 
+def likest(name, words):
+    """The other class whose label has most nearly the same words."""
+    return min(
+        sorted(words.keys() - {name}),
+        key=lambda other: len(words[name] ^ words[other]) - len(words[name] & words[other]),
+    )
+
+
 def small_sets(sets):
-    """A few classes of each side. Some have their match, some only a relative of it, and some nothing."""
+    """A few classes of each side. Some have their match, some only a relative or a namesake, some nothing."""
     draw = random.Random(0)
     for labelled in sets:
         ours, theirs = labelled.catalog.sources
         links = [(s.subject, *s.objects) for s in theirs.statements]
         links += [link[::-1] for link in links]
+        words = {
+            name: word_set(labelled.catalog.describe(name).label) for name in theirs.taxonomies[0].classes
+        }
         mapped = sorted({one for one, _ in labelled.answers} & labelled.tuning)
         for size, matched, near in [
             (4, 1, 1),
@@ -71,6 +83,7 @@ def small_sets(sets):
             parts = some[:matched], some[matched : matched + near]
             found, lost = ({b for a, b in labelled.answers if a in part} for part in parts)
             relatives = {draw.choice(r) for c in sorted(lost) if (r := [b for a, b in links if a == c])}
+            relatives |= {likest(name, words) for name in sorted(lost)[::2]}
             keep = {*some, *found, *relatives, *draw.sample(sorted(theirs.taxonomies[0].classes), size // 2)}
             catalog = skillglue.load(cut_source(ours, keep), cut_source(theirs, keep - lost | found))
             yield labelled._replace(name=f"{labelled.name}: small", catalog=catalog), labelled.name
@@ -78,12 +91,16 @@ def small_sets(sets):
 
 def judged_alignments(model):
     """For each set its name, its alignment, the rows for tuning, and the relations on their shortlists."""
-    english, anatomy, _, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
+    english, anatomy, phenotypes, types, *_, parts = sets = [*mapping_sets(), *derived_sets()]
     whole = [(labelled, labelled.name) for labelled in sets]
     relations = {name: labelled.relations() for labelled, name in whole}
     relations["distinct"] = lambda one, other: ""
     distinct = ((labelled, "distinct") for labelled in distinct_sets(0, 36))
-    for labelled, origin in [*whole, *small_sets([english, anatomy, anatomy, types, parts]), *distinct]:
+    for labelled, origin in [
+        *whole,
+        *small_sets([english, anatomy, anatomy, phenotypes, types, parts]),
+        *distinct,
+    ]:
         suggester = MappingSuggester(labelled.catalog, labelled.source, labelled.target, embeddings=model)
         ours, theirs, alignment = suggester._source.ids, suggester._target.ids, suggester._alignment
         rows = [at for at, name in enumerate(ours) if name in labelled.tuning]

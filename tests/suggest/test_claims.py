@@ -36,6 +36,8 @@ Count money. Amounts are limited to one dollar. | Count money
 Divide without calculators and tables | Divide without calculators
 Solve for x and y | Solve for x and z
 Identify igneous rocks | Igneous rocks
+Dezimalzahlen addieren | Dezimalzahlen subtrahieren
+Fläche von Rechtecken im Gitter berechnen | Umfang von Rechtecken im Gitter berechnen
 Understand multiples | Understand multiplication
 Solve equations of the form x + p = q | Solve equations of the form x × p = q
 """

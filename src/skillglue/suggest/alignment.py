@@ -45,8 +45,12 @@ class Alignment:
         """By relation, where "close" stands for any. Pairs that are stated or decided get 0."""
         signals = self.signals(decisions)
         one_way = networks("mappings")[f"part of, {self.mode}"]
+        # The labelled sets have too few classes of one name to teach that parents tell them apart.
+        placed = signals["same words"] * signals["parents match"]
+        misplaced = signals["same words"] * (placed.max(axis=1, keepdims=True) - placed)
+        same = networks("mappings")[f"same, {self.mode}"](signals) + 2 * (self._together - misplaced)
         chances = {
-            SAME: logistic(networks("mappings")[f"same, {self.mode}"](signals) + 2 * self._together),
+            SAME: logistic(same),
             PART_OF: logistic(one_way(signals)),
             INCLUDES: logistic(one_way(swap_sides(signals))),
         }

@@ -35,3 +35,12 @@ def find_contrast(one: str, other: str) -> str:
             if len(root) >= _LEAST_ROOT and (has_prefix or has_ending):
                 return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
     return ""
+
+
+def find_swap(one: str, other: str) -> str:
+    """The one word in which two phrases differ, as "add" and "subtract", if those are unlike; or else ""."""
+    ours, theirs = split_words(one), split_words(other)
+    swaps = [(a, b) for a, b in zip(ours, theirs, strict=False) if a[:_LEAST_ROOT] != b[:_LEAST_ROOT]]
+    if len(swaps) != 1 or not 1 < len(ours) == len(theirs):
+        return ""
+    return f"“{as_written(swaps[0][0], one)}” may not be “{as_written(swaps[0][1], other)}”"

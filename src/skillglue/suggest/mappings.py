@@ -10,7 +10,7 @@ from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
-from skillglue.suggest.contrasts import find_contrast
+from skillglue.suggest.contrasts import find_contrast, find_swap
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
@@ -31,6 +31,7 @@ from skillglue.suggest.splits import find_split
 from skillglue.suggest.terms import as_written
 
 _LEAST = 0.005  # a class with no likelier candidate has no match, and gets no row
+_SYNONYMOUS = 0.7  # the chance from which two unlike words are taken to say the same
 
 
 class MappingSuggester:
@@ -106,7 +107,8 @@ class MappingSuggester:
             )
             row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
             if relation == SAME and not (is_plain or signals["same words"][at, column]):
-                contrast = find_contrast(self._source.labels[at], self._target.labels[places[column]])
+                labels = self._source.labels[at], self._target.labels[places[column]]
+                contrast = find_contrast(*labels) or (find_swap(*labels) if chance < _SYNONYMOUS else "")
                 row = demote(replace(row, relation=CLOSE), contrast) if contrast else row
             yield row
 
