@@ -22,7 +22,7 @@ import skillglue
 from benchmarks.harness import cached_bytecode, in_new_process, peak_megabytes
 from benchmarks.suggestion_sets import SUGGEST, load_framework, tag_sets
 from skillglue import LearningObject, Metadata
-from skillglue.suggest import SentenceModel, suggest_tags
+from skillglue.suggest import SentenceModel, TagDecision, suggest_tags
 
 
 def text_of(item):
@@ -59,8 +59,9 @@ def our_command(labelled, folder):
 
 
 def beside_annif(python, folder):
-    print("CPU time of skillglue and Annif, with half tagged and training included.\n")
-    print("| Set | Whole command | After imports | Annif's hit@5 |\n|---|---|---|---|")
+    threads = os.environ.get("OMP_NUM_THREADS", "not set")  # idle BLAS threads spin, which counts as CPU time
+    print(f"CPU time of skillglue and Annif, half tagged, with training. OMP_NUM_THREADS is {threads}.\n")
+    print("| Set | Both whole processes | Both after imports | Annif's hit@5 |\n|---|---|---|---|")
     for number, labelled in enumerate(tag_sets()):
         framework = load_framework(labelled.files)
         ids = [name for taxonomy in framework.taxonomies.values() for name in taxonomy.classes]
@@ -82,7 +83,7 @@ def beside_annif(python, folder):
         print(f"| {labelled.name} | {cells} | {hits / len(scored):.2f} |")
 
 
-def run_large(count, cache):
+def run_large(count, cache, decided):
     """Each object has a title and a sentence, drawn from the labelled sets."""
     _, exercises, sentences, _ = tag_sets()
     draw = random.Random(0).choice
@@ -96,7 +97,8 @@ def run_large(count, cache):
     ]
     start = time.process_time()
     catalog = skillglue.load(SUGGEST / "esco-skills.csv.gz", *objects)
-    suggest_tags(catalog, embeddings=SentenceModel(cache=cache) if cache else False)
+    decisions = [TagDecision("o0", "addresses", "S1", True)] if decided else []
+    suggest_tags(catalog, decisions=decisions, embeddings=SentenceModel(cache=cache) if cache else False)
     return time.process_time() - start, peak_megabytes()
 
 
@@ -110,8 +112,13 @@ def main():
             beside_annif(arguments.annif, Path(folder))
     if arguments.objects:
         with tempfile.TemporaryDirectory() as folder:
-            for title, cache in (("embeddings", folder), ("embeddings again", folder), ("words alone", None)):
-                seconds, megabytes = in_new_process(run_large, arguments.objects, cache)
+            for title, *how in (
+                ("embeddings", folder, False),
+                ("embeddings again", folder, False),
+                ("embeddings after a decision", folder, True),
+                ("words alone", None, False),
+            ):
+                seconds, megabytes = in_new_process(run_large, arguments.objects, *how)
                 print(
                     f"{arguments.objects:,} objects, {title}: {seconds:.1f} s of CPU, {megabytes:,.0f} MB",
                     flush=True,

@@ -119,7 +119,8 @@ def ranking_batches(setting, model):
             block = Block(ids, items, suggester._matcher.match(items), [{}] * len(ids))
         else:
             block = suggester._block(ids)
-        shortlist, signals = suggester._ranker.signals(block, verdicts.examples)
+        likeness = verdicts.examples and verdicts.examples.compare(ids, block.match.vectors)
+        shortlist, signals = suggester._ranker.signals(block, likeness)
         right = right_classes(setting, ids, suggester._framework, shortlist)
         yield suggester._ranker, Batch(signals, right, weight)
 
@@ -131,7 +132,7 @@ def fit_tags(mode, model):
         if task == "tags":
             networks()[f"text, {mode}"] = train([text_batch(s, model) for s in tried], ranking=True)
         found = [ranked for setting in tried for ranked in ranking_batches(setting, model)]
-        networks()[f"{task}, {mode}"] = train([batch for *_, batch in found], ranking=True)
+        networks()[f"{task}, {mode}"] = train([batch for *_, batch in found], ranking=True, decay=0.015)
         found += [ranked for labelled in sets[:3] for ranked in ranking_batches(off_topic(labelled), model)]
         evidence = [b._replace(signals=ranker.evidence(b.signals)) for ranker, b in found]
         networks()[f"confidence in {task}, {mode}"] = train(evidence, ranking=False, units=0, decay=0.001)

@@ -20,6 +20,7 @@ from skillglue.suggest import (
     suggest_mappings,
     suggest_tags,
 )
+from skillglue.suggest.synonyms import Synonyms
 
 
 @pytest.fixture(autouse=True)
@@ -34,12 +35,26 @@ def test_meaning_finds_what_shares_no_word(biology, file):
     assert suggest_mappings(biology(other), "other", "biology", embeddings=True)[0].targets == ("B.3.c",)
 
 
+def test_a_classs_words_are_found_under_other_names():
+    synonyms = Synonyms(SentenceModel(), ["repair cars", "teach children", "1 2 3"])
+    texts, shortlist = ["mend automobiles", "educate kids", "7", ""], np.tile(np.arange(3), (4, 1))
+    found = synonyms.found(texts, shortlist)
+    assert found[:2].argmax(axis=1).tolist() == [0, 1]
+    assert not found[2:].any()
+    assert not found[:, 2].any()
+
+
+def test_classes_that_are_only_numbers_are_ranked(file):
+    catalog = skillglue.load(file("f.csv", "id,label,parent\na,10,\nb,20,\n"), LearningObject("x", "20"))
+    assert suggest_tags(catalog, embeddings=True)[0].class_id == "b"
+
+
 def test_a_second_run_computes_only_what_changed(biology):
     first, second = SentenceModel(), SentenceModel()
     rows = suggest_tags(biology(LearningObject("x", "Roots")), embeddings=first)
     assert suggest_tags(biology(LearningObject("x", "Roots")), embeddings=second) == rows
     suggest_tags(biology(LearningObject("x", "Roots"), LearningObject("y", "Leaves")), embeddings=second)
-    assert (first.computed, second.computed) == (11, 1)
+    assert (first.computed, second.computed) == (44, 2)  # each text, and each of its words
 
 
 def test_a_second_run_ranks_only_what_changed_and_gives_what_a_first_would(biology, monkeypatch, tmp_path):

@@ -3,13 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+from scipy import sparse
 
 from skillglue.suggest.matcher import Item, Resemblance
-from skillglue.suggest.matrices import Array, Matrix, gather, incidence, scale_rows
-from skillglue.suggest.neighbours import Likeness, Neighbours
+from skillglue.suggest.matrices import Array, Bank, gather, incidence, scale_rows, scatter, top
 from skillglue.suggest.networks import Signals, log_share
+from skillglue.suggest.vectors import Vectors
 
 MOST_EXAMPLES = 3_000
+_NEAREST = 40
+_VIEWS = {"stems": 2, "pairs": 1, "meaning": 2}
 
 
 def choose_examples(tags: Mapping[str, Collection[int]]) -> list[str]:
@@ -23,7 +26,7 @@ def choose_examples(tags: Mapping[str, Collection[int]]) -> list[str]:
     return [name for name in tags if name in chosen]
 
 
-class Examples(Neighbours):
+class Examples:
     """Objects with the classes that people gave them, or refused them."""
 
     def __init__(
@@ -33,39 +36,51 @@ class Examples(Neighbours):
         match: Resemblance,
         tags: Mapping[str, Collection[int]],
     ) -> None:
-        super().__init__(ids, match.vectors)
-        self.items = items
+        self.ids, self.items = ids, items
         self.tags = incidence((tags[name] for name in ids), match.belief.shape[1])
-        self._belief = match.belief
-        self._given, self._expected = self.tags.sum(axis=0), match.belief.sum(axis=0)
+        self.given, self.expected = self.tags.sum(axis=0), match.belief.sum(axis=0)
+        self._place = {name: at for at, name in enumerate(ids)}
+        self._banks = {view: Bank(matrix) for view, matrix in match.vectors.items()}
 
-    def belief(self, likeness: Likeness) -> Matrix:
-        return scale_rows((likeness.ridge @ self.tags).maximum(0) ** 1.5, 1)
+    def __contains__(self, name: str) -> bool:
+        return name in self._place
 
-    def likest(self, likeness: Likeness, shortlist: Array) -> tuple[Array, Array]:
-        """For each candidate class, the similarity and the place of the likest example that has it."""
-        similarity = likeness.similarity
-        near, who = (values.reshape(len(shortlist), -1) for values in (similarity.data, similarity.indices))
-        order = np.argsort(near, axis=1)
-        best = np.zeros((len(shortlist), self.tags.shape[1]), np.float32)
-        example = np.zeros(best.shape, np.int32)
-        near, who = gather(near, order).ravel(), gather(who, order).ravel()
-        pairs, classes = self.tags[who].nonzero()
-        cells = pairs // order.shape[1], classes  # the likest comes last, and so stays
-        best[cells], example[cells] = near[pairs], who[pairs]
-        return gather(best, shortlist), gather(example, shortlist)
+    def compare(self, ids: Sequence[str | None], vectors: Vectors) -> "Likeness":
+        """No item is its own example."""
+        parts = [_VIEWS[view] * self._banks[view].similarity(some) for view, some in vectors.items()]
+        similarity = np.sum(parts, axis=0) / sum(_VIEWS[view] for view in vectors)
+        for row, name in enumerate(ids):
+            if name in self._place:
+                similarity[row, self._place[name]] = 0
+        return Likeness(self, similarity)
 
-    def signals(self, likeness: Likeness, shortlist: Array) -> Signals:
+
+class Likeness:
+    """What the examples most like some items say of each class."""
+
+    def __init__(self, examples: Examples, similarity: Array) -> None:
+        self.examples = examples
+        nearest = top(similarity, _NEAREST)
+        nearest = gather(nearest, np.argsort(-gather(similarity, nearest), axis=1, kind="stable"))
+        near = gather(similarity, nearest).clip(min=0)
+        self.votes = scatter(scale_rows(near**4, 1), nearest, len(examples.ids)) @ examples.tags
+        pairs, classes = examples.tags[nearest.ravel()].nonzero()
+        cells, shape = (pairs // nearest.shape[1], classes), self.votes.shape
+        first = np.unique(np.ravel_multi_index(cells, shape), return_index=True)[1]
+        # The likest example that has the class: its similarity, and its place.
+        self.likest, self.example = (
+            sparse.csr_array((values.ravel()[pairs[first]], (cells[0][first], classes[first])), shape)
+            for values in (near, nearest)
+        )
+
+    def signals(self, shortlist: Array) -> Signals:
         """What the text led one to expect of the examples is given too, so that their errors are learned."""
-        ridge = gather(likeness.ridge @ self.tags, shortlist)
-        likest = self.likest(likeness, shortlist)[0]
+        likest = gather(self.likest, shortlist)
+        given, expected = self.examples.given[shortlist], self.examples.expected[shortlist]
         return {
-            "examples: ridge": ridge,
-            "examples: log ridge": log_share(ridge, 0.03),
-            "examples: expected": gather(likeness.ridge @ self._belief, shortlist),
-            "examples: votes": log_share(gather(likeness.votes @ self.tags, shortlist)),
+            "examples: votes": log_share(gather(self.votes, shortlist)),
             "examples: likest": likest,
-            "examples: given": np.log1p(self._given[shortlist]),
-            "examples: surprise": np.log((self._given + 1) / (self._expected + 1))[shortlist],
+            "examples: given": np.log1p(given),
+            "examples: surprise": np.log((given + 1) / (expected + 1)),
             "examples: nearness": likest.max(axis=1, keepdims=True),
         }

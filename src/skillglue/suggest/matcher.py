@@ -26,6 +26,7 @@ from skillglue.suggest.matrices import (
 )
 from skillglue.suggest.meaning import Meaning
 from skillglue.suggest.networks import Signals, networks, softmax
+from skillglue.suggest.synonyms import Synonyms
 from skillglue.suggest.terms import PIECE, as_written, content_words, stem_term
 from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
@@ -82,6 +83,7 @@ class Matcher:
         self._grams_in_context = Bank(framework.with_context(classes["grams"]))
         self._shares = Bank(scale_rows(classes["stems"] ** 2, 1))
         self._meaning = Meaning(model, framework, texts) if model else None
+        self._synonyms = Synonyms(model, framework.texts) if model else None
         typical = (items["grams"].sum(axis=0) + 20 * classes["grams"].mean(axis=0)) / (len(sample) + 20)
         self.traits = framework.traits | {"hub": standardise((classes["grams"] @ typical)[None])[0]}
         self._rare_words = cache(self._sort_words)
@@ -113,7 +115,7 @@ class Matcher:
             plain, similar["best piece"] = self._meaning.pool(texts)
             vectors["meaning"] = self._meaning.distinguish(plain)
             rough += 2 * similar["best piece"]
-        gaps = self.level_gaps(items)
+        gaps = self._level_gaps(items)
         if gaps.any():
             rough -= 0.2 * rough.max(axis=1, keepdims=True) * gaps[:, self.framework.levels.group]
         shortlist = top(rough, _SHORTLIST)
@@ -125,6 +127,9 @@ class Matcher:
         if self._meaning:
             found["meaning"] = products(plain, self._meaning.in_context, shortlist)
             found["distinct meaning"] = products(vectors["meaning"], self._meaning.distinct, shortlist)
+            found["best clause"] = self._meaning.best_clause(texts, shortlist)
+        if self._synonyms:
+            found["synonyms"] = self._synonyms.found(texts, shortlist)
         best = [found.get(name) for name in ("stems in context", "grams in context", "distinct meaning")]
         closeness = np.stack([values.max(axis=1) for values in best if values is not None], axis=1)
 
@@ -141,7 +146,7 @@ class Matcher:
             return {view: vectors[rows] for view, vectors in self._sample.items()}
         return self._rarity.weigh(_count_with_opening(texts))
 
-    def level_gaps(self, items: Sequence[Item]) -> Array:
+    def _level_gaps(self, items: Sequence[Item]) -> Array:
         gaps = {levels: self.framework.levels.gaps(levels) for levels in {item.levels for item in items}}
         return np.log1p([gaps[item.levels] for item in items])
 

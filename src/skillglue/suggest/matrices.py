@@ -15,7 +15,7 @@ Matrix: TypeAlias = Any  # dense or sparse
 _Item = TypeVar("_Item")
 
 _MOST_CELLS = 4_000_000  # in a block of items against all classes
-_COMMON = 0.025  # the share of the vectors that have a common term
+_COMMON = 0.04  # the share of the vectors that have a common term
 _MOST_COMMON = 1_500
 
 
@@ -34,6 +34,17 @@ def incidence(rows: Iterable[Iterable[int]], width: int) -> Matrix:
     matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(listed), width))
     matrix.sum_duplicates()
     return matrix
+
+
+def tally(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
+    """A sparse matrix that counts how often each cell is named."""
+    cells = rows.astype(np.int32), columns.astype(np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), cells), shape)
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The ranges with these starts and lengths, one after another."""
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts + lengths - lengths.cumsum(), lengths))
 
 
 def scatter(values: Array, columns: Array, width: int) -> Matrix:

@@ -7,7 +7,7 @@ import numpy as np
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import Array, blocks, scale_rows, stack
-from skillglue.suggest.terms import split_pieces
+from skillglue.suggest.terms import split_clauses, split_pieces
 
 _FOCUS = 12  # how much more a piece of text counts for being near some class
 _FEW_ITEMS = 20  # with fewer, what they have in common is taken to be their subject, and is kept
@@ -44,6 +44,13 @@ class Meaning:
             vectors[at] = weights @ pieces[ends[at] - count : ends[at]]
             best[at] = similarities.max(axis=0)
         return scale_rows(vectors), best
+
+    def best_clause(self, texts: Sequence[str], shortlist: Array) -> Array:
+        """A text that names several things is near none of them as a whole."""
+        split = [split_clauses(text) for text in texts]
+        clauses = self._model.embed([clause for some in split for clause in some])
+        by_text = zip(np.split(clauses, np.cumsum(list(map(len, split)))[:-1]), shortlist, strict=True)
+        return np.array([(self._plain[places] @ own.T).max(axis=1) for own, places in by_text])
 
     def distinguish(self, vectors: Array) -> Array:
         return np.asarray(scale_rows((vectors - self._centre) @ self._whiten))

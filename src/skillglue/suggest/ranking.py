@@ -1,17 +1,16 @@
-"""The second pass: ranking by an item's neighbours, the examples and the framework's structure."""
+"""The second pass: ranking by the rest of the collection, the examples and the framework's structure."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from skillglue.suggest.examples import Examples
+from skillglue.suggest.collection import Collection
+from skillglue.suggest.examples import Likeness
 from skillglue.suggest.matcher import Item, Matcher, Resemblance, text_lengths
 from skillglue.suggest.matrices import Array, Matrix, dense, gather, incidence, scale_rows, top
-from skillglue.suggest.neighbours import Neighbours
 from skillglue.suggest.networks import Signals, log_share, logistic, networks, softmax
 from skillglue.suggest.structure import Structure
-from skillglue.suggest.wording import Wording, WordRegression
 
 _SHORTLIST = 60
 _CLOSE = 0.6  # a similarity above which it is plain that some class fits
@@ -29,7 +28,7 @@ class Block(NamedTuple):
     hints: Sequence[Mapping[int, str]]  # the classes that other tags or citations point to, and why
 
 
-def with_hints(belief: Matrix, hints: Sequence[Collection[int]]) -> Matrix:
+def with_hints(belief: Matrix, hints: Sequence[Mapping[int, str]]) -> Matrix:
     hinted = incidence(hints, belief.shape[1])
     # Among several hints the text still chooses.
     shares = scale_rows(hinted * belief + 0.05 * hinted, 1)
@@ -43,21 +42,17 @@ class Ranker:
         self._matcher, self._requires = matcher, requires
         self._structure = Structure(matcher.framework)
         self.name = f"{'requires' if requires else 'tags'}, {matcher.mode}"
-        self._others = None
-        self._taught: tuple[Examples, WordRegression] | None = None
+        self._collection = None
         if sample:
-            self._others = Neighbours([name or "" for name in sample.ids], sample.match.vectors)
-            self._beliefs = with_hints(sample.match.belief, sample.hints)
-            self._claims = self._beliefs.sum(axis=0)
-            self._wording = Wording([item.written for item in sample.items])
-            self._usage = self._regress(self._others.ids, sample.items, self._beliefs)
+            ids, beliefs = [name or "" for name in sample.ids], with_hints(sample.match.belief, sample.hints)
+            self._collection = Collection(ids, sample.items, beliefs, matcher.points)
 
-    def rank(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Array]:
+    def rank(self, block: Block, likeness: Likeness | None, limit: int = 0) -> tuple[Array, Array]:
         """Each item's shortlist of classes, and the chance that each is right."""
-        shortlist, signals = self.signals(block, examples, limit)
+        shortlist, signals = self.signals(block, likeness, limit)
         chances = logistic(networks()[f"confidence in {self.name}"](self.evidence(signals)))
         # Two kinds of evidence are plain whatever the text, and the labelled sets have too little of them.
-        if examples:
+        if likeness:
             chances = np.maximum(chances, _COPIED * signals["examples: likest"] ** 3)
         if self._requires and any(block.hints):
             hinted = incidence(block.hints, len(self._matcher.framework))
@@ -76,20 +71,17 @@ class Ranker:
             "nearest example": signals.get("examples: nearness", np.zeros((1, 1))),
         }
 
-    def signals(self, block: Block, examples: Examples | None, limit: int = 0) -> tuple[Array, Signals]:
-        vectors, structure = block.match.vectors, self._structure
+    def signals(self, block: Block, likeness: Likeness | None, limit: int = 0) -> tuple[Array, Signals]:
+        structure, collection = self._structure, self._collection
         own = with_hints(block.match.belief, block.hints)
-        beliefs = {"own": own}
-        if self._others:
-            others = self._others.compare(block.ids, vectors)
-            beliefs["neighbours"] = others.votes @ self._beliefs
-        if examples:
-            likeness = examples.compare(block.ids, vectors)
-            beliefs["examples"] = examples.belief(likeness)
-        rough = sum(beliefs.values(), own * 3)
+        rough = dense(4 * own + likeness.votes if likeness else 4 * own)
+        if collection:
+            regression = collection.regression(likeness.examples if likeness else None)
+            weights = regression.weigh(block.ids, collection.wording.weigh([i.written for i in block.items]))
+            rough += (usual := regression.belief(weights))
         if self._requires:
             rough += 2 * structure.earlier(rough)
-        shortlist = top(dense(rough), max(_SHORTLIST, 2 * limit))
+        shortlist = top(rough, max(_SHORTLIST, 2 * limit))
 
         believed = gather(own, shortlist)
         signals = {name: values[shortlist] for name, values in self._matcher.traits.items()}
@@ -98,31 +90,13 @@ class Ranker:
         closeness = block.match.closeness.clip(0.01, _CLOSE)
         closeness[list(map(bool, block.hints))] = _CLOSE
         signals |= {f"closeness {at}": np.log(values[:, None]) for at, values in enumerate(closeness.T)}
-        for whose, belief in beliefs.items():
-            signals |= structure.signals(belief, shortlist, whose)
-        if self._others:
-            signals["neighbours: votes"] = log_share(gather(beliefs["neighbours"], shortlist), 0.003)
-            signals["neighbours: ridge"] = log_share(gather(others.ridge @ self._beliefs, shortlist))
-            sampled = np.array([[name in self._others] for name in block.ids])
-            claims = (self._claims[shortlist] - believed * sampled).clip(min=0)
-            signals["claimed by others"] = np.log1p(claims)
-            signals["popularity"] = np.log1p(claims * own.shape[1] / (len(self._others.ids) + 100))
-            wording = self._wording.weigh([item.written for item in block.items])
-            said = self._usage.signals(block.ids, wording, shortlist, "neighbours")
-            if examples:
-                said |= self._learn(examples).signals(block.ids, wording, shortlist, "examples")
+        signals |= structure.signals(own, shortlist)
+        if collection:
+            signals |= collection.claims(block.ids, shortlist, believed)
+            found = structure.around(usual, shortlist) | {"towards": regression.towards(weights, shortlist)}
+            said = {f"wording: {name}": v - v.mean(axis=1, keepdims=True) for name, v in found.items()}
             long = signals["text length"].clip(min=0) / 2  # a short text has little wording
             signals |= said | {f"{name}, if long": values * long for name, values in said.items()}
-        if examples:
-            signals |= examples.signals(likeness, shortlist)
+        if likeness:
+            signals |= likeness.signals(shortlist)
         return shortlist, signals
-
-    def _learn(self, examples: Examples) -> WordRegression:
-        taught = self._taught
-        if not taught or taught[0] is not examples:
-            taught = self._taught = examples, self._regress(examples.ids, examples.items, examples.tags)
-        return taught[1]
-
-    def _regress(self, ids: Sequence[str], items: Sequence[Item], classes: Matrix) -> WordRegression:
-        wording = self._wording.weigh([item.written for item in items])
-        return WordRegression(ids, wording, classes, self._matcher.points, self._matcher.framework.levels)

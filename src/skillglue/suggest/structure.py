@@ -18,6 +18,7 @@ class Structure:
         self._before = (near @ framework.prerequisites).sign()
         self._step_back = scale_rows(self._before, 1)
         self._near = near
+        self._strand = (near @ near @ near).sign()
         steps = self._levels.steps
         self._by_level = {
             "near level": np.nan_to_num(np.exp(-abs(steps) / 1.5)),
@@ -29,7 +30,7 @@ class Structure:
         """The belief moved to its prerequisites."""
         return belief @ self._step_back
 
-    def signals(self, belief: Matrix, shortlist: Array, whose: str) -> Signals:
+    def signals(self, belief: Matrix, shortlist: Array) -> Signals:
         shares: dict[str, Matrix] = {}
         if self._parents.nnz:
             shares["child"] = belief @ self._parents.T
@@ -44,4 +45,17 @@ class Structure:
         if self._levels.members.nnz:
             by_group, groups = belief @ self._levels.members, self._levels.group[shortlist]
             signals |= {name: gather(by_group @ spread, groups) for name, spread in self._by_level.items()}
-        return {f"{whose}: {name}": log_share(values) for name, values in signals.items()}
+        return {f"own: {name}": log_share(values) for name, values in signals.items()}
+
+    def around(self, belief: Array, shortlist: Array) -> Signals:
+        """How much of a belief that is spread thin lies on each class, in its family, strand and level."""
+        signals = {"class": log_share(gather(belief, shortlist), 0.01)}
+        if self._parents.nnz:
+            signals["family"] = log_share(gather(belief @ self._near @ self._near.T, shortlist), 0.03)
+            signals["strand"] = log_share(gather(belief @ self._strand @ self._strand.T, shortlist), 0.1)
+        if self._levels.members.nnz:
+            by_group, groups = belief @ self._levels.members, self._levels.group[shortlist]
+            for name, width in (("at level", 0.3), ("near level", 1.5)):
+                spread = np.nan_to_num(np.exp(-abs(self._levels.steps) / width))
+                signals[name] = log_share(gather(by_group @ spread, groups), 0.05)
+        return signals

@@ -14,11 +14,11 @@ from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Item, Matcher, Resemblance, choose_sample, join_matches
-from skillglue.suggest.matrices import blocks
+from skillglue.suggest.matrices import blocks, gather
 from skillglue.suggest.objects import ObjectEvidence
 from skillglue.suggest.ranking import Block, Ranker
 from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagSuggestion, require_limit
-from skillglue.suggest.terms import plain
+from skillglue.suggest.terms import PIECE, plain
 
 _REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
 
@@ -181,12 +181,13 @@ class TagSuggester:
     def _rank(self, block: Block, verdicts: Verdicts, limit: int) -> Iterator[list[NearClass]]:
         examples, against = verdicts.examples, verdicts.counterexamples
         settled = [self._settled(name, verdicts) if name else set() for name in block.ids]
-        shortlist, chances = self._ranker.rank(block, examples, limit + max(map(len, settled)))
+        likeness = examples.compare(block.ids, block.match.vectors) if examples else None
+        shortlist, chances = self._ranker.rank(block, likeness, limit + max(map(len, settled)))
         if against:
-            likest, _ = against.likest(against.compare(block.ids, block.match.vectors), shortlist)
+            likest = gather(against.compare(block.ids, block.match.vectors).likest, shortlist)
             chances *= 1 - _REJECTED * likest**2
-        if examples:
-            likest, example = examples.likest(examples.compare(block.ids, block.match.vectors), shortlist)
+        if likeness:
+            likest, example = gather(likeness.likest, shortlist), gather(likeness.example, shortlist)
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
@@ -212,7 +213,7 @@ class TagSuggester:
         if words := self._matcher.shared_words(stems, place):
             reasons.append(f"words: {', '.join(words)}")
         if like:
-            reasons.append(f"like “{shorten(self._evidence.item(like).text)}”, which has it")
+            reasons.append(f"like “{shorten(self._evidence.item(like).text[:PIECE])}”, which has it")
         return "; ".join(reasons) or "near the classes that its text suggests"
 
 

@@ -1,17 +1,23 @@
 """Cutting a text, in any language, into pieces, words and the terms that are compared."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import chain, filterfalse
 from zlib import crc32
 
+import numpy as np
+
 from skillglue.index.fulltext.terms import split_terms
+from skillglue.suggest.matrices import Array, spans
 
 TERMS = 2**20  # terms are hashed, so a new text needs no change to any vocabulary
 _STEM = 5  # letters; a word's beginning stands for its forms, whatever the language
 _GRAMS = (3, 4)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing
 PIECE = 300  # characters
 _MOST_PIECES = 60
+_MOST_CLAUSES = 12
 
 # A few texts cannot show which words are common, so the commonest of some languages are listed.
 _FUNCTION_WORDS = """
@@ -20,7 +26,7 @@ _FUNCTION_WORDS = """
     le la les un une du de et ou en dans pour par sur avec au aux el los las una del con por para que
     il di della che da em uma het een van voor met och av att og на по для
 """
-_IS_FUNCTION_WORD = frozenset(_FUNCTION_WORDS.split()).__contains__
+is_function_word = frozenset(_FUNCTION_WORDS.split()).__contains__
 
 _MARKUP = [
     re.compile(pattern)
@@ -32,6 +38,7 @@ _MARKUP = [
     )
 ]
 _LETTERS = re.compile(r"\w+[+#]*")
+_CLAUSE_END = re.compile(r"[,.;:()] |[、。，；]| (?:and|or|und|oder|et|ou) ")
 _SENTENCE = re.compile(rf".{{1,{PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{PIECE}}}(?= )|.{{1,{PIECE}}}")
 
 
@@ -55,7 +62,7 @@ _words_in = lru_cache(2**16)(partial(split_terms, is_query=True))
 def content_words(text: str) -> list[str]:
     """Its words less the function words, unless it has no others."""
     words = split_words(text)
-    return list(filterfalse(_IS_FUNCTION_WORD, words)) or words
+    return list(filterfalse(is_function_word, words)) or words
 
 
 def as_written(word: str, text: str) -> str:
@@ -75,6 +82,15 @@ def split_pieces(text: str) -> list[str]:
     return [piece.strip() for piece in pieces[:: 1 + (len(pieces) - 1) // _MOST_PIECES]]
 
 
+def split_clauses(text: str) -> list[str]:
+    """The things that a short text names one after another. A long text has only its pieces."""
+    if len(text) > PIECE:
+        return split_pieces(text)
+    return [clause for part in _CLAUSE_END.split(text) if (clause := part.strip())[1:]][:_MOST_CLAUSES] or [
+        text
+    ]
+
+
 def term(text: str) -> int:
     return crc32(text.encode()) % TERMS
 
@@ -84,10 +100,19 @@ def stem_term(word: str) -> int:
     return term((word.removesuffix("s") if len(word) > 3 else word)[:_STEM])
 
 
-@lru_cache(2**16)
-def grams(word: str) -> tuple[int, ...]:
-    """The word's runs of characters, which match compounds, misspellings and kindred languages."""
-    text = f" {word} "
-    return tuple(
-        [term(text[at : at + size]) for size in _GRAMS for at in range(max(1, len(text) - size + 1))]
-    )
+def grams(words: Sequence[str]) -> tuple[Array, Array]:
+    """The words' runs of characters, which match compounds, misspellings and kindred languages.
+
+    Gives the place of each run's word, and the run's term.
+    """
+    letters = np.frombuffer("".join([f" {word} \0" for word in words]).encode("utf-32-le"), np.uint32)
+    sizes = np.array(list(map(len, words)), int) + 3
+    places, terms = [], []
+    for size in _GRAMS:
+        counts = np.maximum(1, sizes - size)
+        starts, hashes = spans(sizes.cumsum() - sizes, counts), np.uint64(0)
+        for step in range(size):
+            hashes = (letters[starts + step] + hashes) * _MIXER
+        places.append(np.repeat(np.arange(len(words)), counts))
+        terms.append((hashes >> 40) % TERMS)
+    return np.concatenate(places), np.concatenate(terms)
