@@ -95,6 +95,17 @@ def test_a_rejected_row_is_not_repeated_and_counts_against_like_objects(biology)
     assert suggester.suggest(["y"], limit=11) == before
 
 
+def test_deciding_one_at_a_time_gives_what_deciding_at_once_does(biology):
+    catalog = biology(lesson("x", "Roots and water"), lesson("y", "Roots quiz"), lesson("z", "Water quiz"))
+    verdicts = [("x", "B.2.b", True), ("y", "B.2.a", False), ("x", "B.2.b", False), ("y", "B.3.c", True)]
+    decisions = [TagDecision(name, "addresses", *verdict) for name, *verdict in verdicts]
+    suggester = TagSuggester(catalog)
+    for count in range(5):
+        assert suggester.suggest(decisions=decisions[:count]) == suggest_tags(
+            catalog, decisions=decisions[:count]
+        )
+
+
 def test_requirements_follow_the_prerequisites_of_what_is_taught(biology, file):
     order = file("order.csv", "before,after\nB.1.a,B.2.a\n")
     rows = suggest_tags(biology(order, LearningObject("x", "Sunlight", teaches=("B.2.a",))), kind="requires")

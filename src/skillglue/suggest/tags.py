@@ -166,7 +166,11 @@ class TagSuggester:
             if name in self._catalog.objects and class_id in place:
                 tags = given if accepted else refused
                 tags[name] = tags.pop(name, set()) | {place[class_id]}
-        verdicts = Verdicts(given, refused, self._examples(given), self._examples(refused))
+        if learned and list(learned[1].given.items()) == list(given.items()):
+            examples = learned[1].examples  # so that a rejection leaves their regression standing
+        else:
+            examples = self._examples(given)
+        verdicts = Verdicts(given, refused, examples, self._examples(refused))
         self._learned = decisions, verdicts
         return verdicts
 
