@@ -92,6 +92,25 @@ def test_other_words_do_not(words, title):
     assert found(skillglue.load(item("a", title)), words) == []
 
 
+def test_a_form_matches_only_in_its_own_language():
+    titles = {"en": "Gift", "de": "Gift", "fr": "Gift"}
+    catalog = skillglue.load(*(item(code, title, language=code) for code, title in titles.items()))
+    assert found(catalog, "gift") == ["en", "de", "fr"]
+    assert found(catalog, "gifting") == ["en"]
+    assert found(catalog, "giften") == ["de"]
+
+
+def test_very_many_longer_words_all_match_and_rank_last():
+    longer = [
+        item(f"o{at}", f"Bruch{at}x" if at % 2 else f"Teil{at}bruch", language="de") for at in range(150)
+    ]
+    catalog = skillglue.load(
+        *longer, item("en", "Teil0bruch", language="en"), item("de", "Brüche", language="de")
+    )
+    hits = found(catalog, "bruch", limit=200)
+    assert (hits[0], set(hits[1:])) == ("de", {each.id for each in longer})
+
+
 def test_hits_rank_by_field_then_form_then_length(tmp_path):
     (tmp_path / "lesson.md").write_text("---\nid: text\ntitle: Cake\nteaches: x\n---\nFraction.\n")
     catalog = skillglue.load(

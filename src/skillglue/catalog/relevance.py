@@ -32,10 +32,9 @@ def rank_by_words(index: Index, words: str, candidates: Candidates, limit: int |
     if not query.most_hits or (candidates.matching is index.everything and not candidates.filters):
         return searcher.rank(query, limit)
     if query.most_hits <= _FEW_HITS:
-        ranking = searcher.rank(query)
-        return ranking.among(candidates.allowed(BitMap(ranking.positions)), limit)
+        return searcher.rank(query).among(candidates.allowed, limit)
     allowed = candidates.allowed()
-    return searcher.rank(searcher.narrow(query, allowed)).among(allowed, limit)
+    return searcher.rank(searcher.narrow(query, allowed)).among(allowed.intersection, limit)
 
 
 def rank_once(index: Index, words: str, candidates: Candidates, limit: int | None) -> Ranking:

@@ -1,6 +1,6 @@
 """Full-text search, in memory, with tantivy. The modules here are imported only when a search needs them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress, count, islice
 from typing import NamedTuple
 
@@ -18,9 +18,10 @@ class Ranking(NamedTuple):
     positions: Sequence[int]
     scores: Sequence[float]
 
-    def among(self, allowed: BitMap, limit: int | None) -> "Ranking":
-        """Of a ranking that lists every hit, the first that are allowed."""
-        total = allowed.intersection_cardinality(BitMap(self.positions, optimize=False))
+    def among(self, allow: Callable[[BitMap], BitMap], limit: int | None) -> "Ranking":
+        """Of a ranking that lists every hit, the first of those that `allow` keeps."""
+        allowed = allow(BitMap(self.positions, optimize=False))
+        total = len(allowed)
         places = compress(count(), map(allowed.__contains__, self.positions))
         kept = list(islice(places, total if limit is None else min(limit, total)))
         return Ranking(total, [self.positions[at] for at in kept], [self.scores[at] for at in kept])

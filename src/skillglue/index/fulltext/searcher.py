@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import product
 from math import log
 from operator import itemgetter
 from typing import NamedTuple, cast
@@ -10,8 +11,10 @@ from pyroaring import BitMap
 from tantivy import Filter, Index, Occur, Query, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from skillglue.index.fulltext import FIELDS, Ranking
-from skillglue.index.fulltext.forms import LONGER, Vocabulary
+from skillglue.index.fulltext.forms import ANY, LONGER, Vocabulary
 from skillglue.index.fulltext.terms import split_terms
+
+UNSTATED = "none"  # among an item's languages
 
 _MOST_SCORED = 100  # longer words; if a word has more, they score alike
 _MOST_WORDS = 60  # of a text for which the nearest items are sought
@@ -28,11 +31,11 @@ class WordQuery(NamedTuple):
 class WordSearcher:
     """The index as it was at one moment. Queries are built, never parsed, so no text is syntax."""
 
-    def __init__(self, index: Index, vocabularies: Mapping[str, Vocabulary], fields: Sequence[str]) -> None:
+    def __init__(self, index: Index, vocabulary: Vocabulary, fields: Sequence[str]) -> None:
         self._schema, self._searcher = index.schema, index.searcher()
-        self._vocabularies = vocabularies
+        self._vocabulary = vocabulary
         self._fields = fields
-        self._written = self._searcher.doc_freq("written", True)  # BM25 counts deleted documents too
+        self._written = self._searcher.doc_freq("languages", ANY)  # BM25 counts deleted documents too
 
     def all_words(self, text: str, *, beginnings: bool = False) -> WordQuery:
         """The items that have each word in some form. A text with no word matches nothing."""
@@ -68,9 +71,8 @@ class WordSearcher:
         """Leave out the hits at other positions, if that is quicker than to read them."""
         if len(positions) * _FILTER_COST >= words.most_hits:
             return words
-        among = Query.const_score_query(Query.term_set_query(self._schema, "position", list(positions)), 0)
-        query = Query.boolean_query([(Occur.Must, words.query), (Occur.Must, among)])
-        return WordQuery(query, len(positions))
+        among = Query.term_set_query(self._schema, "position", list(positions))
+        return WordQuery(_within(words.query, among), len(positions))
 
     def _word(self, word: str, weights: Mapping[str, float], is_beginning: bool = False) -> WordQuery:
         """An item scores by its best form in its best field.
@@ -78,37 +80,42 @@ class WordSearcher:
         The forms share one rarity, as in Lucene's BlendedTermQuery. Otherwise a rare form, or a field in
         which the word is rare, would beat the word itself in a title.
         """
-        forms = {
-            f"{language}:{form}": fit
-            for language, vocabulary in self._vocabularies.items()
-            for form, fit in vocabulary.forms(word, is_beginning=is_beginning).items()
-        }
-        longer = [term for term, fit in forms.items() if fit == LONGER]
-        unscored = longer if len(longer) > _MOST_SCORED else []
-        for term in unscored:
-            del forms[term]
-        found = [
-            (field, term, weights[field] * fit, holders)
-            for term, fit in forms.items()
-            for field in self._fields
-            if (holders := self._searcher.doc_freq(field, term))
-        ]
-        most_hits = self._written if unscored else min(self._written, sum(map(itemgetter(3), found)))
+        forms = self._vocabulary.forms(word, is_beginning=is_beginning)
+        longer = {form for some in forms.values() for form, fit in some.items() if fit == LONGER}
+        is_scored = len(longer) <= _MOST_SCORED
+        scored = {form for some in forms.values() for form in some if is_scored or some[form] != LONGER}
+        holders = {key: self._searcher.doc_freq(*key) for key in product(self._fields, scored)}
+        most_hits = min(self._written, sum(holders.values())) if is_scored else self._written
         rarity = self._rarity(most_hits)
-        queries = [
-            Query.boost_query(
-                Query.term_query(self._schema, field, term, "freq"), weight * rarity / self._rarity(holders)
-            )
-            for field, term, weight, holders in found
-        ]
-        for field in self._fields if unscored else ():
-            any_term = Query.term_set_query(self._schema, field, unscored)
-            queries.append(Query.const_score_query(any_term, weights[field] * LONGER * rarity))
-        return WordQuery(queries[0] if len(queries) == 1 else Query.disjunction_max_query(queries), most_hits)
+        queries: dict[str, list[Query]] = {language: [] for language in forms}
+        for (language, some), field in product(forms.items(), self._fields):
+            weight = weights[field] * rarity
+            for form, fit in some.items():
+                if count := holders.get((field, form)):
+                    term = Query.term_query(self._schema, field, form, "freq")
+                    queries[language].append(Query.boost_query(term, weight * fit / self._rarity(count)))
+            if not is_scored:
+                any_term = Query.term_set_query(self._schema, field, list(some.keys() - scored))
+                queries[language].append(Query.const_score_query(any_term, weight * LONGER))
+        anywhere = queries.pop(ANY)
+        in_one = [self._in(language, _best_of(some)) for language, some in queries.items() if some]
+        return WordQuery(_best_of(anywhere + in_one), most_hits)
+
+    def _in(self, language: str, query: Query) -> Query:
+        return _within(query, Query.term_query(self._schema, "languages", language or UNSTATED, "basic"))
 
     def _rarity(self, holders: int) -> float:
         """BM25's inverse document frequency."""
         return log((self._written + 1) / (holders + 0.5))
+
+
+def _best_of(queries: list[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.disjunction_max_query(queries)
+
+
+def _within(query: Query, among: Query) -> Query:
+    """The hits that are among the other's, with their scores unchanged."""
+    return Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(among, 0))])
 
 
 @cache

@@ -14,7 +14,7 @@ _UNSPACED = (
 _ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # Python counts their vowel signs as no letters
 
-_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _WORD = re.compile(rf"[\w{_ACCENTS}{_INDIC}{_UNSPACED}]+[+#]*")
 _PIECE = re.compile(rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}_])[\w{_INDIC}])+[+#]*)")
 _ACCENT = re.compile(f"[{_ACCENTS}]")
@@ -28,7 +28,7 @@ def split_terms(text: str, *, is_query: bool = False) -> list[str]:
     A query needs only the pairs.
     """
     if text.isascii() and "+" not in text and "#" not in text:  # as most are, and this is much quicker
-        return text.translate(_ASCII_WORDS).split()
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     found = _WORD.findall(text)
     if "\xad" in text:  # a soft hyphen may or may not part two words
         joined = _WORD.findall(text.replace("\xad", ""))

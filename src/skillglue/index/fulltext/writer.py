@@ -9,8 +9,8 @@ from typing import TypeVar
 from tantivy import Document, Index, Query, SchemaBuilder
 
 from skillglue.index.fulltext import FIELDS, Passage
-from skillglue.index.fulltext.forms import Vocabulary, stemming_language
-from skillglue.index.fulltext.searcher import WordSearcher
+from skillglue.index.fulltext.forms import ANY, Vocabulary, stemming_language
+from skillglue.index.fulltext.searcher import UNSTATED, WordSearcher
 from skillglue.index.fulltext.terms import split_terms
 from skillglue.model.collector import collector_paused
 
@@ -20,18 +20,18 @@ _MOST_BYTES = 2_000_000_000  # until it needs more, the index is one segment, wh
 
 
 class WordWriter:
-    """Words are indexed as they are written, after their language: "de:bruche". Queries find their forms."""
+    """Words are indexed as they are written, and each item with its languages. Queries find the forms."""
 
     def __init__(self) -> None:
         schema = SchemaBuilder()
         schema.add_integer_field("position", indexed=True, fast=True)
-        schema.add_boolean_field("written", indexed=True)
+        schema.add_text_field("languages", tokenizer_name="raw", index_option="basic")
         for field in FIELDS:
             schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
         self._index = Index(schema.build())
         self._index.config_reader("manual")
         self._items: Sequence[object] = ()
-        self._vocabularies: dict[str, Vocabulary] = {}
+        self._vocabulary = Vocabulary()
         self._fields: set[str] = set()  # those in use
 
     def update(
@@ -41,7 +41,7 @@ class WordWriter:
         if changed := list(compress(count(), starmap(is_not, zip_longest(self._items, items)))):
             self._write(changed, items, passages)
         self._index.reload()
-        return WordSearcher(self._index, dict(self._vocabularies), [f for f in FIELDS if f in self._fields])
+        return WordSearcher(self._index, self._vocabulary, [f for f in FIELDS if f in self._fields])
 
     def _write(
         self, changed: list[int], items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
@@ -55,8 +55,7 @@ class WordWriter:
                 for at in changed:
                     if at < len(items) and (item := items[at]) is not None:
                         writer.add_document(self._document(at, passages(item), words))
-                for language, found in words.items():
-                    self._vocabularies.setdefault(language, Vocabulary(language)).add(found)
+                self._vocabulary.add(words)
             writer.commit()
             self._items = items
         finally:
@@ -65,11 +64,14 @@ class WordWriter:
     def _document(self, at: int, passages: Iterable[Passage], words: defaultdict[str, set[str]]) -> Document:
         document = Document()
         document.add_integer("position", at)
-        document.add_boolean("written", True)
+        languages = {ANY}
         for field, code, text in passages:
             if text and (terms := split_terms(text)):
                 language = stemming_language(code)
                 words[language].update(terms)
                 self._fields.add(field)
-                document.add_text(field, f"{language}:" + f" {language}:".join(terms))
+                languages.add(language or UNSTATED)
+                document.add_text(field, " ".join(terms))
+        for language in languages:
+            document.add_text("languages", language)
         return document
