@@ -38,6 +38,7 @@ Solve for x and y | Solve for x and z
 Identify igneous rocks | Igneous rocks
 Dezimalzahlen addieren | Dezimalzahlen subtrahieren
 Fläche von Rechtecken im Gitter berechnen | Umfang von Rechtecken im Gitter berechnen
+Describe plant and animal cells | Describe plants
 Understand multiples | Understand multiplication
 Solve equations of the form x + p = q | Solve equations of the form x × p = q
 """

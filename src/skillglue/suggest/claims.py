@@ -89,6 +89,7 @@ class Claim(NamedTuple):
     words: tuple[str, ...]  # in their base forms
     joins: tuple[str, ...]  # what stands before each word, and after the last
     distinct: frozenset[str]
+    written: tuple[str, ...]  # the words with their endings
 
     @property
     def is_sentence(self) -> bool:
@@ -107,7 +108,7 @@ class Claim(NamedTuple):
 
 
 def read_claim(label: str) -> Claim:
-    words, joins = [], [_END]
+    written, joins = [], [_END]
     text = _SHORT_AND.sub("&", _NO_CLAIM.sub(" ", label).strip())
     if not text.partition(" ")[0].endswith(("ing", "ing,")):
         text = _PARTICIPLE.sub(_ASIDE, text)
@@ -115,11 +116,12 @@ def read_claim(label: str) -> Claim:
         if token.lower() in _JOINS:
             joins[-1] += _JOINS[token.lower()]
         elif token.lower() not in _ARTICLES or (token == "A" and _END not in joins[-1]):  # as in "vitamin A"
-            for word in map(base_form, split_words(token)) if _LETTER.search(token) else [token]:
-                words.append(_SYNONYMS.get(word, word))
+            for word in split_words(token) if _LETTER.search(token) else [token]:
+                written.append(word)
                 joins.append("")
     joins[-1] += _END
-    return Claim(tuple(words), tuple(joins), frozenset(words))
+    words = tuple(_SYNONYMS.get(word, word) for word in map(base_form, written))
+    return Claim(words, tuple(joins), frozenset(words), tuple(written))
 
 
 class Reading(IntEnum):
@@ -146,7 +148,7 @@ def compare_claims(one: Claim, other: Claim) -> Reading:
     steps = SequenceMatcher(None, one.words, other.words, autojunk=False).get_opcodes()
     if not steps[1:] or any(step in ("replace", "insert") for step, *_ in steps):
         return Reading.UNCLEAR
-    found = {_read(one, start, end, other.joins[at]) for step, start, end, at, _ in steps if step == "delete"}
+    found = {_read(one, start, end, other, at) for step, start, end, at, _ in steps if step == "delete"}
     found = found - {Reading.SAME} or found
     return Reading.MIXED if len(found) > 1 else found.pop()
 
@@ -157,8 +159,8 @@ def _in_order(claim: Claim) -> tuple[list[tuple[int, str]], bool]:
     return sorted(zip(places, claim.words, strict=False)), _OR in "".join(claim.joins)
 
 
-def _read(claim: Claim, start: int, end: int, left: str) -> Reading:
-    """What these words do to the rest. `left` is the join that stands in their place in the other claim."""
+def _read(claim: Claim, start: int, end: int, other: Claim, at: int) -> Reading:
+    """What these words do to the rest. `at` is where the other claim lacks them."""
     words, (before, *within, after) = claim.words[start:end], claim.joins[start : end + 1]
     if not _LIMITS.isdisjoint(claim.words[:end]) or _OR in before + after:
         return Reading.MIXED
@@ -169,7 +171,7 @@ def _read(claim: Claim, start: int, end: int, left: str) -> Reading:
     if words[0] == base_form("including") or (_END in before and _END in after and _ASIDE not in before):
         return Reading.ADDS if _END in after else Reading.MIXED
     follows, leads = _is_listed(claim.joins[start:]), _is_listed(claim.joins[end:])
-    if not (follows or leads) or (left and not (before and after)):
+    if not (follows or leads) or (other.joins[at] and not (before and after)):
         is_listing = _END in "".join(within) or any(
             _AND in join and word in _VERBS for join, word in zip(within, words[1:], strict=True)
         )
@@ -177,7 +179,9 @@ def _read(claim: Claim, start: int, end: int, left: str) -> Reading:
     is_bare = _PREPOSITIONS.isdisjoint(words) and base_form("using") not in words[1:]
     is_clause = words[0] in _VERBS and claim.words[0] in _VERBS
     if follows:  # "add fractions [and decimals]"
-        adds = is_clause or (is_bare and (all(within) or len(claim.words) - len(words) > 1))
+        # The last item's noun may be that of all, as in "plant [and animal cells]".
+        stands = _END not in after or claim.written[start - 1] == other.written[at - 1]
+        adds = is_clause or (is_bare and stands and (all(within) or len(other.words) > 1))
     else:  # "[add and] subtract fractions"
         adds = (is_bare and all(within)) or (is_clause and _END in before and claim.words[end] in _VERBS)
     return Reading.ADDS if adds else Reading.MIXED
