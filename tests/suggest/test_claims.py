@@ -24,6 +24,9 @@ Dreiecke und Vierecke konstruieren | includes | Dreiecke konstruieren
 Sumar y restar fracciones | includes | Sumar fracciones
 Frazioni equivalenti | same | Frazione equivalente
 Lire et écrire des poèmes | includes | Lire des poèmes
+Use sine and cosine | includes | Use sine
+Cardiopulmonary resuscitation (CPR) | same | Cardiopulmonary resuscitation
+Linear algebra and set theory | same | Set theory and linear algebra
 """
 NOT_PLAIN = """
 Convert fractions to decimals | Convert decimals to fractions
@@ -42,6 +45,51 @@ Describe plant and animal cells | Describe plants
 Understand multiples | Understand multiplication
 Solve equations of the form x + p = q | Solve equations of the form x × p = q
 """
+# The first never covers the second.
+LESSER = """
+Programar en Python | Programar
+Soins infirmiers en pédiatrie | Soins infirmiers
+Kinder- und Jugendliteratur | Kinder
+Measure speed in km/h | Measure speed in km
+Client/server architecture | Server architecture
+Read and write simple texts | Read texts
+Assess and treat minor wounds | Assess wounds
+Sumar fracciones y decimales sencillos | Sumar fracciones
+Describe cells and tissues briefly | Describe cells
+Dress wounds. Beginner level. | Dress wounds
+Wunden versorgen; unter Aufsicht | Wunden versorgen
+U.S. history | History
+Write essays with help and prompts | Write essays with help
+Rechnen ohne Taschenrechner und Tabellen | Rechnen ohne Taschenrechner
+Describe all organs but the heart and lungs | Describe all organs but the heart
+Understand programming in Python | Program in Python
+Administer medication (under supervision) | Administer medication
+Administer medication (paediatric) | Administer medication
+Programming (in Python) | Programming
+Nursing (level 1) | Nursing
+Chemistry (basic) | Chemistry
+Reading or writing | Reading and writing
+Teksten lezen of schrijven | Teksten lezen en schrijven
+"""
+APART = """
+Convertir fracciones en decimales | Convertir decimales en fracciones
+Brüche in Dezimalzahlen umwandeln | Dezimalzahlen in Brüche umwandeln
+Philosophy of history | History of philosophy
+Machine learning | Learning machines
+Englisch-Deutsch Übersetzung | Deutsch-Englisch Übersetzung
+Mercury (planet) | Mercury (element)
+Use HTTP | Use HTTPS
+AND gates | OR gates
+Use the articles a and an | Use the article the
+Hepatitis A | Hepatitis B
+Spanish A1 | Spanish B1
+Nitrates | Nitrites
+Microeconomics | Macroeconomics
+Integers -10 to 10 | Integers 10 to 10
+Rekenen met breuken | Rekenen zonder breuken
+漢字が読める | 漢字が読めない
+"""
+ALIKE = ["Volcanoes", "Baroque music", "Tax law", "Knitting socks", "Football tactics"]
 
 
 def table(text):
@@ -80,6 +128,22 @@ def test_plain_relations_are_stated_from_either_end(covering, embeddings):
 def test_like_sentences_that_ask_for_other_things_never_cover(covering, embeddings):
     ours, theirs = zip(*table(NOT_PLAIN), strict=True)
     assert covering(ours, theirs, embeddings) == covering(theirs, ours, embeddings) == set()
+
+
+def stated(covering, one, other):
+    """Among classes that have their equals, as then the networks are surest."""
+    return {relation for source, relation, _ in covering([one, *ALIKE], [other, *ALIKE]) if source == "a0"}
+
+
+@pytest.mark.parametrize(("lesser", "greater"), table(LESSER))
+def test_further_words_that_may_ask_for_less_do_not_cover(covering, lesser, greater):
+    assert stated(covering, lesser, greater) <= {"part of"}
+    assert stated(covering, greater, lesser) <= {"includes"}
+
+
+@pytest.mark.parametrize(("one", "other"), table(APART))
+def test_like_names_of_other_things_do_not_cover(covering, one, other):
+    assert stated(covering, one, other) == stated(covering, other, one) == set()
 
 
 @pytest.mark.parametrize(

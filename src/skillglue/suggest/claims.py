@@ -1,12 +1,13 @@
 """Reading two labels in order, to see whether they plainly say the same, or one says that and more."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum, auto
-from itertools import accumulate, takewhile
+from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from skillglue.suggest.contrasts import NEGATIONS
+from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS
 from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import split_words
 
@@ -24,43 +25,26 @@ _NO_CLAIM = re.compile(
 _SIGNS = ",()/&、，+#×÷=<>≤≥−%^√"
 _TOKEN = re.compile(rf"\d+(?:[.,/]\d+)*|[.;](?= |$)|[{_SIGNS}]|[^\s\d.;{_SIGNS}]+")
 _LETTER = re.compile(r"[^\W\d]")
-_SHORT_AND = re.compile(r"(?<=\w\w )[ye](?= \w\w)")  # elsewhere these are variables
+_SHORT_JOIN = re.compile(r"(?<=\w\w )[yeo](?= \w\w)")  # elsewhere these are variables
+_CUT_SHORT = re.compile(r"(?<=\w)-(?=,? )")  # as in "Kinder- und Jugendbuch", which is not about children
 _PARTICIPLE = re.compile(r",(?= \w+ing )")  # as in ", using a ruler", which is no item of a list
 _END, _COMMA, _AND, _OR, _ASIDE = ".", ",", "&", "|", "("
+_UNSURE = "?"  # a slash has many senses, and "en" is "and" in Dutch but "in" in French and Spanish
+_ROMANCE = "<"  # adjectives follow their nouns, so those of the last item may be those of all
 _JOINS = {
     sign: join
     for join, signs in {
         _END: ". ;",
         _COMMA: ", 、 ，",
-        _AND: "& / and und sowie et en och og ja ve и",
-        _OR: "or oder ou или",
+        _AND: "& and und sowie och og ja ve и",
+        _AND + _ROMANCE: "et",
+        _OR: "or oder ou eller или",
+        _UNSURE: "/ en",
         _ASIDE: "( )",
     }.items()
     for sign in signs.split()
 }
-_ARTICLES = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "der",
-        "die",
-        "das",
-        "den",
-        "ein",
-        "eine",
-        "le",
-        "la",
-        "les",
-        "un",
-        "une",
-        "el",
-        "los",
-        "las",
-        "il",
-        "het",
-    ]
-)
+_ARTICLE = re.compile(r"(?i)an?|the|der|die|das|den|eine?|le|la|les|une?|el|los|las|il|het|een")
 _SYNONYMS = {
     base_form(word): base_form(words[0])
     for words in map(str.split, ("find determine calculate compute", "identify recognize recognise"))
@@ -74,12 +58,14 @@ _VERBS = _forms(
 )
 # Each opens a phrase that may belong to all the items before it.
 _PREPOSITIONS = _forms(
-    """about across as at between by for from in into involving of on that through to up when where which with
-    within am auf aus bei bis durch fur im mit von vom zu zum zur au aux avec dans de des du par pour sur con
-    del para por da di per met van"""
+    """about across as at between by for from in into involving of on that through to under up when
+    where which with within am auf aus bei bis durch fur im mit unter von vom zu zum zur au aux avec dans de
+    des du par pour sous sur bajo con del para por da di per met naar van voor"""
 )
 # With these, more words may ask for less.
-_LIMITS = NEGATIONS | _forms("limit only except exclude no is are may should must nur seulement solo")
+_LIMITING = """limit limits limited only except exclude excludes excluding excluded but than is are may should
+    must nur ausser seulement sauf solo excepto alleen behalve"""
+_LIMITS = NEGATIONS | AIDS | frozenset(_LIMITING.split())  # as written, or "sin" would be "sine"
 _LONG = 7  # words
 
 
@@ -93,8 +79,7 @@ class Claim(NamedTuple):
 
     @property
     def is_sentence(self) -> bool:
-        """A sentence can differ from another in one word, or in their order, and ask for something else."""
-        return len(self.words) >= _LONG or (len(self.words) > 1 and self.words[0] in _VERBS)
+        return _is_sentence(self.words)
 
     @property
     def head(self) -> str:
@@ -107,20 +92,31 @@ class Claim(NamedTuple):
         return any(self.joins[1:-1])
 
 
+def _is_sentence(words: tuple[str, ...]) -> bool:
+    """A sentence can differ from another in one word, or in their order, and ask for something else."""
+    return len(words) >= _LONG or (len(words) > 1 and words[0] in _VERBS)
+
+
 def read_claim(label: str) -> Claim:
     written, joins = [], [_END]
-    text = _SHORT_AND.sub("&", _NO_CLAIM.sub(" ", label).strip())
+    text = _CUT_SHORT.sub("/", _NO_CLAIM.sub(" ", label).strip())
+    text = _SHORT_JOIN.sub(lambda found: "ou" if found[0] == "o" else "et", text)
     if not text.partition(" ")[0].endswith(("ing", "ing,")):
         text = _PARTICIPLE.sub(_ASIDE, text)
-    for token in _TOKEN.findall(text):
+    for token, following in pairwise([*_TOKEN.findall(text), _END]):
+        # One that opens nothing is itself the topic, as in "a and an". Nor is the A of "vitamin A" one.
+        opens = following.lower() not in _JOINS and (token != "A" or _END in joins[-1])
         if token.lower() in _JOINS:
             joins[-1] += _JOINS[token.lower()]
-        elif token.lower() not in _ARTICLES or (token == "A" and _END not in joins[-1]):  # as in "vitamin A"
+        elif not (opens and _ARTICLE.fullmatch(token)):
             for word in split_words(token) if _LETTER.search(token) else [token]:
                 written.append(word)
                 joins.append("")
     joins[-1] += _END
-    words = tuple(_SYNONYMS.get(word, word) for word in map(base_form, written))
+    whole = (
+        () if label.isupper() else split_words(" ".join(ABBREVIATION.findall(label)))
+    )  # HTTPS is no plural
+    words = tuple(_SYNONYMS.get(word, word) for word in (w if w in whole else base_form(w) for w in written))
     return Claim(words, tuple(joins), frozenset(words), tuple(written))
 
 
@@ -130,7 +126,7 @@ class Reading(IntEnum):
     SAME = auto()
     ADDS = auto()  # it has further items or sentences: "add and subtract fractions" to "add fractions"
     NARROWS = auto()  # its further words qualify it: "add unit fractions" to "add fractions"
-    MIXED = auto()  # it has further words of both kinds, or of either
+    MIXED = auto()  # it has further words of both kinds or of either, or its words in another order
     UNCLEAR = auto()
 
 
@@ -140,11 +136,11 @@ _BEFORE_TOPICS |= dict.fromkeys(_forms("find identify"), Reading.MIXED)
 
 
 def compare_claims(one: Claim, other: Claim) -> Reading:
-    """It is unclear unless the first has all the words of the second, in their order."""
+    """It is unclear unless the first has all the words of the second."""
     if not other.words or not other.distinct <= one.distinct:
         return Reading.UNCLEAR
-    if _in_order(one) == _in_order(other):
-        return Reading.SAME
+    if sorted(one.words) == sorted(other.words):
+        return _read_order(one, other)
     steps = SequenceMatcher(None, one.words, other.words, autojunk=False).get_opcodes()
     if not steps[1:] or any(step in ("replace", "insert") for step, *_ in steps):
         return Reading.UNCLEAR
@@ -153,23 +149,48 @@ def compare_claims(one: Claim, other: Claim) -> Reading:
     return Reading.MIXED if len(found) > 1 else found.pop()
 
 
-def _in_order(claim: Claim) -> tuple[list[tuple[int, str]], bool]:
-    """Its words, with those of each list sorted, and whether it offers a choice."""
+def _read_order(one: Claim, other: Claim) -> Reading:
+    """Of claims with the same words. A list may be in any order, and "Equations (linear)" is inverted."""
+    if choices := _choices(one.joins) ^ _choices(other.joins):
+        return Reading.UNCLEAR if _UNSURE in choices else Reading.MIXED
+    if _in_order(one) == _in_order(other):
+        return Reading.SAME
+    ours, theirs = _items(one), _items(other)
+    # Only the words that qualify a name's head have no roles to trade.
+    has_roles = one.head != other.head or one.is_list or not _PREPOSITIONS.isdisjoint(one.words)
+    return Reading.MIXED if has_roles and len(ours) == len(theirs) and ours != theirs else Reading.UNCLEAR
+
+
+def _choices(joins: Sequence[str]) -> set[str]:
+    return {_OR, _UNSURE}.intersection("".join(joins))
+
+
+def _in_order(claim: Claim) -> list[tuple[int, str]]:
+    """Its words, with those of each list sorted."""
     places = accumulate(_AND not in join and _COMMA not in join for join in claim.joins)
-    return sorted(zip(places, claim.words, strict=False)), _OR in "".join(claim.joins)
+    return sorted(zip(places, claim.words, strict=False))
+
+
+def _items(claim: Claim) -> list[list[str]]:
+    places = zip(accumulate(map(bool, claim.joins)), claim.words, strict=False)
+    return sorted([word for _, word in item] for _, item in groupby(places, lambda place: place[0]))
 
 
 def _read(claim: Claim, start: int, end: int, other: Claim, at: int) -> Reading:
     """What these words do to the rest. `at` is where the other claim lacks them."""
     words, (before, *within, after) = claim.words[start:end], claim.joins[start : end + 1]
-    if not _LIMITS.isdisjoint(claim.words[:end]) or _OR in before + after:
+    if not _LIMITS.isdisjoint(claim.written[:end]) or _choices([before, after, other.joins[at]]):
         return Reading.MIXED
     if end == 1 and not after and words[0] in _BEFORE_TOPICS:
-        return _BEFORE_TOPICS[words[0]]
+        is_deed = claim.written[1] != other.written[0] and claim.written[1].endswith("ing")
+        return Reading.MIXED if is_deed else _BEFORE_TOPICS[words[0]]  # to understand writing is not to write
     if words[:2] == ("such", "as"):
         return Reading.SAME if _END in after and _END not in "".join(within) else Reading.MIXED
-    if words[0] == base_form("including") or (_END in before and _END in after and _ASIDE not in before):
+    if words[0] == base_form("including"):
         return Reading.ADDS if _END in after else Reading.MIXED
+    if _END in before and _END in after and _ASIDE not in before:
+        # A mere phrase may be a remark, as in "Dress wounds. Beginner level.", or end in an abbreviation.
+        return Reading.ADDS if _is_sentence(words) and other.is_sentence else Reading.MIXED
     follows, leads = _is_listed(claim.joins[start:]), _is_listed(claim.joins[end:])
     if not (follows or leads) or (other.joins[at] and not (before and after)):
         is_listing = _END in "".join(within) or any(
@@ -178,13 +199,22 @@ def _read(claim: Claim, start: int, end: int, other: Claim, at: int) -> Reading:
         return Reading.MIXED if is_listing else Reading.NARROWS
     is_bare = _PREPOSITIONS.isdisjoint(words) and base_form("using") not in words[1:]
     is_clause = words[0] in _VERBS and claim.words[0] in _VERBS
-    if follows:  # "add fractions [and decimals]"
+    if not follows:  # "[add and] subtract fractions"
+        adds = (is_bare and all(within)) or (is_clause and _END in before and claim.words[end] in _VERBS)
+    elif not all(within) and _may_qualify_all(claim, start, end):
+        adds = False
+    else:  # "add fractions [and decimals]"
         # The last item's noun may be that of all, as in "plant [and animal cells]".
         stands = _END not in after or claim.written[start - 1] == other.written[at - 1]
         adds = is_clause or (is_bare and stands and (all(within) or len(other.words) > 1))
-    else:  # "[add and] subtract fractions"
-        adds = (is_bare and all(within)) or (is_clause and _END in before and claim.words[end] in _VERBS)
     return Reading.ADDS if adds else Reading.MIXED
+
+
+def _may_qualify_all(claim: Claim, start: int, end: int) -> bool:
+    """Whether some of these words may bear on earlier items too, as in "read [and write simple] texts"."""
+    if not claim.joins[end] and claim.words[end] not in _PREPOSITIONS:
+        return True
+    return _ROMANCE in "".join(claim.joins[start:end]) or claim.written[end - 1].endswith("ly")
 
 
 def _is_listed(joins: tuple[str, ...]) -> bool:

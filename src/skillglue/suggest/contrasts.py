@@ -1,40 +1,126 @@
 """Small differences between two names, which make them different things however alike they look."""
 
 import re
+from itertools import product
 
-from skillglue.suggest.terms import as_written, split_words
+from skillglue.suggest.terms import as_written, is_function_word, split_words
 
+ABBREVIATION = re.compile(r"\b[A-Z]{2,5}\b")
 _MARKS = {  # two names differ if each has one that the other lacks
     "numbers": re.compile(r"[1-9]\d*|(?<!\d)0(?!\d)"),
-    "letters": re.compile(r"\b(?:[IVX]+\b|[A-Z]\b[+#]*)"),
+    "letters": re.compile(r"\b(?:[IVX]+\b|[A-Z](?![^\W\d])[+#]*)"),
+    "abbreviations": ABBREVIATION,
+    "signs": re.compile(r"(?<!\S)[-+*/=<>!&|%^~]+(?!\S)"),
     "characters": re.compile("[\u3400-\u9fff]"),
 }
 _LETTER = re.compile(r"(?<=\w )[A-HJ-UWYZ]\b")  # as in "vitamin A"
-NEGATIONS = {"not", "non", "without", "nicht", "ohne", "pas", "sans", "senza", "niet", "zonder", "не", "без"}
+_NEGATIVE = re.compile(r"(?<![^\s(])[-−]\d")
+_QUALIFIED = re.compile(r"(.*\S) \(([^()]*)\)")
+_PAIR = re.compile(r"\b(\w+)[-–/](\w+)")  # as in "English-French"
+_UNSPACED_NEGATION = re.compile("ない|ません|なし|[不無无非没]")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(split_words(text))
+
+
+NEGATIONS = _words(
+    "no not non never without nicht kein keine ohne pas sans sin senza sem niet geen zonder не без"
+)
+AIDS = _words(
+    """aid assistance assisted guidance guided help prompting supervised supervision support anleitung
+    aufsicht hilfe aide ayuda apoyo begeleiding hulp toezicht"""
+)
+_DEGREES = _words(
+    """advanced basic basics beginner beginners elementary intermediate introduction introductory simple
+    theory einführung fortgeschrittene grundlagen theorie avancé bases débutant initiation avanzado básica
+    básico introducción teoría basis gevorderd inleiding"""
+)
+_OPPOSITES = _words("de en endo ex exo extra hyper hypo in inter intra macro micro post pre sub super")
 _LEAST_ROOT = 4  # letters
 _MOST_PREFIX = 5
 
 
 def find_contrast(one: str, other: str) -> str:
-    """Another number or letter, a negation or a prefix, as in "equalities" and "inequalities"; or else ""."""
+    """What keeps either name from covering the other, such as another number or a negation; or else ""."""
     for kind, pattern in _MARKS.items():
         marks, their_marks = set(pattern.findall(one)), set(pattern.findall(other))
         if marks - their_marks and their_marks - marks:
             return f"their {kind} differ"
-    ours, theirs = set(split_words(one)), set(split_words(other))
+    pairs, their_pairs = (set(_PAIR.findall(name.lower())) for name in (one, other))
+    if any(pair[::-1] in their_pairs for pair in pairs - their_pairs):
+        return "their order differs"
+    if _is_negated(one) != _is_negated(other):
+        return "only one is negated"
+    ours, theirs = _words(one), _words(other)
+    for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
+        if _roots(word) & _roots(their_word):
+            return _is_not(word, one, their_word, other)
+    return ""
+
+
+def find_difference(one: str, other: str) -> str:
+    """What keeps two names from being the same, even where they are spelt alike; or else ""."""
+    ours, theirs = _words(one), _words(other)
     if not {letter.lower() for letter in _LETTER.findall(f"{one}. {other}")} <= ours & theirs:
         return "their letters differ"
-    if bool(ours & NEGATIONS) != bool(theirs & NEGATIONS):
-        return "only one is negated"
-    for word in sorted(ours - theirs):
-        for their_word in sorted(theirs - ours):
-            root, longer = sorted((word.removesuffix("s"), their_word.removesuffix("s")), key=len)
-            has_prefix = 0 < len(longer) - len(root) <= _MOST_PREFIX and longer.endswith(root)
-            # With no other word to go by, "plane" and "meaning" are not forms of "plan" and "mean".
-            has_ending = len(ours) == 1 and (one + other).isascii() and longer in (f"{root}e", f"{root}ing")
-            if len(root) >= _LEAST_ROOT and (has_prefix or has_ending):
-                return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
+    if len(_NEGATIVE.findall(one)) != len(_NEGATIVE.findall(other)):
+        return "their signs differ"
+    if limits := (ours ^ theirs) & (AIDS | _DEGREES):
+        return f"only one says “{as_written(min(limits), f'{one} {other}')}”"
+    notes = [note for note in (_qualifier(one, theirs), _qualifier(other, ours)) if note]
+    if notes[1:] or not all(map(_only_explains, notes)):
+        return "their qualifiers differ"
+    return find_contrast(one, other)
+
+
+def find_lookalike(one: str, other: str) -> str:
+    """Two words that a prefix or a vowel sets apart, as "equalities" and "inequalities"; or else ""."""
+    ours, theirs = _words(one), _words(other)
+    for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
+        root, longer = sorted((word.removesuffix("s"), their_word.removesuffix("s")), key=len)
+        has_prefix = 0 < len(longer) - len(root) <= _MOST_PREFIX and longer.endswith(root)
+        # With no other word to go by, "plane" and "meaning" are not forms of "plan" and "mean".
+        has_ending = len(ours) == 1 and (one + other).isascii() and longer in (f"{root}e", f"{root}ing")
+        if len(root) >= _LEAST_ROOT and (has_prefix or has_ending or _has_other_vowel(root, longer)):
+            return _is_not(word, one, their_word, other)
     return ""
+
+
+def _qualifier(name: str, others: frozenset[str]) -> re.Match[str] | None:
+    """What ends the name in brackets, unless the other name has those words."""
+    found = _QUALIFIED.fullmatch(name)
+    return found if found and not _words(found[2]) <= others else None
+
+
+def _only_explains(found: re.Match[str]) -> bool:
+    """It abbreviates the name or spells it out, or gives one word's sense, as in "Video (material)"."""
+    name, note = found.groups()
+    if ABBREVIATION.fullmatch(name) or ABBREVIATION.fullmatch(note):
+        return True
+    return name.isalpha() and not any(map(str.isdigit, note)) and not is_function_word(note.split()[0])
+
+
+def _is_negated(name: str) -> bool:
+    return not NEGATIONS.isdisjoint(split_words(name)) or bool(_UNSPACED_NEGATION.search(name))
+
+
+def _roots(word: str) -> set[str]:
+    """What follows a prefix that has an opposite, as "tension" does in "hypotension"."""
+    roots = (word.removeprefix(prefix) for prefix in _OPPOSITES if word.startswith(prefix))
+    return {root for root in roots if len(root) > _LEAST_ROOT}
+
+
+def _has_other_vowel(word: str, other: str) -> bool:
+    """As "nitrate" and "nitrite". One among the last two letters is rather an ending."""
+    if len(word) != len(other) or word[-2:] != other[-2:]:
+        return False
+    changes = [{a, b} for a, b in zip(word, other, strict=True) if a != b]
+    return len(changes) == 1 and changes[0] <= set("aeiou")
+
+
+def _is_not(word: str, one: str, their_word: str, other: str) -> str:
+    return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
 
 
 def find_swap(one: str, other: str) -> str:

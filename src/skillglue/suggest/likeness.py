@@ -47,7 +47,7 @@ class NameLikeness:
         views |= {
             "source: words found": (shares[0], stems[1].sign()),
             "target: words found": (stems[0].sign(), shares[1]),
-            "same words": _shared_keys(texts, _spellings),
+            "same words": _shared_keys(texts, spellings),
             "paraphrase": _shared_keys(texts, Paraphrases([*source.names, *target.names]).of),
         }
         self._views = {name: (ours, Bank(theirs)) for name, (ours, theirs) in views.items()}
@@ -112,7 +112,7 @@ def _shared_keys(
     return tuple(incidence(rows, len(numbers)) for rows in sides)
 
 
-def _spellings(name: str) -> set[str]:
+def spellings(name: str) -> set[str]:
     """Its words in any order, and in its own order however they are joined."""
     words = [word.removesuffix("s") or word for word in split_words(name)] or [name]
     return {" ".join(sorted(words)), "".join(word.center(len(word) + 2 * word.isdigit()) for word in words)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
-from skillglue.suggest.contrasts import find_contrast, find_swap
+from skillglue.suggest.contrasts import find_contrast, find_difference, find_lookalike, find_swap
 from skillglue.suggest.embeddings import Embeddings, open_model
+from skillglue.suggest.likeness import spellings
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
 from skillglue.suggest.rows import (
@@ -106,11 +108,22 @@ class MappingSuggester:
                 {k: signals[k][at, column] for k in _REASONS},
             )
             row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
-            if relation == SAME and not (is_plain or signals["same words"][at, column]):
-                labels = self._source.labels[at], self._target.labels[places[column]]
-                contrast = find_contrast(*labels) or (find_swap(*labels) if chance < _SYNONYMOUS else "")
-                row = demote(replace(row, relation=CLOSE), contrast) if contrast else row
-            yield row
+            is_named = signals["same words"][at, column]
+            doubt = "" if is_plain else self._doubt(at, places[column], relation, chance, is_named)
+            yield demote(replace(row, relation=CLOSE), doubt) if doubt else row
+
+    def _doubt(self, at: int, place: int, relation: str, chance: float, is_named: bool) -> str:
+        """What in the names speaks against a relation that would cover; or else ""."""
+        labels = self._source.labels[at], self._target.labels[place]
+        if relation != SAME:
+            return "" if relation == CLOSE else find_contrast(*labels)
+        if not is_named:
+            doubt = find_difference(*labels) or find_lookalike(*labels)
+            return doubt or (find_swap(*labels) if chance < _SYNONYMOUS else "")
+        # A synonym that they share speaks for them, whatever their labels say.
+        names = product(self._source.names[at], self._target.names[place])
+        shared = [pair for pair in names if spellings(pair[0]) & spellings(pair[1])]
+        return min(find_difference(*pair) for pair in shared or [labels])
 
     def _split(self, at: int, places: Array) -> MappingSuggestion | None:
         ours, theirs = self._alignment.pairs.label_words

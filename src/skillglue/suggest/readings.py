@@ -21,6 +21,7 @@ class Readings:
         same = (forth == Reading.SAME) | (back == Reading.SAME)
         adds, lacks = (forth == Reading.ADDS) & ~same, (back == Reading.ADDS) & ~same
         is_open = ~(same | adds | lacks)
+        is_mixed = np.minimum(forth, back) == Reading.MIXED
         above = _years_above(source, target, shortlist)
         covers, is_covered = (above >= 0) & (above <= 1), (above <= 0) & (above >= -1)
         # Where a sentence recurs, as in several grades or strands, its words do not tell which is meant.
@@ -32,7 +33,7 @@ class Readings:
             PART_OF: lacks & is_covered,
         }
         self._possible = {
-            SAME: np.where(either, same & (covers | is_covered), ~(adds | lacks)),
+            SAME: np.where(either, same & (covers | is_covered), ~(adds | lacks | is_mixed)),
             INCLUDES: self.plain[INCLUDES] | is_open & _may_be_part(back, both, above >= 0),
             PART_OF: self.plain[PART_OF] | is_open & _may_be_part(forth, both, above <= 0),
         }
