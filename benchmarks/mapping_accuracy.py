@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from benchmarks.mapping_sets import distinct_sets, mapping_sets
+from benchmarks.mapping_sets import crowded_set, distinct_sets, mapping_sets
 from benchmarks.suggestion_scores import both, hit_rate, print_calibration, print_table
 from skillglue.suggest import CONFIDENT, suggest_mappings
 
@@ -37,8 +37,7 @@ def score_mappings(labelled, model, judged):
     return f"{both(f1, {one for one, _ in found | right}, labelled.tuning)}; {counts}" if right else counts
 
 
-def score_distinct(model):
-    sets = list(distinct_sets(1, 60))
+def score_distinct(sets, model):
     rows = [row for some in sets for row in suggest_mappings(some.catalog, "a", "b", embeddings=model)]
     return f"0 right of {sum(row.relation == 'same' and row.confidence >= CONFIDENT for row in rows)}"
 
@@ -48,7 +47,8 @@ def report(modes):
     for mode, model in modes.items():
         for labelled in mapping_sets():
             cells[labelled.name].append(score_mappings(labelled, model, judged[mode]))
-        cells["60 tiny pairs with nothing the same"].append(score_distinct(model))
+        cells["60 tiny pairs with nothing the same"].append(score_distinct(distinct_sets(1, 60), model))
+        cells["3,474 distinct skills against as many"].append(score_distinct([crowded_set(1)], model))
     print_table(["hit@5", "TF-IDF", "MiniLM", *modes], [[n, PEERS[n], *cells[n]] for n in PEERS])
     print_table(["F1 of `same`", *modes], [[name, *row] for name, row in cells.items() if name not in PEERS])
     print_calibration(judged)

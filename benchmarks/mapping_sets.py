@@ -105,3 +105,10 @@ def distinct_sets(part, count):
             for title, some in (("a", chosen[::2]), ("b", chosen[1::2]))
         ]
         yield MappingSet("distinct: small", skillglue.load(*files), "a", "b", {}, set(() if part else chosen))
+
+
+def crowded_set(part):
+    """One half of ESCO's skills, dealt into two taxonomies. Many labels are alike, and none is the same."""
+    labels = sorted(row["label"] for row in read_rows("esco-skills.csv.gz")[part::2])
+    files = (flat_source(title, {label: label for label in labels[at::2]}) for at, title in enumerate("ab"))
+    return MappingSet("distinct skills", skillglue.load(*files), "a", "b", {}, set(() if part else labels))

@@ -9,7 +9,7 @@ import re
 import numpy as np
 
 import skillglue
-from benchmarks.mapping_sets import MappingSet, distinct_sets, mapping_sets
+from benchmarks.mapping_sets import MappingSet, crowded_set, distinct_sets, mapping_sets
 from benchmarks.suggestion_sets import (
     cut_source,
     load_framework,
@@ -95,7 +95,7 @@ def judged_alignments(model):
     whole = [(labelled, labelled.name) for labelled in sets]
     relations = {name: labelled.relations() for labelled, name in whole}
     relations["distinct"] = lambda one, other: ""
-    distinct = ((labelled, "distinct") for labelled in distinct_sets(0, 36))
+    distinct = ((labelled, "distinct") for labelled in [*distinct_sets(0, 36), crowded_set(0)])
     for labelled, origin in [
         *whole,
         *small_sets([english, anatomy, anatomy, phenotypes, types, parts]),
@@ -135,11 +135,14 @@ def fit_networks(mode, found):
     def swapped(some):
         return (batch._replace(signals=swap_sides(batch.signals)) for batch in some)
 
+    def without_overlap(alignment):  # only the distinct skills have little, and they state no other relation
+        return {name: values for name, values in alignment.signals().items() if name != "overlap"}
+
     for name, signals, relations, inverse, skip in (
-        ("names", lambda alignment: alignment.pairs.signals, ["same"], ["same"], ""),
+        ("names", lambda alignment: alignment.pairs.signals, ["same"], ["same"], "distinct skills"),
         ("same", Alignment.signals, ["same"], ["same"], ""),
-        ("related", Alignment.signals, RELATIONS, RELATIONS, ("derived", "distinct")),
-        ("part of", Alignment.signals, ["part of"], ["includes"], "distinct"),
+        ("related", without_overlap, RELATIONS, RELATIONS, ("derived", "distinct")),
+        ("part of", without_overlap, ["part of"], ["includes"], "distinct"),
     ):
         both_ways = [*batches(signals, relations, skip), *swapped(batches(signals, inverse, skip))]
         networks("mappings")[f"{name}, {mode}"] = train_several(both_ways)

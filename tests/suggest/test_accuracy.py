@@ -33,7 +33,7 @@ def test_anatomy_is_aligned_with_nothing_to_set_aside(data, file):
     rows = [row for row in suggest_mappings(ontologies, "mouse", "human") if row.confidence >= CONFIDENT]
     found = {(row.source, *row.targets) for row in rows if row.relation == "same"}
     right = {(s.subject, *s.objects) for s in skillglue.load(folder / "reference.rdf").sources[0].statements}
-    assert 2 * len(found & right) / (len(found) + len(right)) > 0.88
+    assert 2 * len(found & right) / (len(found) + len(right)) > 0.91
     lines = "".join(f"{row.source},{row.relation},{row.targets[0]}\n" for row in rows)
     accepted = skillglue.load(*ontologies.sources, file("crosswalk.csv", f"from,relation,to\n{lines}"))
     assert not accepted._index.knowledge.doubts

@@ -1,3 +1,5 @@
+import csv
+import gzip
 import random
 
 import pytest
@@ -172,3 +174,14 @@ def test_bad_arguments_are_named(pair):
 
 def test_one_class_on_each_side_is_enough(pair):
     assert confident(suggest_mappings(pair("a1,Sets,\n", "b1,Sets,\n"), "a", "b")) == {("a1", "same", "b1")}
+
+
+def test_among_many_like_skills_few_are_taken_for_the_same(pair, data):
+    with gzip.open(data / "suggest/esco-skills.csv.gz", "rt", encoding="utf-8") as file:
+        labels = sorted(row["label"] for row in csv.DictReader(file))[1::2]
+    sides = (
+        "".join(f'{side}{at},"{label}",\n' for at, label in enumerate(labels[side == "b" :: 2]))
+        for side in "ab"
+    )
+    rows = confident(suggest_mappings(pair(*sides), "a", "b"))
+    assert sum(relation == "same" for _, relation, *_ in rows) < len(labels) / 200

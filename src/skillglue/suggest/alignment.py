@@ -101,6 +101,7 @@ class Alignment:
         return signals | {
             "guess": guess,
             "wins": wins,
+            "overlap": _overlap(signals["same words"], guess),
             "source: rival": np.maximum(rival, sure.sum(axis=1).clip(max=1)[:, None]),
             "target: rival": np.maximum(their_rival, sure.sum(axis=0).clip(max=1)[shortlist]),
             "source: siblings match": _of_siblings(up, dense(same.max(axis=1)).ravel())[:, None],
@@ -122,6 +123,13 @@ class Alignment:
         shortlist = self.pairs.shortlist
         rows = np.repeat(np.arange(len(shortlist)), shortlist.shape[1])
         return np.asarray(matrix.tocsr()[rows, shortlist.ravel()]).reshape(shortlist.shape)
+
+
+def _overlap(is_named: Array, guess: Array) -> Array:
+    """The odds that a likely match has the very name. Where few have, like names are mostly other things."""
+    named = is_named.max(axis=1)
+    others = (guess.max(axis=1) * (1 - named)).sum()
+    return np.full((len(named), 1), np.log((named.sum() + 5) / (others + 5)).clip(-2, 0), np.float32)
 
 
 def _habits(differences: Array, wins: Array) -> Signals:
