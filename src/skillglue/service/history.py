@@ -40,12 +40,16 @@ class ChangeSummary:
 @dataclass(frozen=True, slots=True)
 class RevisionSummary:
     revision: int
-    author: str
+    author: str  # the name of a token or session, by which it can be revoked
     at: str  # ISO 8601, in UTC
     changes: tuple[ChangeSummary, ...]  # the first 20
     count: int
     undoes: int | None
     undone_by: int | None
+
+    @property
+    def by(self) -> str:
+        return describe_author(self.author)
 
 
 def summarise(store: Store, snapshot: Snapshot, revision: Revision) -> RevisionSummary:
@@ -57,7 +61,7 @@ def summarise(store: Store, snapshot: Snapshot, revision: Revision) -> RevisionS
     )
     return RevisionSummary(
         revision.number,
-        describe_author(revision.author),
+        revision.author,
         datetime.fromtimestamp(revision.seconds, UTC).isoformat(timespec="seconds"),
         changes,
         log.count_entries(store, revision.number),
