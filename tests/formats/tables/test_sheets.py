@@ -1,6 +1,7 @@
 import pytest
 from workbooks import BOOK, ods, xlsx
 
+import skillglue
 from skillglue.formats.document import Document
 from skillglue.formats.tables import sheets
 from skillglue.model import InputError, UnknownFormatError
@@ -45,3 +46,39 @@ def test_two_frameworks_in_a_workbook_may_not_share_an_id():
 def test_other_tables_are_named(text, message):
     with pytest.raises(UnknownFormatError, match=message):
         sheets.read(Document("t.csv", text.encode()))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Code,Description",
+        "ID,Outcome",
+        "Code,Learning objective,Grade",
+        "id,outcome,parent",
+        "Code,Description,Topic",
+    ],
+)
+def test_a_list_of_outcomes_never_meets_the_requirements_that_name_them(file, tmp_path, header):
+    outcomes = file("abet.csv", f"{header}\nSO1,Solve problems\nSO2,Design things\n")
+    file("course.csv", "id,requires,teaches\nL1,,SO2\nL2,SO1; SO2,\n")
+    with pytest.raises(InputError, match="may be classes or learning objects"):
+        skillglue.load(outcomes)
+    assert list(skillglue.load(tmp_path).objects) == ["L1", "L2"]
+    (gap,) = skillglue.load(tmp_path, columns={header.split(",")[1]: "label"}).check().gaps
+    assert (gap.object, gap.requirement.any_of) == ("L2", ("SO1",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lesson id,description\nL1,Halves\n",
+        "id,title,outcome\nL1,Pizza,halves\n",
+        "id,outcome,minutes\nL1,halves,5\n",
+        "id,requires,outcome\nL1,,halves\n",
+        "id,outcomes\nL1,halves\n",
+        "id,outcome,outcome 2\nL1,halves,thirds\n",
+        "code,outcome\nL1,halves\nL1,thirds\n",
+    ],
+)
+def test_any_sign_of_objects_settles_what_a_list_holds(file, text):
+    assert list(skillglue.load(file("list.csv", text)).objects) == ["L1"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from skillglue.formats import headings
 from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.column_hints import Hint, hint_of
+from skillglue.formats.tables.objects.object_columns import class_text_column
 from skillglue.formats.tables.table import Table
 from skillglue.model import Finding, Location, Severity, Source
 from skillglue.model.errors import UnknownTableError
@@ -86,4 +87,14 @@ def unknown_file(tables: list[Table], is_text: bool) -> UnknownTableError:
 def _why_unread(table: Table) -> str:
     if table.hidden:
         return "it is hidden. Show the sheet if it should count."
-    return f"its columns are {table.describe_header()}. {use_of(table) or _WANTED}"
+    return f"its columns are {table.describe_header()}. {use_of(table) or _say_wanted(table)}"
+
+
+def _say_wanted(table: Table) -> str:
+    if (column := class_text_column(table)) is None:
+        return _WANTED
+    heading, role = table.header[column], "title" if table.names[column] == "description" else "teaches"
+    return (
+        f'Its rows may be classes or learning objects. Rename "{heading}" to "label" for classes, '
+        f'or to "{role}" for objects. Or give it that role with --column "{heading}=ROLE".'
+    )

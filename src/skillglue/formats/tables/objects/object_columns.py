@@ -1,6 +1,7 @@
 """Which columns of an objects table have which role."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from skillglue.formats import headings
@@ -41,6 +42,30 @@ COLUMN_ROLES: Mapping[str, ColumnRole] = {
     "term": ColumnRole(_TERMS),
     "credits": ColumnRole(_CREDITS),
 }
+
+_PLAIN_IDS = ("id", "identifier", "code")
+_CLASS_TEXTS = ("outcome", "learningoutcome", "objective", "learningobjective", "description")
+_ONLY_OF_OBJECTS = frozenset(
+    chain(
+        COLUMN_ROLES,
+        *(role.headings for role in COLUMN_ROLES.values()),
+        (*headings.OBJECT, *headings.MINUTES, *headings.HOURS, *headings.STUDY_TIME, "url", "link"),
+    )
+).difference(_PLAIN_IDS, _CLASS_TEXTS)
+
+
+def class_text_column(table: Table) -> int | None:
+    """The text of a table such as `code, outcome`, whose rows may as well be classes as objects.
+
+    Were a list of outcomes taken for objects, each would meet the requirements that name it.
+    """
+    names = table.names
+    ids, texts = ([names.index(n) for n in wanted if n in names] for wanted in (_PLAIN_IDS, _CLASS_TEXTS))
+    if not (ids and texts) or not _ONLY_OF_OBJECTS.isdisjoint(map(strip_number, names)):
+        return None
+    has_one_each = sum(strip_number(name) == names[texts[0]] for name in names) == 1
+    filled = list(filter(None, table.columns[ids[0]]))
+    return texts[0] if has_one_each and len(set(filled)) == len(filled) else None
 
 
 def find_columns(table: Table) -> dict[str, list[int]]:

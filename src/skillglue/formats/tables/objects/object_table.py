@@ -11,7 +11,12 @@ from skillglue.formats.spreadsheet_writer import unprotect
 from skillglue.formats.tables import further_columns
 from skillglue.formats.tables.metadata_columns import read_metadata
 from skillglue.formats.tables.objects import study_time
-from skillglue.formats.tables.objects.object_columns import COLUMN_ROLES, class_columns, find_columns
+from skillglue.formats.tables.objects.object_columns import (
+    COLUMN_ROLES,
+    class_columns,
+    class_text_column,
+    find_columns,
+)
 from skillglue.formats.tables.objects.schedule_columns import read_schedules
 from skillglue.formats.tables.objects.tag_columns import INFERRED, tag_cells
 from skillglue.formats.tables.packed_cells import joined
@@ -31,6 +36,8 @@ from skillglue.model.record_columns import RecordColumns, as_column
 
 
 def recognises(table: Table) -> bool:
+    if class_text_column(table) is not None:
+        return False
     if table.has(*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE):
         return any(class_columns(table, name) for name, role in COLUMN_ROLES.items() if role.lists_classes)
     return table.has(*headings.SESSION) and bool(class_columns(table, "teaches"))
@@ -40,7 +47,8 @@ def recognises_untagged(table: Table) -> bool:
     """A bare `id, name` may as well list people or rooms."""
     titles = [name for name in headings.TITLE if name not in ("name", "label")]
     is_named = table.has(*headings.OBJECT_ID, *headings.OBJECT, *headings.TITLE)
-    return is_named and table.has(*titles, "description", "summary", "abstract")
+    is_described = table.has(*titles, "description", "summary", "abstract")
+    return is_named and is_described and class_text_column(table) is None
 
 
 def ids_and_titles(table: Table, columns: Mapping[str, list[int]]) -> tuple[Sequence[str], Sequence[str]]:
