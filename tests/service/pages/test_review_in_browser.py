@@ -139,3 +139,18 @@ def test_a_crosswalk_is_reviewed_and_an_accepted_mapping_withdrawn(browse):
     expect(tab.locator("#links")).to_contain_text("in force")
     tab.get_by_role("button", name="Withdraw").click()
     expect(tab.get_by_text("No mapping or prerequisite")).to_be_visible()
+
+
+def test_a_suggested_pair_is_accepted_under_another_relation(browse, file):
+    table = "from,relation,to,confidence,why,decision\nM1,close,GM.1,0.8,words,\nM2,close,GM.2,0.8,words,\n"
+    tab = browse(*FILES, file("m.csv", table), file("o.csv", "id,teaches\nfence,M1\ntiles,M2\n"))
+    tab.goto("/review")
+    tab.get_by_role("link", name="Mappings, from uploaded tables").click()
+    at(tab, "Perimeter of polygons")
+    expect(tab.locator(".restated")).to_contain_text("This relation never covers")
+    tab.get_by_role("button", name="includes GM.1").click()
+    at(tab, "Area of rectangles")
+    tab.keyboard.press("1")
+    expect(tab.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
+    status = {row["id"]: row["status"] for row in tab.request.get("/api/v1/coverage").json()["rows"]}
+    assert (status["GM.1"], status["GM.2"]) == ("full", "loosely")

@@ -41,6 +41,11 @@ def _encode(row: ReviewRow) -> str:
     return json.dumps([row.item, row.relation, row.classes, None, row.confidence, row.why])
 
 
+def _restated(row: ReviewRow, relation: str) -> ReviewRow:
+    """The reviewer's own claim about the pair, of which the suggestion's confidence says nothing."""
+    return ReviewRow(row.item, relation, row.classes)
+
+
 def _decode(text: str) -> ReviewRow:
     try:
         return _check_row(from_json(ReviewRow, json.loads(text)))
@@ -111,6 +116,7 @@ async def _queue_page(request: Request, scope: ReviewScope, at: str, pinned: boo
             else [f for f in snapshot.catalog.warnings if f.location.file == CHANGES],
             "query_of": query_of,
             "encode": _encode,
+            "restated": _restated,
             **more,
         }
 
@@ -136,7 +142,7 @@ async def stop(request: Request, scope: Scope, at: Text = "") -> Response:
 
 @writing.post("/review/decide")
 async def decide(request: Request, scope: Scope, at: QueryText = "") -> Response:
-    """`accept` and `reject` hold a row, `none` rejects each `shown`, and `class` is another choice."""
+    """`accept`, `restate` and `reject` hold a row, `none` rejects each `shown`, and `class` is another."""
     form = await read_form(request)
 
     def changes() -> list[DecideTag | DecideMapping]:
@@ -145,7 +151,8 @@ async def decide(request: Request, scope: Scope, at: QueryText = "") -> Response
             chosen = _resolve_in(context_of(request).catalog, scope, at, str(form["class"]))
             return [as_decision(_check_row(ReviewRow(at, relation, (chosen,))), True)]
         rejected = form.getlist("shown" if "none" in form else "reject")
-        verdicts = [*((text, True) for text in form.getlist("accept")), *((text, False) for text in rejected)]
+        chosen_rows = (*form.getlist("accept"), *form.getlist("restate"))
+        verdicts = [*((text, True) for text in chosen_rows), *((text, False) for text in rejected)]
         return [as_decision(_decode(str(text)), accepted) for text, accepted in verdicts]
 
     to = f"/review/queue?{query_of(scope, at=at)}"
