@@ -56,7 +56,11 @@ def map_page(catalog: Catalog, result: CurriculumMap) -> str:
     from skillglue.render.html.map_grid import MapGrid
 
     return fill(
-        "map_report.html", contents=Contents.of(catalog), say=HtmlPhrases(catalog), grid=MapGrid(result)
+        "map_report.html",
+        contents=Contents.of(catalog),
+        say=HtmlPhrases(catalog),
+        grid=MapGrid(result),
+        findings=catalog.findings_about(),
     )
 
 

@@ -49,7 +49,7 @@ async def curriculum_map(
             )
         except InputError as error:
             return {**own, "grid": None, **refusal_of(error)}
-        return {**own, "grid": grid, "refusal": ""}
+        return {**own, "grid": grid, "refusal": "", "findings": catalog.findings_about()}
 
     return await page(request, "map.html", values, context.service.solver)
 
