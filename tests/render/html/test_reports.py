@@ -112,7 +112,7 @@ def test_a_long_sequence_is_shown_from_near_its_first_gap_and_says_what_is_left_
 
 
 def test_an_empty_sequence_and_objects_from_outside_the_catalog_have_pages(demo):
-    assert "No gaps in 0 objects" in check_page(demo, demo.check([]))
+    assert "Nothing to check in 0 objects" in check_page(demo, demo.check([]))
     outside = LearningObject("new", "New", (("Juggling",),))
     assert "Juggling" in text(parse(check_page(demo, demo.check([outside]))).get_element_by_id("gap-1"))
 

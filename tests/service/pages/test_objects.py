@@ -114,7 +114,8 @@ def test_removing_an_object_says_what_will_break_and_can_be_undone(visit):
 )
 def test_each_way_closes_a_gap(school, action, typed):
     visitor = school()
-    assert verdict(submit(visitor, gap_page(visitor), action, **typed)) == "No gaps in 2 objects"
+    said = "Nothing to check" if action == "/gap/drop" else "No gaps"
+    assert verdict(submit(visitor, gap_page(visitor), action, **typed)) == f"{said} in 2 objects"
 
 
 def test_a_mapping_that_would_be_set_aside_is_refused_with_the_reason(school):

@@ -23,6 +23,11 @@ def test_large_catalogs_come_a_page_at_a_time(visit, file):
         onward = page.xpath("//a[@rel='next']/@href")
     assert [label for label in seen if label.startswith("Class")] == [f"Class {n}" for n in range(450)]
     assert "too many to edit here" in text(visitor.page("/"))
-    assert "No gaps in 301 objects" in visitor.get("/download?format=html").text
+    assert "Nothing to check in 301 objects" in visitor.get("/download?format=html").text
     full = visitor.page("/", 422, order=[f"o{n}" for n in range(300)], do="add", name="o300")
     assert "at most 300 objects" in text(full) and len(course_of(full)) == 300
+
+
+def test_a_map_names_the_marks_that_fit_no_outcome(visit, file):
+    files = file("t.csv", "id,label\nSO1,Solve\nSO2,Design\n"), file("m.csv", "Course,SO1,S02\nA,I,\nB,M,M\n")
+    assert "“S02” is in no loaded taxonomy" in text(visit(*files).page("/map").get_element_by_id("findings"))
