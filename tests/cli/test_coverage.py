@@ -50,3 +50,8 @@ def test_coverage_says_what_is_missing_from_the_question(run, file):
     assert "--taxonomy picks one" in out
     assert "Load a crosswalk" in out
     assert "crosswalk" not in run("coverage", *DEMO).out
+
+
+def test_a_report_with_no_class_says_so(run, file):
+    first, *_ = run("coverage", file("o.csv", "id,title\nA,Halves\n")).out.splitlines()
+    assert first.startswith("There is no class to report on.")

@@ -22,7 +22,12 @@ def coverage_lines(catalog: Catalog, result: Coverage) -> Lines:
     counts = ", ".join(
         f"{count:,} {status.replace('_', ' ')}" for status, count in result.counts.items() if count
     )
-    yield f"{counted(len(result.rows), 'class', 'classes')}: {counts}."
+    if result.rows:
+        yield f"{counted(len(result.rows), 'class', 'classes')}: {counts}."
+    else:
+        yield "There is no class to report on. `skillglue info` says what each file was taken for."
+    if any(row.status == "loosely" for row in result.rows):
+        yield "Loosely: only a close or related match leads there, and those never cover."
     if result.untagged_count:
         first = listing(result.untagged[:3], omitted=result.untagged_count - len(result.untagged[:3]))
         yield f"Untagged, and so not counted: {counted(result.untagged_count, 'object')} ({first})."
