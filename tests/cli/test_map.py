@@ -25,3 +25,13 @@ def test_a_mended_report_tells_all_that_changed(run, file, tmp_path):
     assert "&lt;B&gt;</bdi> is moved from Term 1 to Term 2." in text
     assert "Read as 2 terms, whose objects run side by side." in text
     assert text.count('<figure class="card terms">') == 2
+
+
+def test_the_page_names_the_marks_that_fit_no_outcome(run, file, tmp_path):
+    files = file("t.csv", "id,label\nSO1,Solve\nSO2,Design\n"), file("m.csv", "Course,SO1,S02\nA,I,\nB,M,M\n")
+    run("map", *files, "-o", page := tmp_path / "map.html")
+    assert "“S02” is in no loaded taxonomy" in page.read_text(encoding="utf-8")
+
+
+def test_info_counts_a_matrix_whose_rows_all_joined_other_courses(run):
+    assert "matrix.csv: curriculum matrix\n  read 4 outcomes\n" in run("info", DEGREE).out

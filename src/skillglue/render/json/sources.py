@@ -63,6 +63,7 @@ def _read_from(source: Source) -> dict[str, int]:
     counts = Counter(
         classes=len(set().union(*(t.classes for t in source.taxonomies))), objects=len(source.objects)
     )
+    counts["outcomes"] = sum(len(matrix.outcomes) for matrix in source.matrices)
     counts["accepted"] = sum(1 for row in source.review_rows if row.accepted)
     for statement in (*source.statements, *source.typed_statements):
         counts["denials" if statement.negated else statement.relation.value] += 1

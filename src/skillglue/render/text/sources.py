@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _READ = {
     "classes": ("class", "classes"),
     "objects": ("learning object", ""),
+    "outcomes": ("outcome", ""),
     "subclass": ("hierarchy link", ""),
     "broad": ("broad match", "broad matches"),
     "narrow": ("narrow match", "narrow matches"),
