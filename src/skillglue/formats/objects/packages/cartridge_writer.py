@@ -52,7 +52,9 @@ def _parts(whole: LearningObject) -> list[Part]:
     if unlinked := [part.id for part in first.values() if not web_address(part.url)]:
         raise InputError(
             f"a cartridge links to each part, and there is no http(s) address for {quoted(unlinked)}. "
-            "Give each a url, or leave them out by assembling with " + argument("skip_unlinked", True) + "."
+            "Give each a url that begins with http:// or https://, or leave them out by assembling with "
+            + argument("skip_unlinked", True)
+            + "."
         )
     return list(first.values())
 
