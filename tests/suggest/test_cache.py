@@ -1,0 +1,10 @@
+from skillglue.suggest import cache
+
+
+def test_other_weights_do_not_recall_old_rankings(tmp_path, file, monkeypatch):
+    weights = file("code/weights/tags.json", "[1]")
+    monkeypatch.setattr(cache, "_CODE", weights.parents[1])
+    first = cache.open_rankings(tmp_path, "evidence").path
+    assert cache.open_rankings(tmp_path, "evidence").path == first
+    weights.write_text("[2]")
+    assert cache.open_rankings(tmp_path, "evidence").path != first
