@@ -35,6 +35,22 @@ def test_the_level_chooses_between_like_classes(biology, level, best):
     assert classes(suggest_tags(biology(lesson("x", "Food webs", levels=(level,)))))[0] == best
 
 
+@pytest.mark.parametrize(
+    ("label", "other"),
+    [
+        ("Care for type 1 diabetes", "Care for type 2 diabetes"),
+        ("Describe cells", "Describe the French Revolution"),
+        ("Química orgánica", "Química inorgánica"),
+        ("分数の足し算", "分数の引き算"),
+    ],
+)
+def test_some_words_of_a_name_do_not_confidently_teach_it(file, label, other):
+    framework = file("a.csv", f"id,label\na,{label}\nb,Volcanoes\nc,Tax law\n")
+    catalog = skillglue.load(framework, lesson("x", other), lesson("y", f"Week 3: {label}"))
+    rows = suggest_tags(catalog, kind="teaches", limit=1)
+    assert [(row.class_id, row.confidence >= 0.5) for row in rows] == [("a", False), ("a", True)]
+
+
 def test_a_markdown_lessons_text_counts(biology, file):
     page = file("lessons/x.md", "---\ntitle: Week 3\n---\nToday we watch mitosis under the microscope.\n")
     assert suggest_tags(biology(page))[0].class_id == "B.1.b"

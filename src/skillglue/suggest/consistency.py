@@ -7,14 +7,9 @@ from skillglue.index.index import Index
 from skillglue.model import Statement
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.reviews import ReviewRow
-from skillglue.suggest.rows import (
-    CLOSE,
-    CONFIDENT,
-    MappingDecision,
-    MappingSuggestion,
-)
+from skillglue.suggest.rows import CLOSE, CONFIDENT, MappingDecision, MappingSuggestion
 
-DOUBTFUL = 0.45  # the most confidence for a row that conflicts with a likelier one
+DOUBTFUL = 0.45  # the most confidence for a row that a rule doubts
 
 
 def as_statements(

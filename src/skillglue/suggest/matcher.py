@@ -32,6 +32,7 @@ from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
 _SAMPLE = 1_500  # items that stand for a larger collection
 _SHORTLIST = 100
+_SHORT = 6  # words of a name; a text on a longer one need not have them all
 
 
 class Item(NamedTuple):
@@ -154,6 +155,12 @@ class Matcher:
         """The class's rarest words whose stems are among these terms."""
         words = [word for key, word in self._rare_words(place) if key in stems][:4]
         return [as_written(word, self.framework.texts[place]) for word in words]
+
+    def half_names(self, stems: set[int], place: int) -> bool:
+        """Whether these terms have some words of a short name of the class, and all those of none."""
+        names = [set(map(stem_term, content_words(name))) for name in self.framework.names[place]]
+        is_begun = any(len(name) <= _SHORT and name & stems for name in names)
+        return is_begun and not any(name and name <= stems for name in names)
 
     def _sort_words(self, place: int) -> list[tuple[int, str]]:
         words = {stem_term(word): word for word in reversed(content_words(self.framework.texts[place]))}

@@ -10,6 +10,7 @@ from skillglue.catalog import Catalog
 from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.cache import Cache, digest, open_rankings
+from skillglue.suggest.consistency import DOUBTFUL
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
@@ -21,6 +22,7 @@ from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagS
 from skillglue.suggest.terms import PIECE, plain
 
 _REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
+_COPY = 0.9  # the likeness from which an example's tags hold, whatever their names
 
 
 class Verdicts(NamedTuple):
@@ -192,6 +194,12 @@ class TagSuggester:
             chances *= 1 - _REJECTED * likest**2
         if likeness:
             likest, example = gather(likeness.likest, shortlist), gather(likeness.example, shortlist)
+        if self.kind == "teaches":  # which covers, so "oral medication" must not pass for "nasal medication"
+            is_new = likest < _COPY if likeness else True
+            for row, at in np.argwhere((chances > DOUBTFUL) & is_new).tolist():
+                place = int(shortlist[row, at])
+                if place not in block.hints[row] and self._matcher.half_names(block.match.stems(row), place):
+                    chances[row, at] = DOUBTFUL
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
