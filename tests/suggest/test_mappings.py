@@ -112,6 +112,12 @@ def test_parents_tell_like_names_apart(pair):
     assert [(row.relation, *row.targets) for row in rows] == [("same", b) for b in ("b3", "b4", "b1", "b2")]
 
 
+def test_namesakes_under_other_parents_say_so(pair):
+    rows = suggest_mappings(pair("a1,French,\na2,Reading,a1\n", "b1,German,\nb2,Reading,b1\n"), "a", "b")
+    (row,) = (row for row in rows if row.relation == "same")
+    assert row.why == "they have a name in common; but they lie under “French” and “German”"
+
+
 def test_a_class_that_lists_two_others_is_offered_as_their_split(pair):
     theirs = "b1,Add fractions,\nb2,Subtract fractions,\nb3,Multiply decimals,\n"
     rows = suggest_mappings(pair("a1,Add and subtract fractions,\na2,Poetry,\n", theirs), "a", "b")

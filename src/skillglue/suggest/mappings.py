@@ -16,6 +16,7 @@ from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.likeness import spellings
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
+from skillglue.suggest.paraphrases import word_set
 from skillglue.suggest.rows import (
     CLOSE,
     CONFIDENT,
@@ -139,6 +140,11 @@ class MappingSuggester:
         if not signals["same words"] and (words := self._alignment.pairs.words.shared_words(at, place)):
             text = " ".join(self._target.aliases[place])
             reasons.insert(0, reading or f"words: {', '.join(as_written(w, text) for w in words)}")
+        if signals["same words"] and signals["parents match"] < 0.5:
+            # A row shows only the labels, and "Reading" may lie under "French" and under "German".
+            parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
+            if len(set(map(word_set, parents))) == 2:
+                reasons.append(f"but they lie under {quoted(list(map(shorten, parents)))}")
         return "; ".join(reasons) or "among the nearest texts"
 
 

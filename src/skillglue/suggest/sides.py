@@ -18,16 +18,17 @@ class Side(Framework):
         super().__init__(index, taxonomy)
         classes = index.names.classes
         self.labels = list(map(_unlisted, self.labels))
+        self.parent_labels = [[self.labels[at] for at in row] for row in self.parents.tolil().rows]
         self.titles: list[list[str]] = []  # each class's preferred names, in every language
         self.aliases: list[list[str]] = []  # those, and then its other names
         self.claims: list[list[Claim]] = []  # what its titles say; a list only if it is one in every language
         self.wholes: list[str] = []  # all that is said of it
-        for name, label, parents in zip(self.ids, self.labels, self.parents.tolil().rows, strict=True):
+        for name, label, parents in zip(self.ids, self.labels, self.parent_labels, strict=True):
             titles = [label, *(_unlisted(plain(other.text)) for other in classes.all_labels.get(name, ()))]
             names = _distinct([*titles, *map(plain, classes.synonyms.get(name, ()))])
             # A thesaurus tells like terms apart by a qualifier, as in "Video (material)". One that only
             # repeats the parent is no part of the name, and another thesaurus may need none at all.
-            bare = (title.removesuffix(f" ({self.labels[at]})") for title in titles for at in parents)
+            bare = (title.removesuffix(f" ({parent})") for title in titles for parent in parents)
             self.titles.append(_distinct([*titles, *bare]))
             names_too = [*(_QUALIFIER.sub("", each) for each in names), *_alternatives(titles)]
             self.aliases.append(_distinct([*self.titles[-1], *names, *names_too]))
