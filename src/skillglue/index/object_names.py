@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from skillglue.model import NO_SCHEDULE, ObjectRecord
 from skillglue.model.text import fold
 
 
@@ -24,3 +25,10 @@ def find_named(
             by_title[key].append(position)
     fitting = ((number, by_id[key] or by_title[key]) for number, key in keys.items())
     return {number: found[0] for number, found in fitting if len(found) == 1}
+
+
+def may_be_class(record: ObjectRecord) -> bool:
+    """A list of outcomes under `code, title` reads as untagged objects. Listing one does not teach it."""
+    is_tagged = record.requires is not None or record.teaches or record.contributions
+    is_taken = record.minutes is not None or record.schedule is not NO_SCHEDULE or record.metadata.url
+    return record.location.row is not None and not (is_tagged or is_taken)

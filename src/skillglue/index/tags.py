@@ -204,7 +204,8 @@ class Tagger:
         ):
             return number, None
         self._searches_left -= 1
-        suggestion = names.suggestion(names.near(text) if self._searches_left >= 0 else ())
+        namesakes = [names.ids[n] for n in names.candidates(tag.name) if n < names.classes.defined]
+        suggestion = names.suggestion(namesakes or (names.near(text) if self._searches_left >= 0 else ()))
         message = f"“{text}” is in no loaded taxonomy, so it matches only itself. {suggestion}"
         if text != tag.name and tag.scheme and not names.schemes.taxonomies(tag.scheme):
             message += f" If “{tag.scheme}” is one of those loaded, give its file that name."

@@ -6,7 +6,7 @@ from itertools import chain, filterfalse
 from operator import attrgetter
 
 from skillglue.index.inference import infer_requirements
-from skillglue.index.object_names import find_named
+from skillglue.index.object_names import find_named, may_be_class
 from skillglue.index.objects import Objects
 from skillglue.index.tags import Tagger
 from skillglue.model import COMPLETED, NO_SCHEDULE, ObjectRecord, Part, Tag, TagKind, Timing
@@ -153,7 +153,8 @@ def _named_by_tags(objects: Objects) -> dict[int, int]:
     if not unknown:
         return {}
     texts = {number: names.ids[number] for number in sorted(unknown)}
-    return find_named(texts, objects.position, column_of(objects.records, "title"))
+    named = find_named(texts, objects.position, column_of(objects.records, "title"))
+    return {number: at for number, at in named.items() if not may_be_class(objects.records[at])}
 
 
 def _infer(objects: Objects, positions: Sequence[int]) -> None:

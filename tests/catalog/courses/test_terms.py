@@ -369,6 +369,68 @@ def test_terms_whose_names_do_not_tell_stand_in_file_order_or_are_refused():
         course("Fall", "Spring", "Fall")
 
 
+def degree_plan(*names):
+    """Each course requires the one before it."""
+    return skillglue.load(
+        *(
+            LearningObject(f"o{i}", requires=((f"o{i - 1}",),) if i else (), term=name, credits=3)
+            for i, name in enumerate(names)
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Semester 1", "Sem 1", "Semester 2"), ("S1", "Semester 1", "Sem. 2"), ("Y1S1", "Year 1 Sem 1", "Y1S2")],
+)
+def test_an_abbreviated_term_is_the_same_term(names):
+    assert [(gap.object, gap.cause) for gap in degree_plan(*names).check().gaps] == [("o1", "same_term")]
+
+
+@pytest.mark.parametrize(
+    ("names", "doubt"),
+    [
+        (("Semester 1", "Term 1", "Semester 2"), "“Semester 1” and “Term 1” may be one term"),
+        (("Semester 1", "Semster 1", "Semester 2"), "may be one term"),
+        (("1", "Term 1", "Summer"), "may be one term"),
+        (("Fall", "Autumn", "Spring"), "may be one term"),
+        (("Fall 2026", "Fal 2026", "Spring 2027"), "may be one term"),
+        (("Foundation", "Foundaiton", "Advanced"), "may be one term"),
+        (("1", "TBD", "2"), "“TBD” names no one time"),
+        (("1", "1 or 2", "2"), "“1 or 2” names no one time"),
+        (("Fall", "Fall/Spring", "Spring"), "“Fall/Spring” names no one time"),
+        (("Semester 2", "Semester 1", "Summer"), "“Semester 2” stands before “Semester 1”"),
+    ],
+)
+def test_a_plan_whose_terms_may_not_be_meant_as_they_stand_is_refused(names, doubt):
+    with pytest.raises(InputError, match=doubt):
+        degree_plan(*names).check()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Semester 1", "Semester 2", "Summer", "Semester 3"),
+        ("Semester 1", "Summer 1", "Semester 2"),
+        ("Block A1", "Block B1", "Block A2"),
+        ("Stage A", "Stage B"),
+        ("Foundation", "Core", "Advanced"),
+        ("Spring", "Summer", "Fall"),
+    ],
+)
+def test_a_plan_whose_terms_plainly_differ_is_taken_in_file_order(names):
+    catalog = degree_plan(*names)
+    assert tuple(term.name for term in catalog.course().terms) == names and catalog.check().ok
+
+
+def test_a_list_that_may_hold_outcomes_meets_no_requirement(file):
+    course = file("course.csv", "id,requires,teaches\nlab,SO1,SO2\n")
+    outcomes = file("outcomes.csv", "Code,Title\nSO1,Solve problems\nSO2,Design\n")
+    assert [gap.object for gap in skillglue.load(outcomes, course).check().gaps] == ["lab"]
+    lessons = file("lessons.csv", "Code,Title,Minutes\nSO1,Solve problems,20\n")
+    assert skillglue.load(lessons, course).check().ok
+
+
 def test_a_requirement_names_an_object_only_where_it_names_no_class():
     first, second = LearningObject("a", "Algebra"), LearningObject("b", requires=(("algebra",),))
     catalog = skillglue.load(first, second)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import filterfalse, groupby
 from typing import TypedDict
 
-from skillglue.catalog.courses.term_names import sort_keys
+from skillglue.catalog.courses.term_names import doubts_in_order, sort_keys
 from skillglue.index.index import Index
 from skillglue.model import NO_SCHEDULE, InputError, Location, ObjectRecord, Reading, Schedule, Term
 from skillglue.model.text import fold, quoted
@@ -81,15 +81,21 @@ def _ordered_terms(placed: Sequence[tuple[str, str, Location]], index: Index, pa
         members.setdefault(fold(term), []).append(name)
         first.setdefault(fold(term), (term, location))
     keys = sort_keys({key: term for key, (term, _) in first.items()})
-    if keys is None and len(list(groupby(fold(term) for _, term, _ in placed))) > len(members):
-        names = [term for term, _ in first.values()]
-        raise InputError(
-            f"the order of the terms {quoted(names)} cannot be told from their names, and their rows are "
-            "mixed. Number the terms, add a column for the year, or keep each term's rows together. "
-            'If they are no terms, add --column "HEADING=other".',
-            next(iter(first.values()))[1],
-        )
     reading = Reading.SIDE_BY_SIDE if parallel or _is_degree_plan(index) else Reading.IN_TURN
+    if keys is None:
+        names = [term for term, _ in first.values()]
+        if len(list(groupby(fold(term) for _, term, _ in placed))) > len(members):
+            doubt, remedy = "their rows are mixed", "keep each term's rows together"
+        else:
+            doubt = next(doubts_in_order(names, reading is Reading.SIDE_BY_SIDE), "")
+            remedy = "name them all in one way"
+        if doubt:
+            raise InputError(
+                f"the order of the terms {quoted(names)} cannot be told from their names, and {doubt}. "
+                f"Number the terms, add a column for the year, or {remedy}. "
+                'If they are no terms, add --column "HEADING=other".',
+                next(iter(first.values()))[1],
+            )
     # Two spellings of one term, such as "1" and "Term 1", share a key.
     rank = keys or {key: (place,) for place, key in enumerate(members)}
     groups = (list(same) for _, same in groupby(sorted(members, key=rank.__getitem__), rank.__getitem__))
