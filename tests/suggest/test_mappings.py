@@ -113,9 +113,24 @@ def test_parents_tell_like_names_apart(pair):
 
 
 def test_namesakes_under_other_parents_say_so(pair):
-    rows = suggest_mappings(pair("a1,French,\na2,Reading,a1\n", "b1,German,\nb2,Reading,b1\n"), "a", "b")
-    (row,) = (row for row in rows if row.relation == "same")
-    assert row.why == "they have a name in common; but they lie under “French” and “German”"
+    rows = suggest_mappings(pair("a1,Biology,\na2,Mitosis,a1\n", "b1,Cells,\nb2,Mitosis,b1\n"), "a", "b")
+    (row,) = (row for row in rows if row.relation == "same" and row.confidence >= CONFIDENT)
+    assert row.why == "they have a name in common; but they lie under “Biology” and “Cells”"
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (
+            "a1,French,\na2,Reading,a1\na3,Writing skills,a1\n",
+            "b1,German,\nb2,Reading,b1\nb3,Writing skills,b1\n",
+        ),
+        ("a1,Python,\na2,Loops,a1\na3,Ruby,\na4,Loops,a3\n", "b1,Java,\nb2,Loops,b1\n"),
+    ],
+)
+def test_a_name_that_needs_its_parent_covers_nothing_under_another(pair, ours, theirs):
+    rows = suggest_mappings(pair(ours, theirs), "a", "b")
+    assert any("says little by itself" in row.why for row in rows) and not confident(rows)
 
 
 def test_a_class_that_lists_two_others_is_offered_as_their_split(pair):

@@ -111,7 +111,17 @@ class MappingSuggester:
             row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
             is_named = signals["same words"][at, column]
             doubt = "" if is_plain else self._doubt(at, places[column], relation, chance, is_named)
+            if is_named and (parents := self._unlike_parents(at, places[column], signals, column)):
+                row = replace(row, why=f"{why}; but they lie under {quoted(parents)}")
+                if self._source.needs_parent(at) or self._target.needs_parent(places[column]):
+                    doubt = doubt or "the name says little by itself"
             yield demote(replace(row, relation=CLOSE), doubt) if doubt else row
+
+    def _unlike_parents(self, at: int, place: int, signals: Signals, column: int) -> list[str]:
+        """A row shows only the labels, and "Reading" may lie under "French" and under "German"."""
+        parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
+        differ = signals["parents match"][at, column] < 0.5 and len(set(map(word_set, parents))) == 2
+        return list(map(shorten, parents)) if differ else []
 
     def _doubt(self, at: int, place: int, relation: str, chance: float, is_named: bool) -> str:
         """What in the names speaks against a relation that would cover; or else ""."""
@@ -140,11 +150,6 @@ class MappingSuggester:
         if not signals["same words"] and (words := self._alignment.pairs.words.shared_words(at, place)):
             text = " ".join(self._target.aliases[place])
             reasons.insert(0, reading or f"words: {', '.join(as_written(w, text) for w in words)}")
-        if signals["same words"] and signals["parents match"] < 0.5:
-            # A row shows only the labels, and "Reading" may lie under "French" and under "German".
-            parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
-            if len(set(map(word_set, parents))) == 2:
-                reasons.append(f"but they lie under {quoted(list(map(shorten, parents)))}")
         return "; ".join(reasons) or "among the nearest texts"
 
 

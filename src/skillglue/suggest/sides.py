@@ -1,16 +1,26 @@
 """One end of a crosswalk: a taxonomy's names and texts, as they are compared with another's."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from skillglue.index.index import Index
 from skillglue.suggest.claims import Claim, read_claim
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.paraphrases import word_set
 from skillglue.suggest.terms import plain
 
 # What places an item in a printed list: "(B) ", "iv) ", "3. " or "4.NF.1 " before it, and "; and" after it.
 _LISTING = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivx]+|\d+)\)|(?:[a-z]|\d+)\.|\w+(?:\.\w+){2,}:?) |; (?:and|or)$")
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
+# Strands and stages that any subject or language may have.
+_STRANDS = word_set(
+    """advanced applications assessment basics comprehension concepts foundations fundamentals general grammar
+    introduction knowledge listening methods other overview practice pronunciation reading skills speaking
+    spelling syntax techniques terminology theory tools vocabulary writing allgemeines einführung grammatik
+    grundlagen hören lesen schreiben sonstiges sprechen wortschatz écriture grammaire lecture vocabulaire
+    escritura gramática lectura vocabulario"""
+)
 
 
 class Side(Framework):
@@ -35,6 +45,12 @@ class Side(Framework):
             claims = list(map(read_claim, self.titles[-1]))
             self.claims.append([claim for claim in claims if not claim.is_list] or claims)
             self.wholes.append(". ".join(filter(None, [*names, plain(classes.descriptions.get(name, ""))])))
+        self._namesakes = Counter(map(word_set, self.labels))
+
+    def needs_parent(self, at: int) -> bool:
+        """Whether a name means something else under another parent. A sentence that recurs does not."""
+        words = word_set(self.labels[at])
+        return words <= _STRANDS or (self._namesakes[words] > 1 and not self.claims[at][0].is_sentence)
 
 
 def _unlisted(label: str) -> str:
