@@ -1,17 +1,14 @@
 """The optimiser that the fits share."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from skillglue.learners.arrays import Floats
 from skillglue.model import Finding, InputError, Location, Severity
+from skillglue.model.blas import one_thread
 from skillglue.model.messages import argument
 from skillglue.spaces.labels import check_count
 
@@ -19,22 +16,6 @@ Progress: TypeAlias = Callable[[int, float], object]  # the step, and the log-li
 MAX_ITERATIONS = 2000
 TOLERANCE = 2e-4  # a fit has converged when _PATIENCE steps together gain less log-likelihood than this
 _PATIENCE = 4
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be loaded to be found
-    return ThreadpoolController()
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Fits are many small matrix products, which BLAS threads slow tenfold when other work shares the cores.
-
-    Also a decorator. It keeps results the same whatever the number of cores, too.
-    """
-    with _libraries().limit(limits=1, user_api="blas"):
-        yield
 
 
 class Ascent:

@@ -8,6 +8,7 @@ import numpy as np
 
 from skillglue.catalog import Catalog
 from skillglue.model import InputError
+from skillglue.model.blas import one_thread
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.cache import Cache, digest, open_rankings
 from skillglue.suggest.consistency import DOUBTFUL
@@ -37,6 +38,7 @@ class Verdicts(NamedTuple):
 class TagSuggester:
     """Keeps its vectors, so that it can rank a few objects again after each decision, or place a text."""
 
+    @one_thread()
     def __init__(
         self,
         catalog: Catalog,
@@ -62,6 +64,7 @@ class TagSuggester:
         self._ranker = Ranker(self._matcher, block, kind == "requires")
         self._learned: tuple[Sequence[TagDecision], Verdicts] | None = None
 
+    @one_thread()
     def suggest(
         self,
         objects: Iterable[str] | None = None,
@@ -103,6 +106,7 @@ class TagSuggester:
         given = self._learn(decisions).given
         return [name for name in self._ids if all or name not in given]
 
+    @one_thread()
     def near(self, text: str, limit: int = 5) -> list[NearClass]:
         """The classes for a free text, such as a question or a goal. It learns from the catalog's tags."""
         require_limit(limit)

@@ -11,7 +11,7 @@ import numpy as np
 from skillglue.catalog import Catalog
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.learners.arrays import Flags, Floats, Indices
-from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress
 from skillglue.learners.diagnosis import classification
 from skillglue.learners.diagnosis.classification import Classified, ListedPatterns
 from skillglue.learners.diagnosis.dina import DinaModel
@@ -34,6 +34,7 @@ from skillglue.learners.presumption import Presuppositions, StartingPoint
 from skillglue.learners.read_options import Columns, options_for
 from skillglue.learners.status import KNOWN_AT, USUAL_GUESS, USUAL_SLIP, SkillStatus
 from skillglue.model import Finding, InputError, LimitError, Location, Severity
+from skillglue.model.blas import one_thread
 from skillglue.spaces import SkillMultiMap
 from skillglue.spaces.labels import as_collection
 

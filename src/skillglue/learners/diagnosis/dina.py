@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from skillglue.catalog import Catalog
-from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress
 from skillglue.learners.diagnosis.dina_calibration import Shrinkage, calibrate
 from skillglue.learners.diagnosis.pattern_space import MAX_PATTERNS, PatternSpace, ideal_space
 from skillglue.learners.diagnosis.q_matrix import read_test
@@ -19,6 +19,7 @@ from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_
 from skillglue.learners.prerequisites import read_prerequisites
 from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import Finding, Severity
+from skillglue.model.blas import one_thread
 from skillglue.spaces import SetFamily, SkillMultiMap
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from skillglue.formats.answers.answer_sheet import AnswerSheet
 from skillglue.formats.answers.sheet_reading import read_answer_sheet
 from skillglue.learners.arrays import logistic
-from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress, one_thread
+from skillglue.learners.ascent import MAX_ITERATIONS, Ascent, Progress
 from skillglue.learners.irt.ability import METHODS, Ability, Items, estimate_abilities, most_informative
 from skillglue.learners.irt.belief import AbilityBelief
 from skillglue.learners.irt.calibration import (
@@ -27,6 +27,7 @@ from skillglue.learners.latent_classes import AnswerRows
 from skillglue.learners.models import Calibrated, finite, fit_findings, flagged_items, require_answers
 from skillglue.learners.read_options import Columns, options_for
 from skillglue.model import Finding, InputError, LimitError, Severity
+from skillglue.model.blas import one_thread
 from skillglue.model.messages import argument
 from skillglue.spaces.labels import check_count, distinct_labels, positions
 
