@@ -33,7 +33,6 @@ MAX_CELLS = 200_000_000  # rows times columns
 _CHUNK = 256  # rows turned into columns at a time; so few die before the garbage collector looks at them
 _SHARED_CELLS = 20_000  # equal cells share a string, but a column with more that mostly differ is packed
 _INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "", "\x1a": "", "\r": ""}
-_VISIBLE = str.maketrans(_INVISIBLE)
 _BLANKS = " \t\n" + "".join(_INVISIBLE)
 _MARKS = {"1": True, "true": True, "yes": True, "y": True, "x": True, "✓": True, "✔": True}
 _MARKS |= {"0": False, "false": False, "no": False, "n": False, "-": False, "": False}
@@ -77,9 +76,8 @@ class Table:
 
     def refuse_errors(self, column: int) -> None:
         """For a column that is read, unless it only describes. `find` does this for the column it gives."""
-        cells = self.columns[column]
-        row = error_cells.first_error(cells)
-        if row is not None and not error_cells.describes_only(self.names[column]):
+        cells, is_decisive = self.columns[column], not error_cells.describes_only(self.names[column])
+        if is_decisive and (row := error_cells.first_error(cells)) is not None:
             raise self.error(row, column, error_cells.explain(cells[row]))
 
     def location(self, row: int | None = None) -> Location:
@@ -255,8 +253,8 @@ def _table(name: str, sheet: workbook.Sheet, delimiter: str) -> Table | None:
 
 def _tidy(cells: Sequence[str]) -> list[str]:
     text = "".join(cells)
-    if any(character in text for character in _INVISIBLE):
-        cells = [cell.translate(_VISIBLE) for cell in cells]
+    for character in filter(text.__contains__, _INVISIBLE):  # `translate` is slow on long cells
+        cells = [cell.replace(character, _INVISIBLE[character]) for cell in cells]
     return list(map(str.strip, cells))
 
 
