@@ -25,7 +25,7 @@ PROJECT = "[p]\nname=p\nlanguage=en\nbackend=tfidf\nanalyzer=snowball(english)\n
 def run(classes, examples, texts):
     Path("projects.cfg").write_text(PROJECT)
     Path("v.tsv").write_text("".join(f"<urn:c:{at}>\t{label}\n" for at, label in enumerate(classes)))
-    start = time.process_time()
+    start = time.perf_counter()
     project = AnnifRegistry("projects.cfg", "data", False).get_project("p")
     project.vocab.load_vocabulary(VocabFileTSV("v.tsv", "en"))
     # Each label is an example of its class, or else no class without examples could be found.
@@ -33,7 +33,7 @@ def run(classes, examples, texts):
     project.train(DocumentList([Document(text, SubjectSet(tags)) for text, tags in known]))
     results = project.suggest_corpus(DocumentList(list(map(Document, texts))))
     found = [[int(suggestion.subject_id) for suggestion in result] for result in results]
-    return {"seconds": time.process_time() - start, "found": found}
+    return {"seconds": time.perf_counter() - start, "found": found}
 
 
 if __name__ == "__main__":

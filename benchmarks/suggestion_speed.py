@@ -9,7 +9,6 @@ PYTHON is that of an environment with Annif, whose pins may clash with this proj
 import argparse
 import csv
 import json
-import os
 import random
 import subprocess
 import sys
@@ -31,19 +30,19 @@ def text_of(item):
 
 def time_ours(number):
     labelled = tag_sets()[number]
-    start = time.process_time()
+    start = time.perf_counter()
     catalog = labelled.catalog({item.id for item in labelled.objects[::2]})
     suggest_tags(catalog, kind=labelled.kind)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def time_process(command, folder, given=b""):
-    """The least CPU time of three runs, and the output. Bytecode is kept, as for an installed package."""
+    """The least time of three runs, and the output. Bytecode is kept, as for an installed package."""
     environment, times = cached_bytecode(SimpleNamespace(folder=folder)), []
     for _ in range(3):
-        start = sum(os.times()[2:4])
+        start = time.perf_counter()
         output = subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
-        times.append(sum(os.times()[2:4]) - start)
+        times.append(time.perf_counter() - start)
     return min(times), output
 
 
@@ -59,8 +58,7 @@ def our_command(labelled, folder):
 
 
 def beside_annif(python, folder):
-    threads = os.environ.get("OMP_NUM_THREADS", "not set")  # idle BLAS threads spin, which counts as CPU time
-    print(f"CPU time of skillglue and Annif, half tagged, with training. OMP_NUM_THREADS is {threads}.\n")
+    print("The times of skillglue and Annif, half tagged, with training.\n")
     print("| Set | Both whole processes | Both after imports | Annif's hit@5 |\n|---|---|---|---|")
     for number, labelled in enumerate(tag_sets()):
         framework = load_framework(labelled.files)

@@ -1,5 +1,6 @@
 """Searching the texts of 1,000,000 objects: the total and the first page, by relevance."""
 
+import gc
 import random
 import sqlite3
 import time
@@ -101,6 +102,7 @@ def _measure(side, setting):
             if (query := " ".join(words[rng.randrange(*span)] for span in ranks)) not in asked:
                 asked.add(query)
                 queries.append(query)
+        gc.collect()  # or one row would be charged for a collection that the load made due
         start = time.perf_counter()
         answers = [ask(query, filters) for query in queries]
         rows[name] = (time.perf_counter() - start) / count, answers

@@ -13,7 +13,7 @@ from benchmarks.large_catalog import LargeCatalog
 from benchmarks.serving import PROGRAM, served
 
 _REPEATS = 3
-_MAPPINGS = 5  # in a repeat, since one that reaches many splits takes far longer than most
+_MAPPINGS = 30  # in a repeat, since one that reaches many splits takes far longer than most
 _SEARCHED, _SERVED = 1_000_000, 100_000  # objects
 
 
@@ -89,7 +89,8 @@ def mapping_added(setting, change):
         )
         return change(client, number, one, other), goal, learner
 
-    chosen = enumerate(rng.sample(sorted(teachers.items()), _REPEATS * _MAPPINGS))
+    count = setting.size(_MAPPINGS, 5)
+    chosen = enumerate(rng.sample(sorted(teachers.items()), _REPEATS * count))
     rounds = [(teacher, requests(number, one)) for number, (one, teacher) in chosen]
 
     def run(repeat):
@@ -104,7 +105,7 @@ def mapping_added(setting, change):
     # The server builds its indexes after it has started. These wait for them.
     client.send(search(teaches=[large.classes[-1]], ready_for=[], words="lesson"))
     client.send(client.request("GET", "/api/v1/classes?words=topic"))
-    return Work(run, _MAPPINGS, are_found)
+    return Work(run, count, are_found)
 
 
 def _comparison(name, title, ours, objects):
