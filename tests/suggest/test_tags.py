@@ -51,6 +51,28 @@ def test_some_words_of_a_name_do_not_confidently_teach_it(file, label, other):
     assert [(row.class_id, row.confidence >= 0.5) for row in rows] == [("a", False), ("a", True)]
 
 
+@pytest.mark.parametrize("kind", ["addresses", "teaches"])
+@pytest.mark.parametrize(
+    ("label", "without", "with_it"),
+    [
+        ("Recursion", "Loops without recursion", "No loops: use recursion"),
+        ("Rekursion", "Schleifen ohne Rekursion", "Rekursion ohne Schleifen"),
+    ],
+)
+def test_what_a_text_rules_out_is_not_confidently_its_tag(file, kind, label, without, with_it):
+    framework = file("a.csv", f"id,label\na,{label}\nb,Volcanoes\nc,Tax law\n")
+    rows = suggest_tags(
+        skillglue.load(framework, lesson("x", without), lesson("y", with_it)), kind=kind, limit=1
+    )
+    assert [(row.class_id, row.confidence >= 0.5) for row in rows] == [("a", False), ("a", True)]
+
+
+def test_a_class_may_itself_be_negated(file):
+    framework = file("a.csv", "id,label\na,Subtract without regrouping\nb,Volcanoes\nc,Tax law\n")
+    (row,) = suggest_tags(skillglue.load(framework, lesson("x", "Subtracting without regrouping")), limit=1)
+    assert row.class_id == "a" and row.confidence >= 0.5
+
+
 def test_a_markdown_lessons_text_counts(biology, file):
     page = file("lessons/x.md", "---\ntitle: Week 3\n---\nToday we watch mitosis under the microscope.\n")
     assert suggest_tags(biology(page))[0].class_id == "B.1.b"

@@ -1,7 +1,7 @@
 """Small differences between two names, which make them different things however alike they look."""
 
 import re
-from itertools import product
+from itertools import product, takewhile
 
 from skillglue.suggest.terms import as_written, is_function_word, split_words
 
@@ -17,6 +17,7 @@ _LETTER = re.compile(r"(?<=\w )[A-HJ-UWYZ]\b")  # as in "vitamin A"
 _NEGATIVE = re.compile(r"(?<![^\s(])[-−]\d")
 _QUALIFIED = re.compile(r"(.*\S) \(([^()]*)\)")
 _PAIR = re.compile(r"\b(\w+)[-–/](\w+)")  # as in "English-French"
+_CLAUSE_END = re.compile(r"[.,;:!?()–—]| - ")
 _UNSPACED_NEGATION = re.compile("ない|ません|なし|[不無无非没]")
 
 
@@ -99,6 +100,12 @@ def _only_explains(found: re.Match[str]) -> bool:
     if ABBREVIATION.fullmatch(name) or ABBREVIATION.fullmatch(note):
         return True
     return name.isalpha() and not any(map(str.isdigit, note)) and not is_function_word(note.split()[0])
+
+
+def affirmed_words(text: str) -> list[str]:
+    """Its words, less each negation and the rest of its clause."""
+    clauses = map(split_words, _CLAUSE_END.split(text))
+    return [word for words in clauses for word in takewhile(lambda word: word not in NEGATIONS, words)]
 
 
 def _is_negated(name: str) -> bool:

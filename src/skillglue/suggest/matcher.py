@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skillglue.suggest.cache import digest
+from skillglue.suggest.contrasts import affirmed_words
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matrices import (
@@ -161,6 +162,13 @@ class Matcher:
         names = [set(map(stem_term, content_words(name))) for name in self.framework.names[place]]
         is_begun = any(len(name) <= _SHORT and name & stems for name in names)
         return is_begun and not any(name and name <= stems for name in names)
+
+    def rules_out(self, text: str, stems: set[int], place: int) -> bool:
+        """Whether their rarest shared word is negated wherever the text has it, but not in the class."""
+        rarest = next((key for key, _ in self._rare_words(place) if key in stems), None)
+        texts = self.framework.texts[place], text
+        in_class, in_text = (set(map(stem_term, affirmed_words(each))) for each in texts)
+        return rarest in in_class and rarest not in in_text
 
     def _sort_words(self, place: int) -> list[tuple[int, str]]:
         words = {stem_term(word): word for word in reversed(content_words(self.framework.texts[place]))}

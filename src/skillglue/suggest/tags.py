@@ -198,12 +198,10 @@ class TagSuggester:
             chances *= 1 - _REJECTED * likest**2
         if likeness:
             likest, example = gather(likeness.likest, shortlist), gather(likeness.example, shortlist)
-        if self.kind == "teaches":  # which covers, so "oral medication" must not pass for "nasal medication"
-            is_new = likest < _COPY if likeness else True
-            for row, at in np.argwhere((chances > DOUBTFUL) & is_new).tolist():
-                place = int(shortlist[row, at])
-                if place not in block.hints[row] and self._matcher.half_names(block.match.stems(row), place):
-                    chances[row, at] = DOUBTFUL
+        is_new = likest < _COPY if likeness else True
+        for row, at in np.argwhere((chances > DOUBTFUL) & is_new).tolist():
+            if self._is_doubtful(block, row, int(shortlist[row, at])):
+                chances[row, at] = DOUBTFUL
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
@@ -215,6 +213,14 @@ class TagSuggester:
                         NearClass(self._framework.ids[places[at]], round(float(chances[row, at]), 3), why)
                     )
             yield found
+
+    def _is_doubtful(self, block: Block, row: int, place: int) -> bool:
+        """`teaches` covers, so there "oral medication" must not pass for "nasal medication" either."""
+        stems, matcher = block.match.stems(row), self._matcher
+        return place not in block.hints[row] and (
+            matcher.rules_out(block.items[row].text, stems, place)
+            or (self.kind == "teaches" and matcher.half_names(stems, place))
+        )
 
     def _settled(self, name: str, verdicts: Verdicts) -> set[int]:
         """No object requires what it teaches."""
