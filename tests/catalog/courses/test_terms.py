@@ -398,6 +398,7 @@ def test_an_abbreviated_term_is_the_same_term(names):
         (("Foundation", "Foundaiton", "Advanced"), "may be one term"),
         (("1", "TBD", "2"), "“TBD” names no one time"),
         (("1", "1 or 2", "2"), "“1 or 2” names no one time"),
+        (("Year 1 Term 1", "Year 1", "Year 1 Term 2"), "“Year 1” names no one time"),
         (("Fall", "Fall/Spring", "Spring"), "“Fall/Spring” names no one time"),
         (("Semester 2", "Semester 1", "Summer"), "“Semester 2” stands before “Semester 1”"),
     ],
@@ -412,6 +413,8 @@ def test_a_plan_whose_terms_may_not_be_meant_as_they_stand_is_refused(names, dou
     [
         ("Semester 1", "Semester 2", "Summer", "Semester 3"),
         ("Semester 1", "Summer 1", "Semester 2"),
+        ("Year 1, term 1", "Year 1, term 2", "Year 1, Summer", "Year 2, term 1"),
+        ("Year 1 Term 1", "Year 1 Term 2", "Year 2", "Year 3 Term 1"),
         ("Block A1", "Block B1", "Block A2"),
         ("Stage A", "Stage B"),
         ("Foundation", "Core", "Advanced"),

@@ -28,6 +28,7 @@ _SEASONS = {
     for word in words.split()
 }
 _SPAN_OF_YEARS = re.compile(r"(?<=\d{4})\s*[-–/]\s*(?:\d{4}|\d{2})(?!\d)")
+_RANGE = re.compile(r"(?<!\d)\d\d?\s*(?:or|and|to|[-–/,&])\s*\d\d?(?!\d)")  # as in "1 or 2"
 _LONGEST_SHORT = 5  # letters of an abbreviation
 _MOST_COMPARED = 100  # names with the same numbers
 
@@ -72,12 +73,12 @@ def doubts_in_order(names: Sequence[str], side_by_side: bool) -> Iterator[str]:
     if not side_by_side:
         return
     alike: dict[object, list[_Name]] = {}
-    fewest = min((len(name.numbers) for name in parsed if name.numbers), default=0)
+    divided = {name.numbers[:1] for name in parsed if name.numbers[1:] and not _RANGE.search(name.text)}
     is_dated = any(name.numbers or name.seasons for name in parsed)
     for name in parsed:
         alike.setdefault((name.numbers, name.added), []).append(name)
-        is_several = len(name.numbers) > fewest or len(name.seasons) > 1  # as in "1 or 2"
-        if is_several or (is_dated and not (name.numbers or name.seasons)):
+        is_vague = not name.seasons and (name.numbers in divided or (is_dated and not name.numbers))
+        if is_vague or name.seasons[1:] or _RANGE.search(name.text):
             yield f"“{name.text}” names no one time"
     for some in alike.values():
         pairs = combinations(some[:_MOST_COMPARED], 2)
