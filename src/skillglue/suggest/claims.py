@@ -113,9 +113,8 @@ def read_claim(label: str) -> Claim:
                 written.append(word)
                 joins.append("")
     joins[-1] += _END
-    whole = (
-        () if label.isupper() else split_words(" ".join(ABBREVIATION.findall(label)))
-    )  # HTTPS is no plural
+    # HTTPS is no plural.
+    whole = () if label.isupper() else split_words(" ".join(ABBREVIATION.findall(label)))
     words = tuple(_SYNONYMS.get(word, word) for word in (w if w in whole else base_form(w) for w in written))
     return Claim(words, tuple(joins), frozenset(words), tuple(written))
 

@@ -6,6 +6,7 @@ from itertools import product, takewhile
 from skillglue.suggest.terms import as_written, is_function_word, split_words
 
 ABBREVIATION = re.compile(r"\b[A-Z]{2,5}\b")
+QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
 _MARKS = {  # two names differ if each has one that the other lacks
     "numbers": re.compile(r"[1-9]\d*|(?<!\d)0(?!\d)"),
     "letters": re.compile(r"\b(?:[IVX]+\b|[A-Z](?![^\W\d])[+#]*)"),
@@ -15,7 +16,6 @@ _MARKS = {  # two names differ if each has one that the other lacks
 }
 _LETTER = re.compile(r"(?<=\w )[A-HJ-UWYZ]\b")  # as in "vitamin A"
 _NEGATIVE = re.compile(r"(?<![^\s(])[-−]\d")
-_QUALIFIED = re.compile(r"(.*\S) \(([^()]*)\)")
 _PAIR = re.compile(r"\b(\w+)[-–/](\w+)")  # as in "English-French"
 _CLAUSE_END = re.compile(r"[.,;:!?()–—]| - ")
 _UNSPACED_NEGATION = re.compile("ない|ません|なし|[不無无非没]")
@@ -90,13 +90,13 @@ def find_lookalike(one: str, other: str) -> str:
 
 def _qualifier(name: str, others: frozenset[str]) -> re.Match[str] | None:
     """What ends the name in brackets, unless the other name has those words."""
-    found = _QUALIFIED.fullmatch(name)
-    return found if found and not _words(found[2]) <= others else None
+    found = QUALIFIER.search(name)
+    return found if found and not _words(found[1]) <= others else None
 
 
 def _only_explains(found: re.Match[str]) -> bool:
     """It abbreviates the name or spells it out, or gives one word's sense, as in "Video (material)"."""
-    name, note = found.groups()
+    name, note = found.string[: found.start()], found[1]
     if ABBREVIATION.fullmatch(name) or ABBREVIATION.fullmatch(note):
         return True
     return name.isalpha() and not any(map(str.isdigit, note)) and not is_function_word(note.split()[0])

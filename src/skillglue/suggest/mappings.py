@@ -98,30 +98,25 @@ class MappingSuggester:
             relation = max((SAME, PART_OF, INCLUDES), key=lambda relation: of[relation][column])
             if of[relation][column] < min(CONFIDENT, 0.6 * related):
                 relation = CLOSE  # which never covers
-            chance, target = float(of[relation][column]), self._target.ids[places[column]]
+            chance, place = float(of[relation][column]), places[column]
+            target, of_pair = self._target.ids[place], {k: signals[k][at, column] for k in _REASONS}
             if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
                 relation, chance = INCLUDES, min(chance, split.confidence)
             is_plain = relation != CLOSE and self._alignment.readings.plain[relation][at, column]
-            why = self._explain(
-                at,
-                places[column],
-                _READINGS[relation] if is_plain else "",
-                {k: signals[k][at, column] for k in _REASONS},
-            )
-            row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
-            is_named = signals["same words"][at, column]
-            doubt = "" if is_plain else self._doubt(at, places[column], relation, chance, is_named)
-            if is_named and (parents := self._unlike_parents(at, places[column], signals, column)):
-                row = replace(row, why=f"{why}; but they lie under {quoted(parents)}")
-                if self._source.needs_parent(at) or self._target.needs_parent(places[column]):
+            why = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair)
+            is_named = bool(of_pair["same words"])
+            doubt = "" if is_plain else self._doubt(at, place, relation, chance, is_named)
+            if is_named and of_pair["parents match"] < 0.5 and (parents := self._unlike_parents(at, place)):
+                why += f"; but they lie under {quoted(parents)}"
+                if self._source.needs_parent(at) or self._target.needs_parent(place):
                     doubt = doubt or "the name says little by itself"
+            row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
             yield demote(replace(row, relation=CLOSE), doubt) if doubt else row
 
-    def _unlike_parents(self, at: int, place: int, signals: Signals, column: int) -> list[str]:
+    def _unlike_parents(self, at: int, place: int) -> list[str]:
         """A row shows only the labels, and "Reading" may lie under "French" and under "German"."""
         parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
-        differ = signals["parents match"][at, column] < 0.5 and len(set(map(word_set, parents))) == 2
-        return list(map(shorten, parents)) if differ else []
+        return list(map(shorten, parents)) if len(set(map(word_set, parents))) == 2 else []
 
     def _doubt(self, at: int, place: int, relation: str, chance: float, is_named: bool) -> str:
         """What in the names speaks against a relation that would cover; or else ""."""

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from skillglue.index.index import Index
 from skillglue.suggest.claims import Claim, read_claim
+from skillglue.suggest.contrasts import QUALIFIER
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.paraphrases import word_set
 from skillglue.suggest.terms import plain
 
 # What places an item in a printed list: "(B) ", "iv) ", "3. " or "4.NF.1 " before it, and "; and" after it.
 _LISTING = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivx]+|\d+)\)|(?:[a-z]|\d+)\.|\w+(?:\.\w+){2,}:?) |; (?:and|or)$")
-_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 # Strands and stages that any subject or language may have.
 _STRANDS = word_set(
     """advanced applications assessment basics comprehension concepts foundations fundamentals general grammar
@@ -40,7 +40,7 @@ class Side(Framework):
             # repeats the parent is no part of the name, and another thesaurus may need none at all.
             bare = (title.removesuffix(f" ({parent})") for title in titles for parent in parents)
             self.titles.append(_distinct([*titles, *bare]))
-            names_too = [*(_QUALIFIER.sub("", each) for each in names), *_alternatives(titles)]
+            names_too = [*(QUALIFIER.sub("", each) for each in names), *_alternatives(titles)]
             self.aliases.append(_distinct([*self.titles[-1], *names, *names_too]))
             claims = list(map(read_claim, self.titles[-1]))
             self.claims.append([claim for claim in claims if not claim.is_list] or claims)
