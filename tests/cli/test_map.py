@@ -35,3 +35,9 @@ def test_the_page_names_the_marks_that_fit_no_outcome(run, file, tmp_path):
 
 def test_info_counts_a_matrix_whose_rows_all_joined_other_courses(run):
     assert "matrix.csv: curriculum matrix\n  read 4 outcomes\n" in run("info", DEGREE).out
+
+
+def test_a_shortened_heading_is_told_the_outcome_with_its_id(run, file):
+    outcomes = file("t.csv", "id,label\nSO3,Communicate effectively with people\nSO4,Design\n")
+    said = run("map", outcomes, file("m.csv", "Course,SO3: Communicate,SO4\nA,I,R\nB,M,M\n"))
+    assert "Did you mean SO3 “Communicate effectively with people”?" in said.out + said.err
