@@ -14,11 +14,11 @@ from benchmarks.suggestion_sets import (
     cut_source,
     load_framework,
 )
-from benchmarks.suggestion_training import Batch, fit_and_save, train
+from benchmarks.suggestion_training import Batch, fit_and_save, train_several
 from skillglue.model import Relation, Source, Taxonomy
 from skillglue.suggest import RELATIONS, MappingSuggester
 from skillglue.suggest.alignment import Alignment
-from skillglue.suggest.networks import Network, networks
+from skillglue.suggest.networks import networks
 from skillglue.suggest.pairs import swap_sides
 from skillglue.suggest.paraphrases import word_set
 
@@ -111,15 +111,6 @@ def judged_alignments(model):
         yield labelled.name, alignment, rows, said
 
 
-def train_several(batches, count=3):
-    """The mean of several networks, as one. Each has the batches in another order, so draws other rows."""
-    orders = (random.Random(turn).sample(batches, len(batches)) for turn in range(count))
-    some = [train(order, ranking=False, units=8, decay=0.002, steps=1500) for order in orders]
-    sums = np.mean([network.weights[:, :1] for network in some], axis=0)
-    weights = np.hstack([sums, *(network.weights[:, 1:] for network in some)])
-    return Network(some[0].signals, weights, np.concatenate([network.outputs for network in some]) / count)
-
-
 def fit_mappings(mode, model):
     fit_networks(mode, list(judged_alignments(model)))
 
@@ -145,7 +136,9 @@ def fit_networks(mode, found):
         ("part of", without_overlap, ["part of"], ["includes"], "distinct"),
     ):
         both_ways = [*batches(signals, relations, skip), *swapped(batches(signals, inverse, skip))]
-        networks("mappings")[f"{name}, {mode}"] = train_several(both_ways)
+        networks("mappings")[f"{name}, {mode}"] = train_several(
+            both_ways, ranking=False, units=8, decay=0.002, steps=1500
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Fitting one of the suggesters' small networks to labelled candidates."""
 
 import json
+import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,15 +41,15 @@ def train(batches, *, ranking, units=12, decay=0.01, steps=800):
     if ranking:
         odds *= right.any(axis=1)
         right /= right.sum(axis=1, keepdims=True).clip(min=1)
-    random = np.random.default_rng(0)
-    draws = random.choice(len(odds), (steps, 256), p=odds / odds.sum())
+    draw = np.random.default_rng(0)
+    draws = draw.choice(len(odds), (steps, 256), p=odds / odds.sum())
     some = inputs[draws[:8]][real[draws[:8]]]
     centre, spread = some.mean(axis=0), some.std(axis=0) + 0.1
     inputs -= centre
     inputs /= spread
 
-    weights = random.normal(0, 0.1, (len(names) + 1, units + 1)).astype(np.float32)
-    outputs = random.normal(0, 0.1, units).astype(np.float32)
+    weights = draw.normal(0, 0.1, (len(names) + 1, units + 1)).astype(np.float32)
+    outputs = draw.normal(0, 0.1, units).astype(np.float32)
     decays = np.full_like(weights, decay)
     decays[:, 0], decays[-1] = decay / 3, 0
     moments = [(np.zeros_like(values), np.zeros_like(values)) for values in (weights, outputs)]
@@ -72,6 +73,15 @@ def train(batches, *, ranking, units=12, decay=0.01, steps=800):
     weights[:-1] /= spread[:, None]
     weights[-1] -= centre @ weights[:-1]
     return Network(names, weights.round(3), outputs.round(3))
+
+
+def train_several(batches, count=3, **settings):
+    """The mean of several networks, as one. Each has the batches in another order, so draws other rows."""
+    orders = (random.Random(turn).sample(batches, len(batches)) for turn in range(count))
+    some = [train(order, **settings) for order in orders]
+    sums = np.mean([network.weights[:, :1] for network in some], axis=0)
+    weights = np.hstack([sums, *(network.weights[:, 1:] for network in some)])
+    return Network(some[0].signals, weights, np.concatenate([network.outputs for network in some]) / count)
 
 
 def fit_and_save(part, fit, networks):

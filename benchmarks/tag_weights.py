@@ -19,7 +19,7 @@ from benchmarks.suggestion_sets import (
     load_framework,
     tag_sets,
 )
-from benchmarks.suggestion_training import Batch, fit_and_save, train
+from benchmarks.suggestion_training import Batch, fit_and_save, train, train_several
 from skillglue.suggest import TagDecision, TagSuggester
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.matcher import Matcher
@@ -130,9 +130,9 @@ def fit_tags(mode, model):
     for task, sets in (("tags", [*addressing, english_as_objects()]), ("requires", [requiring])):
         tried = [setting for labelled in sets for setting in settings(labelled)]
         if task == "tags":
-            networks()[f"text, {mode}"] = train([text_batch(s, model) for s in tried], ranking=True)
+            networks()[f"text, {mode}"] = train_several([text_batch(s, model) for s in tried], ranking=True)
         found = [ranked for setting in tried for ranked in ranking_batches(setting, model)]
-        networks()[f"{task}, {mode}"] = train([batch for *_, batch in found], ranking=True, decay=0.015)
+        networks()[f"{task}, {mode}"] = train_several([b for _, b in found], ranking=True, decay=0.02)
         found += [ranked for labelled in sets[:3] for ranked in ranking_batches(off_topic(labelled), model)]
         evidence = [b._replace(signals=ranker.evidence(b.signals)) for ranker, b in found]
         networks()[f"confidence in {task}, {mode}"] = train(evidence, ranking=False, units=0, decay=0.001)

@@ -1,9 +1,11 @@
 """These run the real model."""
 
+import shutil
 import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
@@ -38,10 +40,20 @@ def test_meaning_finds_what_shares_no_word(biology, file):
 def test_a_classs_words_are_found_under_other_names():
     synonyms = Synonyms(SentenceModel(), ["repair cars", "teach children", "1 2 3"])
     texts, shortlist = ["mend automobiles", "educate kids", "7", ""], np.tile(np.arange(3), (4, 1))
-    found = synonyms.found(texts, shortlist)
+    found = synonyms.signals(texts, shortlist)["synonyms"]
     assert found[:2].argmax(axis=1).tolist() == [0, 1]
     assert not found[2:].any()
     assert not found[:, 2].any()
+
+
+def test_a_class_is_found_in_a_few_words_of_a_longer_text():
+    synonyms = Synonyms(SentenceModel(), ["repair cars", "teach children", "bake bread"])
+    padding = "Monday mornings, weather permitting, volunteers"
+    texts = [f"{padding} {words} {padding}" for words in ("mend broken automobiles", "educate young kids")]
+    found = synonyms.signals([*texts, padding, "7"], np.tile(np.arange(3), (4, 1)))["best phrase"]
+    assert found[:2].argmax(axis=1).tolist() == [0, 1]
+    assert found[0, 0] > found[2, 0] + 0.2
+    assert not found[3].any()
 
 
 def test_classes_that_are_only_numbers_are_ranked(file):
@@ -93,6 +105,40 @@ def test_a_folder_gives_the_hub_models_vectors_whatever_the_batch(tmp_path):
     assert np.allclose(alone, vectors[:1], atol=1e-3)
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-2)
     assert vectors[0] @ vectors[1] > 0.6 > 0.2 > vectors[0] @ vectors[2]
+
+
+# A token's vector is its number plus 1, and plus 50. The sentence's is that of the first token, reversed.
+TOY_MODEL = """
+<ir_version: 8, opset_import: ["": 17]>
+toy (int64[b, t] input_ids) => (float[b, t, 2] token_embeddings%s)
+<int64[1] last = {2}, float[2] shift = {1, 50}, int64 first = {0}, int64[2] reverse = {1, 0}>
+{
+    numbers = Cast<to = 1>(input_ids)
+    column = Unsqueeze(numbers, last)
+    token_embeddings = Add(column, shift)
+    opening = Gather<axis = 1>(token_embeddings, first)
+    sentence_embedding = Gather<axis = 1>(opening, reverse)
+}"""
+
+
+@pytest.mark.parametrize(
+    ("outputs", "first_token", "expected"),
+    [
+        ("", False, [(101 + 1037 + 102) / 3 + 1, (101 + 1037 + 102) / 3 + 50]),
+        ("", True, [102, 151]),
+        (", float[b, 2] sentence_embedding", False, [151, 102]),
+    ],
+    ids=["mean", "first token", "its own"],
+)
+def test_a_model_is_pooled_as_it_was_trained(tmp_path, outputs, first_token, expected):
+    SentenceModel()
+    shutil.copy(try_to_load_from_cache(RECOMMENDED_MODEL, "tokenizer.json"), tmp_path)
+    onnx.save(onnx.parser.parse_model(TOY_MODEL % outputs), tmp_path / "model.onnx")
+    if first_token:
+        (tmp_path / "1_Pooling").mkdir()
+        (tmp_path / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
+    vector = SentenceModel(tmp_path).embed(["a", "a longer text"])[0]  # BERT numbers it 101, 1037, 102
+    assert np.allclose(vector, expected / np.linalg.norm(expected), atol=1e-3)
 
 
 def test_a_downloaded_model_gives_no_more_notices():

@@ -56,10 +56,15 @@ class SentenceModel:
             tokenizer.padding = Padding(pad_id=tokenizer.padding.pad_id if tokenizer.padding else 0)
             self._tokenizer = tokenizer.compile()
             self._first_token = _pools_first_token(folder)
+            # A model that was converted whole has its own pooling, and no file that describes it.
+            outputs = [output.name for output in self._session.get_outputs()]
+            self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
             self.size = self._run(["size"]).shape[1]
         except Exception as error:  # both libraries raise classes with no closer common root
             raise InputError(f"“{self.name}” cannot be run as a sentence model: {error}") from error
-        identity = hashlib.sha256(vocabulary.read_bytes() + bytes([self._first_token]))
+        identity = hashlib.sha256(
+            vocabulary.read_bytes() + bytes([self._first_token]) + self._output.encode()
+        )
         with network.open("rb") as file:
             identity.update(hashlib.file_digest(file, "sha256").digest())
         self.cache = Cache(Path(cache or cache_folder()), "vectors", identity.hexdigest()[:16])
@@ -88,7 +93,9 @@ class SentenceModel:
         ids = np.array([encoding.ids for encoding in encodings], np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0]
+        (output,) = self._session.run(
+            [self._output], {i.name: inputs[i.name] for i in self._session.get_inputs()}
+        )
         if output.ndim == 3:
             output = output[:, 0] if self._first_token else (output * mask[:, :, None]).sum(axis=1)
         return np.asarray(output / np.linalg.norm(output, axis=1, keepdims=True), np.float32)

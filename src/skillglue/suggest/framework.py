@@ -13,8 +13,8 @@ from skillglue.index.lookup import last_part
 from skillglue.knowledge import reach
 from skillglue.model import InputError
 from skillglue.suggest.levels import Levels
+from skillglue.suggest.markup import plain
 from skillglue.suggest.matrices import Array, Matrix, incidence, row_factors, scale_rows
-from skillglue.suggest.terms import plain
 
 
 class Framework:
@@ -32,7 +32,6 @@ class Framework:
         if not self.ids:
             raise InputError("there are no classes to suggest. Add a taxonomy to the sources.")
         self.place = {name: at for at, name in enumerate(self.ids)}
-        self.labels = [plain(names.label(name) or last_part(name)) for name in self.ids]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -50,23 +49,20 @@ class Framework:
     @cached_property
     def names(self) -> list[list[str]]:
         """Each class's label, then its labels in other languages, and its synonyms."""
-        classes = self._index.names.classes
-        others = (
-            [*(label.text for label in classes.all_labels.get(name, ())), *classes.synonyms.get(name, ())]
-            for name in self.ids
-        )
-        return [
-            list(dict.fromkeys([label, *map(plain, some)]))
-            for label, some in zip(self.labels, others, strict=True)
-        ]
+        return [list(dict.fromkeys(map(plain, self._written_names(name)))) for name in self.ids]
 
     @cached_property
     def texts(self) -> list[str]:
         descriptions = self._index.names.classes.descriptions
-        return [
-            ". ".join(filter(None, dict.fromkeys([*names, plain(descriptions.get(name, ""))])))
-            for name, names in zip(self.ids, self.names, strict=True)
-        ]
+        parts = ([*self._written_names(name), descriptions.get(name, "")] for name in self.ids)
+        said = (dict.fromkeys(plain(part, read_out=True) for part in some if part) for some in parts)
+        return [". ".join(filter(None, some)) for some in said]
+
+    def _written_names(self, name: str) -> list[str]:
+        names, classes = self._index.names, self._index.names.classes
+        others = (label.text for label in classes.all_labels.get(name, ()))
+        label = names.label(name) or last_part(name)
+        return list(dict.fromkeys([label, *others, *classes.synonyms.get(name, ())]))
 
     @cached_property
     def parents(self) -> Matrix:

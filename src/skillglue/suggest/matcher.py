@@ -32,6 +32,7 @@ from skillglue.suggest.terms import PIECE, as_written, content_words, stem_term
 from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 
 _SAMPLE = 1_500  # items that stand for a larger collection
+_FEW = 20  # items, which say little of what the rest are like
 _SHORTLIST = 100
 _SHORT = 6  # words of a name; a text on a longer one need not have them all
 
@@ -86,8 +87,9 @@ class Matcher:
         self._shares = Bank(scale_rows(classes["stems"] ** 2, 1))
         self._meaning = Meaning(model, framework, texts) if model else None
         self._synonyms = Synonyms(model, framework.texts) if model else None
-        typical = (items["grams"].sum(axis=0) + 20 * classes["grams"].mean(axis=0)) / (len(sample) + 20)
+        typical = (items["grams"].sum(axis=0) + _FEW * classes["grams"].mean(axis=0)) / (len(sample) + _FEW)
         self.traits = framework.traits | {"hub": standardise((classes["grams"] @ typical)[None])[0]}
+        self.traits |= self._meaning.traits if self._meaning else {}
         self._rare_words = cache(self._sort_words)
 
     @cached_property
@@ -131,7 +133,7 @@ class Matcher:
             found["distinct meaning"] = products(vectors["meaning"], self._meaning.distinct, shortlist)
             found["best clause"] = self._meaning.best_clause(texts, shortlist)
         if self._synonyms:
-            found["synonyms"] = self._synonyms.found(texts, shortlist)
+            found |= self._synonyms.signals(texts, shortlist)
         best = [found.get(name) for name in ("stems in context", "grams in context", "distinct meaning")]
         closeness = np.stack([values.max(axis=1) for values in best if values is not None], axis=1)
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.matrices import Array, blocks, scale_rows, stack
+from skillglue.suggest.matrices import Array, blocks, scale_rows, stack, standardise
 from skillglue.suggest.terms import split_clauses, split_pieces
 
 _FOCUS = 12  # how much more a piece of text counts for being near some class
 _FEW_ITEMS = 20  # with fewer, what they have in common is taken to be their subject, and is kept
+_MOST_OTHERS = 2_000  # classes that stand for a larger framework
+_NEAR_CLASSES, _NEAR_ITEMS = 20, 10
 
 
 class Meaning:
@@ -25,6 +27,12 @@ class Meaning:
         spread = stack([self._plain - class_centre, items - self._centre])
         variances, axes = np.linalg.eigh(spread.T @ spread / len(spread))
         self._whiten = axes / (variances + 0.1 * variances.mean() + 1e-4) ** 0.25
+        # By class: how near it lies to many others, and to many items. Either makes it near any text.
+        others = self._plain[:: 1 + len(framework) // _MOST_OTHERS]
+        self.traits = {
+            "crowded": _nearness(self._plain, others, _NEAR_CLASSES),
+            "sought": _nearness(self._plain, items, _NEAR_ITEMS) * len(items) / (len(items) + _FEW_ITEMS),
+        }
         self.in_context = framework.with_context(self._plain)
         self.distinct = framework.with_context(scale_rows((self._plain - class_centre) @ self._whiten))
 
@@ -54,3 +62,13 @@ class Meaning:
 
     def distinguish(self, vectors: Array) -> Array:
         return np.asarray(scale_rows((vectors - self._centre) @ self._whiten))
+
+
+def _nearness(classes: Array, others: Array, count: int) -> Array:
+    """Each class's mean similarity to the nearest others that are no copy of it, as a standard score."""
+    means = []
+    for rows in blocks(range(len(classes)), len(others) + 1):
+        similarity = classes[rows[0] : rows[-1] + 1] @ others.T
+        similarity[similarity > 0.999] = 0
+        means.append(np.sort(similarity)[:, -count:].sum(axis=1) / count)
+    return np.asarray(standardise(np.concatenate(means)[None])[0])

@@ -8,8 +8,8 @@ from skillglue.index.index import Index
 from skillglue.knowledge import reach
 from skillglue.model import TagKind
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.markup import plain
 from skillglue.suggest.matcher import Item
-from skillglue.suggest.terms import plain
 
 # A code has a digit, and a letter or two dots: "1.2" in a text is a number far more often than a code.
 _CODE = re.compile(r"\b\w++(?:(?:[.:-]\w++)+(?:\(\w+\))?|(?<=\d\d\d))")
@@ -42,7 +42,7 @@ class ObjectEvidence:
             self._objects.body(position),
         )
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
-        return Item(plain(text), metadata.levels, text)
+        return Item(plain(text, read_out=True), metadata.levels, text)
 
     def tags(self, name: str) -> list[int]:
         """Its stated tags of this kind in the framework."""

@@ -15,9 +15,9 @@ from skillglue.index.names import OFFERED
 from skillglue.model import Class, ObjectRecord, UnknownNameError
 from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.suggest.embeddings import Embeddings, SentenceModel
+from skillglue.suggest.markup import plain
 from skillglue.suggest.rows import Progress
 from skillglue.suggest.tags import TagSuggester
-from skillglue.suggest.terms import plain
 
 _LEAST_SIMILAR = 0.35  # the cosine from which an object is a hit without the words
 _WORDS_WEIGHT = 0.3  # what the best match in words adds to a cosine

@@ -8,8 +8,8 @@ from skillglue.index.index import Index
 from skillglue.suggest.claims import Claim, read_claim
 from skillglue.suggest.contrasts import QUALIFIER
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.markup import plain
 from skillglue.suggest.paraphrases import word_set
-from skillglue.suggest.terms import plain
 
 # What places an item in a printed list: "(B) ", "iv) ", "3. " or "4.NF.1 " before it, and "; and" after it.
 _LISTING = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivx]+|\d+)\)|(?:[a-z]|\d+)\.|\w+(?:\.\w+){2,}:?) |; (?:and|or)$")
@@ -27,7 +27,7 @@ class Side(Framework):
     def __init__(self, index: Index, taxonomy: str) -> None:
         super().__init__(index, taxonomy)
         classes = index.names.classes
-        self.labels = list(map(_unlisted, self.labels))
+        self.labels = [_unlisted(names[0]) for names in self.names]
         self.parent_labels = [[self.labels[at] for at in row] for row in self.parents.tolil().rows]
         self.titles: list[list[str]] = []  # each class's preferred names, in every language
         self.aliases: list[list[str]] = []  # those, and then its other names

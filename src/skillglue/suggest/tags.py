@@ -15,12 +15,13 @@ from skillglue.suggest.consistency import DOUBTFUL
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.markup import plain
 from skillglue.suggest.matcher import Item, Matcher, Resemblance, choose_sample, join_matches
 from skillglue.suggest.matrices import blocks, gather
 from skillglue.suggest.objects import ObjectEvidence
 from skillglue.suggest.ranking import Block, Ranker
 from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagSuggestion, require_limit
-from skillglue.suggest.terms import PIECE, plain
+from skillglue.suggest.terms import PIECE
 
 _REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
 _COPY = 0.9  # the likeness from which an example's tags hold, whatever their names
@@ -110,7 +111,7 @@ class TagSuggester:
     def near(self, text: str, limit: int = 5) -> list[NearClass]:
         """The classes for a free text, such as a question or a goal. It learns from the catalog's tags."""
         require_limit(limit)
-        items = [Item(plain(text), written=text)]
+        items = [Item(plain(text, read_out=True), written=text)]
         block = Block([None], items, self._matcher.match(items), [self._evidence.cited(text)])
         return next(self._rank(block, self._learn([]), limit))
 
@@ -235,7 +236,9 @@ class TagSuggester:
         if words := self._matcher.shared_words(stems, place):
             reasons.append(f"words: {', '.join(words)}")
         if like:
-            reasons.append(f"like “{shorten(self._evidence.item(like).text[:PIECE])}”, which has it")
+            reasons.append(
+                f"like “{shorten(plain(self._evidence.item(like).written[:PIECE]))}”, which has it"
+            )
         return "; ".join(reasons) or "near the classes that its text suggests"
 
 

@@ -28,27 +28,9 @@ _FUNCTION_WORDS = """
 """
 is_function_word = frozenset(_FUNCTION_WORDS.split()).__contains__
 
-_MARKUP = [
-    re.compile(pattern)
-    for pattern in (
-        r"\]\([^()\s]{1,300}\)",
-        r"https?://\S+",
-        r"</?[a-zA-Z][^<>]{0,200}>",
-        r"\\(?:[a-zA-Z]+|[()\[\]])",
-    )
-]
 _LETTERS = re.compile(r"\w+[+#]*")
 _CLAUSE_END = re.compile(r"[,.;:()] |[、。，；]| (?:and|or|und|oder|et|ou) ")
 _SENTENCE = re.compile(rf".{{1,{PIECE}}}?(?:[.!?।](?= )|[。！？]|$)|.{{1,{PIECE}}}(?= )|.{{1,{PIECE}}}")
-
-
-def plain(text: str) -> str:
-    """On one line, without HTML, TeX, addresses or the targets of Markdown links."""
-    for pattern in _MARKUP:
-        text = pattern.sub(" ", text)
-    for sign in "$_{}":
-        text = text.replace(sign, " ")
-    return " ".join(text.split())
 
 
 def split_words(text: str) -> list[str]:
