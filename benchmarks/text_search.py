@@ -67,8 +67,9 @@ def _ours(setting):
 
 def _fts5(setting):
     database = sqlite3.connect(":memory:")
-    database.execute("CREATE TABLE objects(title, description, language, minutes, topic)")
-    database.executemany("INSERT INTO objects VALUES (?, ?, ?, ?, ?)", _objects(setting))
+    database.execute("CREATE TABLE objects(id, title, description, language, minutes, topic)")
+    rows = ((f"o{at}", *cells) for at, cells in enumerate(_objects(setting)))
+    database.executemany("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?)", rows)
 
     def build():
         database.executescript(
@@ -80,9 +81,8 @@ def _fts5(setting):
         join = "CROSS JOIN objects ON objects.rowid = texts.rowid" if filters else ""
         hits = f"FROM texts {join} WHERE " + " AND ".join(("texts MATCH ?", *map(_CONDITIONS.get, filters)))
         values = (words, *filters.values())
-        page = database.execute(
-            f"SELECT texts.rowid {hits} ORDER BY bm25(texts, 10, 1) LIMIT {_PAGE}", values
-        )
+        best = f"SELECT texts.rowid AS hit {hits} ORDER BY bm25(texts, 10, 1) LIMIT {_PAGE}"
+        page = database.execute(f"SELECT id FROM ({best}) CROSS JOIN objects ON objects.rowid = hit", values)
         return database.execute(f"SELECT count(*) {hits}", values).fetchone()[0], len(page.fetchall())
 
     return build, ask

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple, cast
 
 from pyroaring import BitMap
-from tantivy import Filter, Index, Occur, Query, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+from tantivy import DocAddress, Filter, Index, Occur, Query, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from skillglue.index.fulltext import FIELDS, Ranking
 from skillglue.index.fulltext.forms import ANY, LONGER, Vocabulary
@@ -29,10 +29,14 @@ class WordQuery(NamedTuple):
 
 
 class WordSearcher:
-    """The index as it was at one moment. Queries are built, never parsed, so no text is syntax."""
+    """The index as it was at one moment. Queries are built, never parsed, so no text is syntax.
 
-    def __init__(self, index: Index, vocabulary: Vocabulary, fields: Sequence[str]) -> None:
+    `in_order`: every position was written once, in turn.
+    """
+
+    def __init__(self, index: Index, vocabulary: Vocabulary, fields: Sequence[str], in_order: bool) -> None:
         self._schema, self._searcher = index.schema, index.searcher()
+        self._in_order = in_order and self._searcher.num_segments == 1
         self._vocabulary = vocabulary
         self._fields = fields
         self._written = self._searcher.doc_freq("languages", ANY)  # BM25 counts deleted documents too
@@ -63,9 +67,13 @@ class WordSearcher:
         most = words.most_hits if limit is None else min(limit, words.most_hits)
         result = self._searcher.search(words.query, max(1, most), count=True)
         hits = result.hits[:most]
-        positions = self._searcher.fast_field_values("position", list(map(itemgetter(1), hits)))
         total: int = result.count  # type: ignore[attr-defined]  # tantivy's stubs leave it out
-        return Ranking(total, cast("list[int]", positions), list(map(itemgetter(0), hits)))
+        return Ranking(total, self._positions(hits), list(map(itemgetter(0), hits)))
+
+    def _positions(self, hits: list[tuple[float, DocAddress]]) -> list[int]:
+        if self._in_order:  # reading the field takes longer than the search, if the word is rare
+            return [address.doc for _, address in hits]
+        return cast("list[int]", self._searcher.fast_field_values("position", list(map(itemgetter(1), hits))))
 
     def narrow(self, words: WordQuery, positions: BitMap) -> WordQuery:
         """Leave out the hits at other positions, if that is quicker than to read them."""

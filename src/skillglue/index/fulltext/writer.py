@@ -33,15 +33,19 @@ class WordWriter:
         self._items: Sequence[object] = ()
         self._vocabulary = Vocabulary()
         self._fields: set[str] = set()  # those in use
+        self._in_order = False
 
     def update(
         self, items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
     ) -> WordSearcher:
         """Write each item that is not the very one that its position held."""
         if changed := list(compress(count(), starmap(is_not, zip_longest(self._items, items)))):
+            in_order = not self._items and len(changed) == len(items)
             self._write(changed, items, passages)
+            self._in_order = in_order
         self._index.reload()
-        return WordSearcher(self._index, self._vocabulary, [f for f in FIELDS if f in self._fields])
+        fields = [field for field in FIELDS if field in self._fields]
+        return WordSearcher(self._index, self._vocabulary, fields, self._in_order)
 
     def _write(
         self, changed: list[int], items: Sequence[Item | None], passages: Callable[[Item], Iterable[Passage]]
