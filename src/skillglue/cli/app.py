@@ -64,6 +64,7 @@ def app() -> None:
 def main() -> None:
     atexit.register(gc.freeze)  # or Python would search all that was loaded for cycles, only to end
     gc.set_threshold(700, 10, 1000)  # a full search for cycles walks the whole catalog, so it is rare
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # or its idle threads spin through the imports
     sys.exit(_run())
 
 

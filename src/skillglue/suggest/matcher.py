@@ -87,7 +87,8 @@ class Matcher:
         self._shares = Bank(scale_rows(classes["stems"] ** 2, 1))
         self._meaning = Meaning(model, framework, texts) if model else None
         self._synonyms = Synonyms(model, framework.texts) if model else None
-        typical = (items["grams"].sum(axis=0) + _FEW * classes["grams"].mean(axis=0)) / (len(sample) + _FEW)
+        typical = items["grams"].sum(axis=0) + _FEW / len(framework) * classes["grams"].sum(axis=0)
+        typical /= len(sample) + _FEW
         self.traits = framework.traits | {"hub": standardise((classes["grams"] @ typical)[None])[0]}
         self.traits |= self._meaning.traits if self._meaning else {}
         self._rare_words = cache(self._sort_words)

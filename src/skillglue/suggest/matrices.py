@@ -121,21 +121,27 @@ class Bank:
 
     def __init__(self, vectors: Matrix) -> None:
         if isinstance(vectors, np.ndarray):
-            self._common: Any = slice(None)
             self._dense, self._rare = vectors.T, None
             return
         terms, counts = np.unique(vectors.indices, return_counts=True)
-        commonest = np.argsort(-counts, kind="stable")[:_MOST_COMMON]
-        self._common = terms[commonest[counts[commonest] > _COMMON * vectors.shape[0]]]
-        self._rare = vectors.T.tocsr()
-        self._dense = dense(self._rare[self._common])
-        for term in self._common:
-            self._rare.data[self._rare.indptr[term] : self._rare.indptr[term + 1]] = 0
+        # Its own terms are numbered from 1, the commonest first, since scipy's work grows with the columns.
+        self._columns, self._width = np.zeros(vectors.shape[1], np.int32), len(terms) + 1
+        self._columns[terms[np.argsort(-counts, kind="stable")]] = np.arange(1, self._width)
+        common = 1 + min(_MOST_COMMON, int((counts > _COMMON * vectors.shape[0]).sum()))
+        self._rare = self._narrow(vectors).T.tocsr()
+        self._dense = dense(self._rare[:common])
+        self._rare.data[: self._rare.indptr[common]] = 0
         self._rare.eliminate_zeros()
 
     def similarity(self, vectors: Matrix) -> Array:
         """The dot products, with a row for each of these vectors."""
-        products: Array = dense(vectors[:, self._common]) @ self._dense
-        if self._rare is not None:
-            products += dense(vectors @ self._rare)
+        if self._rare is None:
+            return np.asarray(vectors @ self._dense)
+        narrow = self._narrow(vectors)
+        products: Array = dense(narrow[:, : len(self._dense)]) @ self._dense
+        products += dense(narrow @ self._rare)
         return products
+
+    def _narrow(self, vectors: Matrix) -> Matrix:
+        cells = vectors.data, self._columns[vectors.indices], vectors.indptr
+        return sparse.csr_array(cells, (vectors.shape[0], self._width), copy=True)
