@@ -4,6 +4,7 @@ import pytest
 
 import skillglue
 from skillglue.suggest import CONFIDENT, suggest_mappings
+from skillglue.suggest.contrasts import find_lookalike
 
 PLAIN = """
 Students will add and subtract fractions. | same | Add and subtract fractions
@@ -15,6 +16,7 @@ Die Lernenden können Gleichungen lösen | same | Gleichungen lösen
 Add, subtract, multiply, and divide integers | includes | Add and subtract integers
 Solve linear equations and inequalities in one variable | includes | Solve linear equations in one variable
 Understand the water cycle | same | The water cycle
+Compare speeds | same | Comparing speed
 Read and write Roman numerals | includes | Write Roman numerals
 Tell time to the nearest minute and measure intervals in hours | includes | Tell time to the nearest minute
 Explain how plants make sugar. Describe how roots take up water. | includes | Describe how roots take up water
@@ -43,6 +45,9 @@ Dezimalzahlen addieren | Dezimalzahlen subtrahieren
 Fläche von Rechtecken im Gitter berechnen | Umfang von Rechtecken im Gitter berechnen
 Describe plant and animal cells | Describe plants
 Understand multiples | Understand multiplication
+Understand written Czech | Write Czech
+Know compiled programs | Compile programs
+Mixed drinks | Mix drinks
 Solve equations of the form x + p = q | Solve equations of the form x × p = q
 """
 # The first never covers the second.
@@ -151,6 +156,14 @@ def test_like_names_of_other_things_do_not_cover(covering, one, other):
 )
 def test_a_qualified_skill_does_not_cover_the_bare_one(covering, qualified):
     assert covering([qualified], ["Add fractions"]) <= {("a0", "part of", "b0")}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "differs"),
+    [("Texteditor", "Text", True), ("Videoschnitt", "Videos", True), ("Gleichungen", "Gleichung", False)],
+)
+def test_a_compound_is_not_the_word_that_it_begins_with(one, other, differs):
+    assert bool(find_lookalike(one, other)) == bool(find_lookalike(other, one)) == differs
 
 
 def test_a_list_does_not_cover_its_item_in_a_later_grade(covering):

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS
+from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS, PARTICIPLE
 from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import split_words
 
@@ -27,7 +27,7 @@ _TOKEN = re.compile(rf"\d+(?:[.,/]\d+)*|[.;](?= |$)|[{_SIGNS}]|[^\s\d.;{_SIGNS}]
 _LETTER = re.compile(r"[^\W\d]")
 _SHORT_JOIN = re.compile(r"(?<=\w\w )[yeo](?= \w\w)")  # elsewhere these are variables
 _CUT_SHORT = re.compile(r"(?<=\w)-(?=,? )")  # as in "Kinder- und Jugendbuch", which is not about children
-_PARTICIPLE = re.compile(r",(?= \w+ing )")  # as in ", using a ruler", which is no item of a list
+_MANNER = re.compile(r",(?= \w+ing )")  # as in ", using a ruler", which is no item of a list
 _END, _COMMA, _AND, _OR, _ASIDE = ".", ",", "&", "|", "("
 _UNSURE = "?"  # a slash has many senses, and "en" is "and" in Dutch but "in" in French and Spanish
 _ROMANCE = "<"  # adjectives follow their nouns, so those of the last item may be those of all
@@ -102,7 +102,7 @@ def read_claim(label: str) -> Claim:
     text = _CUT_SHORT.sub("/", _NO_CLAIM.sub(" ", label).strip())
     text = _SHORT_JOIN.sub(lambda found: "ou" if found[0] == "o" else "et", text)
     if not text.partition(" ")[0].endswith(("ing", "ing,")):
-        text = _PARTICIPLE.sub(_ASIDE, text)
+        text = _MANNER.sub(_ASIDE, text)
     for token, following in pairwise([*_TOKEN.findall(text), _END]):
         # One that opens nothing is itself the topic, as in "a and an". Nor is the A of "vitamin A" one.
         opens = following.lower() not in _JOINS and (token != "A" or _END in joins[-1])
@@ -115,7 +115,8 @@ def read_claim(label: str) -> Claim:
     joins[-1] += _END
     # HTTPS is no plural.
     whole = () if label.isupper() else split_words(" ".join(ABBREVIATION.findall(label)))
-    words = tuple(_SYNONYMS.get(word, word) for word in (w if w in whole else base_form(w) for w in written))
+    forms = (word if word in whole or PARTICIPLE.fullmatch(word) else base_form(word) for word in written)
+    words = tuple(_SYNONYMS.get(word, word) for word in forms)
     return Claim(words, tuple(joins), frozenset(words), tuple(written))
 
 

@@ -3,10 +3,13 @@
 import re
 from itertools import product, takewhile
 
+from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import as_written, is_function_word, split_words
 
 ABBREVIATION = re.compile(r"\b[A-Z]{2,5}\b")
 QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
+# Its ending matters: "written reports" are a thing, and "write reports" is a deed.
+PARTICIPLE = re.compile(r"[a-z]{2,}ed|written|driven|given|hidden|taken|proven")
 _MARKS = {  # two names differ if each has one that the other lacks
     "numbers": re.compile(r"[1-9]\d*|(?<!\d)0(?!\d)"),
     "letters": re.compile(r"\b(?:[IVX]+\b|[A-Z](?![^\W\d])[+#]*)"),
@@ -39,7 +42,7 @@ _DEGREES = _words(
 )
 _OPPOSITES = _words("de en endo ex exo extra hyper hypo in inter intra macro micro post pre sub super")
 _LEAST_ROOT = 4  # letters
-_MOST_PREFIX = 5
+_MOST_PREFIX, _MOST_ENDING = 5, 5
 
 
 def find_contrast(one: str, other: str) -> str:
@@ -55,7 +58,7 @@ def find_contrast(one: str, other: str) -> str:
         return "only one is negated"
     ours, theirs = _words(one), _words(other)
     for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
-        if _roots(word) & _roots(their_word):
+        if _roots(word) & _roots(their_word) or _is_participle_of(word, their_word):
             return _is_not(word, one, their_word, other)
     return ""
 
@@ -76,14 +79,17 @@ def find_difference(one: str, other: str) -> str:
 
 
 def find_lookalike(one: str, other: str) -> str:
-    """Two words that a prefix or a vowel sets apart, as "equalities" and "inequalities"; or else ""."""
+    """Two words that a prefix, a vowel or a further word sets apart, as "text" and "texteditor"; or ""."""
     ours, theirs = _words(one), _words(other)
     for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
         root, longer = sorted((word.removesuffix("s"), their_word.removesuffix("s")), key=len)
         has_prefix = 0 < len(longer) - len(root) <= _MOST_PREFIX and longer.endswith(root)
         # With no other word to go by, "plane" and "meaning" are not forms of "plan" and "mean".
         has_ending = len(ours) == 1 and (one + other).isascii() and longer in (f"{root}e", f"{root}ing")
-        if len(root) >= _LEAST_ROOT and (has_prefix or has_ending or _has_other_vowel(root, longer)):
+        is_compound = len(longer) - len(root) > _MOST_ENDING and longer.startswith(root)
+        if len(root) >= _LEAST_ROOT and (
+            has_prefix or has_ending or is_compound or _has_other_vowel(root, longer)
+        ):
             return _is_not(word, one, their_word, other)
     return ""
 
@@ -116,6 +122,13 @@ def _roots(word: str) -> set[str]:
     """What follows a prefix that has an opposite, as "tension" does in "hypotension"."""
     roots = (word.removeprefix(prefix) for prefix in _OPPOSITES if word.startswith(prefix))
     return {root for root in roots if len(root) > _LEAST_ROOT}
+
+
+def _is_participle_of(word: str, other: str) -> bool:
+    """Either way round."""
+    participles = [each for each in (word, other) if PARTICIPLE.fullmatch(each)]
+    is_plural = word.removesuffix("s") == other.removesuffix("s")  # as "speed" has one
+    return len(participles) == 1 and base_form(word) == base_form(other) and not is_plural
 
 
 def _has_other_vowel(word: str, other: str) -> bool:
