@@ -34,6 +34,13 @@ def score_mappings(labelled, model, judged):
         )
 
     counts = f"{len(found & right):,} right of {len(found):,}"
+    if right:
+        one_way = sum(
+            pairs[p].relation != "close" and pairs[p].confidence >= CONFIDENT
+            for p in right - found
+            if p in pairs
+        )
+        counts += f"; {one_way} one way, {len(right - found) - one_way} missed"
     return f"{both(f1, {one for one, _ in found | right}, labelled.tuning)}; {counts}" if right else counts
 
 
