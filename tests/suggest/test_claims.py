@@ -16,6 +16,11 @@ Die Lernenden können Gleichungen lösen | same | Gleichungen lösen
 Add, subtract, multiply, and divide integers | includes | Add and subtract integers
 Solve linear equations and inequalities in one variable | includes | Solve linear equations in one variable
 Understand the water cycle | same | The water cycle
+Analyse and interpret data | same | Analyze and interpret data
+Assess the behaviour of paediatric patients | same | Assess the behavior of pediatric patients
+Use laboratory equipment safely | same | Safely use laboratory equipment
+Use personal protective equipment (PPE) | same | Uses personal protective equipment
+Atender al paciente | same | Atender a los pacientes
 Compare speeds | same | Comparing speed
 Read and write Roman numerals | includes | Write Roman numerals
 Tell time to the nearest minute and measure intervals in hours | includes | Tell time to the nearest minute
@@ -48,6 +53,8 @@ Understand multiples | Understand multiplication
 Understand written Czech | Write Czech
 Know compiled programs | Compile programs
 Mixed drinks | Mix drinks
+Store and carry tools safely | Safely store and carry tools
+Write queries (SQL) | Write queries (XML)
 Solve equations of the form x + p = q | Solve equations of the form x × p = q
 """
 # The first never covers the second.
@@ -89,6 +96,8 @@ Use the articles a and an | Use the article the
 Hepatitis A | Hepatitis B
 Spanish A1 | Spanish B1
 Nitrates | Nitrites
+Poets | Pets
+Four | For
 Microeconomics | Macroeconomics
 Integers -10 to 10 | Integers 10 to 10
 Rekenen met breuken | Rekenen zonder breuken
@@ -164,6 +173,47 @@ def test_a_qualified_skill_does_not_cover_the_bare_one(covering, qualified):
 )
 def test_a_compound_is_not_the_word_that_it_begins_with(one, other, differs):
     assert bool(find_lookalike(one, other)) == bool(find_lookalike(other, one)) == differs
+
+
+@pytest.mark.parametrize("embeddings", [False, True])
+def test_a_kind_is_not_the_same_as_its_whole_though_their_parents_match(file, embeddings):
+    def write(side, labels):
+        rows = "".join(f"{side}{at},{label},{side}\n" for at, label in enumerate([*labels, *ALIKE]))
+        return file(f"{side}.csv", f"id,label,parent\n{side},Computing,\n{rows}")
+
+    kinds = ["Doubly linked lists", "Binary search trees", "For loops", "Sciences naturelles"]
+    catalog = skillglue.load(
+        write("a", kinds), write("b", ["Linked lists", "Binary trees", "Loops", "Sciences"])
+    )
+    for ends in ("ab", "ba"):
+        rows = suggest_mappings(catalog, *ends, embeddings=embeddings)
+        same = {row.source[1:] for row in rows if row.relation == "same" and row.confidence >= CONFIDENT}
+        assert same == {"", *map(str, range(len(kinds), len(kinds) + len(ALIKE)))}
+
+
+def test_labels_are_contrasted_in_the_language_that_both_have(file):
+    def write(side, labels):
+        concepts = (
+            f"<{side}{at}> a skos:Concept; skos:prefLabel {names} ." for at, names in enumerate(labels)
+        )
+        head = "@base <https://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+        return file(f"{side}.ttl", head + "\n".join(concepts))
+
+    equals = [f'"{label}"@en' for label in ALIKE]
+    ours = write("a", ['"Organic chemistry"@en, "Chimie organique"@fr', *equals])
+    catalog = skillglue.load(ours, write("b", ['"Chimie inorganique"@fr', *equals]))
+    organic = suggest_mappings(catalog, "a", "b", limit=1)[0]
+    assert organic.relation == "close"
+    assert "“organique” is not “inorganique”" in organic.why
+
+
+def test_a_row_says_that_only_the_order_keeps_it_from_covering(file):
+    sides = (
+        file("a.csv", "id,label,parent\na,Machine learning,\n"),
+        file("b.csv", "id,label,parent\nb,Learning machines,\n"),
+    )
+    (row,) = suggest_mappings(skillglue.load(*sides), "a", "b")
+    assert (row.relation, row.why) == ("close", "they have a name in common; but their order differs")
 
 
 def test_a_list_does_not_cover_its_item_in_a_later_grade(covering):

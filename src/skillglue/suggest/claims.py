@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS, PARTICIPLE
 from skillglue.suggest.paraphrases import base_form
-from skillglue.suggest.terms import split_words
+from skillglue.suggest.terms import content_words, split_words
 
 
 def _forms(words: str) -> frozenset[str]:
@@ -28,6 +28,7 @@ _LETTER = re.compile(r"[^\W\d]")
 _SHORT_JOIN = re.compile(r"(?<=\w\w )[yeo](?= \w\w)")  # elsewhere these are variables
 _CUT_SHORT = re.compile(r"(?<=\w)-(?=,? )")  # as in "Kinder- und Jugendbuch", which is not about children
 _MANNER = re.compile(r",(?= \w+ing )")  # as in ", using a ruler", which is no item of a list
+_IN_BRACKETS = re.compile(rf" \(({ABBREVIATION.pattern})\)")
 _END, _COMMA, _AND, _OR, _ASIDE = ".", ",", "&", "|", "("
 _UNSURE = "?"  # a slash has many senses, and "en" is "and" in Dutch but "in" in French and Spanish
 _ROMANCE = "<"  # adjectives follow their nouns, so those of the last item may be those of all
@@ -44,7 +45,7 @@ _JOINS = {
     }.items()
     for sign in signs.split()
 }
-_ARTICLE = re.compile(r"(?i)an?|the|der|die|das|den|eine?|le|la|les|une?|el|los|las|il|het|een")
+_ARTICLE = re.compile(r"(?i)an?|the|der|die|das|den|eine?|le|la|les|une?|el|al|los|las|il|het|een")
 _SYNONYMS = {
     base_form(word): base_form(words[0])
     for words in map(str.split, ("find determine calculate compute", "identify recognize recognise"))
@@ -99,7 +100,7 @@ def _is_sentence(words: tuple[str, ...]) -> bool:
 
 def read_claim(label: str) -> Claim:
     written, joins = [], [_END]
-    text = _CUT_SHORT.sub("/", _NO_CLAIM.sub(" ", label).strip())
+    text = _CUT_SHORT.sub("/", _without_initials(_NO_CLAIM.sub(" ", label)).strip())
     text = _SHORT_JOIN.sub(lambda found: "ou" if found[0] == "o" else "et", text)
     if not text.partition(" ")[0].endswith(("ing", "ing,")):
         text = _MANNER.sub(_ASIDE, text)
@@ -118,6 +119,16 @@ def read_claim(label: str) -> Claim:
     forms = (word if word in whole or PARTICIPLE.fullmatch(word) else base_form(word) for word in written)
     words = tuple(_SYNONYMS.get(word, word) for word in forms)
     return Claim(words, tuple(joins), frozenset(words), tuple(written))
+
+
+def _without_initials(label: str) -> str:
+    """As in "personal protective equipment (PPE)"."""
+
+    def kept(found: re.Match[str]) -> str:
+        initials = "".join(word[0] for word in content_words(label[: found.start()]))
+        return "" if initials.endswith(found[1].lower()) else found[0]
+
+    return _IN_BRACKETS.sub(kept, label)
 
 
 class Reading(IntEnum):
@@ -153,12 +164,18 @@ def _read_order(one: Claim, other: Claim) -> Reading:
     """Of claims with the same words. A list may be in any order, and "Equations (linear)" is inverted."""
     if choices := _choices(one.joins) ^ _choices(other.joins):
         return Reading.UNCLEAR if _UNSURE in choices else Reading.MIXED
-    if _in_order(one) == _in_order(other):
+    if _in_order(one) == _in_order(other) or _moves_adverb(one, other) or _moves_adverb(other, one):
         return Reading.SAME
     ours, theirs = _items(one), _items(other)
     # Only the words that qualify a name's head have no roles to trade.
     has_roles = one.head != other.head or one.is_list or not _PREPOSITIONS.isdisjoint(one.words)
     return Reading.MIXED if has_roles and len(ours) == len(theirs) and ours != theirs else Reading.UNCLEAR
+
+
+def _moves_adverb(one: Claim, other: Claim) -> bool:
+    """As from "safely use tools" to "use tools safely". In a list it might bear on other items."""
+    is_adverb = one.written[0].endswith("ly") and len(one.words) > 2
+    return is_adverb and not (one.is_list or other.is_list) and (*one.words[1:], one.words[0]) == other.words
 
 
 def _choices(joins: Sequence[str]) -> set[str]:

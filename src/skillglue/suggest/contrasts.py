@@ -1,10 +1,11 @@
 """Small differences between two names, which make them different things however alike they look."""
 
 import re
+from collections.abc import Sequence
 from itertools import product, takewhile
 
-from skillglue.suggest.paraphrases import base_form
-from skillglue.suggest.terms import as_written, is_function_word, split_words
+from skillglue.suggest.paraphrases import base_form, word_set
+from skillglue.suggest.terms import as_written, content_words, is_function_word, split_words
 
 ABBREVIATION = re.compile(r"\b[A-Z]{2,5}\b")
 QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
@@ -40,6 +41,7 @@ _DEGREES = _words(
     theory einführung fortgeschrittene grundlagen theorie avancé bases débutant initiation avanzado básica
     básico introducción teoría basis gevorderd inleiding"""
 )
+_KEYWORDS = _words("for with in and or this as is")  # where one opens a name, as in "For loops", it is a term
 _OPPOSITES = _words("de en endo ex exo extra hyper hypo in inter intra macro micro post pre sub super")
 _LEAST_ROOT = 4  # letters
 _MOST_PREFIX, _MOST_ENDING = 5, 5
@@ -70,7 +72,8 @@ def find_difference(one: str, other: str) -> str:
         return "their letters differ"
     if len(_NEGATIVE.findall(one)) != len(_NEGATIVE.findall(other)):
         return "their signs differ"
-    if limits := (ours ^ theirs) & (AIDS | _DEGREES):
+    keywords = _KEYWORDS.intersection([*split_words(one)[:1], *split_words(other)[:1]])
+    if limits := (ours ^ theirs) & (AIDS | _DEGREES | keywords):
         return f"only one says “{as_written(min(limits), f'{one} {other}')}”"
     notes = [note for note in (_qualifier(one, theirs), _qualifier(other, ours)) if note]
     if notes[1:] or not all(map(_only_explains, notes)):
@@ -150,3 +153,16 @@ def find_swap(one: str, other: str) -> str:
     if len(swaps) != 1 or not 1 < len(ours) == len(theirs):
         return ""
     return f"“{as_written(swaps[0][0], one)}” may not be “{as_written(swaps[0][1], other)}”"
+
+
+def find_further_word(one: str, other: str, parents: tuple[Sequence[str], Sequence[str]]) -> str:
+    """A word that may make one name a kind of the other, as in "doubly linked lists"; or else "".
+
+    It is needless where the other's parents say it.
+    """
+    for long, short, above in ((one, other, parents[1]), (other, one, parents[0])):
+        if word_set(short) <= word_set(long):
+            said = set(map(base_form, split_words(" ".join([short, *above]))))
+            if further := [word for word in content_words(long) if base_form(word) not in said]:
+                return f"only one says “{as_written(further[0], long)}”"
+    return ""

@@ -19,7 +19,7 @@ from skillglue.suggest.matrices import (
     top,
 )
 from skillglue.suggest.networks import Signals
-from skillglue.suggest.paraphrases import Paraphrases
+from skillglue.suggest.paraphrases import Paraphrases, respell
 from skillglue.suggest.sides import Side
 from skillglue.suggest.terms import split_words
 from skillglue.suggest.vectors import Rarity, count_terms
@@ -114,5 +114,5 @@ def _shared_keys(
 
 def spellings(name: str) -> set[str]:
     """Its words in any order, and in its own order however they are joined."""
-    words = [word.removesuffix("s") or word for word in split_words(name)] or [name]
+    words = [respell(word).removesuffix("s") or word for word in split_words(name)] or [name]
     return {" ".join(sorted(words)), "".join(word.center(len(word) + 2 * word.isdigit()) for word in words)}

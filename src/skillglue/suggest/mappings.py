@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -11,12 +10,10 @@ from skillglue.model import InputError
 from skillglue.model.text import quoted, shorten
 from skillglue.suggest.alignment import Alignment
 from skillglue.suggest.consistency import DOUBTFUL, demote, demote_conflicts
-from skillglue.suggest.contrasts import find_contrast, find_difference, find_lookalike, find_swap
 from skillglue.suggest.embeddings import Embeddings, open_model
-from skillglue.suggest.likeness import spellings
 from skillglue.suggest.matrices import Array
 from skillglue.suggest.networks import Signals
-from skillglue.suggest.paraphrases import word_set
+from skillglue.suggest.objections import Objections
 from skillglue.suggest.rows import (
     CLOSE,
     CONFIDENT,
@@ -34,7 +31,6 @@ from skillglue.suggest.splits import find_split
 from skillglue.suggest.terms import as_written
 
 _LEAST = 0.005  # a class with no likelier candidate has no match, and gets no row
-_SYNONYMOUS = 0.7  # the chance from which two unlike words are taken to say the same
 
 
 class MappingSuggester:
@@ -47,6 +43,7 @@ class MappingSuggester:
         if self._source.place.keys() & self._target.place.keys():
             raise InputError(f"“{source}” and “{target}” share classes. Name two different taxonomies.")
         self._alignment = Alignment(catalog._index, self._source, self._target, open_model(embeddings))
+        self._objections = Objections(self._source, self._target)
 
     def suggest(
         self,
@@ -85,7 +82,7 @@ class MappingSuggester:
     def _candidates(
         self, at: int, chances: dict[str, Array], signals: Signals, limit: int
     ) -> Iterator[MappingSuggestion]:
-        name, pairs = self._source.ids[at], self._alignment.pairs
+        name, pairs, readings = self._source.ids[at], self._alignment.pairs, self._alignment.readings
         places = pairs.shortlist[at]
         of = {relation: values[at] for relation, values in chances.items()}
         named = signals["same words"][at].any() or signals["source: rival"][at].min() == 1
@@ -99,37 +96,25 @@ class MappingSuggester:
             if of[relation][column] < min(CONFIDENT, 0.6 * related):
                 relation = CLOSE  # which never covers
             chance, place = float(of[relation][column]), places[column]
-            target, of_pair = self._target.ids[place], {k: signals[k][at, column] for k in _REASONS}
+            target, of_pair = (
+                self._target.ids[place],
+                {k: signals[k][at, column] for k in (*_REASONS, "habit won")},
+            )
             if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
                 relation, chance = INCLUDES, min(chance, split.confidence)
-            is_plain = relation != CLOSE and self._alignment.readings.plain[relation][at, column]
+            is_plain = relation != CLOSE and readings.plain[relation][at, column]
             why = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair)
-            is_named = bool(of_pair["same words"])
-            doubt = "" if is_plain else self._doubt(at, place, relation, chance, is_named)
-            if is_named and of_pair["parents match"] < 0.5 and (parents := self._unlike_parents(at, place)):
-                why += f"; but they lie under {quoted(parents)}"
+            may_doubt = not is_plain and relation != CLOSE
+            doubt = self._objections.to_names(at, place, relation, chance, of_pair) if may_doubt else ""
+            if of_pair["same words"] and relation == CLOSE and readings.is_reordered[at, column]:
+                why += "; but their order differs"
+            is_apart = of_pair["same words"] and of_pair["parents match"] < 0.5
+            if is_apart and (parents := self._objections.to_parents(at, place)):
+                why += f"; but {parents}"
                 if self._source.needs_parent(at) or self._target.needs_parent(place):
                     doubt = doubt or "the name says little by itself"
             row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
             yield demote(replace(row, relation=CLOSE), doubt) if doubt else row
-
-    def _unlike_parents(self, at: int, place: int) -> list[str]:
-        """A row shows only the labels, and "Reading" may lie under "French" and under "German"."""
-        parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
-        return list(map(shorten, parents)) if len(set(map(word_set, parents))) == 2 else []
-
-    def _doubt(self, at: int, place: int, relation: str, chance: float, is_named: bool) -> str:
-        """What in the names speaks against a relation that would cover; or else ""."""
-        labels = self._source.labels[at], self._target.labels[place]
-        if relation != SAME:
-            return "" if relation == CLOSE else find_contrast(*labels)
-        if not is_named:
-            doubt = find_difference(*labels) or find_lookalike(*labels)
-            return doubt or (find_swap(*labels) if chance < _SYNONYMOUS else "")
-        # A synonym that they share speaks for them, whatever their labels say.
-        names = product(self._source.names[at], self._target.names[place])
-        shared = [pair for pair in names if spellings(pair[0]) & spellings(pair[1])]
-        return min(find_difference(*pair) for pair in shared or [labels])
 
     def _split(self, at: int, places: Array) -> MappingSuggestion | None:
         ours, theirs = self._alignment.pairs.label_words

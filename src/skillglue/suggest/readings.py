@@ -22,6 +22,8 @@ class Readings:
         adds, lacks = (forth == Reading.ADDS) & ~same, (back == Reading.ADDS) & ~same
         is_open = ~(same | adds | lacks)
         is_mixed = np.minimum(forth, back) == Reading.MIXED
+        # Each has all the other's words, and yet they do not plainly say the same.
+        self.is_reordered = (forth == Reading.MIXED) & (back == Reading.MIXED)
         above = _years_above(source, target, shortlist)
         covers, is_covered = (above >= 0) & (above <= 1), (above <= 0) & (above >= -1)
         # Where a sentence recurs, as in several grades or strands, its words do not tell which is meant.

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skillglue.index.index import Index
+from skillglue.model.languages import language_key
 from skillglue.suggest.claims import Claim, read_claim
 from skillglue.suggest.contrasts import QUALIFIER
 from skillglue.suggest.framework import Framework
@@ -29,12 +30,17 @@ class Side(Framework):
         classes = index.names.classes
         self.labels = [_unlisted(names[0]) for names in self.names]
         self.parent_labels = [[self.labels[at] for at in row] for row in self.parents.tolil().rows]
+        self.by_language: list[dict[str, str]] = []  # each class's labels that state their language
         self.titles: list[list[str]] = []  # each class's preferred names, in every language
         self.aliases: list[list[str]] = []  # those, and then its other names
         self.claims: list[list[Claim]] = []  # what its titles say; a list only if it is one in every language
         self.wholes: list[str] = []  # all that is said of it
         for name, label, parents in zip(self.ids, self.labels, self.parent_labels, strict=True):
-            titles = [label, *(_unlisted(plain(other.text)) for other in classes.all_labels.get(name, ()))]
+            labels = [
+                (language, _unlisted(plain(text))) for text, language in classes.all_labels.get(name, ())
+            ]
+            self.by_language.append({language_key(code): text for code, text in reversed(labels) if code})
+            titles = [label, *(text for _, text in labels)]
             names = _distinct([*titles, *map(plain, classes.synonyms.get(name, ()))])
             # A thesaurus tells like terms apart by a qualifier, as in "Video (material)". One that only
             # repeats the parent is no part of the name, and another thesaurus may need none at all.

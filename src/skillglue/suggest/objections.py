@@ -1,0 +1,60 @@
+"""What in two classes' names speaks against a relation that would cover."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import product, starmap
+
+from skillglue.model.text import quoted, shorten
+from skillglue.suggest.contrasts import (
+    find_contrast,
+    find_difference,
+    find_further_word,
+    find_lookalike,
+    find_swap,
+)
+from skillglue.suggest.likeness import spellings
+from skillglue.suggest.paraphrases import word_set
+from skillglue.suggest.rows import SAME
+from skillglue.suggest.sides import Side
+
+_SYNONYMOUS = 0.7  # the chance from which two unlike words are taken to say the same
+_NEEDLESS = 0.85  # and that from which a further word is taken to say nothing
+
+
+class Objections:
+    """Each method gives its reason for a class and a candidate, or else ""."""
+
+    def __init__(self, source: Side, target: Side) -> None:
+        self._source, self._target = source, target
+
+    def to_names(self, at: int, place: int, relation: str, chance: float, signals: dict[str, float]) -> str:
+        labels = self._comparable(at, place)
+        if relation != SAME:
+            return _first(find_contrast, labels)
+        if signals["same words"]:  # a synonym that they share speaks for them, whatever their labels say
+            names = product(self._source.names[at], self._target.names[place])
+            shared = [pair for pair in names if spellings(pair[0]) & spellings(pair[1])]
+            return min(starmap(find_difference, shared or labels))
+        checks = [find_difference, find_lookalike]
+        if chance < _SYNONYMOUS:
+            checks.append(find_swap)
+        if chance < _NEEDLESS and signals["habit won"] < 0.5:
+            parents = self._source.parent_labels[at], self._target.parent_labels[place]
+            checks.append(partial(find_further_word, parents=parents))
+        return next(filter(None, (_first(check, labels) for check in checks)), "")
+
+    def to_parents(self, at: int, place: int) -> str:
+        """A row shows only the labels, and "Reading" may lie under "French" and under "German"."""
+        parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
+        is_unlike = len(set(map(word_set, parents))) == 2
+        return f"they lie under {quoted(list(map(shorten, parents)))}" if is_unlike else ""
+
+    def _comparable(self, at: int, place: int) -> list[tuple[str, str]]:
+        """Their labels in each language that both have, or else those that a row shows."""
+        ours, theirs = self._source.by_language[at], self._target.by_language[place]
+        shared = [(label, theirs[language]) for language, label in ours.items() if language in theirs]
+        return shared or [(self._source.labels[at], self._target.labels[place])]
+
+
+def _first(check: Callable[[str, str], str], labels: Iterable[tuple[str, str]]) -> str:
+    return next(filter(None, starmap(check, labels)), "")
