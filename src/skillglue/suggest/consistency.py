@@ -9,7 +9,7 @@ from skillglue.model.cancellation import stop_if_cancelled
 from skillglue.model.reviews import ReviewRow
 from skillglue.suggest.rows import CLOSE, CONFIDENT, MappingDecision, MappingSuggestion
 
-DOUBTFUL = 0.45  # the most confidence for a row that a rule doubts
+DOUBTFUL = 0.45  # about the most confidence for a row that a rule doubts
 
 
 def as_statements(

@@ -3,18 +3,23 @@
 import re
 
 _LINKS_AND_TAGS = [
-    re.compile(pattern) for pattern in (r"\]\([^()\s]{1,300}\)", r"https?://\S+", r"</?[a-zA-Z][^<>]{0,200}>")
+    re.compile(pattern)
+    for pattern in (
+        r"\]\([^()\s]{1,300}\)",
+        r"https?://\S+",
+        r"</?[a-zA-Z][\w:-]{0,30}(?:\s[\w\s:-]{1,50}=[^<>]{0,300})?\s?/?>",  # but not "i<n and n>0"
+    )
 ]
 _TEX = re.compile(r"\\(?:[a-zA-Z]+|[()\[\]])")
-# Only signs that have one sense. A hyphen, a plus or a caret has too many.
+# Only TeX, and signs that are seldom seen outside mathematics. "Aged ≥ 65" is not about inequalities.
 _SIGNS = {
     "fraction": r"\frac \dfrac \tfrac",
     "square root": r"\sqrt √",
-    "multiply": r"\times ×",
+    "multiply": r"\times",
     "divide": r"\div ÷",
-    "percent": r"\% %",
-    "degrees": r"^\circ ^{\circ °",
-    "inequality": r"\le \leq \lt \ge \geq \gt ≤ ≥",
+    "percent": r"\%",
+    "degrees": r"^\circ ^{\circ",
+    "inequality": r"\le \leq \lt \ge \geq \gt",
     "angle": r"\angle ∠",
     "triangle": r"\triangle △",
     "parallel": r"\parallel ∥",
@@ -29,8 +34,8 @@ _SIGNS = {
 _WORDS = {sign: words for words, signs in _SIGNS.items() for sign in signs.split()}
 _NUMBER = r"\s?(\d|\{\d{1,9}\})"  # to TeX, \frac12 is a half
 _NOTATION = re.compile(
-    rf"\\[dt]?frac{_NUMBER}{_NUMBER}|\\[a-zA-Z]+|\\%|\^\{{?\\circ|%(?<=\d%)|°(?<=\d°)|"
-    + "|".join(sign for sign in _WORDS if len(sign) == 1 and sign not in "%°")
+    rf"\\[dt]?frac{_NUMBER}{_NUMBER}|\\[a-zA-Z]+|\\%|\^\{{?\\circ(?![a-z])|"
+    + "|".join(sign for sign in _WORDS if len(sign) == 1)
 )
 
 

@@ -34,7 +34,6 @@ from skillglue.suggest.vectors import Rarity, Vectors, count_terms
 _SAMPLE = 1_500  # items that stand for a larger collection
 _FEW = 20  # items, which say little of what the rest are like
 _SHORTLIST = 100
-_SHORT = 6  # words of a name; a text on a longer one need not have them all
 
 
 class Item(NamedTuple):
@@ -159,12 +158,6 @@ class Matcher:
         """The class's rarest words whose stems are among these terms."""
         words = [word for key, word in self._rare_words(place) if key in stems][:4]
         return [as_written(word, self.framework.texts[place]) for word in words]
-
-    def half_names(self, stems: set[int], place: int) -> bool:
-        """Whether these terms have some words of a short name of the class, and all those of none."""
-        names = [set(map(stem_term, content_words(name))) for name in self.framework.names[place]]
-        is_begun = any(len(name) <= _SHORT and name & stems for name in names)
-        return is_begun and not any(name and name <= stems for name in names)
 
     def rules_out(self, text: str, stems: set[int], place: int) -> bool:
         """Whether their rarest shared word is negated wherever the text has it, but not in the class."""

@@ -8,6 +8,7 @@ from skillglue.index.index import Index
 from skillglue.knowledge import reach
 from skillglue.model import TagKind
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.headline import Headline, read_headline
 from skillglue.suggest.markup import plain
 from skillglue.suggest.matcher import Item
 
@@ -30,6 +31,7 @@ class ObjectEvidence:
         self._by_code = {codes.get(name, name).casefold(): at for at, name in enumerate(framework.ids)}
         self._mapped = cache(self._map)
         self.item = lru_cache(5_000)(self._read)
+        self.headline = lru_cache(1)(self._read_headline)
 
     def _read(self, name: str) -> Item:
         position = self._objects.position[name]
@@ -43,6 +45,12 @@ class ObjectEvidence:
         )
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
         return Item(plain(text, read_out=True), metadata.levels, text)
+
+    def _read_headline(self, name: str) -> Headline:
+        position = self._objects.position[name]
+        record = self._objects.records[position]
+        texts = record.metadata.description, self._objects.body(position)
+        return read_headline(record.title or name.replace("-", " "), record.metadata.keywords, texts)
 
     def tags(self, name: str) -> list[int]:
         """Its stated tags of this kind in the framework."""

@@ -15,6 +15,7 @@ from skillglue.suggest.consistency import DOUBTFUL
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
+from skillglue.suggest.headline import read_headline
 from skillglue.suggest.markup import plain
 from skillglue.suggest.matcher import Item, Matcher, Resemblance, choose_sample, join_matches
 from skillglue.suggest.matrices import blocks, gather
@@ -24,6 +25,7 @@ from skillglue.suggest.rows import KINDS, NearClass, Progress, TagDecision, TagS
 from skillglue.suggest.terms import PIECE
 
 _REJECTED = 0.8  # how much of its chance a class loses for having been rejected for the very same text
+_KEPT = 0.05  # the share that a doubted row keeps of its further chance, so that such rows stay in order
 _COPY = 0.9  # the likeness from which an example's tags hold, whatever their names
 
 
@@ -202,7 +204,7 @@ class TagSuggester:
         is_new = likest < _COPY if likeness else True
         for row, at in np.argwhere((chances > DOUBTFUL) & is_new).tolist():
             if self._is_doubtful(block, row, int(shortlist[row, at])):
-                chances[row, at] = DOUBTFUL
+                chances[row, at] = DOUBTFUL + _KEPT * (chances[row, at] - DOUBTFUL)
         for row, order in enumerate(np.argsort(-chances, axis=1, kind="stable").tolist()):
             places, stems, hints = shortlist[row].tolist(), block.match.stems(row), block.hints[row]
             found = []
@@ -216,12 +218,15 @@ class TagSuggester:
             yield found
 
     def _is_doubtful(self, block: Block, row: int, place: int) -> bool:
-        """`teaches` covers, so there "oral medication" must not pass for "nasal medication" either."""
-        stems, matcher = block.match.stems(row), self._matcher
-        return place not in block.hints[row] and (
-            matcher.rules_out(block.items[row].text, stems, place)
-            or (self.kind == "teaches" and matcher.half_names(stems, place))
-        )
+        """`teaches` covers, so there a passing mention is not enough, nor "oral" for "nasal medication"."""
+        stems, name, text = block.match.stems(row), block.ids[row], block.items[row].text
+        if place in block.hints[row]:
+            return False
+        if self.kind == "teaches":
+            headline = self._evidence.headline(name) if name else read_headline(text, (), ())
+            if not headline.announces(self._framework.names[place], stems):
+                return True
+        return self._matcher.rules_out(text, stems, place)
 
     def _settled(self, name: str, verdicts: Verdicts) -> set[int]:
         """No object requires what it teaches."""
