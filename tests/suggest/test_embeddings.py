@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 import skillglue
-from skillglue import InputError, LearningObject
+from skillglue import InputError, LearningObject, Metadata
 from skillglue.suggest import (
     RECOMMENDED_MODEL,
     SentenceModel,
@@ -144,6 +144,16 @@ def test_a_model_is_pooled_as_it_was_trained(tmp_path, outputs, first_token, exp
 def test_a_downloaded_model_gives_no_more_notices():
     SentenceModel()
     SentenceModel(notice=pytest.fail).embed(["A cat"])
+
+
+def test_a_second_run_notices_that_a_word_became_a_keyword(file):
+    framework = file("a.csv", "id,label\na,Recursion\nb,Volcanoes\nc,Tax law\n")
+    lessons = [
+        LearningObject("x", "Merge sort", metadata=metadata)
+        for metadata in (Metadata("Sort a list. Recursion"), Metadata("Sort a list", keywords=("Recursion",)))
+    ]
+    mention, keyword = (suggest_tags(skillglue.load(framework, x), embeddings=True)[0] for x in lessons)
+    assert keyword.confidence > 0.5 > mention.confidence
 
 
 def test_processes_share_the_cache():

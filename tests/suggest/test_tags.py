@@ -51,14 +51,14 @@ def test_some_words_of_a_name_do_not_confidently_teach_it(file, label, other):
     assert [(row.class_id, row.confidence >= 0.5) for row in rows] == [("a", False), ("a", True)]
 
 
-@pytest.fixture
-def teaching(file):
-    """The confidence that a Markdown lesson teaches a class, among some that it has nothing to do with."""
+@pytest.fixture(params=["addresses", "teaches"])
+def teaching(file, request):
+    """The confidence of a tag that would cover, among classes that the lesson has nothing to do with."""
 
     def teaching(label, title, body):
         framework = file("a.csv", f'id,label\na,"{label}"\nb,Volcanoes\nc,Tax law\nd,Baroque music\n')
         page = file("lessons/x.md", f"---\ntitle: {title}\n---\n{body}\n")
-        (row,) = suggest_tags(skillglue.load(framework, page), kind="teaches", limit=1)
+        (row,) = suggest_tags(skillglue.load(framework, page), kind=request.param, limit=1)
         assert row.class_id == "a"
         return row.confidence
 
@@ -78,6 +78,8 @@ LONG = "Use place value understanding to round decimals to any place within thou
         ("Rekursion", "Mergesort", "Voraussetzung ist Rekursion."),
         ("Describe the water cycle", "The carbon cycle", "Describe how carbon moves through air and water."),
         ("Assess pain in adults", "Pain in children", "Assess pain by faces. They are unlike adults."),
+        ("Insert a catheter", "Catheters", "They come in many sizes."),
+        ("Describe cells", "Fuel cells", "Hydrogen gives power."),
         ("Interpret an ECG", "Recording an ECG", "Place the electrodes. A doctor will interpret it."),
         (LONG, "Money", f"Count coins.\n\n## Builds on\n- {LONG}"),
     ],
@@ -92,6 +94,7 @@ def test_a_passing_mention_is_not_confidently_taught(teaching, label, title, bod
         ("Recursion", "Recursion in Python", "You should already know functions."),
         ("Hash tables", "Dictionaries", "# Dictionaries\n\nThey are hash\ntables. We look at collisions."),
         ("Measure vital signs", "Vital signs", "Measure the pulse and the temperature."),
+        ("Describe the water cycle", "The water cycle", "Rain falls, and the sun lifts it again."),
         ("Unit testing", "Week 3", "# Unit testing\nWe use pytest."),
         ("Insert a catheter", "Week 3", "Welcome.\n\n## Learning objectives\n\n1. Insert a catheter"),
         (LONG, "Rounding decimals", "Use place value."),
@@ -103,10 +106,17 @@ def test_what_a_lesson_announces_is_confidently_taught(teaching, label, title, b
 
 def test_doubted_rows_keep_their_order(file):
     framework = file("a.csv", "id,label\na,Care for plants\nb,Care for type 1 diabetes\nc,Tax law\n")
-    catalog = skillglue.load(framework, lesson("x", "Care for type 2 diabetes"))
-    (sure,), (doubted,) = (suggest_tags(catalog, kind=kind, limit=1) for kind in ("addresses", "teaches"))
-    assert sure.class_id == doubted.class_id == "b"
-    assert sure.confidence > 0.5 > doubted.confidence > 0.45
+    (doubted,) = suggest_tags(skillglue.load(framework, lesson("x", "Care for type 2 diabetes")), limit=1)
+    assert doubted.class_id == "b"
+    assert 0.5 > doubted.confidence > 0.45
+
+
+def test_a_row_that_would_not_cover_needs_no_announcing(file):
+    rows = "a,Plate tectonics and volcanoes,\na1,Subduction,a\nb,Tax law,\nc,Baroque music,\n"
+    catalog = skillglue.load(file("a.csv", f"id,label,parent\n{rows}"), lesson("x", "Plate tectonics"))
+    (part,), (whole,) = (suggest_tags(catalog, kind=kind, limit=1) for kind in ("addresses", "teaches"))
+    assert part.class_id == whole.class_id == "a"
+    assert part.confidence > 0.5 > whole.confidence
 
 
 @pytest.mark.parametrize("kind", ["addresses", "teaches"])

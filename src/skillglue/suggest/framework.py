@@ -70,6 +70,11 @@ class Framework:
         return incidence((self.places(own_parents(self._index, number[c])) for c in self.ids), len(self))
 
     @cached_property
+    def branches(self) -> set[int]:
+        """The classes with others under them."""
+        return set(self.parents.indices.tolist())
+
+    @cached_property
     def prerequisites(self) -> Matrix:
         before: list[set[int]] = [set() for _ in self.ids]
         for statement in self._index.knowledge.prerequisites:

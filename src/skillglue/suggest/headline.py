@@ -32,6 +32,10 @@ def _stems(text: str) -> Stems:
     return frozenset(map(stem_term, content_words(text)))
 
 
+# A lesson on a topic teaches these, but not to do or to assess it.
+_KNOWING = _stems("define describe explain identify know recall recognise recognize understand")
+
+
 class Headline(NamedTuple):
     title: Stems
     others: Sequence[Stems]  # each keyword, opening sentence and stated aim
@@ -48,7 +52,7 @@ class Headline(NamedTuple):
         # A title that only shortens the name, as "Vital signs" does, is completed by what follows it.
         places = [self.title, *(some | self.title if self.title <= name else some for some in self.others)]
         least = len(name) if len(name) <= _SHORT else 2
-        return any(len(name & some) >= least for some in places)
+        return self.title == name - _KNOWING or any(len(name & some) >= least for some in places)
 
 
 def read_headline(title: str, keywords: Iterable[str], texts: Iterable[str]) -> Headline:

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from itertools import chain, filterfalse
+from typing import NamedTuple
 
 from skillglue.index.index import Index
 from skillglue.knowledge import reach
@@ -23,6 +24,14 @@ _COUNTED_AS = {
 _MOST_HINTS = 12  # a tag that leads to more classes says little of any
 
 
+class Fields(NamedTuple):
+    title: str
+    description: str
+    keywords: tuple[str, ...]
+    body: str
+    levels: tuple[str, ...]
+
+
 class ObjectEvidence:
     def __init__(self, index: Index, framework: Framework, kind: str) -> None:
         self._index, self._objects, self._framework, self._kind = index, index.objects, framework, kind
@@ -33,24 +42,21 @@ class ObjectEvidence:
         self.item = lru_cache(5_000)(self._read)
         self.headline = lru_cache(1)(self._read_headline)
 
-    def _read(self, name: str) -> Item:
+    def fields(self, name: str) -> Fields:
         position = self._objects.position[name]
-        record = self._objects.records[position]
+        record, body = self._objects.records[position], self._objects.body(position)
         metadata = record.metadata
-        parts = (
-            record.title,
-            metadata.description,
-            ", ".join(metadata.keywords),
-            self._objects.body(position),
-        )
+        return Fields(record.title, metadata.description, metadata.keywords, body, metadata.levels)
+
+    def _read(self, name: str) -> Item:
+        title, description, keywords, body, levels = self.fields(name)
+        parts = title, description, ", ".join(keywords), body
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
-        return Item(plain(text, read_out=True), metadata.levels, text)
+        return Item(plain(text, read_out=True), levels, text)
 
     def _read_headline(self, name: str) -> Headline:
-        position = self._objects.position[name]
-        record = self._objects.records[position]
-        texts = record.metadata.description, self._objects.body(position)
-        return read_headline(record.title or name.replace("-", " "), record.metadata.keywords, texts)
+        title, description, keywords, body, _ = self.fields(name)
+        return read_headline(title or name.replace("-", " "), keywords, (description, body))
 
     def tags(self, name: str) -> list[int]:
         """Its stated tags of this kind in the framework."""

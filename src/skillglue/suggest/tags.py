@@ -15,7 +15,6 @@ from skillglue.suggest.consistency import DOUBTFUL
 from skillglue.suggest.embeddings import Embeddings, open_model
 from skillglue.suggest.examples import Examples, choose_examples
 from skillglue.suggest.framework import Framework
-from skillglue.suggest.headline import read_headline
 from skillglue.suggest.markup import plain
 from skillglue.suggest.matcher import Item, Matcher, Resemblance, choose_sample, join_matches
 from skillglue.suggest.matrices import blocks, gather
@@ -131,7 +130,7 @@ class TagSuggester:
     def _facts(self, name: str, verdicts: Verdicts) -> str:
         """All that the ranking knows of an object."""
         tags = verdicts.given.get(name, ()), verdicts.refused.get(name, ()), self._settled(name, verdicts)
-        return ascii((name, self._evidence.item(name), self._evidence.hints(name), *map(sorted, tags)))
+        return ascii((name, self._evidence.fields(name), self._evidence.hints(name), *map(sorted, tags)))
 
     def _recall(
         self, ids: Sequence[str], verdicts: Verdicts, limit: int, cache: Cache
@@ -218,14 +217,14 @@ class TagSuggester:
             yield found
 
     def _is_doubtful(self, block: Block, row: int, place: int) -> bool:
-        """`teaches` covers, so there a passing mention is not enough, nor "oral" for "nasal medication"."""
+        """For a tag that would cover, a passing mention is not enough, nor "oral" for "nasal medication"."""
         stems, name, text = block.match.stems(row), block.ids[row], block.items[row].text
         if place in block.hints[row]:
             return False
-        if self.kind == "teaches":
-            headline = self._evidence.headline(name) if name else read_headline(text, (), ())
-            if not headline.announces(self._framework.names[place], stems):
-                return True
+        framework = self._framework
+        covers = self.kind == "teaches" or (self.kind == "addresses" and place not in framework.branches)
+        if name and covers and not self._evidence.headline(name).announces(framework.names[place], stems):
+            return True
         return self._matcher.rules_out(text, stems, place)
 
     def _settled(self, name: str, verdicts: Verdicts) -> set[int]:
