@@ -191,20 +191,43 @@ def test_a_kind_is_not_the_same_as_its_whole_though_their_parents_match(file, em
         assert same == {"", *map(str, range(len(kinds), len(kinds) + len(ALIKE)))}
 
 
-def test_labels_are_contrasted_in_the_language_that_both_have(file):
-    def write(side, labels):
+@pytest.fixture
+def first_row(file):
+    """For two SKOS concepts with these labels, in thesauri that are otherwise equal."""
+
+    def write(side, first):
+        labels = [first, *(f'"{label}"@en' for label in ALIKE)]
         concepts = (
             f"<{side}{at}> a skos:Concept; skos:prefLabel {names} ." for at, names in enumerate(labels)
         )
         head = "@base <https://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
         return file(f"{side}.ttl", head + "\n".join(concepts))
 
-    equals = [f'"{label}"@en' for label in ALIKE]
-    ours = write("a", ['"Organic chemistry"@en, "Chimie organique"@fr', *equals])
-    catalog = skillglue.load(ours, write("b", ['"Chimie inorganique"@fr', *equals]))
-    organic = suggest_mappings(catalog, "a", "b", limit=1)[0]
-    assert organic.relation == "close"
-    assert "“organique” is not “inorganique”" in organic.why
+    def first_row(ours, theirs):
+        rows = suggest_mappings(skillglue.load(write("a", ours), write("b", theirs)), "a", "b", limit=1)
+        return next(row for row in rows if row.source.endswith("a0"))
+
+    return first_row
+
+
+def test_labels_are_contrasted_in_the_language_that_both_have(first_row):
+    row = first_row('"Organic chemistry"@en, "Chimie organique"@fr', '"Chimie inorganique"@fr')
+    assert row.relation == "close"
+    assert "“organique” is not “inorganique”" in row.why
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "relation"),
+    [
+        ('"Pain"@en', '"Pain"@fr, "Bread"@en', "close"),
+        ('"Gift"@de, "Poison"@en', '"Gift"@en-GB', "close"),
+        ('"Video"@de', '"Video"@en', "same"),
+        ('"Video"@de, "Video"@en', '"Video"@en, "Film"@de', "same"),
+        ('"Software"@de, "App"@en; skos:altLabel "Program"@en', '"Software"@en, "Program"@en-US', "same"),
+    ],
+)
+def test_one_spelling_in_two_languages_is_no_match_if_a_translation_differs(first_row, one, other, relation):
+    assert first_row(one, other).relation == first_row(other, one).relation == relation
 
 
 def test_a_row_says_that_only_the_order_keeps_it_from_covering(file):

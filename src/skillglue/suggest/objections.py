@@ -34,6 +34,8 @@ class Objections:
         if signals["same words"]:  # a synonym that they share speaks for them, whatever their labels say
             names = product(self._source.names[at], self._target.names[place])
             shared = [pair for pair in names if spellings(pair[0]) & spellings(pair[1])]
+            if shared and all(self._are_false_friends(at, place, *pair) for pair in shared):
+                return f"“{shorten(shared[0][0])}” is in two languages, and its translation differs"
             return min(starmap(find_difference, shared or labels))
         checks = [find_difference, find_lookalike]
         if chance < _SYNONYMOUS:
@@ -48,6 +50,14 @@ class Objections:
         parents = [*self._source.parent_labels[at][:1], *self._target.parent_labels[place][:1]]
         is_unlike = len(set(map(word_set, parents))) == 2
         return f"they lie under {quoted(list(map(shorten, parents)))}" if is_unlike else ""
+
+    def _are_false_friends(self, at: int, place: int, one: str, other: str) -> bool:
+        """As "Pain" in English and French are, where the French one is "Bread" in English."""
+        ours, theirs = self._source.by_language[at], self._target.by_language[place]
+        of_one = {language for language, label in ours.items() if label == one}
+        of_other = {language for language, label in theirs.items() if label == other}
+        is_translated = of_one & theirs.keys() or of_other & ours.keys()
+        return bool(of_one and of_other and of_one.isdisjoint(of_other) and is_translated)
 
     def _comparable(self, at: int, place: int) -> list[tuple[str, str]]:
         """Their labels in each language that both have, or else those that a row shows."""
