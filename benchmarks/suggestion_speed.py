@@ -23,6 +23,8 @@ from benchmarks.suggestion_sets import SUGGEST, load_framework, tag_sets
 from skillglue import LearningObject, Metadata
 from skillglue.suggest import SentenceModel, TagDecision, suggest_tags
 
+RUNS = 5
+
 
 def text_of(item):
     return ". ".join(filter(None, (item.title, item.metadata.description)))
@@ -37,13 +39,10 @@ def time_ours(number):
 
 
 def time_process(command, folder, given=b""):
-    """The least time of three runs, and the output. Bytecode is kept, as for an installed package."""
-    environment, times = cached_bytecode(SimpleNamespace(folder=folder)), []
-    for _ in range(3):
-        start = time.perf_counter()
-        output = subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
-        times.append(time.perf_counter() - start)
-    return min(times), output
+    """Its time and its output. Bytecode is kept, as for an installed package."""
+    environment, start = cached_bytecode(SimpleNamespace(folder=folder)), time.perf_counter()
+    output = subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
+    return time.perf_counter() - start, output
 
 
 def our_command(labelled, folder):
@@ -72,10 +71,13 @@ def beside_annif(python, folder):
             "texts": list(map(text_of, scored)),
         }
         script = Path(__file__).with_name("suggestion_annif.py")
-        theirs, output = time_process([python, script], folder, json.dumps(job).encode())
-        peer, (ours, _) = json.loads(output), time_process(our_command(labelled, folder), folder)
-        times = (ours, theirs), (in_new_process(time_ours, number), peer["seconds"])
-        cells = " | ".join(f"{one:.2f} s, {other:.2f} s: {other / one:.1f}×" for one, other in times)
+        runs = []
+        for _ in range(RUNS):  # in turn, so that a slow spell of the machine hits both
+            theirs, output = time_process([python, script], folder, json.dumps(job).encode())
+            peer, (ours, _) = json.loads(output), time_process(our_command(labelled, folder), folder)
+            runs.append((ours, theirs, in_new_process(time_ours, number), peer["seconds"]))
+        least = list(map(min, zip(*runs, strict=True)))
+        cells = " | ".join(f"{a:.2f} s, {b:.2f} s: {b / a:.1f}×" for a, b in (least[:2], least[2:]))
         found = zip(scored, peer["found"], strict=True)
         hits = sum(any(ids[at] in labelled.answers[item.id] for at in some) for item, some in found)
         print(f"| {labelled.name} | {cells} | {hits / len(scored):.2f} |")
