@@ -230,13 +230,17 @@ def test_one_spelling_in_two_languages_is_no_match_if_a_translation_differs(firs
     assert first_row(one, other).relation == first_row(other, one).relation == relation
 
 
-def test_a_row_says_that_only_the_order_keeps_it_from_covering(file):
-    sides = (
-        file("a.csv", "id,label,parent\na,Machine learning,\n"),
-        file("b.csv", "id,label,parent\nb,Learning machines,\n"),
-    )
+@pytest.mark.parametrize(
+    ("one", "other", "reason"),
+    [
+        ("Machine learning", "Learning machines", "their order differs"),
+        ("Write queries (SQL)", "Write queries (XML)", "their qualifiers differ"),
+    ],
+)
+def test_a_row_says_what_keeps_a_shared_name_from_covering(file, one, other, reason):
+    sides = file("a.csv", f"id,label,parent\na,{one},\n"), file("b.csv", f"id,label,parent\nb,{other},\n")
     (row,) = suggest_mappings(skillglue.load(*sides), "a", "b")
-    assert (row.relation, row.why) == ("close", "they have a name in common; but their order differs")
+    assert (row.relation, row.why) == ("close", f"they have a name in common; but {reason}")
 
 
 def test_a_list_does_not_cover_its_item_in_a_later_grade(covering):

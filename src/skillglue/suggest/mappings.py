@@ -106,8 +106,10 @@ class MappingSuggester:
             why = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair)
             may_doubt = not is_plain and relation != CLOSE
             doubt = self._objections.to_names(at, place, relation, chance, of_pair) if may_doubt else ""
-            if of_pair["same words"] and relation == CLOSE and readings.is_reordered[at, column]:
-                why += "; but their order differs"
+            if of_pair["same words"] and relation == CLOSE:
+                order = "their order differs" if readings.is_reordered[at, column] else ""
+                if difference := self._objections.to_names(at, place, SAME, chance, of_pair) or order:
+                    why += f"; but {difference}"
             is_apart = of_pair["same words"] and of_pair["parents match"] < 0.5
             if is_apart and (parents := self._objections.to_parents(at, place)):
                 why += f"; but {parents}"
