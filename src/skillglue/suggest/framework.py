@@ -70,9 +70,9 @@ class Framework:
         return incidence((self.places(own_parents(self._index, number[c])) for c in self.ids), len(self))
 
     @cached_property
-    def branches(self) -> set[int]:
-        """The classes with others under them."""
-        return set(self.parents.indices.tolist())
+    def has_children(self) -> Array:
+        """1 for each class with others under it, and 0 for the rest."""
+        return np.asarray(np.sign(self.parents.sum(axis=0)))
 
     @cached_property
     def prerequisites(self) -> Matrix:
@@ -107,8 +107,8 @@ class Framework:
             "needs": np.log1p(self.prerequisites.sum(axis=1).clip(max=8)),
             "needed": np.log1p(self.prerequisites.sum(axis=0).clip(max=8)),
         }
-        reached = np.ones(len(self), np.float32)
-        for height in (1, 2, 3):
+        traits["height 1"] = reached = self.has_children
+        for height in (2, 3):
             traits[f"height {height}"] = reached = np.sign(self.parents.T @ reached)
         return traits
 

@@ -40,7 +40,7 @@ class Pairs:
             ("target", target, self.shortlist),
         ):
             self.signals[f"{name}: length"] = np.log(np.clip(list(map(len, side.labels)), 5, 300) / 40)[at]
-            self.signals[f"{name}: has children"] = np.sign(side.parents.sum(axis=0))[at]
+            self.signals[f"{name}: has children"] = side.has_children[at]
         self.differences = _differences(source, target, self.shortlist)
 
 

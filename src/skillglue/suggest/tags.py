@@ -222,7 +222,7 @@ class TagSuggester:
         if place in block.hints[row]:
             return False
         framework = self._framework
-        covers = self.kind == "teaches" or (self.kind == "addresses" and place not in framework.branches)
+        covers = self.kind == "teaches" or (self.kind == "addresses" and not framework.has_children[place])
         if name and covers and not self._evidence.headline(name).announces(framework.names[place], stems):
             return True
         return self._matcher.rules_out(text, stems, place)
