@@ -82,8 +82,7 @@ class MappingSuggester:
     def _candidates(
         self, at: int, chances: dict[str, Array], signals: Signals, limit: int
     ) -> Iterator[MappingSuggestion]:
-        name, pairs, readings = self._source.ids[at], self._alignment.pairs, self._alignment.readings
-        places = pairs.shortlist[at]
+        places = self._alignment.pairs.shortlist[at]
         of = {relation: values[at] for relation, values in chances.items()}
         named = signals["same words"][at].any() or signals["source: rival"][at].min() == 1
         split = None if named else self._split(at, places[signals["level gap"][at] == 0])
@@ -96,27 +95,30 @@ class MappingSuggester:
             if of[relation][column] < min(CONFIDENT, 0.6 * related):
                 relation = CLOSE  # which never covers
             chance, place = float(of[relation][column]), places[column]
-            target, of_pair = (
-                self._target.ids[place],
-                {k: signals[k][at, column] for k in (*_REASONS, "habit won")},
-            )
-            if split and target in split.targets and relation != INCLUDES:  # a part is not the whole
-                relation, chance = INCLUDES, min(chance, split.confidence)
-            is_plain = relation != CLOSE and readings.plain[relation][at, column]
-            why = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair)
-            may_doubt = not is_plain and relation != CLOSE
-            doubt = self._objections.to_names(at, place, relation, chance, of_pair) if may_doubt else ""
-            if of_pair["same words"] and relation == CLOSE:
-                order = "their order differs" if readings.is_reordered[at, column] else ""
-                if difference := self._objections.to_names(at, place, SAME, chance, of_pair) or order:
-                    why += f"; but {difference}"
-            is_apart = of_pair["same words"] and of_pair["parents match"] < 0.5
-            if is_apart and (parents := self._objections.to_parents(at, place)):
-                why += f"; but {parents}"
-                if self._source.needs_parent(at) or self._target.needs_parent(place):
-                    doubt = doubt or "the name says little by itself"
-            row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
-            yield demote(replace(row, relation=CLOSE), doubt) if doubt else row
+            if split and self._target.ids[place] in split.targets and relation != INCLUDES:
+                relation, chance = INCLUDES, min(chance, split.confidence)  # a part is not the whole
+            yield self._row(at, column, relation, chance, signals)
+
+    def _row(self, at: int, column: int, relation: str, chance: float, signals: Signals) -> MappingSuggestion:
+        """With what speaks for it and against it. One that is doubted is only `close`."""
+        place, readings = self._alignment.pairs.shortlist[at, column], self._alignment.readings
+        of_pair = {name: signals[name][at, column] for name in (*_REASONS, "habit won")}
+        is_plain = relation != CLOSE and readings.plain[relation][at, column]
+        why, doubt = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair), ""
+        if relation != CLOSE and not is_plain:
+            doubt = self._objections.to_names(at, place, relation, chance, of_pair)
+        elif relation == CLOSE and of_pair["same words"]:
+            order = "their order differs" if readings.is_reordered[at, column] else ""
+            if difference := self._objections.to_names(at, place, SAME, chance, of_pair) or order:
+                why += f"; but {difference}"
+        is_apart = of_pair["same words"] and of_pair["parents match"] < 0.5
+        if is_apart and (parents := self._objections.to_parents(at, place)):
+            why += f"; but {parents}"
+            if self._source.needs_parent(at) or self._target.needs_parent(place):
+                doubt = doubt or "the name says little by itself"
+        name, target = self._source.ids[at], self._target.ids[place]
+        row = MappingSuggestion(name, relation, (target,), round(chance, 3), why)
+        return demote(replace(row, relation=CLOSE), doubt) if doubt else row
 
     def _split(self, at: int, places: Array) -> MappingSuggestion | None:
         ours, theirs = self._alignment.pairs.label_words
