@@ -69,6 +69,30 @@ def test_forms_of_a_word_match(language, words, title, is_stated):
     assert found(catalog, words) == ["yes"]
 
 
+@pytest.mark.parametrize("language", ["en-GB", ""])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("colours", "coloring"),
+        ("centimetre", "centimeters"),
+        ("factorising", "factorization"),
+        ("analysed", "analyze"),
+        ("programme", "programs"),
+        ("haemoglobin", "hemoglobin"),
+        ("defence", "defense"),
+    ],
+)
+def test_british_and_american_spellings_find_each_other_after_the_word_itself(language, one, other):
+    catalog = skillglue.load(*(item(word, word, language=language) for word in (one, "maps", other)))
+    assert found(catalog, one) == [one, other]
+    assert found(catalog, other) == [other, one]
+
+
+def test_another_language_has_no_british_spellings():
+    catalog = skillglue.load(item("fr", "Les litres", language="fr"), item("en", "Litres", language="en"))
+    assert found(catalog, "liter") == ["en"]
+
+
 @pytest.mark.parametrize(
     ("words", "title"),
     [
@@ -79,6 +103,7 @@ def test_forms_of_a_word_match(language, words, title, is_stated):
         ("art", "Articles"),
         ("ratio", "Operations"),
         ("care", "Cars"),
+        ("timbre", "Timber"),
         ("2024", "20245"),
         ("分数", "数学的部分"),
         ("??", "What??"),

@@ -4,7 +4,6 @@ import pytest
 
 import skillglue
 from skillglue.suggest import CONFIDENT, suggest_mappings
-from skillglue.suggest.contrasts import find_lookalike
 
 PLAIN = """
 Students will add and subtract fractions. | same | Add and subtract fractions
@@ -18,9 +17,11 @@ Solve linear equations and inequalities in one variable | includes | Solve linea
 Understand the water cycle | same | The water cycle
 Analyse and interpret data | same | Analyze and interpret data
 Assess the behaviour of paediatric patients | same | Assess the behavior of pediatric patients
+Mould aluminium sulphate | same | Mold aluminum sulfate
 Use laboratory equipment safely | same | Safely use laboratory equipment
 Use personal protective equipment (PPE) | same | Uses personal protective equipment
 Atender al paciente | same | Atender a los pacientes
+Adds fractions | same | Adding fractions
 Compare speeds | same | Comparing speed
 Read and write Roman numerals | includes | Write Roman numerals
 Tell time to the nearest minute and measure intervals in hours | includes | Tell time to the nearest minute
@@ -97,6 +98,22 @@ Hepatitis A | Hepatitis B
 Spanish A1 | Spanish B1
 Nitrates | Nitrites
 Poets | Pets
+Timbre | Timber
+Describe the properties of timbre | Describe the properties of timber
+Prolog | Prologue
+Daemons | Demons
+Violin | Viola
+Ureter anatomy | Urethra anatomy
+Applied sociology | Applied socialism
+Slovakia | Slovenia
+Russia | Russian
+Cells | Cellos
+Data formats | Date formats
+Describe police powers | Describe policy powers
+Describe the uses of silicon | Describe the uses of silicone
+Marketing in practice | Markets in practice
+Applied accounting | Applied accounts
+Factors | Modern factories
 Four | For
 Microeconomics | Macroeconomics
 Integers -10 to 10 | Integers 10 to 10
@@ -165,14 +182,6 @@ def test_like_names_of_other_things_do_not_cover(covering, one, other):
 )
 def test_a_qualified_skill_does_not_cover_the_bare_one(covering, qualified):
     assert covering([qualified], ["Add fractions"]) <= {("a0", "part of", "b0")}
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "differs"),
-    [("Texteditor", "Text", True), ("Videoschnitt", "Videos", True), ("Gleichungen", "Gleichung", False)],
-)
-def test_a_compound_is_not_the_word_that_it_begins_with(one, other, differs):
-    assert bool(find_lookalike(one, other)) == bool(find_lookalike(other, one)) == differs
 
 
 @pytest.mark.parametrize("embeddings", [False, True])

@@ -235,6 +235,16 @@ def test_a_free_text_in_any_language_finds_its_class(file, labels, text):
     assert suggester.near(text)[0].class_id == "c2"
 
 
+def test_a_lesson_in_british_spelling_is_tagged_as_one_in_american(file):
+    framework = file("f.csv", "id,label,parent\nc0,Measure in meters,\nc1,Measure in liters,\nc2,Colors,\n")
+    catalog = skillglue.load(framework, lesson("x", "Measure in litres"), lesson("y", "Colours"))
+    rows = suggest_tags(catalog, kind="teaches", limit=1)
+    assert [(row.class_id, row.why) for row in rows] == [
+        ("c1", "words: liters, Measure"),
+        ("c2", "words: Colors"),
+    ]
+
+
 def test_a_text_that_says_nothing_gets_no_rows_and_another_subject_little_confidence(biology):
     suggester = TagSuggester(biology())
     assert suggester.suggest() == suggester.near("") == suggester.near("?!") == suggester.near("猫") == []

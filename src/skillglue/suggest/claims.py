@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS, PARTICIPLE
+from skillglue.suggest.inflections import are_forms, opens_with_gerund
 from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import content_words, split_words
 
@@ -148,7 +149,7 @@ _BEFORE_TOPICS |= dict.fromkeys(_forms("find identify"), Reading.MIXED)
 
 def compare_claims(one: Claim, other: Claim) -> Reading:
     """It is unclear unless the first has all the words of the second."""
-    if not other.words or not other.distinct <= one.distinct:
+    if not other.words or not other.distinct <= one.distinct or not _has_forms(one, other):
         return Reading.UNCLEAR
     if sorted(one.words) == sorted(other.words):
         return _read_order(one, other)
@@ -158,6 +159,25 @@ def compare_claims(one: Claim, other: Claim) -> Reading:
     found = {_read(one, start, end, other, at) for step, start, end, at, _ in steps if step == "delete"}
     found = found - {Reading.SAME} or found
     return Reading.MIXED if len(found) > 1 else found.pop()
+
+
+def _has_forms(one: Claim, other: Claim) -> bool:
+    """Whether the first has a form of each of the other's words. "Cells" and "cellos" only share a base."""
+    are_verbs = opens_with_gerund(one.written, other.written)
+    return all(
+        base in _SYNONYMS
+        or any(
+            are_forms(_bare(ours, base), _bare(word, base), are_verbs=are_verbs)
+            for our_base, ours in zip(one.words, one.written, strict=True)
+            if our_base == base
+        )
+        for base, word in zip(other.words, other.written, strict=True)
+    )
+
+
+def _bare(word: str, base: str) -> str:
+    """A known verb loses its s, so that "compares" goes with "comparing", and "markets" stays a noun."""
+    return word.removesuffix("s") if base in _VERBS and not word.endswith(("ies", "ss")) else word
 
 
 def _read_order(one: Claim, other: Claim) -> Reading:

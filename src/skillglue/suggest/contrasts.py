@@ -44,7 +44,6 @@ _DEGREES = _words(
 _KEYWORDS = _words("for with in and or this as is")  # where one opens a name, as in "For loops", it is a term
 _OPPOSITES = _words("de en endo ex exo extra hyper hypo in inter intra macro micro post pre sub super")
 _LEAST_ROOT = 4  # letters
-_MOST_PREFIX, _MOST_ENDING = 5, 5
 
 
 def find_contrast(one: str, other: str) -> str:
@@ -61,7 +60,7 @@ def find_contrast(one: str, other: str) -> str:
     ours, theirs = _words(one), _words(other)
     for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
         if _roots(word) & _roots(their_word) or _is_participle_of(word, their_word):
-            return _is_not(word, one, their_word, other)
+            return is_not(word, one, their_word, other)
     return ""
 
 
@@ -79,22 +78,6 @@ def find_difference(one: str, other: str) -> str:
     if notes[1:] or not all(map(_only_explains, notes)):
         return "their qualifiers differ"
     return find_contrast(one, other)
-
-
-def find_lookalike(one: str, other: str) -> str:
-    """Two words that a prefix, a vowel or a further word sets apart, as "text" and "texteditor"; or ""."""
-    ours, theirs = _words(one), _words(other)
-    for word, their_word in product(sorted(ours - theirs), sorted(theirs - ours)):
-        root, longer = sorted((word.removesuffix("s"), their_word.removesuffix("s")), key=len)
-        has_prefix = 0 < len(longer) - len(root) <= _MOST_PREFIX and longer.endswith(root)
-        # With no other word to go by, "plane" and "meaning" are not forms of "plan" and "mean".
-        has_ending = len(ours) == 1 and (one + other).isascii() and longer in (f"{root}e", f"{root}ing")
-        is_compound = len(longer) - len(root) > _MOST_ENDING and longer.startswith(root)
-        if len(root) >= _LEAST_ROOT and (
-            has_prefix or has_ending or is_compound or _has_other_vowel(root, longer)
-        ):
-            return _is_not(word, one, their_word, other)
-    return ""
 
 
 def _qualifier(name: str, others: frozenset[str]) -> re.Match[str] | None:
@@ -134,15 +117,7 @@ def _is_participle_of(word: str, other: str) -> bool:
     return len(participles) == 1 and base_form(word) == base_form(other) and not is_plural
 
 
-def _has_other_vowel(word: str, other: str) -> bool:
-    """As "nitrate" and "nitrite". One among the last two letters is rather an ending."""
-    if len(word) != len(other) or word[-2:] != other[-2:]:
-        return False
-    changes = [{a, b} for a, b in zip(word, other, strict=True) if a != b]
-    return len(changes) == 1 and changes[0] <= set("aeiou")
-
-
-def _is_not(word: str, one: str, their_word: str, other: str) -> str:
+def is_not(word: str, one: str, their_word: str, other: str) -> str:
     return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
 
 

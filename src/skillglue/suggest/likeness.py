@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from skillglue.index.fulltext.spelling import respell
 from skillglue.suggest.embeddings import SentenceModel
 from skillglue.suggest.matrices import (
     Array,
@@ -19,7 +20,7 @@ from skillglue.suggest.matrices import (
     top,
 )
 from skillglue.suggest.networks import Signals
-from skillglue.suggest.paraphrases import Paraphrases, respell
+from skillglue.suggest.paraphrases import Paraphrases
 from skillglue.suggest.sides import Side
 from skillglue.suggest.terms import split_words
 from skillglue.suggest.vectors import Rarity, count_terms

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
+from skillglue.index.fulltext.spelling import respell
 from skillglue.suggest.terms import content_words
 
 _MOST_WORDS = 8
@@ -15,25 +16,8 @@ _MOST_SWAPS = 6  # for a word
 # "multiples" for "multiplication".
 _ENDING = re.compile(r"(?<=\D\D)(?:ies|ing|e[dn]|[aeo]s|[aeiosyаеиыя])$")
 _DOUBLED = re.compile(r"(\D)\1$")
-# British spellings, with the American.
-_SPELLINGS = {
-    r"(?<=\w{3})([iy])s(?=e[sdr]?$|ing$|ation)": r"\1z",
-    r"(?<=\w{3})our(?=s?$|al|ed$|ing$|hood|ite)": "or",
-    r"(?<=\w[bt])(?<!\bet)re(?=s?$)": "er",
-    r"(?<=log)ue(?=s?$)": "",
-    r"(?<=\w)a(?=e\w\w)|^o(?=e[ds])|(?<=^f)o(?=et)|(?<=rrh)o(?=e)": "",
-}
-_BRITISH = [(re.compile(pattern), american) for pattern, american in _SPELLINGS.items()]
 
 Words = frozenset[str]
-
-
-@lru_cache(2**16)
-def respell(word: str) -> str:
-    """One spelling for "analyse" and "analyze". It need not be a right one."""
-    for pattern, american in _BRITISH:
-        word = pattern.sub(american, word)
-    return word
 
 
 @lru_cache(2**16)

@@ -8,6 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
+from skillglue.index.fulltext.spelling import respell
 from skillglue.index.fulltext.terms import split_terms
 from skillglue.suggest.matrices import Array, spans
 
@@ -79,7 +80,7 @@ def term(text: str) -> int:
 
 @lru_cache(2**16)
 def stem_term(word: str) -> int:
-    return term((word.removesuffix("s") if len(word) > 3 else word)[:_STEM])
+    return term((respell(word).removesuffix("s") if len(word) > 3 else word)[:_STEM])
 
 
 def grams(words: Sequence[str]) -> tuple[Array, Array]:

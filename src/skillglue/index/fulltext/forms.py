@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from Stemmer import Stemmer
 
+from skillglue.index.fulltext.spelling import respell
 from skillglue.model.languages import language_key
 
 SAME, INFLECTED, LONGER = 1.0, 0.9, 0.35  # how well each kind of form stands for the word
@@ -118,16 +119,24 @@ class Vocabulary:
         return [word for backwards, its, word in entries if its == language and len(backwards) >= least]
 
 
+def share_stem(word: str, other: str, language: str) -> bool:
+    language = stemming_language(language)
+    return not set(_stems(word, language)).isdisjoint(_stems(other, language))
+
+
 def _stems(word: str, language: str) -> list[tuple[str, str]]:
     """A wrong guess cuts too much, as German does from "care", so a short stem needs the first guess."""
     if word[-1] in "0123456789+#":
         return []
     stemmers = (language,) if language else _guesses(word[0])
-    return [
+    stems = [
         (stemmer, stem)
         for stemmer in stemmers
         if len(stem := _stemmer(stemmer)(word)) >= _SHORTEST_PART or stemmer == stemmers[0]
     ]
+    if "en" in stemmers and (respelled := respell(word)) != word:
+        stems.append(("en", _stemmer("en")(respelled)))
+    return stems
 
 
 def _starting_with(ordered: list[str], start: str) -> list[str]:
