@@ -79,6 +79,10 @@ LONG = "Use place value understanding to round decimals to any place within thou
         ("Describe the water cycle", "The carbon cycle", "Describe how carbon moves through air and water."),
         ("Assess pain in adults", "Pain in children", "Assess pain by faces. They are unlike adults."),
         ("Insert a catheter", "Catheters", "They come in many sizes."),
+        ("Photography", "Photosynthesis", "Plants make sugar."),
+        ("DNA transcription", "DNA translation", "Ribosomes read codons."),
+        ("Describe electronics", "Electrons", "They carry a charge."),
+        ("Markets", "Marketing", "Find your audience."),
         ("Describe cells", "Fuel cells", "Hydrogen gives power."),
         ("Interpret an ECG", "Recording an ECG", "Place the electrodes. A doctor will interpret it."),
         (LONG, "Money", f"Count coins.\n\n## Builds on\n- {LONG}"),
@@ -95,6 +99,8 @@ def test_a_passing_mention_is_not_confidently_taught(teaching, label, title, bod
         ("Hash tables", "Dictionaries", "# Dictionaries\n\nThey are hash\ntables. We look at collisions."),
         ("Measure vital signs", "Vital signs", "Measure the pulse and the temperature."),
         ("Describe the water cycle", "The water cycle", "Rain falls, and the sun lifts it again."),
+        ("Multiply fractions", "Multiplying a fraction", "Start with halves."),
+        ("Lineare Gleichungen lösen", "Lösen linearer Gleichungen", "Wir formen um."),
         ("Unit testing", "Week 3", "# Unit testing\nWe use pytest."),
         ("Insert a catheter", "Week 3", "Welcome.\n\n## Learning objectives\n\n1. Insert a catheter"),
         (LONG, "Rounding decimals", "Use place value."),
@@ -102,6 +108,23 @@ def test_a_passing_mention_is_not_confidently_taught(teaching, label, title, bod
 )
 def test_what_a_lesson_announces_is_confidently_taught(teaching, label, title, body):
     assert teaching(label, title, body) >= 0.5
+
+
+@pytest.mark.parametrize(("title", "label"), [("Reflection", "Refraction"), ("Abduction", "Adduction")])
+def test_a_class_found_by_meaning_is_doubted_if_it_is_spelt_like_the_title(file, title, label):
+    others = "b,Volcanoes\nc,Baroque music\nd,Tax law\ne,Knitting socks\nf,Football tactics\n"
+    catalog = skillglue.load(file("a.csv", f"id,label\na,{label}\n{others}"), lesson("x", title))
+    (row,) = suggest_tags(catalog, kind="teaches", limit=1, embeddings=True)
+    assert row.class_id == "a"
+    assert row.confidence < 0.5
+
+
+@pytest.mark.parametrize(("languages", "is_confident"), [(("it",), True), ((), False)])
+def test_a_lessons_language_tells_the_forms_of_its_words(file, languages, is_confident):
+    framework = file("a.csv", "id,label\na,Molecole organiche\nb,Vulcani\nc,Diritto tributario\n")
+    catalog = skillglue.load(framework, lesson("x", "La molecola organica", languages=languages))
+    (row,) = suggest_tags(catalog, kind="teaches", limit=1)
+    assert (row.class_id, row.confidence >= 0.5) == ("a", is_confident)
 
 
 def test_doubted_rows_keep_their_order(file):

@@ -97,7 +97,7 @@ class Alignment:
         signals = self.pairs.signals | {k: self._on_shortlist(m).clip(max=1) for k, m in around.items()}
         rival, their_rival = best_other_in_row(guess), best_other_in_column(guess, shortlist)
         wins = guess / (guess + np.maximum(rival, their_rival) + 0.01)
-        signals |= _habits(self.pairs.differences, wins)
+        signals |= _habits(self.pairs.differences, wins, self._on_shortlist(sure))
         return signals | {
             "guess": guess,
             "wins": wins,
@@ -132,13 +132,14 @@ def _overlap(is_named: Array, guess: Array) -> Array:
     return np.full((len(named), 1), np.log((named.sum() + 5) / (others + 5)).clip(-2, 0), np.float32)
 
 
-def _habits(differences: Array, wins: Array) -> Signals:
+def _habits(differences: Array, wins: Array, sure: Array) -> Signals:
     """How many other pairs whose labels differ by the same words beat their rivals, and how many do not.
 
-    So it is learned that one side says "serosa" wherever the other says "serosal surface".
+    So it is learned that one side says "serosa" wherever the other says "serosal surface". A habit is
+    accepted where people have called such a pair the same.
     """
     habits = {}
-    for name, values in (("habit won", wins), ("habit lost", 1 - wins)):
+    for name, values in (("habit won", wins), ("habit lost", 1 - wins), ("habit accepted", sure)):
         others = np.bincount(differences.ravel(), values.ravel())[differences] - values
         habits[name] = np.log1p(others.clip(0, 10)) * (differences > 0)
     return habits

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from skillglue.suggest.contrasts import ABBREVIATION, AIDS, NEGATIONS, PARTICIPLE
-from skillglue.suggest.inflections import are_forms, opens_with_gerund
+from skillglue.suggest.inflections import Grammar, opens_with_gerund
 from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import content_words, split_words
 
@@ -163,21 +163,20 @@ def compare_claims(one: Claim, other: Claim) -> Reading:
 
 def _has_forms(one: Claim, other: Claim) -> bool:
     """Whether the first has a form of each of the other's words. "Cells" and "cellos" only share a base."""
-    are_verbs = opens_with_gerund(one.written, other.written)
-    return all(
-        base in _SYNONYMS
-        or any(
-            are_forms(_bare(ours, base), _bare(word, base), are_verbs=are_verbs)
-            for our_base, ours in zip(one.words, one.written, strict=True)
-            if our_base == base
-        )
-        for base, word in zip(other.words, other.written, strict=True)
-    )
+    grammar = Grammar(verbs=opens_with_gerund(one.written, other.written))
+    return not grammar.lacking(_uninflected(other), _uninflected(one))
 
 
-def _bare(word: str, base: str) -> str:
+def _uninflected(claim: Claim) -> list[str]:
     """A known verb loses its s, so that "compares" goes with "comparing", and "markets" stays a noun."""
-    return word.removesuffix("s") if base in _VERBS and not word.endswith(("ies", "ss")) else word
+    return [
+        base
+        if base in _SYNONYMS
+        else word.removesuffix("s")
+        if base in _VERBS and word[-3:] != "ies"
+        else word
+        for base, word in zip(claim.words, claim.written, strict=True)
+    ]
 
 
 def _read_order(one: Claim, other: Claim) -> Reading:

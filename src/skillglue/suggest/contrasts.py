@@ -121,15 +121,6 @@ def is_not(word: str, one: str, their_word: str, other: str) -> str:
     return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
 
 
-def find_swap(one: str, other: str) -> str:
-    """The one word in which two phrases differ, as "add" and "subtract", if those are unlike; or else ""."""
-    ours, theirs = split_words(one), split_words(other)
-    swaps = [(a, b) for a, b in zip(ours, theirs, strict=False) if a[:_LEAST_ROOT] != b[:_LEAST_ROOT]]
-    if len(swaps) != 1 or not 1 < len(ours) == len(theirs):
-        return ""
-    return f"“{as_written(swaps[0][0], one)}” may not be “{as_written(swaps[0][1], other)}”"
-
-
 def find_further_word(one: str, other: str, parents: tuple[Sequence[str], Sequence[str]]) -> str:
     """A word that may make one name a kind of the other, as in "doubly linked lists"; or else "".
 

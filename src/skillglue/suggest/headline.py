@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from skillglue.suggest.inflections import Grammar
 from skillglue.suggest.markup import plain
+from skillglue.suggest.swaps import read_swap
 from skillglue.suggest.terms import PIECE, content_words, split_words, stem_term
 
 _SHORT = 6  # words of a name; of a longer one, two are enough
@@ -25,41 +27,46 @@ _ELSEWHERE = frozenset(
     )
 )
 
-Stems = frozenset[int]
-
-
-def _stems(text: str) -> Stems:
-    return frozenset(map(stem_term, content_words(text)))
-
-
 # A lesson on a topic teaches these, but not to do or to assess it.
-_KNOWING = _stems("define describe explain identify know recall recognise recognize understand")
+_KNOWING = split_words("define describe explain identify know recall recognise understand")
 
 
 class Headline(NamedTuple):
-    title: Stems
-    others: Sequence[Stems]  # each keyword, opening sentence and stated aim
+    title: str
+    others: Sequence[str]  # each keyword, opening sentence and stated aim
+    language: str
 
     def announces(self, names: Sequence[str], text: set[int]) -> bool:
         """Whether it has a name of a class in one place. `text` has the stems of all the object's text.
 
-        A class that shares no word with the text was found by meaning or by examples, and is not doubted.
+        A class that shares no word with the text was found by meaning or by examples, and is not doubted,
+        unless it is spelt like the title.
         """
-        wanted = [stems for name in names if (stems := _stems(name))]
-        return all(name.isdisjoint(text) for name in wanted) or any(map(self._has, wanted))
+        return any(map(self._has, names)) or all(
+            text.isdisjoint(map(stem_term, content_words(name)))
+            and not read_swap(self.title, name).lookalike()
+            for name in names
+        )
 
-    def _has(self, name: Stems) -> bool:
+    def _has(self, name: str) -> bool:
+        words, title = list(dict.fromkeys(content_words(name))), content_words(self.title)
+        is_phrase = len(words) > 1
+        grammar = Grammar(
+            self.language, not (name + self.title).isascii(), verbs=is_phrase, adjectives=is_phrase
+        )
+        places = [title, *map(content_words, self.others)]
         # A title that only shortens the name, as "Vital signs" does, is completed by what follows it.
-        places = [self.title, *(some | self.title if self.title <= name else some for some in self.others)]
-        least = len(name) if len(name) <= _SHORT else 2
-        return self.title == name - _KNOWING or any(len(name & some) >= least for some in places)
+        if title and not grammar.lacking(title, words):
+            places = [place + title for place in (_KNOWING, *places)]
+        spare = len(words) - 2 if len(words) > _SHORT else 0
+        return bool(words) and any(len(grammar.lacking(words, place)) <= spare for place in places)
 
 
-def read_headline(title: str, keywords: Iterable[str], texts: Iterable[str]) -> Headline:
+def read_headline(title: str, keywords: Iterable[str], texts: Iterable[str], language: str) -> Headline:
     """`texts` are its description and its Markdown."""
     said = [plain(sentence[:PIECE]) for text in texts for sentence in _openings(text)]
     said = [sentence for sentence in said if _ELSEWHERE.isdisjoint(split_words(sentence))]
-    return Headline(_stems(plain(title)), list(map(_stems, [*keywords, *said])))
+    return Headline(plain(title), [*keywords, *said], language)
 
 
 def _openings(text: str) -> list[str]:

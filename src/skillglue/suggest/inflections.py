@@ -1,7 +1,10 @@
-"""Whether two words are inflections of one, as "cell" and "cells" are, and "cells" and "cellos" are not."""
+"""Which words are forms of one, as "cell" and "cells" are, and "cells" and "cellos" are not."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
 from skillglue.index.fulltext.forms import share_stem
 from skillglue.index.fulltext.spelling import respell
@@ -15,27 +18,62 @@ _PARADIGMS = (
     "| us i | um on a | a ae | is es | ex ix ices | al alis"  # Latin and Greek
 )
 _GERUNDS = "ing - | ing e"
+_ACCENTED = "- e er | e em en er es"  # these would join "farm" and "farmer"
+_ADJECTIVE_ENDING = re.compile(r"(?<=\w{4})(?:[ie]|ul|ge)?(?:alis|al|ary?|ory|ic|ous|an)$")
+_NOUN_ENDING = re.compile(r"g?[ie]?(?:[aeoxy]|u[ms]|[ai]s|le)?")
 
 
-def _swaps(paradigms: str) -> list[tuple[str, str]]:
-    endings = ([ending.strip("-") for ending in some.split()] for some in paradigms.split("|"))
-    return [swap for some in endings for swap in permutations(some, 2)]
+class Grammar(NamedTuple):
+    """What is known of two texts, by which more of their words may be forms of one."""
+
+    language: str = ""  # if both state it
+    accents: bool = False  # they are hardly English
+    verbs: bool = False  # otherwise "marketing" is no form of "market"
+    adjectives: bool = False  # as in "pelvis bones" and "pelvic bones"
+    irregular: bool = False  # an adjective's root may change, as in "splenic"
+
+    def lacking(self, words: Sequence[str], others: Sequence[str]) -> list[str]:
+        """The words of which the others have no form."""
+        by_start: dict[str, set[str]] = {}
+        for other in others:
+            by_start.setdefault(_start(other), set()).add(other)
+        return [
+            word
+            for word in dict.fromkeys(words)
+            if not any(_are_forms(word, other, self) for other in by_start.get(_start(word), ()))
+        ]
 
 
-_OF_NOUNS = _swaps(_PARADIGMS)
-_OF_VERBS = _OF_NOUNS + _swaps(_GERUNDS)
+def opens_with_gerund(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether just one of two names does, as "Adding fractions" beside "Add fractions"."""
+    return len(one) > 1 < len(other) and one[0].endswith("ing") != other[0].endswith("ing")
 
 
-def are_forms(word: str, other: str, *, are_verbs: bool = False, language: str = "") -> bool:
-    """Unless they are verbs, "marketing" is no form of "markets". `language` is theirs, if it is stated."""
+@lru_cache(2**16)
+def _start(word: str) -> str:
+    return respell(word)[:2]
+
+
+@lru_cache(2**16)
+def _are_forms(word: str, other: str, grammar: Grammar) -> bool:
+    language = grammar.language
     if language != "en" and (language or not word.isascii()) and share_stem(word, other, language):
         return True
     word, other = respell(word), respell(other)
-    return word == other or any(
+    if word == other or (grammar.adjectives and _are_noun_and_adjective(word, other, grammar.irregular)):
+        return True
+    return any(
         _root(word, ending) == _root(other, their_ending)
-        for ending, their_ending in (_OF_VERBS if are_verbs else _OF_NOUNS)
+        for ending, their_ending in _endings(grammar.verbs, grammar.accents)
         if word.endswith(ending) and other.endswith(their_ending)
     )
+
+
+@lru_cache
+def _endings(verbs: bool, accents: bool) -> list[tuple[str, ...]]:
+    """The pairs of endings that one root may have."""
+    paradigms = "|".join([_PARADIGMS, _GERUNDS * verbs, _ACCENTED * accents]).split("|")
+    return [pair for some in paradigms for pair in permutations((e.strip("-") for e in some.split()), 2)]
 
 
 def _root(word: str, ending: str) -> str:
@@ -44,6 +82,10 @@ def _root(word: str, ending: str) -> str:
     return root[:-1] if root[-1:] == root[-2:-1] else root
 
 
-def opens_with_gerund(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether just one of two names does, as "Adding fractions" beside "Add fractions"."""
-    return len(one) > 1 < len(other) and one[0].endswith("ing") != other[0].endswith("ing")
+def _are_noun_and_adjective(word: str, other: str, is_irregular: bool) -> bool:
+    for noun, adjective in permutations((word, other)):
+        root = _ADJECTIVE_ENDING.sub("", adjective)
+        if root != adjective and not _ADJECTIVE_ENDING.search(noun):
+            is_regular = noun.startswith(root) and _NOUN_ENDING.fullmatch(noun, len(root))
+            return bool(is_regular) or (is_irregular and noun[:4] == root[:4])
+    return False

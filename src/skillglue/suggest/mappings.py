@@ -102,7 +102,10 @@ class MappingSuggester:
     def _row(self, at: int, column: int, relation: str, chance: float, signals: Signals) -> MappingSuggestion:
         """With what speaks for it and against it. One that is doubted is only `close`."""
         place, readings = self._alignment.pairs.shortlist[at, column], self._alignment.readings
-        of_pair = {name: signals[name][at, column] for name in (*_REASONS, "habit won")}
+        of_pair = {
+            name: signals[name][at, column]
+            for name in (*_REASONS, "habit won", "habit accepted", "paraphrase")
+        }
         is_plain = relation != CLOSE and readings.plain[relation][at, column]
         why, doubt = self._explain(at, place, _READINGS[relation] if is_plain else "", of_pair), ""
         if relation != CLOSE and not is_plain:

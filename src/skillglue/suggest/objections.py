@@ -1,18 +1,16 @@
 """What in two classes' names speaks against a relation that would cover."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import product, starmap
 
 from skillglue.model.text import quoted, shorten
-from skillglue.suggest.contrasts import find_contrast, find_difference, find_further_word, find_swap
+from skillglue.suggest.contrasts import find_contrast, find_difference, find_further_word
 from skillglue.suggest.likeness import spellings
-from skillglue.suggest.lookalikes import find_lookalike
 from skillglue.suggest.paraphrases import word_set
 from skillglue.suggest.rows import SAME
 from skillglue.suggest.sides import Side
+from skillglue.suggest.swaps import read_swap
 
-_SYNONYMOUS = 0.7  # the chance from which two unlike words are taken to say the same
+_SYNONYMOUS = 0.7  # the chance from which a swap that other synonyms show is taken to say the same
 _NEEDLESS = 0.85  # and that from which a further word is taken to say nothing
 
 
@@ -25,27 +23,30 @@ class Objections:
     def to_names(self, at: int, place: int, relation: str, chance: float, signals: dict[str, float]) -> str:
         by_language, recurs = self._comparable(at, place), signals["habit won"] >= 0.5
         labels = list(by_language.values())
-        with_languages = [(*pair, language) for language, pair in by_language.items()]
-        if relation != SAME:
-            # Where one matches the other's parent, the relation does not rest on their letters.
-            is_placed = max(signals["source: parent matches"], signals["target: parent matches"]) >= 0.5
-            lookalike = partial(find_lookalike, recurs=recurs, same=False)
-            return _first(find_contrast, labels) or ("" if is_placed else _first(lookalike, with_languages))
-        if signals["same words"]:  # a synonym that they share speaks for them, whatever their labels say
+        if relation == SAME and signals["same words"]:
+            # A synonym that they share speaks for them, whatever their labels say.
             names = product(self._source.names[at], self._target.names[place])
             shared = [pair for pair in names if spellings(pair[0]) & spellings(pair[1])]
             if shared and all(self._are_false_friends(at, place, *pair) for pair in shared):
                 return f"“{shorten(shared[0][0])}” is in two languages, and its translation differs"
             return min(starmap(find_difference, shared or labels))
-        reasons = [
-            _first(find_difference, labels),
-            _first(partial(find_lookalike, recurs=recurs), with_languages),
-        ]
-        if chance < _SYNONYMOUS:
-            reasons.append(_first(find_swap, labels))
-        if chance < _NEEDLESS and not recurs:
-            parents = self._source.parent_labels[at], self._target.parent_labels[place]
-            reasons.append(_first(partial(find_further_word, parents=parents), labels))
+        swaps = [read_swap(*pair, language, recurs=recurs) for language, pair in by_language.items()]
+        if signals["habit accepted"]:
+            swaps = []
+        if relation != SAME:
+            reasons = list(starmap(find_contrast, labels))
+            # Where one matches the other's parent, the relation does not rest on their letters.
+            if max(signals["source: parent matches"], signals["target: parent matches"]) < 0.5:
+                reasons += [swap.lookalike(compounds=False) for swap in swaps]
+        else:
+            reasons = [*starmap(find_difference, labels), *(swap.lookalike() for swap in swaps)]
+            if chance < _SYNONYMOUS or not signals["paraphrase"]:
+                reasons += [
+                    swap.unexplained(self._source.around(at), self._target.around(place)) for swap in swaps
+                ]
+            if chance < _NEEDLESS and not recurs:
+                parents = self._source.parent_labels[at], self._target.parent_labels[place]
+                reasons += [find_further_word(*pair, parents) for pair in labels]
         return next(filter(None, reasons), "")
 
     def to_parents(self, at: int, place: int) -> str:
@@ -67,7 +68,3 @@ class Objections:
         ours, theirs = self._source.by_language[at], self._target.by_language[place]
         shared = {key: (label, theirs[key]) for key, label in ours.items() if key in theirs}
         return shared or {"": (self._source.labels[at], self._target.labels[place])}
-
-
-def _first(check: Callable[..., str], labels: Iterable[tuple[str, ...]]) -> str:
-    return next(filter(None, starmap(check, labels)), "")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillglue.index.index import Index
 from skillglue.knowledge import reach
 from skillglue.model import TagKind
+from skillglue.model.languages import language_key
 from skillglue.suggest.framework import Framework
 from skillglue.suggest.headline import Headline, read_headline
 from skillglue.suggest.markup import plain
@@ -56,7 +57,9 @@ class ObjectEvidence:
 
     def _read_headline(self, name: str) -> Headline:
         title, description, keywords, body, _ = self.fields(name)
-        return read_headline(title or name.replace("-", " "), keywords, (description, body))
+        languages = self._objects.records[self._objects.position[name]].metadata.languages
+        language = language_key(languages[0]) if languages else ""
+        return read_headline(title or name.replace("-", " "), keywords, (description, body), language)
 
     def tags(self, name: str) -> list[int]:
         """Its stated tags of this kind in the framework."""

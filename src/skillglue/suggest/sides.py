@@ -53,6 +53,10 @@ class Side(Framework):
             self.wholes.append(". ".join(filter(None, [*names, plain(classes.descriptions.get(name, ""))])))
         self._namesakes = Counter(map(word_set, self.labels))
 
+    def around(self, at: int) -> str:
+        """All a class's names, and its parents' labels."""
+        return " ".join([*self.aliases[at], *self.parent_labels[at]])
+
     def needs_parent(self, at: int) -> bool:
         """Whether a name means something else under another parent. A sentence that recurs does not."""
         words = word_set(self.labels[at])
