@@ -114,6 +114,8 @@ EQUALS = {f"a{at}" for at in range(len(TOPICS), len(TOPICS + SHARED))}
         ("Petrol {}", "{} for diesel"),
         ("Classic petrol {}", "Modern diesel {}"),
         ("Ethane {}", "Ethanol {}"),
+        ("{}", "Diesel {}"),
+        ("{} history", "{}"),
     ],
 )
 def test_a_parallel_course_on_another_thing_is_only_close(courses, ours, theirs, embeddings):
@@ -133,12 +135,23 @@ def test_one_accepted_row_vouches_for_its_swap_in_the_others(courses):
     }
 
 
+@pytest.mark.parametrize(("joined", "is_same"), [(5, False), (60, True)])
+def test_taxonomies_whose_synonyms_show_that_their_names_vary_are_forgiven_a_word(file, joined, is_same):
+    def ontology(side, form):
+        rows = [f"{side}{at},{form.format(topic)}," for at, topic in enumerate(TOPICS)]
+        rows += [f"{side}s{at},{side}{at}x,name{at}" for at in range(joined)]
+        return file(f"{side}.csv", "\n".join(["id,label,synonyms", *rows]))
+
+    catalog = skillglue.load(ontology("a", "{}"), ontology("b", "{} skills"))
+    assert ("a0" in covering(suggest_mappings(catalog, "a", "b"))) == is_same
+
+
 @pytest.mark.parametrize(
     ("one", "other", "parent"),
     [
         ("Cervical vertebra 4", "C4 vertebra", ""),
         ("Kinds of rock", "Types of rock", ""),
-        ("Python loop syntax", "Loop syntax rules", "Python"),
+        ("Python loop syntax", "Loop syntax", "Python"),
     ],
 )
 def test_a_code_a_synonym_or_a_parent_explains_a_word(one, other, parent):

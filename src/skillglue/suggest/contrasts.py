@@ -1,11 +1,10 @@
 """Small differences between two names, which make them different things however alike they look."""
 
 import re
-from collections.abc import Sequence
 from itertools import product, takewhile
 
-from skillglue.suggest.paraphrases import base_form, word_set
-from skillglue.suggest.terms import as_written, content_words, is_function_word, split_words
+from skillglue.suggest.paraphrases import base_form
+from skillglue.suggest.terms import as_written, is_function_word, split_words
 
 ABBREVIATION = re.compile(r"\b[A-Z]{2,5}\b")
 QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
@@ -119,16 +118,3 @@ def _is_participle_of(word: str, other: str) -> bool:
 
 def is_not(word: str, one: str, their_word: str, other: str) -> str:
     return f"“{as_written(word, one)}” is not “{as_written(their_word, other)}”"
-
-
-def find_further_word(one: str, other: str, parents: tuple[Sequence[str], Sequence[str]]) -> str:
-    """A word that may make one name a kind of the other, as in "doubly linked lists"; or else "".
-
-    It is needless where the other's parents say it.
-    """
-    for long, short, above in ((one, other, parents[1]), (other, one, parents[0])):
-        if word_set(short) <= word_set(long):
-            said = set(map(base_form, split_words(" ".join([short, *above]))))
-            if further := [word for word in content_words(long) if base_form(word) not in said]:
-                return f"only one says “{as_written(further[0], long)}”"
-    return ""

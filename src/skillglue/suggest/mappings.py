@@ -43,7 +43,7 @@ class MappingSuggester:
         if self._source.place.keys() & self._target.place.keys():
             raise InputError(f"“{source}” and “{target}” share classes. Name two different taxonomies.")
         self._alignment = Alignment(catalog._index, self._source, self._target, open_model(embeddings))
-        self._objections = Objections(self._source, self._target)
+        self._objections = Objections(self._source, self._target, self._alignment.pairs)
 
     def suggest(
         self,

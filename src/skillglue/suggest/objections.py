@@ -3,22 +3,27 @@
 from itertools import product, starmap
 
 from skillglue.model.text import quoted, shorten
-from skillglue.suggest.contrasts import find_contrast, find_difference, find_further_word
+from skillglue.suggest.contrasts import find_contrast, find_difference
 from skillglue.suggest.likeness import spellings
+from skillglue.suggest.pairs import Pairs
 from skillglue.suggest.paraphrases import word_set
 from skillglue.suggest.rows import SAME
 from skillglue.suggest.sides import Side
 from skillglue.suggest.swaps import read_swap
 
-_SYNONYMOUS = 0.7  # the chance from which a swap that other synonyms show is taken to say the same
-_NEEDLESS = 0.85  # and that from which a further word is taken to say nothing
+_SYNONYMOUS = 0.8  # the chance from which a difference in words is forgiven, if synonyms show its like
+# So many pairs that only a synonym joins show that two taxonomies often have other words for one thing.
+_MANY = 50
 
 
 class Objections:
     """Each method gives its reason for a class and a candidate, or else ""."""
 
-    def __init__(self, source: Side, target: Side) -> None:
+    def __init__(self, source: Side, target: Side, pairs: Pairs) -> None:
         self._source, self._target = source, target
+        by_synonym = pairs.signals["same words"] > pairs.signals["same words of labels"]
+        both_list = source.has_synonyms[:, None] & target.has_synonyms[pairs.shortlist]
+        self._names_vary = (by_synonym & both_list).any(axis=1).sum() >= _MANY
 
     def to_names(self, at: int, place: int, relation: str, chance: float, signals: dict[str, float]) -> str:
         by_language, recurs = self._comparable(at, place), signals["habit won"] >= 0.5
@@ -40,13 +45,10 @@ class Objections:
                 reasons += [swap.lookalike(compounds=False) for swap in swaps]
         else:
             reasons = [*starmap(find_difference, labels), *(swap.lookalike() for swap in swaps)]
-            if chance < _SYNONYMOUS or not signals["paraphrase"]:
-                reasons += [
-                    swap.unexplained(self._source.around(at), self._target.around(place)) for swap in swaps
-                ]
-            if chance < _NEEDLESS and not recurs:
-                parents = self._source.parent_labels[at], self._target.parent_labels[place]
-                reasons += [find_further_word(*pair, parents) for pair in labels]
+            is_attested = signals["paraphrase"] or self._names_vary
+            if not (is_attested and (recurs or chance >= _SYNONYMOUS)):
+                around = self._source.around(at), self._target.around(place)
+                reasons += [swap.unexplained(*around) for swap in swaps]
         return next(filter(None, reasons), "")
 
     def to_parents(self, at: int, place: int) -> str:

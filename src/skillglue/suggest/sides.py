@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from skillglue.index.index import Index
+from skillglue.knowledge import reach
 from skillglue.model.languages import language_key
 from skillglue.suggest.claims import Claim, read_claim
 from skillglue.suggest.contrasts import QUALIFIER
@@ -29,7 +32,8 @@ class Side(Framework):
         super().__init__(index, taxonomy)
         classes = index.names.classes
         self.labels = [_unlisted(names[0]) for names in self.names]
-        self.parent_labels = [[self.labels[at] for at in row] for row in self.parents.tolil().rows]
+        self._above = dict(enumerate(self.parents.tolil().rows))
+        self.parent_labels = [[self.labels[at] for at in row] for row in self._above.values()]
         self.by_language: list[dict[str, str]] = []  # each class's labels that state their language
         self.titles: list[list[str]] = []  # each class's preferred names, in every language
         self.aliases: list[list[str]] = []  # those, and then its other names
@@ -51,11 +55,12 @@ class Side(Framework):
             claims = list(map(read_claim, self.titles[-1]))
             self.claims.append([claim for claim in claims if not claim.is_list] or claims)
             self.wholes.append(". ".join(filter(None, [*names, plain(classes.descriptions.get(name, ""))])))
+        self.has_synonyms = np.array([bool(classes.synonyms.get(name)) for name in self.ids])
         self._namesakes = Counter(map(word_set, self.labels))
 
     def around(self, at: int) -> str:
-        """All a class's names, and its parents' labels."""
-        return " ".join([*self.aliases[at], *self.parent_labels[at]])
+        """All a class's names, and the labels of the classes above it."""
+        return " ".join([*self.aliases[at], *(self.labels[each] for each in reach(self._above, [at]))])
 
     def needs_parent(self, at: int) -> bool:
         """Whether a name means something else under another parent. A sentence that recurs does not."""

@@ -1,4 +1,4 @@
-"""Words that one name has in place of another's. The networks make too little of them.
+"""Words that one name has and another lacks. The networks make too little of them.
 
 To them "violin" is nearly "viola", and "petrol engine repair" is nearly "diesel engine repair".
 """
@@ -26,6 +26,7 @@ class Swap(NamedTuple):
     other: str
     ours: list[str]
     theirs: list[str]
+    grammar: Grammar
 
     def lookalike(self, *, compounds: bool = True) -> str:
         """Two of the words that are spelt alike; or else "". A compound may be a kind of its root."""
@@ -36,12 +37,15 @@ class Swap(NamedTuple):
         return ""
 
     def unexplained(self, around_one: str, around_other: str) -> str:
-        """A word of each that is not said around the other either, if the names share any; or else ""."""
-        ours = _unsaid(self.ours, f"{self.other} {around_other}")
-        theirs = _unsaid(self.theirs, f"{self.one} {around_one}")
-        if not (ours and theirs) or len(self.ours) == len(set(content_words(self.one))):
+        """A word of either that is not said around the other, if the names share any; or else ""."""
+        if len(self.ours) == len(set(content_words(self.one))):
             return ""
-        return f"“{as_written(ours[0], self.one)}” may not be “{as_written(theirs[0], self.other)}”"
+        ours = self.grammar.lacking(_unsaid(self.ours, self.other), split_words(around_other))
+        theirs = self.grammar.lacking(_unsaid(self.theirs, self.one), split_words(around_one))
+        if ours and theirs:
+            return f"“{as_written(ours[0], self.one)}” may not be “{as_written(theirs[0], self.other)}”"
+        further = ours + theirs
+        return f"only one says “{as_written(further[0], f'{self.one} {self.other}')}”" if further else ""
 
 
 def read_swap(one: str, other: str, language: str = "", *, recurs: bool = False) -> Swap:
@@ -54,7 +58,7 @@ def read_swap(one: str, other: str, language: str = "", *, recurs: bool = False)
         adjectives=len(ours + theirs) > 2,  # alone, "musical" is no form of "music"
         irregular=recurs,
     )
-    return Swap(one, other, grammar.lacking(ours, theirs), grammar.lacking(theirs, ours))
+    return Swap(one, other, grammar.lacking(ours, theirs), grammar.lacking(theirs, ours), grammar)
 
 
 def _look_alike(word: str, other: str, least: float, compounds: bool) -> bool:
@@ -66,13 +70,15 @@ def _look_alike(word: str, other: str, least: float, compounds: bool) -> bool:
     return SequenceMatcher(None, root, longer).ratio() >= least
 
 
-def _unsaid(words: list[str], text: str) -> list[str]:
-    """A code such as "C4" is said by "cervical 4"."""
-    said = split_words(text)
-    codes = [word[0] + number for number in filter(str.isdigit, said) for word in said]
-    senses = set(map(_sense, said + codes))
+def _unsaid(words: list[str], name: str) -> list[str]:
+    """Those for which the name has no synonym either. "C4" and "cervical 4" say each other."""
+    named = split_words(name)
+    senses = set(map(_sense, named))
+    senses |= {word[0] + number for number in filter(str.isdigit, named) for word in named}
+    for number in filter(str.isdigit, words):
+        senses.update(each for word in words if word[0] + number in named for each in (word, number))
     return [word for word in words if _sense(word) not in senses]
 
 
 def _sense(word: str) -> str:
-    return _SAID_BY.get(base_form(word), base_form(word))
+    return _SAID_BY.get(base_form(word), word)
