@@ -157,3 +157,24 @@ def test_taxonomies_whose_synonyms_show_that_their_names_vary_are_forgiven_a_wor
 def test_a_code_a_synonym_or_a_parent_explains_a_word(one, other, parent):
     assert not read_swap(one, other).unexplained("", parent)
     assert read_swap(f"Old {one}", f"New {other}").unexplained("", parent)
+
+
+@pytest.mark.parametrize(
+    ("parent", "theirs", "is_same"),
+    [
+        ("Diesel vehicles", "{}", True),
+        ("Petrol and diesel vehicles", "{}", False),
+        ("Petrol and diesel vehicles", "Petrol {}", False),
+        ("Petrol vs diesel", "Petrol {}", False),
+    ],
+)
+def test_a_parent_explains_a_word_unless_it_names_others_too(file, parent, theirs, is_same):
+    def course(side, form):
+        rows = [f"{side}{at},{form.format(topic)},{side}" for at, topic in enumerate(TOPICS)]
+        rows += [f"{side}s{at},{label}," for at, label in enumerate(SHARED)]
+        return file(f"{side}.csv", "\n".join(["id,label,parent", f"{side},{parent},", *rows]))
+
+    rows = suggest_mappings(skillglue.load(course("a", "Diesel {}"), course("b", theirs)), "a", "b")
+    assert (
+        any(r.source == "a0" and r.relation == "same" and r.confidence >= CONFIDENT for r in rows) == is_same
+    )

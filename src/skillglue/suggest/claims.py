@@ -41,7 +41,7 @@ _JOINS = {
         _AND: "& and und sowie och og ja ve и",
         _AND + _ROMANCE: "et",
         _OR: "or oder ou eller или",
-        _UNSURE: "/ en",
+        _UNSURE: "/ en vs versus",
         _ASIDE: "( )",
     }.items()
     for sign in signs.split()

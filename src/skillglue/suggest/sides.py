@@ -59,8 +59,9 @@ class Side(Framework):
         self._namesakes = Counter(map(word_set, self.labels))
 
     def around(self, at: int) -> str:
-        """All a class's names, and the labels of the classes above it."""
-        return " ".join([*self.aliases[at], *(self.labels[each] for each in reach(self._above, [at]))])
+        """A class's names, and the labels above it, but for lists: "Acids and bases" is above both."""
+        above = (self.labels[each] for each in reach(self._above, [at]))
+        return " ".join([*self.aliases[at], *(label for label in above if not read_claim(label).is_list)])
 
     def needs_parent(self, at: int) -> bool:
         """Whether a name means something else under another parent. A sentence that recurs does not."""
