@@ -37,10 +37,11 @@ class Grammar(NamedTuple):
         by_start: dict[str, set[str]] = {}
         for other in others:
             by_start.setdefault(_start(other), set()).add(other)
+        candidates = ((word, by_start.get(_start(word), ())) for word in dict.fromkeys(words))
         return [
             word
-            for word in dict.fromkeys(words)
-            if not any(_are_forms(word, other, self) for other in by_start.get(_start(word), ()))
+            for word, like in candidates
+            if word not in like and not any(_are_forms(word, other, self) for other in like)
         ]
 
 
