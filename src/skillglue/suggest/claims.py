@@ -164,19 +164,15 @@ def compare_claims(one: Claim, other: Claim) -> Reading:
 def _has_forms(one: Claim, other: Claim) -> bool:
     """Whether the first has a form of each of the other's words. "Cells" and "cellos" only share a base."""
     grammar = Grammar(verbs=opens_with_gerund(one.written, other.written))
-    return not grammar.lacking(_uninflected(other), _uninflected(one))
+    ours, theirs = (list(map(_uninflected, claim.written, claim.words)) for claim in (one, other))
+    return not grammar.lacking(theirs, ours)
 
 
-def _uninflected(claim: Claim) -> list[str]:
+def _uninflected(word: str, base: str) -> str:
     """A known verb loses its s, so that "compares" goes with "comparing", and "markets" stays a noun."""
-    return [
-        base
-        if base in _SYNONYMS
-        else word.removesuffix("s")
-        if base in _VERBS and word[-3:] != "ies"
-        else word
-        for base, word in zip(claim.words, claim.written, strict=True)
-    ]
+    if base in _SYNONYMS:
+        return base
+    return word.removesuffix("s") if base in _VERBS and not word.endswith("ies") else word
 
 
 def _read_order(one: Claim, other: Claim) -> Reading:

@@ -33,7 +33,9 @@ _KNOWING = split_words("define describe explain identify know recall recognise u
 
 class Headline(NamedTuple):
     title: str
-    others: Sequence[str]  # each keyword, opening sentence and stated aim
+    places: Sequence[
+        list[str]
+    ]  # the words of the title, then of each keyword, opening sentence and stated aim
     language: str
 
     def announces(self, names: Sequence[str], text: set[int]) -> bool:
@@ -49,12 +51,11 @@ class Headline(NamedTuple):
         )
 
     def _has(self, name: str) -> bool:
-        words, title = list(dict.fromkeys(content_words(name))), content_words(self.title)
+        words, title, places = list(dict.fromkeys(content_words(name))), self.places[0], self.places
         is_phrase = len(words) > 1
         grammar = Grammar(
             self.language, not (name + self.title).isascii(), verbs=is_phrase, adjectives=is_phrase
         )
-        places = [title, *map(content_words, self.others)]
         # A title that only shortens the name, as "Vital signs" does, is completed by what follows it.
         if title and not grammar.lacking(title, words):
             places = [place + title for place in (_KNOWING, *places)]
@@ -66,7 +67,8 @@ def read_headline(title: str, keywords: Iterable[str], texts: Iterable[str], lan
     """`texts` are its description and its Markdown."""
     said = [plain(sentence[:PIECE]) for text in texts for sentence in _openings(text)]
     said = [sentence for sentence in said if _ELSEWHERE.isdisjoint(split_words(sentence))]
-    return Headline(plain(title), [*keywords, *said], language)
+    title = plain(title)
+    return Headline(title, list(map(content_words, [title, *keywords, *said])), language)
 
 
 def _openings(text: str) -> list[str]:

@@ -35,9 +35,8 @@ class Objections:
             if shared and all(self._are_false_friends(at, place, *pair) for pair in shared):
                 return f"“{shorten(shared[0][0])}” is in two languages, and its translation differs"
             return min(starmap(find_difference, shared or labels))
-        swaps = [read_swap(*pair, language, recurs=recurs) for language, pair in by_language.items()]
-        if signals["habit accepted"]:
-            swaps = []
+        unvouched = {} if signals["habit accepted"] else by_language
+        swaps = [read_swap(*pair, language, recurs=recurs) for language, pair in unvouched.items()]
         if relation != SAME:
             reasons = list(starmap(find_contrast, labels))
             # Where one matches the other's parent, the relation does not rest on their letters.

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -56,12 +57,13 @@ class Side(Framework):
             self.claims.append([claim for claim in claims if not claim.is_list] or claims)
             self.wholes.append(". ".join(filter(None, [*names, plain(classes.descriptions.get(name, ""))])))
         self.has_synonyms = np.array([bool(classes.synonyms.get(name)) for name in self.ids])
+        self._is_list = cache(lambda at: read_claim(self.labels[at]).is_list)
         self._namesakes = Counter(map(word_set, self.labels))
 
     def around(self, at: int) -> str:
         """A class's names, and the labels above it, but for lists: "Acids and bases" is above both."""
-        above = (self.labels[each] for each in reach(self._above, [at]))
-        return " ".join([*self.aliases[at], *(label for label in above if not read_claim(label).is_list)])
+        above = (self.labels[each] for each in reach(self._above, [at]) if not self._is_list(each))
+        return " ".join([*self.aliases[at], *above])
 
     def needs_parent(self, at: int) -> bool:
         """Whether a name means something else under another parent. A sentence that recurs does not."""
