@@ -156,6 +156,16 @@ def test_a_second_run_notices_that_a_word_became_a_keyword(file):
     assert keyword.confidence > 0.5 > mention.confidence
 
 
+def test_a_second_run_notices_that_a_lesson_now_states_its_language(file):
+    framework = file("a.csv", "id,label\na,Molecole organiche\nb,Vulcani\nc,Diritto tributario\n")
+    lessons = [
+        LearningObject("x", "La molecola organica", metadata=Metadata(languages=some))
+        for some in ((), ("it",))
+    ]
+    unstated, stated = (suggest_tags(skillglue.load(framework, x), embeddings=True)[0] for x in lessons)
+    assert stated.confidence > 0.5 > unstated.confidence
+
+
 def test_processes_share_the_cache():
     SentenceModel()
     code = "from skillglue.suggest import SentenceModel as M; M().embed([f'text {n}' for n in range(600)])"

@@ -48,6 +48,10 @@ def test_other_like_words_are_two_however_often_they_recur(one, other, recurs):
     assert find_lookalike(other, one, recurs=recurs) == f"“{other}” is not “{one}”"
 
 
+def test_a_typographic_sign_is_no_accent():
+    assert find_lookalike("The farmer’s year", "The farm’s year") == "“farmer” is not “farm”"
+
+
 def test_an_irregular_adjective_must_recur():
     assert find_lookalike("Spleen artery", "Splenic artery")
     assert not find_lookalike("Spleen artery", "Splenic artery", recurs=True)

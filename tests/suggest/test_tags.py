@@ -82,6 +82,7 @@ LONG = "Use place value understanding to round decimals to any place within thou
         ("Photography", "Photosynthesis", "Plants make sugar."),
         ("DNA transcription", "DNA translation", "Ribosomes read codons."),
         ("Describe electronics", "Electrons", "They carry a charge."),
+        ("Silicon", "Week 3 – Silicone", "It seals joints."),
         ("Markets", "Marketing", "Find your audience."),
         ("Describe cells", "Fuel cells", "Hydrogen gives power."),
         ("Interpret an ECG", "Recording an ECG", "Place the electrodes. A doctor will interpret it."),

@@ -12,6 +12,7 @@ from skillglue.model import InputError
 
 _SAVED_TOGETHER = 512  # an interrupted run loses no more than this
 _CODE = Path(__file__).parent
+_RANKING_FILES = ("*.py", "weights/*", "../index/fulltext/*.py")
 _Job = TypeVar("_Job")
 
 
@@ -69,7 +70,7 @@ class Cache:
 
 def open_rankings(folder: Path, evidence: object, most: int = 4) -> Cache:
     """The rows that were ranked by this evidence, code and weights. Only the latest few are kept."""
-    code = [path.read_bytes() for pattern in ("*.py", "weights/*") for path in sorted(_CODE.glob(pattern))]
+    code = [path.read_bytes() for pattern in _RANKING_FILES for path in sorted(_CODE.glob(pattern))]
     cache = Cache(folder, "rankings", digest(ascii((code, evidence))).hex())
     with suppress(OSError):  # another process may be clearing them too
         others = sorted(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from skillglue.suggest.inflections import Grammar
+from skillglue.suggest.inflections import Grammar, has_accents
 from skillglue.suggest.markup import plain
 from skillglue.suggest.swaps import read_swap
 from skillglue.suggest.terms import PIECE, content_words, split_words, stem_term
@@ -54,7 +54,7 @@ class Headline(NamedTuple):
         words, title, places = list(dict.fromkeys(content_words(name))), self.places[0], self.places
         is_phrase = len(words) > 1
         grammar = Grammar(
-            self.language, not (name + self.title).isascii(), verbs=is_phrase, adjectives=is_phrase
+            self.language, has_accents(name + self.title), verbs=is_phrase, adjectives=is_phrase
         )
         # A title that only shortens the name, as "Vital signs" does, is completed by what follows it.
         if title and not grammar.lacking(title, words):

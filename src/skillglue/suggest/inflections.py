@@ -45,6 +45,11 @@ class Grammar(NamedTuple):
         ]
 
 
+def has_accents(text: str) -> bool:
+    """Whether a letter is beyond ASCII. English has dashes and curly quotes too."""
+    return not "".join(filter(str.isalpha, text)).isascii()
+
+
 def opens_with_gerund(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether just one of two names does, as "Adding fractions" beside "Add fractions"."""
     return len(one) > 1 < len(other) and one[0].endswith("ing") != other[0].endswith("ing")

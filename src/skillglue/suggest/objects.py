@@ -31,6 +31,7 @@ class Fields(NamedTuple):
     keywords: tuple[str, ...]
     body: str
     levels: tuple[str, ...]
+    language: str
 
 
 class ObjectEvidence:
@@ -47,18 +48,17 @@ class ObjectEvidence:
         position = self._objects.position[name]
         record, body = self._objects.records[position], self._objects.body(position)
         metadata = record.metadata
-        return Fields(record.title, metadata.description, metadata.keywords, body, metadata.levels)
+        language = language_key(metadata.languages[0]) if metadata.languages else ""
+        return Fields(record.title, metadata.description, metadata.keywords, body, metadata.levels, language)
 
     def _read(self, name: str) -> Item:
-        title, description, keywords, body, levels = self.fields(name)
+        title, description, keywords, body, levels, _ = self.fields(name)
         parts = title, description, ", ".join(keywords), body
         text = ". ".join(filter(None, parts)) or name.replace("-", " ")
         return Item(plain(text, read_out=True), levels, text)
 
     def _read_headline(self, name: str) -> Headline:
-        title, description, keywords, body, _ = self.fields(name)
-        languages = self._objects.records[self._objects.position[name]].metadata.languages
-        language = language_key(languages[0]) if languages else ""
+        title, description, keywords, body, _, language = self.fields(name)
         return read_headline(title or name.replace("-", " "), keywords, (description, body), language)
 
     def tags(self, name: str) -> list[int]:

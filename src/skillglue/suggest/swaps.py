@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from skillglue.suggest.contrasts import is_not
-from skillglue.suggest.inflections import Grammar, opens_with_gerund
+from skillglue.suggest.inflections import Grammar, has_accents, opens_with_gerund
 from skillglue.suggest.paraphrases import base_form
 from skillglue.suggest.terms import as_written, content_words, split_words
 
@@ -53,7 +53,7 @@ def read_swap(one: str, other: str, language: str = "", *, recurs: bool = False)
     ours, theirs = content_words(one), content_words(other)
     grammar = Grammar(
         language,
-        accents=not (one + other).isascii(),
+        accents=has_accents(one + other),
         verbs=opens_with_gerund(ours, theirs),
         adjectives=len(ours + theirs) > 2,  # alone, "musical" is no form of "music"
         irregular=recurs,
